@@ -12,18 +12,30 @@ namespace {
 
 struct Library {
   Library() {
-    for (const auto table : {field_builtins, string_builtins, pattern_builtins, number_builtins, map_builtins,
-                             list_builtins, stream_builtins, date_builtins, date_arithmetic_builtins, score_builtins,
-                             moving_function_builtins, object_builtins}) {
-      for (const Builtin& builtin : table()) add(builtin);
+    const Package core{{field_builtins(), map_builtins(), list_builtins(), stream_builtins(), score_builtins(),
+                        moving_function_builtins(), object_builtins()}};
+    const Package packages[] = {text_package(), number_package(), time_package(), core};
+    for (const Package& package : packages)
+      classes.insert(classes.end(), package.classes.begin(), package.classes.end());
+    for (const Package& package : packages) {
+      for (const auto table : package.tables) {
+        for (const Builtin& builtin : table) add(builtin);
+      }
+    }
+    for (const ObjectClass* known : classes) {
+      class_names.emplace(known->spelling());
+      for (const std::string& supertype : split_list(known->supertypes, ' ')) class_names.insert(supertype);
     }
     bind(getters["length"], *methods["size/0"].of(Type::list));
   }
 
   void add(const Builtin& builtin) {
     for (const std::string& signature : split_list(builtin.signatures, '|')) {
-      if (builtin.receivers == no_receiver) {
+      if (builtin.receivers.types == no_receiver && builtin.receivers.classes.empty()) {
         functions[signature] = &builtin;
+        if (const std::size_t dot = signature.rfind('.'); dot != std::string::npos && !signature.starts_with("new ")) {
+          class_names.insert(signature.substr(0, dot));
+        }
         continue;
       }
       bind(methods[signature], builtin);
@@ -35,13 +47,20 @@ struct Library {
     }
   }
 
-  static void bind(Method& method, const Builtin& builtin) {
+  void bind(Method& method, const Builtin& builtin) const {
+    for (const std::string& receiver : split_list(builtin.receivers.classes, ' ')) {
+      for (const ObjectClass* known : classes) {
+        if (known->is_a(receiver)) method.by_class.emplace_back(known, &builtin);
+      }
+    }
     for (std::size_t type = 0; type < method.by_receiver.size(); ++type) {
-      if ((builtin.receivers >> type & 1) != 0 && method.by_receiver[type] == nullptr)
+      if ((builtin.receivers.types >> type & 1) != 0 && method.by_receiver[type] == nullptr)
         method.by_receiver[type] = &builtin;
     }
   }
 
+  std::vector<const ObjectClass*> classes;
+  std::set<std::string, std::less<>> class_names;
   std::map<std::string, const Builtin*, std::less<>> functions;
   std::map<std::string, Method, std::less<>> methods;
   std::map<std::string, Method, std::less<>> getters;
@@ -53,6 +72,18 @@ const Library& library() {
 }
 
 }  // namespace
+
+const Builtin* Method::of(Value receiver) const {
+  if (receiver.type == Type::object) {
+    const ObjectClass* wanted = &receiver.as<Object>().java_class();
+    for (const auto& [known, builtin] : by_class) {
+      if (known == wanted) return builtin;
+    }
+  }
+  return of(receiver.type);
+}
+
+const std::set<std::string, std::less<>>& library_class_names() { return library().class_names; }
 
 const Builtin* find_builtin(std::string_view signature) {
   const auto found = library().functions.find(signature);

@@ -5,10 +5,15 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "search/script/painless/machine.hpp"
+#include "search/script/painless/object.hpp"
 
 namespace troupe::painless {
 
@@ -33,6 +38,14 @@ struct Call {
     return arguments[index].as<T>();
   }
 
+  /// A subclass of `Object`, whose name for errors is `T::java_name`.
+  template <class T>
+  T& object(std::size_t index) const {
+    T* found = object_if<T>(arguments[index]);
+    if (found == nullptr) fail_cast(arguments[index], T::java_name);
+    return *found;
+  }
+
   /// Calls the lambda at `index`.
   Value invoke(std::size_t index, std::initializer_list<Value> values) const {
     return machine.invoke(arguments[index], values);
@@ -48,10 +61,20 @@ struct Call {
 
 constexpr Types no_receiver = 0;
 
+/// What a method can be called on: values of some types, or the `Object`s of some classes and their subclasses.
+struct Receivers {
+  constexpr Receivers(Types types) : types(types) {}
+  /// Separated by spaces: "LocalDate YearMonth".
+  constexpr Receivers(const char* classes) : classes(classes) {}
+
+  Types types = 0;
+  std::string_view classes;
+};
+
 struct Builtin {
   /// Separated by `|`: "Math.PI", "Math.max/2", "new HashMap/0", or for a method, "substring/1|substring/2".
   std::string_view signatures;
-  Types receivers;
+  Receivers receivers;
   Value (*run)(const Call&);
   /// A primitive or `string` if every result is one.
   Type result = Type::def;
@@ -61,7 +84,9 @@ struct Builtin {
 /// The builtins of one name and arity, by the type of their receiver.
 struct Method {
   const Builtin* of(Type receiver) const { return by_receiver[static_cast<int>(receiver)]; }
+  const Builtin* of(Value receiver) const;
 
+  std::vector<std::pair<const ObjectClass*, const Builtin*>> by_class;
   std::array<const Builtin*, static_cast<int>(Type::def) + 1> by_receiver{};
 };
 
@@ -71,16 +96,23 @@ const Method* find_method(std::string_view signature);
 /// What `.name` calls: `getName()` or `isName()`, and for `length`, `size()`.
 const Method* find_getter(std::string_view name);
 
+/// The classes of all `Object`s, their supertypes, and the classes that have a constant or a static method.
+const std::set<std::string, std::less<>>& library_class_names();
+
+/// What a subfolder adds to the library.
+struct Package {
+  std::vector<std::span<const Builtin>> tables;
+  std::vector<const ObjectClass*> classes;
+};
+Package time_package();
+Package text_package();
+Package number_package();
+
 // One for each file of the folder. Where two define a method for one type, the first holds.
 std::span<const Builtin> field_builtins();
-std::span<const Builtin> string_builtins();
-std::span<const Builtin> pattern_builtins();
-std::span<const Builtin> number_builtins();
 std::span<const Builtin> map_builtins();
 std::span<const Builtin> list_builtins();
 std::span<const Builtin> stream_builtins();
-std::span<const Builtin> date_builtins();
-std::span<const Builtin> date_arithmetic_builtins();
 std::span<const Builtin> score_builtins();
 std::span<const Builtin> moving_function_builtins();
 std::span<const Builtin> object_builtins();

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "search/script/library/library.hpp"
 #include "search/script/painless/limits.hpp"
 
 namespace troupe::painless {
@@ -46,11 +47,17 @@ std::map<std::string_view, Class> make_classes() {
       "IllegalStateException IndexOutOfBoundsException NoSuchElementException NullPointerException "
       "NumberFormatException UnsupportedOperationException DateTimeParseException",
       types(Type::exception));
-  add("Math System Objects Arrays Collections Collectors Comparator Locale MovingFunctions", types(Type::def));
+  for (const std::string_view name : library_class_names()) classes.emplace(name, Class{Type::def, 0});
+  for (auto& [name, known] : classes) known.spelling = name;
   return classes;
 }
 
 }  // namespace
+
+bool Class::has_instance(Value value) const {
+  if ((types(value.type) & instances) != 0) return true;
+  return value.type == Type::object && value.as<Object>().java_class().is_a(spelling);
+}
 
 std::optional<Class> find_class(std::string_view name) {
   static const auto classes = make_classes();

@@ -10,10 +10,14 @@ namespace troupe::painless {
 
 /// A type that a script can name.
 struct Class {
+  /// False for null.
+  bool has_instance(Value value) const;
+
   /// What the compiler knows of a variable of this type: a primitive, `string` or `def`.
   Type type = Type::def;
-  /// The values that are instances of it.
+  /// The values that are instances of it, beside the `Object`s that are a `spelling`.
   Types instances = object_types;
+  std::string_view spelling;
 };
 
 std::optional<Class> find_class(std::string_view name);

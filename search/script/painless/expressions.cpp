@@ -53,7 +53,7 @@ Value Machine::evaluate(const Node& node) {
     case Kind::cast:
       return evaluate_cast(node);
     case Kind::instance_of:
-      return Value::of_bool((types(evaluate(node[0]).type) & node.classes) != 0);
+      return Value::of_bool(node.checked->has_instance(evaluate(node[0])));
     case Kind::assign:
       return assign(node);
     case Kind::member:
@@ -107,8 +107,8 @@ Value Machine::operate(const Node& node, Value left, Value right) {
 Value Machine::evaluate_cast(const Node& node) {
   const Value value = evaluate(node[0]);
   at_ = node.offset;
-  if (node.classes == 0) return convert(value, node.type, node.flag);
-  if (!value.is_null() && (types(value.type) & node.classes) == 0) fail_cast(value, "the class that is asked for");
+  if (!node.checked) return convert(value, node.type, node.flag);
+  if (!value.is_null() && !node.checked->has_instance(value)) fail_cast(value, node.checked->spelling);
   return value;
 }
 
@@ -139,7 +139,7 @@ Value Machine::read(const Node& access, Value receiver, Value key) {
   if (receiver.is_null() && access.flag) return {};
   if (receiver.is_null()) fail_null(to_text(key, meter));
   // A getter comes before a key of the same name, so `map.empty` asks whether the map is empty.
-  if (const Builtin* getter = access.method == nullptr ? nullptr : access.method->of(receiver.type)) {
+  if (const Builtin* getter = access.method == nullptr ? nullptr : access.method->of(receiver)) {
     return getter->run({*this, {&receiver, 1}});
   }
   if (receiver.type == Type::map) return receiver.as<Map>().get(key, meter);
@@ -180,10 +180,10 @@ Value Machine::call(const Node& node) {
 
 Value Machine::call_method(const Method* method, std::string_view name, std::span<Value> arguments) {
   if (arguments.empty() || arguments[0].is_null()) fail_null(name);
-  const Type type = arguments[0].type;
-  const Builtin* builtin = method == nullptr ? nullptr : method->of(type);
+  const Builtin* builtin = method == nullptr ? nullptr : method->of(arguments[0]);
   if (builtin == nullptr) {
-    throw illegal_argument("dynamic method [{}, {}/{}] not found", class_name(type), name, arguments.size() - 1);
+    throw illegal_argument("dynamic method [{}, {}/{}] not found", class_name(arguments[0]), name,
+                           arguments.size() - 1);
   }
   return builtin->run({*this, arguments});
 }

@@ -5,6 +5,7 @@
 #include "base/time/date_format.hpp"
 #include "index/mapping/values/geo_point.hpp"
 #include "search/script/painless/document_fields.hpp"
+#include "search/script/painless/object.hpp"
 #include "search/script/painless/object_methods.hpp"
 
 namespace troupe::painless {
@@ -43,6 +44,8 @@ class JsonBuilder {
         return Json::object({{"lat", value.as<GeoPoint>().lat}, {"lon", value.as<GeoPoint>().lon}});
       case Type::date:
         return date(value);
+      case Type::object:
+        return value.as<Object>().to_json(meter_);
       case Type::character:
       case Type::string:
       case Type::builder:

@@ -9,6 +9,7 @@
 #include "base/number_text.hpp"
 #include "index/mapping/values/geo_point.hpp"
 #include "search/script/painless/document_fields.hpp"
+#include "search/script/painless/object.hpp"
 #include "search/script/painless/objects.hpp"
 #include "search/script/painless/utf16.hpp"
 
@@ -62,6 +63,8 @@ class ValueWalk {
         return equal_maps(a.as<Map>(), b.as<Map>());
       case Type::date:
         return moment_text(a.as<Moment>()) == moment_text(b.as<Moment>());
+      case Type::object:
+        return a.as<Object>().equals(b.as<Object>(), meter_);
       case Type::duration:
         return compare_to(a, b) == 0;
       default:
@@ -88,6 +91,8 @@ class ValueWalk {
         sum = 1;
         for (const Value item : value.as<List>().items) sum = sum * 31 + hash(item);
         return sum;
+      case Type::object:
+        return value.as<Object>().hash_code(meter_);
       case Type::date:
         return value.as<Moment>().instant.seconds;
       default:
@@ -111,6 +116,9 @@ class ValueWalk {
         print(value.as<Entry>().key, out);
         out += '=';
         return print(value.as<Entry>().value, out);
+      case Type::object:
+        out += value.as<Object>().to_text(meter_);
+        return;
       case Type::builder:
         return print(value.as<Value>(), out);
       default:
@@ -191,6 +199,7 @@ int compare_to(Value a, Value b) {
     case Type::string: return compare_units(a.text(), b.text());
     case Type::date: return sign_of_order(a.as<Moment>().instant, b.as<Moment>().instant);
     case Type::duration: return sign_of_order(a.as<Instant>(), b.as<Instant>());
+    case Type::object: return a.as<Object>().compare_to(b.as<Object>());
     case Type::enumerator: return sign_of_order(a.as<Enumerator>().value, b.as<Enumerator>().value);
     default: fail_cast(a, "java.lang.Comparable");
   }  // clang-format on

@@ -62,7 +62,7 @@ Node* Parser::parse_binary(int lowest_precedence) {
     const std::string_view symbol = next().text;
     if (symbol == "instanceof") {
       left = make(Kind::instance_of, left->offset, Type::boolean, {left});
-      left->classes = parse_type().instances;
+      left->checked = parse_type();
     } else {
       const Nesting nesting(*this);
       left = make_binary(symbol, left, parse_binary(precedence + 1));
@@ -97,7 +97,7 @@ Node* Parser::parse_unary() {
     next();
     if (target.type != Type::def) return cast(operand(), target.type, true);
     Node* checked = make(Kind::cast, offset, Type::def, {operand()});
-    checked->classes = target.instances;
+    checked->checked = target;
     return checked;
   }
   return parse_postfix(parse_primary());

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "search/script/painless/arithmetic.hpp"
+#include "search/script/painless/classes.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe::painless {
@@ -33,7 +34,7 @@ enum class Kind : std::uint8_t {
   /// Condition, then, else. `!`, `&&` and `||` are parsed into this.
   conditional,
   elvis,
-  /// To `type`; `flag` is set if the cast is written. With `classes`, it only checks.
+  /// To `type`; `flag` is set if the cast is written. With `checked`, it only checks.
   cast,
   instance_of,
   /// Target and value, combined by `op` if there is one. With `flag`, it gives the target's old value.
@@ -89,7 +90,7 @@ struct Node {
   /// The number of nodes from here down.
   std::uint32_t weight = 1;
   Value constant;
-  Types classes = 0;
+  std::optional<Class> checked;
   const Method* method = nullptr;
   const Builtin* builtin = nullptr;
   std::vector<Node*> operands;

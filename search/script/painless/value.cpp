@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "search/script/painless/object.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -40,11 +41,16 @@ constexpr std::array<std::string_view, static_cast<int>(Type::def) + 1> class_na
     "java.util.Map",
     "org.opensearch.index.fielddata.ScriptDocValues",
     "org.opensearch.index.query.IntervalFilterScript.Interval",
+    "java.lang.Object",
     "def"};
 
 }  // namespace
 
 std::string_view class_name(Type type) { return class_names[static_cast<int>(type)]; }
+
+std::string_view class_name(Value value) {
+  return value.type == Type::object ? value.as<Object>().java_class().name : class_name(value.type);
+}
 
 std::string_view type_name(Type type) {
   static constexpr std::array<std::string_view, 9> primitives = {"null", "boolean", "byte",  "short", "char",
@@ -58,7 +64,7 @@ void fail(std::string_view exception, std::string reason) {
 
 void fail_cast(Value value, std::string_view wanted) {
   if (value.is_null()) fail("null_pointer_exception", fmt::format("Cannot use null as {}", wanted));
-  fail("class_cast_exception", fmt::format("Cannot cast {} to {}", class_name(value.type), wanted));
+  fail("class_cast_exception", fmt::format("Cannot cast {} to {}", class_name(value), wanted));
 }
 
 }  // namespace troupe::painless

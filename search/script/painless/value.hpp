@@ -43,6 +43,8 @@ enum class Type : std::uint8_t {
   document,
   field,
   interval,
+  /// An `Object`, which knows its own class.
+  object,
   /// Only of expressions: the type is not known before the script runs.
   def,
 };
@@ -98,6 +100,9 @@ struct Value {
   std::uint32_t size = 0;
   std::int64_t bits = 0;
 };
+
+/// The class of an `Object`, or else that of the type.
+std::string_view class_name(Value value);
 
 /// Throws the 400 that stands for a Java exception, such as "arithmetic_exception".
 [[noreturn]] void fail(std::string_view exception, std::string reason);

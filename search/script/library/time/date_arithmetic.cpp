@@ -1,6 +1,6 @@
 // Adding to dates, rounding them, and the time between them. A duration is an `Instant` counted from zero.
 
-#include "search/script/library/moments.hpp"
+#include "search/script/library/time/moments.hpp"
 
 namespace troupe::painless {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/time/date_format.hpp"
 #include "base/units.hpp"
-#include "search/script/library/moments.hpp"
+#include "search/script/library/time/moments.hpp"
 
 namespace troupe::painless {
 namespace {
