@@ -16,7 +16,38 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("TROUPE_BINARY", str(ROOT / "build/release/troupe"))
 
 
-class Server:
+class Client:
+    """Talks to a server on this machine."""
+
+    def __init__(self, port):
+        self.port = port
+
+    def send(self, method, path, body=None, headers=None):
+        """Returns the status and the body, parsed if it is JSON. A list is sent as NDJSON."""
+        kind = "application/x-ndjson" if isinstance(body, list) else "application/json"
+        if isinstance(body, list):
+            body = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in body)
+        elif isinstance(body, dict):
+            body = json.dumps(body, ensure_ascii=False)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        try:
+            payload = body.encode() if isinstance(body, str) else body
+            connection.request(method, path, payload, {"content-type": kind} | (headers or {}))
+            reply = connection.getresponse()
+            raw = reply.read()
+        finally:
+            connection.close()
+        is_json = raw and "json" in reply.getheader("content-type", "")
+        return reply.status, json.loads(raw) if is_json else raw.decode()
+
+    def ok(self, method, path, body=None):
+        status, reply = self.send(method, path, body)
+        if status >= 300:
+            raise AssertionError(f"{method} {path}: {status} {reply}")
+        return reply
+
+
+class Server(Client):
     def __init__(self, *args, binary=BINARY):
         self.args, self.binary = args, binary
         self.folder = Path(tempfile.mkdtemp(prefix="troupe-test-"))
@@ -50,30 +81,6 @@ class Server:
         finally:
             self.process.kill()
             shutil.rmtree(self.folder)
-
-    def send(self, method, path, body=None, headers=None):
-        """Returns the status and the body, parsed if it is JSON. A list is sent as NDJSON."""
-        kind = "application/x-ndjson" if isinstance(body, list) else "application/json"
-        if isinstance(body, list):
-            body = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in body)
-        elif isinstance(body, dict):
-            body = json.dumps(body, ensure_ascii=False)
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
-        try:
-            payload = body.encode() if isinstance(body, str) else body
-            connection.request(method, path, payload, {"content-type": kind} | (headers or {}))
-            reply = connection.getresponse()
-            raw = reply.read()
-        finally:
-            connection.close()
-        is_json = raw and "json" in reply.getheader("content-type", "")
-        return reply.status, json.loads(raw) if is_json else raw.decode()
-
-    def ok(self, method, path, body=None):
-        status, reply = self.send(method, path, body)
-        if status >= 300:
-            raise AssertionError(f"{method} {path}: {status} {reply}")
-        return reply
 
 
 class ServerTest(unittest.TestCase):
