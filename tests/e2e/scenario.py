@@ -47,6 +47,8 @@ class Step:
     expected: object = RECORDED
     # Relative, for numbers with a fraction.
     tolerance: float = 1e-6
+    # If the answer is a list, what each item is the answer to. Only the items that differ are then reported.
+    labels: list = None
 
     def __str__(self):
         return f"{self.method} {self.path} {json.dumps(self.body, ensure_ascii=False, default=repr)}"
@@ -108,7 +110,11 @@ def differences(client, name):
             raise AssertionError(f"record {name} again: it has no answer for {step}")
         expected = answer if step.expected is RECORDED else step.expected
         status, got, reply = step.ask(client)
-        if status >= 500 or not same(got, expected, step.tolerance):
+        if step.labels and isinstance(got, list) and isinstance(expected, list) and len(got) == len(expected):
+            for label, wanted, item in zip(step.labels, expected, got, strict=True):
+                if not same(item, wanted, step.tolerance):
+                    yield f"{label}\n  expected {wanted}\n  got      {item}"
+        elif status >= 500 or not same(got, expected, step.tolerance):
             yield f"{step}\n  expected {expected}\n  got      {reply if status >= 400 else got}"
     clear(client, name)
 

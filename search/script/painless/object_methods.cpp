@@ -119,6 +119,13 @@ class ValueWalk {
       case Type::object:
         out += value.as<Object>().to_text(meter_);
         return;
+      case Type::exception:
+        for (char previous = '_'; const char c : value.as<Entry>().key.text()) {
+          if (c != '_') out += previous == '_' ? static_cast<char>(c - 'a' + 'A') : c;
+          previous = c;
+        }
+        out += ": ";
+        return print(value.as<Entry>().value, out);
       case Type::builder:
         return print(value.as<Value>(), out);
       default:
