@@ -152,8 +152,6 @@ constexpr Builtin string_table[] = {
      Type::string},
     {"toUpperCase/0|toUpperCase/1", string_receiver, [](const Call& c) { return c.heap().copy(recased(c, 0, true)); },
      Type::string},
-    // The only locales are those that behave as the root does, so the methods that take one need not look at it.
-    {"Locale.ROOT|Locale.ENGLISH|Locale.US", no_receiver, [](const Call&) { return Value::of_text(""); }},
     {"trim/0", string_receiver, trimmed, Type::string},
     {"concat/1", string_receiver, [](const Call& c) { return c.heap().concatenate(c.text(0), c.text(1)); },
      Type::string},
