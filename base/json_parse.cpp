@@ -2,6 +2,7 @@
 #include <rapidjson/memorystream.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
@@ -23,6 +24,18 @@ void refuse_duplicate_keys(const Json::Object& members) {
   if (const auto twice = std::adjacent_find(keys.begin(), keys.end()); twice != keys.end()) {
     throw json_error(fmt::format("Duplicate field '{}'", *twice));
   }
+}
+
+enum class Surrogate { none, high, low };
+constexpr std::size_t escape_size = 6;
+
+Surrogate surrogate_at(std::string_view text, std::size_t at) {
+  if (text.size() < at + escape_size || text[at] != '\\' || text[at + 1] != 'u') return Surrogate::none;
+  const char* const end = text.data() + at + escape_size;
+  unsigned unit = 0;
+  if (std::from_chars(text.data() + at + 2, end, unit, 16).ptr != end || unit >> 11 != 0xD800 >> 11)
+    return Surrogate::none;
+  return unit < 0xDC00 ? Surrogate::high : Surrogate::low;
 }
 
 /// Turns RapidJSON's events into a `Json`.
@@ -94,13 +107,34 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
 }  // namespace
 
+std::optional<std::string> mend_surrogates(std::string_view text) {
+  std::optional<std::string> mended;
+  for (std::size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+    const Surrogate half = surrogate_at(text, at);
+    if (half == Surrogate::none) continue;
+    if (half == Surrogate::high && surrogate_at(text, at + escape_size) == Surrogate::low) {
+      at += escape_size;
+      continue;
+    }
+    if (!mended) mended = text;
+    mended->replace(at, escape_size, "\\ufffd");
+  }
+  return mended;
+}
+
 Json Json::parse(std::string_view text) {
+  const std::optional<std::string> mended = mend_surrogates(text);
+  if (mended) text = *mended;
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   constexpr unsigned flags =
       rapidjson::kParseCommentsFlag | rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::MemoryStream stream(text.data(), text.size());
   TreeBuilder builder;
-  if (const auto result = rapidjson::Reader().Parse<flags>(stream, builder); result.IsError()) {
+  rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+  // RapidJSON takes a NUL for the end.
+  if (!result.IsError() && stream.Tell() != text.size())
+    result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
+  if (result.IsError()) {
     const std::string_view before = text.substr(0, result.Offset());
     throw json_error(fmt::format("{} (line {}, column {})", rapidjson::GetParseError_En(result.Code()),
                                  std::count(before.begin(), before.end(), '\n') + 1,

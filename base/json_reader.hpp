@@ -10,3 +10,15 @@
 #endif
 
 #include <rapidjson/reader.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace troupe {
+
+/// JSON text with `\ufffd` for each escape of half a surrogate pair, which UTF-8 cannot hold; none if it has no such
+/// escape. Whatever reads JSON from outside calls this first.
+std::optional<std::string> mend_surrogates(std::string_view text);
+
+}  // namespace troupe

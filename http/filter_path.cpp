@@ -5,7 +5,7 @@
 
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_text.hpp"
 
 namespace troupe {
 namespace {

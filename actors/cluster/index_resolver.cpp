@@ -28,25 +28,20 @@ class Resolution {
  public:
   Resolution(const ClusterState& state, const IndicesOptions& options) : state_(state), options_(options) {}
 
-  void add(std::string_view name) {
+  void add(std::string_view given) {
+    const std::string resolved = resolve_date_math_name(given, now_);
+    std::string_view name = resolved;
     if (name == "_all") name = "*";
     if (name.starts_with('_')) throw invalid_index_name(name, "must not start with '_'.");
-    const bool excluding = wildcard_seen_ && name.starts_with('-');
-    if (excluding) name.remove_prefix(1);
-    if (is_glob(name)) return expand(name, excluding);
-    if (excluding) return exclude(name);
+    if (wildcard_seen_ && name.starts_with('-')) return subtract(resolve_date_math_name(name.substr(1), now_));
+    if (is_glob(name)) return expand(name, false);
     require_right_on_name(state_, name, right_for(options_.access));
 
+    if (!exists(name)) return;
     if (const auto index = state_.indices.find(name); index != state_.indices.end()) {
       reached_[index->first].emplace();
-    } else if (const auto alias = state_.aliases.find(name);
-               alias != state_.aliases.end() && !options_.ignore_aliases) {
-      named_aliases_.insert(alias->first);
-    } else if (alias != state_.aliases.end() && !options_.ignore_unavailable) {
-      throw illegal_argument(
-          "The provided expression [{}] matches an alias, specify the corresponding concrete indices instead.", name);
-    } else if (!options_.ignore_unavailable) {
-      throw index_not_found(name);
+    } else {
+      named_aliases_.insert(state_.aliases.find(name)->first);
     }
   }
 
@@ -71,13 +66,27 @@ class Resolution {
   /// The aliases through which an index is reached; the empty name stands for its own.
   using Ways = std::set<std::string_view>;
 
+  /// Whether the name is that of an index, or of an alias that counts. If not, throws unless that is to be ignored.
+  bool exists(std::string_view name) const {
+    const bool alias = state_.aliases.contains(name);
+    if (state_.indices.contains(name) || (alias && !options_.ignore_aliases)) return true;
+    if (options_.ignore_unavailable) return false;
+    if (!alias) throw index_not_found(name);
+    throw illegal_argument(
+        "The provided expression [{}] matches an alias, specify the corresponding concrete indices instead.", name);
+  }
+
   void expand(std::string_view pattern, bool excluding) {
     wildcard_seen_ = true;
     bool matched = false;
     const auto visit = [&](const IndexMetadata& index, std::string_view alias) {
       matched = true;
-      if (excluding) return exclude(index.name);
-      if (index.closed ? options_.expand_closed : options_.expand_open) reached_[index.name].insert(alias);
+      if (excluding) {
+        reached_.erase(index.name);
+        named_aliases_.erase(alias);
+      } else if (index.closed ? options_.expand_closed : options_.expand_open) {
+        reached_[index.name].insert(alias);
+      }
     };
     for (const auto& [name, index] : state_.indices) {
       pacer_.tick();
@@ -93,9 +102,19 @@ class Resolution {
     if (!matched && !excluding && !options_.allow_no_indices) throw index_not_found(pattern);
   }
 
-  void exclude(std::string_view name) {
+  /// An alias that is excluded by name leads nowhere any more, but other ways to its indices stay.
+  void subtract(std::string_view name) {
+    if (is_glob(name)) return expand(name, true);
+    // A misspelt exclusion would exclude nothing. Whoever has no right on a name is not told whether it exists.
+    if (has_right(right_for(options_.access), name) && !exists(name)) return;
     reached_.erase(name);
     named_aliases_.erase(name);
+    const auto alias = state_.aliases.find(name);
+    if (alias == state_.aliases.end()) return;
+    for (const std::string& index : alias->second) {
+      const auto ways = reached_.find(index);
+      if (ways != reached_.end() && ways->second.erase(name) != 0 && ways->second.empty()) reached_.erase(ways);
+    }
   }
 
   /// A way without a filter, or without routing, lifts those of the others.
@@ -127,6 +146,7 @@ class Resolution {
   /// Kept whole until the end: an exclusion removes an index from a wildcard's matches, but not from these.
   std::set<std::string_view> named_aliases_;
   bool wildcard_seen_ = false;
+  std::int64_t now_ = now_millis();
   Pacer pacer_;
 };
 
@@ -173,10 +193,7 @@ std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_
     return {{.index = only->second}};
   }
   Resolution resolution(state, options);
-  const std::int64_t now = now_millis();
-  for (const std::string& name : split_list(expression.empty() ? "*" : expression)) {
-    resolution.add(resolve_date_math_name(name, now));
-  }
+  for (const std::string& name : split_list(expression.empty() ? "*" : expression)) resolution.add(name);
   std::vector<IndexTarget> targets = resolution.finish();
   if (targets.empty() && !options.allow_no_indices) throw index_not_found(expression.empty() ? "_all" : expression);
   return targets;

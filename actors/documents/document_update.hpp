@@ -9,7 +9,7 @@
 #include "actors/documents/validation.hpp"
 #include "base/json.hpp"
 #include "index/shard/stored_document.hpp"
-#include "search/fetch/source_filter.hpp"
+#include "index/source/source_filter.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe {

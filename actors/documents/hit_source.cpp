@@ -4,7 +4,7 @@
 
 #include "base/fiber.hpp"
 #include "base/number_text.hpp"
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_text.hpp"
 
 namespace troupe {
 namespace {

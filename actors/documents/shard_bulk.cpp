@@ -112,9 +112,10 @@ class ShardBulk {
     if (current) {
       const LastWrite last{current->stamp};
       if (!item.condition.next_version(&last)) throw here(item.condition.conflict(item.id, &last));
-      if (!index_->mapping->source().enabled) {
+      if (!index_->mapping->source().enabled()) {
         throw here({400, "document_source_missing_exception", fmt::format("[{}]: document source missing", item.id)});
       }
+      current->source = index_->mapping->source().visible(current->source);
       condition = {WriteCondition::Kind::unchanged, last.stamp.seq_no, last.stamp.primary_term};
     } else if (!update.upserts()) {
       throw here({404, "document_missing_exception", fmt::format("[{}]: document missing", item.id)});

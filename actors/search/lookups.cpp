@@ -2,9 +2,23 @@
 
 #include "actors/documents/get.hpp"
 #include "actors/search/search_service.hpp"
+#include "actors/shard/shards.hpp"
+#include "index/source/source_text.hpp"
+#include "search/fetch/stored_fields.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe {
+namespace {
+
+void append_lookup_values(std::string_view object, std::string_view path, Json& values) {
+  std::vector<std::string_view> found;
+  find_source_items(object, path, found);
+  for (const std::string_view value : found) {
+    if (!value.starts_with('{')) values.push_back(Json::parse(value));
+  }
+}
+
+}  // namespace
 
 Json NodeLookups::stored_script(const std::string& id) {
   const ClusterState::Definitions& scripts = state_->definitions(stored_scripts_kind);
@@ -13,29 +27,57 @@ Json NodeLookups::stored_script(const std::string& id) {
   return found->second;
 }
 
-Json NodeLookups::document_source(const std::string& index, const std::string& id, const std::string& routing) {
-  const auto document = get_document(resolve_for_read(*state_, index, routing), id);
-  return document ? Json::parse(document->source) : Json();
+Json NodeLookups::look_up(const TermsLookup& lookup) {
+  return lookup.id ? get_values(lookup) : search_values(lookup, lookup.query);
 }
 
-Json NodeLookups::matching_sources(const std::string& index, const Json& query) {
+Json NodeLookups::get_values(const TermsLookup& lookup) {
+  const DocumentTarget target = resolve_for_read(*state_, lookup.index, lookup.routing);
+  const std::optional<StoredDocument> document = get_document(target, *lookup.id);
+  Json values = Json::array();
+  if (!document) return values;
+  if (!resolve_indices(*state_, lookup.index, {}).at(0).filter.is_null()) {
+    // Only a search can tell whether the alias's filter lets the document through, so it must see this write.
+    const std::optional<StoredDocument> searchable = get_document(target, *lookup.id, false);
+    if (!searchable || searchable->stamp != document->stamp) {
+      for (Result<Done>& refreshed : refresh_shards({&target.index, 1})) refreshed.take();
+    }
+    TermsLookup routed = lookup;
+    routed.routing = target.routing.empty() ? *lookup.id : target.routing;
+    return search_values(routed, Json::object({{"term", Json::object({{"_id", *lookup.id}})}}));
+  }
+  const Mapping& mapping = *target.index.metadata->mapping;
+  if (!lookup.stored) {
+    append_lookup_values(mapping.source().visible(document->source), lookup.path, values);
+  } else if (const Json fields = StoredFields{{lookup.path}}.read(mapping, document->source); !fields.is_null()) {
+    append_lookup_values(fields.dump(), lookup.path, values);
+  }
+  return values;
+}
+
+Json NodeLookups::search_values(const TermsLookup& lookup, const Json& query) {
   // As many as a search of these indices may return. More are refused, never left out.
   std::int64_t most = INT32_MAX;
-  for (const IndexTarget& target : resolve_indices(*state_, index, {})) {
+  for (const IndexTarget& target : resolve_indices(*state_, lookup.index, {})) {
     most = std::min(most, target.index.metadata->settings.integer("index.max_result_window", 10'000));
   }
-  const Json body = Json::object({{"query", query}, {"size", most}, {"track_total_hits", most}, {"sort", "_doc"}});
-  const SearchResult found =
-      node_.searches().search({.shards = {index}, .body = body, .options = {.allow_partial_results = false}});
+  Json body = Json::object({{"query", query}, {"size", most}, {"track_total_hits", most}, {"sort", "_doc"}});
+  if (lookup.stored) body["stored_fields"] = lookup.path;
+  const SearchResult found = node_.searches().search({.shards = {.indices = lookup.index, .routing = lookup.routing},
+                                                      .body = std::move(body),
+                                                      .options = {.allow_partial_results = false}});
   if (!found.total->exact) {
     throw illegal_argument(
         "the query of a terms lookup matches more than [{}] documents, the limit of [index.max_result_window]", most);
   }
-  Json sources = Json::array();
+  Json values = Json::array();
   for (const SearchResult::FetchedHit& hit : found.hits) {
-    if (Json members = hit.to_json(); Json* source = members.find("_source")) sources.push_back(std::move(*source));
+    const Json members = hit.to_json();
+    if (const Json* holder = members.find(lookup.stored ? "fields" : "_source")) {
+      append_lookup_values(holder->dump(), lookup.path, values);
+    }
   }
-  return sources;
+  return values;
 }
 
 }  // namespace troupe

@@ -12,10 +12,12 @@ class NodeLookups final : public ParseContext {
 
   const Settings& cluster_settings() const override { return state_->settings; }
   Json stored_script(const std::string& id) override;
-  Json document_source(const std::string& index, const std::string& id, const std::string& routing) override;
-  Json matching_sources(const std::string& index, const Json& query) override;
+  Json look_up(const TermsLookup& lookup) override;
 
  private:
+  Json get_values(const TermsLookup& lookup);
+  Json search_values(const TermsLookup& lookup, const Json& query);
+
   Node& node_;
   ClusterStatePtr state_;
 };

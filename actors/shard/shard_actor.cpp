@@ -47,7 +47,7 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
       },
       [this](UseMetadata& use) -> Result<Done> {
         setup_.index = std::move(use.index);
-        if (shard_ && phase_ != Phase::opening) shard_->use_settings(ShardSettings(setup_.index->settings));
+        if (shard_ && phase_ != Phase::opening) shard_->use_settings(ShardSettings(*setup_.index));
         return Done();
       },
       [this](UseRole& use) -> Result<Done> {
@@ -165,7 +165,7 @@ void ShardActorImpl::finish_recovery(const RecoveredShard& recovered, std::optio
     setup_.folder.warn("open", *open_failure_);
   } else {
     ShardScheduler& scheduler = *this;
-    shard_.emplace(scheduler, setup_.folder, recovered, ShardSettings(setup_.index->settings), *setup_.buffers);
+    shard_.emplace(scheduler, setup_.folder, recovered, ShardSettings(*setup_.index), *setup_.buffers);
     if (setup_.role) shard_->begin_term(setup_.role->role.term, stale_order());
     apply_role();
   }

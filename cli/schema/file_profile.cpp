@@ -74,7 +74,8 @@ FieldProfile& FileProfile::field(const std::string& path) {
 
 void FileProfile::add_document(const std::string& json, std::uint64_t line) {
   LeafProfiler profiler(*this, line);
-  rapidjson::StringStream stream(json.c_str());
+  const std::optional<std::string> mended = mend_surrogates(json);
+  rapidjson::StringStream stream((mended ? *mended : json).c_str());
   rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, profiler);
 }
 

@@ -5,7 +5,7 @@
 
 #include "actors/documents/bulk.hpp"
 #include "base/memory_budget.hpp"
-#include "search/fetch/source_filter.hpp"
+#include "index/source/source_filter.hpp"
 
 namespace troupe {
 

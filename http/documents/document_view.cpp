@@ -3,10 +3,8 @@
 namespace troupe {
 
 std::optional<std::string> shown_source(const Mapping& mapping, const SourceFilter& filter, std::string_view source) {
-  const SourceOptions& options = mapping.source();
-  if (!options.enabled || !filter.enabled) return std::nullopt;
-  const SourceFilter by_mapping{true, options.includes, options.excludes};
-  std::string shown = by_mapping.keeps_all() ? std::string(source) : by_mapping.apply(source);
+  if (!mapping.source().enabled() || !filter.enabled) return std::nullopt;
+  std::string shown = mapping.source().visible(source);
   if (!filter.keeps_all()) shown = filter.apply(shown);
   return shown;
 }

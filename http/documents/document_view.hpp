@@ -7,7 +7,7 @@
 #include "base/json_writer.hpp"
 #include "index/metadata/index_metadata.hpp"
 #include "index/shard/stored_document.hpp"
-#include "search/fetch/source_filter.hpp"
+#include "index/source/source_filter.hpp"
 #include "search/fetch/stored_fields.hpp"
 
 namespace troupe {

@@ -7,7 +7,7 @@
 
 #include "actors/documents/bulk.hpp"
 #include "http/request.hpp"
-#include "search/fetch/source_filter.hpp"
+#include "index/source/source_filter.hpp"
 
 namespace troupe {
 

@@ -6,7 +6,7 @@
 #include "base/json_reader.hpp"
 #include "http/documents/percent_encoding.hpp"
 #include "http/documents/remote_call.hpp"
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_text.hpp"
 
 namespace troupe {
 namespace {

@@ -38,9 +38,12 @@ Json explain_on_own_copy(Request& request) {
   for (const SegmentView& view : shard.snapshot().segments()) {
     const std::optional<DocId> doc = view.segment->find(id, hash_bytes(id), view.live.get());
     if (!doc) continue;
-    const Explanation explanation = shard.weigh()->explain(view, *doc);
+    const WeightPtr query = shard.weigh();
+    const bool shown = shard.shows(view, *doc);
+    const Explanation explanation =
+        shown ? query->explain(view, *doc) : Explanation::mismatch("outside the filter of the alias");
     explanation.write(out.field("matched", explanation.matched).key("explanation"));
-    write_explained_document(request, *shard.index().mapping, *view.segment, *doc, out);
+    if (shown) write_explained_document(request, *shard.index().mapping, *view.segment, *doc, out);
     return Json::object({{"status", 200}, {"body", out.end_object().text()}});
   }
   return Json::object({{"status", 404}, {"body", out.field("matched", false).end_object().text()}});

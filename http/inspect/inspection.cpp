@@ -48,14 +48,21 @@ Json inspect_shard(const NodePart& part, Request& request, const IndexTarget& ta
 InspectedShard::InspectedShard(Node& node, Json order)
     : state_(node.state()),
       query_(parse_ordered_query(node, order["query"])),
-      filter_(parse_ordered_query(node, order["filter"])),
+      filter_query_(parse_ordered_query(node, order["filter"])),
       reader_(ordered_reader(node, *state_, order)),
-      context_(reader_, state_->settings, node.request_memory(), now_millis()) {}
+      context_(reader_, state_->settings, node.request_memory(), now_millis()) {
+  if (filter_query_) filter_ = filter_query_->weigh(context_, Scoring::none());
+  context_.restrict_to(filter_);
+}
+
+bool InspectedShard::shows(const SegmentView& view, DocId doc) const {
+  return !filter_ || filter_->explain(view, doc).matched;
+}
 
 WeightPtr InspectedShard::weigh(Scoring scoring) {
   WeightPtr weight = query_->weigh(context_, scoring);
   if (!filter_) return weight;
-  return bool_weight({.must = {std::move(weight)}, .filter = {filter_->weigh(context_, Scoring::none())}});
+  return bool_weight({.must = {std::move(weight)}, .filter = {filter_}});
 }
 
 }  // namespace troupe

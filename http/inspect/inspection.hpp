@@ -29,6 +29,8 @@ class InspectedShard {
 
   const IndexMetadata& index() const { return *reader_.index; }
   const Snapshot& snapshot() const { return context_.snapshot(); }
+  /// Whether the aliases let a document of one of its segments through.
+  bool shows(const SegmentView& view, DocId doc) const;
   /// The weight must not outlive this.
   WeightPtr weigh(Scoring scoring = {});
 
@@ -37,9 +39,11 @@ class InspectedShard {
 
   ClusterStatePtr state_;
   QueryPtr query_;
-  QueryPtr filter_;
+  QueryPtr filter_query_;
   ShardReader reader_;
   ShardContext context_;
+  /// Null for none.
+  WeightPtr filter_;
 };
 
 }  // namespace troupe

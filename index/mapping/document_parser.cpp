@@ -300,6 +300,7 @@ std::optional<Json> Mapping::parse_document(Document& document) const {
     throw parse_failure(cause);
   }
   std::optional<Json> update = DocumentParser(*tree_, document, *memory, *source).run();
+  document.kept_source = tree_->source.hides_nothing() ? std::string() : tree_->source.kept(document.source);
   if (document.source.size() + memory->fields.size() > kept_document_bytes) {
     document.fields = std::move(memory->fields);
   } else {

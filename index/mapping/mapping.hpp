@@ -10,6 +10,7 @@
 #include "base/settings.hpp"
 #include "index/mapping/field_type.hpp"
 #include "index/segment/document.hpp"
+#include "index/source/source_rules.hpp"
 
 namespace troupe {
 
@@ -17,13 +18,6 @@ class AnalysisRegistry;
 class Mapping;
 struct MappingTree;
 using MappingPtr = std::shared_ptr<const Mapping>;
-
-/// The mapping's `_source`. Segments always hold the whole source; these say what of it a user may see.
-struct SourceOptions {
-  bool enabled = true;
-  std::vector<std::string> includes;
-  std::vector<std::string> excludes;
-};
 
 /// An index's fields and analyzers. Immutable: a change makes a new one. Thread-safe.
 class Mapping {
@@ -68,9 +62,9 @@ class Mapping {
   const Analyzer* analyzer(std::string_view name) const;
   const AnalysisRegistry& analysis() const;
   bool routing_required() const;
-  const SourceOptions& source() const;
+  const SourceRules& source() const;
 
-  /// Analyses `document.source` into `document.fields` and `document.nested`. If the source brings fields that dynamic
+  /// Analyses `document.source` into the members that follow it. If the source brings fields that dynamic
   /// mapping must add, returns the update instead: merge it and parse again. Throws a 400 for a bad document. Comments
   /// and a byte-order mark are removed from the source.
   std::optional<Json> parse_document(Document& document) const;

@@ -1,5 +1,7 @@
 #include "index/mapping/mapping_tree.hpp"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 
 #include "base/json_fields.hpp"
@@ -59,7 +61,7 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
   if (!update.is_null()) {
     if (!update.is_object()) throw mapper_error("A mapping must be an object, but was [{}]", update.token_name());
     // An index that was created without a mapping may still get any.
-    const bool is_new = root.children.empty() && root_options.members().empty() && root.enabled;
+    const bool is_new = root.children.empty() && root_options.members().empty() && root.enabled && !root.dynamic;
     for (const auto& [key, value] : update.members()) {
       if (!root.merge_object_parameter(key, value, is_new, *context)) merge_root_option(key, value, is_new);
     }
@@ -67,9 +69,6 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
 
   dynamic_rules = DynamicRules(root_options);
   routing_required = root_options.find("_routing") != nullptr;
-  if (const Json* options = root_options.find("_source")) {
-    source = {options->find("enabled") == nullptr, strings_at(*options, "includes"), strings_at(*options, "excludes")};
-  }
   nested_objects_limit = context->settings.integer("index.mapping.nested_objects.limit", 10000);
 
   for (const FieldMapperPtr& field : metadata_fields()) add_entry(field->name(), {.field = field.get()});
@@ -92,6 +91,25 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
   for (const MappingNode* field : copying_fields) {
     for (const std::string& target : field->copy_to) check_copy(*field, target);
   }
+  if (const Json* options = root_options.find("_source")) {
+    source = {{options->find("enabled") == nullptr, strings_at(*options, "includes"), strings_at(*options, "excludes")},
+              spared_paths()};
+  }
+}
+
+SparedPaths MappingTree::spared_paths() const {
+  SparedPaths spared;
+  for (const std::string& path : nested_paths) spared.add_objects(path);
+  absl::flat_hash_set<std::string_view> stored;
+  for (const auto& [path, entry] : entries) {
+    if (entry.field == nullptr || !entry.field->traits().stored || entry.source_path.empty()) continue;
+    if (stored.insert(entry.source_path).second) spared.add_value(entry.source_path);
+  }
+  for (const MappingNode* field : copying_fields) {
+    const auto is_stored = [&](std::string_view target) { return stored.contains(target); };
+    if (std::ranges::any_of(field->copy_to, is_stored)) spared.add_value(field->path);
+  }
+  return spared;
 }
 
 void MappingTree::merge_root_option(const std::string& key, const Json& value, bool is_new) {

@@ -43,7 +43,7 @@ struct MappingTree {
   // The rest follows from the above.
 
   DynamicRules dynamic_rules;
-  SourceOptions source;
+  SourceRules source;
   bool routing_required = false;
   std::int64_t nested_objects_limit = 0;
   absl::flat_hash_map<std::string_view, Entry> entries;
@@ -57,6 +57,7 @@ struct MappingTree {
   void merge_root_option(const std::string& key, const Json& value, bool is_new);
   void add_entry(std::string_view path, Entry entry);
   void add_entries(const MappingNode& node, std::string_view source_path);
+  SparedPaths spared_paths() const;
   void resolve_alias(Entry& alias) const;
   void check_copy(const MappingNode& from, const std::string& to) const;
 };

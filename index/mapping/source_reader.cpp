@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/json_reader.hpp"
 #include "index/mapping/source_value.hpp"
 
 namespace troupe {
@@ -137,6 +138,8 @@ SourceReader::SourceReader() : state_(std::make_unique<State>()) {}
 SourceReader::~SourceReader() = default;
 
 const SourceValue& SourceReader::read(std::string& source) {
+  if (state_->try_read(source)) return state_->values.front();
+  if (std::optional<std::string> mended = mend_surrogates(source)) source = std::move(*mended);
   if (!state_->try_read(source)) {
     // The parser of requests takes comments, and words the error for what is really wrong.
     const Json parsed = Json::parse(source);

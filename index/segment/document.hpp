@@ -43,6 +43,8 @@ struct Document {
   std::string fields;
   /// The fields of the nested documents, each after its own children. They precede this document in the segment.
   std::vector<std::string> nested;
+  /// What a segment holds in place of `source`; empty if that is all of it.
+  std::string kept_source;
 };
 
 /// Appends a document's values to a string, in any order. A field may be given several times; within an index it is

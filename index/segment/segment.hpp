@@ -49,6 +49,7 @@ class Segment {
   /// Empty if it was given none.
   std::string routing(DocId doc) const;
   Stamp stamp(DocId doc) const;
+  /// As it is kept, which can be more than is visible: see `SourceRules`.
   std::string source(DocId doc) const;
   const StoredSources& sources() const;
 

@@ -48,7 +48,7 @@ SegmentBuilder::~SegmentBuilder() = default;
 DocId SegmentBuilder::add(const Document& document, const Stamp& stamp) {
   State& state = *state_;
   for (const std::string& nested : document.nested) state.add(nested, {});
-  const DocId doc = state.add(document.fields, document.source);
+  const DocId doc = state.add(document.fields, document.kept_source.empty() ? document.source : document.kept_source);
   state.ids.add_keyword(doc, document.id);
   if (!document.routing.empty())
     state.field(meta_field::routing, State::Kind::keyword).add_keyword(doc, document.routing);

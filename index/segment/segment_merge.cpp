@@ -27,8 +27,8 @@ std::vector<DocId> renumber(const SegmentView& input, DocId& next) {
 class Merge {
  public:
   Merge(std::span<const SegmentView> inputs, const std::vector<std::vector<DocId>>& new_docs, DocId doc_count,
-        SegmentWriter& out, const std::atomic<bool>& stop)
-      : inputs_(inputs), new_docs_(new_docs), doc_count_(doc_count), out_(out), stop_(stop) {}
+        SegmentWriter& out, const std::atomic<bool>& stop, const SourceRules& rules)
+      : inputs_(inputs), new_docs_(new_docs), doc_count_(doc_count), out_(out), stop_(stop), rules_(rules) {}
 
   void run() {
     std::set<std::string_view> names;
@@ -47,12 +47,15 @@ class Merge {
 
   void merge_sources(const SegmentView& input, const std::vector<DocId>& new_docs) {
     heed_stop();
-    if (input.segment->size_bytes() >= least_copied_bytes && input.deleted_count() == 0) {
+    if (input.segment->size_bytes() >= least_copied_bytes && input.deleted_count() == 0 && rules_.hides_nothing()) {
       return out_.sources().copy(input.segment->sources());
     }
     StoredSources::Reader reader(input.segment->sources());
     for (DocId doc = 0; doc < new_docs.size(); ++doc, heed_stop()) {
-      if (new_docs[doc] != no_more_docs) out_.sources().add(reader.source(doc));
+      if (new_docs[doc] == no_more_docs) continue;
+      // That of a nested document is empty.
+      const std::string_view source = reader.source(doc);
+      source.empty() || rules_.hides_nothing() ? out_.sources().add(source) : out_.sources().add(rules_.kept(source));
     }
   }
 
@@ -145,6 +148,7 @@ class Merge {
   DocId doc_count_;
   SegmentWriter& out_;
   const std::atomic<bool>& stop_;
+  const SourceRules& rules_;
   /// For each input, the field that is being merged, or null; and the new ordinals of its terms.
   std::vector<const SegmentField*> fields_;
   std::vector<std::vector<Ordinal>> new_ordinals_;
@@ -154,14 +158,14 @@ class Merge {
 }  // namespace
 
 MergedSegment merge_segments(std::span<const SegmentView> inputs, FileSystem& files, const std::string& path,
-                             const std::atomic<bool>& stop) {
+                             const std::atomic<bool>& stop, const SourceRules& rules) {
   MergedSegment merged;
   DocId doc_count = 0;
   for (const SegmentView& input : inputs) merged.new_docs.push_back(renumber(input, doc_count));
   if (doc_count == 0) return merged;
   SegmentWriter out(files, path);
   try {
-    Merge(inputs, merged.new_docs, doc_count, out, stop).run();
+    Merge(inputs, merged.new_docs, doc_count, out, stop, rules).run();
   } catch (const MergeStopped&) {
     return merged;
   }

@@ -8,6 +8,7 @@
 
 #include "base/file_system.hpp"
 #include "index/segment/segment.hpp"
+#include "index/source/source_rules.hpp"
 
 namespace troupe {
 
@@ -20,7 +21,8 @@ struct MergedSegment {
 
 /// Writes the live documents of `inputs`, in their order, as one segment, without syncing it. It streams: memory is a
 /// few bytes for each document and each keyword. It is work for a background thread, and ends soon after `stop` is set.
+/// Sources lose what `rules` does not keep.
 MergedSegment merge_segments(std::span<const SegmentView> inputs, FileSystem& files, const std::string& path,
-                             const std::atomic<bool>& stop);
+                             const std::atomic<bool>& stop, const SourceRules& rules = {});
 
 }  // namespace troupe

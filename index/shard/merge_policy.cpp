@@ -100,13 +100,14 @@ std::optional<MergeRange> merge_at_rest(std::span<const MergeCandidate> segments
 }
 
 std::vector<MergeRange> forced_merges(std::span<const MergeCandidate> segments, const MergeGoal& goal,
-                                      std::uint64_t max_bytes) {
+                                      std::uint64_t max_bytes, bool rewrite_all) {
   if (!goal.only_expunge_deletes && !goal.max_segments) {
     const auto range = merge_at_rest(segments, max_bytes);
     return range ? std::vector{*range} : std::vector<MergeRange>();
   }
   std::vector<MergeRange> groups =
       group_down_to(segments, goal.only_expunge_deletes ? segments.size() : *goal.max_segments);
+  if (rewrite_all && !goal.only_expunge_deletes) return groups;
   std::erase_if(groups, [&](const MergeRange& group) {
     return group.count == 1 && !is_deleted_beyond(segments[group.first], goal.only_expunge_deletes ? 0.1 : 0);
   });

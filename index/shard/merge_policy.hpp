@@ -37,7 +37,8 @@ std::optional<MergeRange> merge_while_writing(std::span<const MergeCandidate> se
 std::optional<MergeRange> merge_at_rest(std::span<const MergeCandidate> segments, std::uint64_t max_bytes);
 
 /// The disjoint merges that reach `goal`, of segments that are not being merged.
+/// With `rewrite_all`, a goal with `max_segments` also rewrites the segments that it leaves alone.
 std::vector<MergeRange> forced_merges(std::span<const MergeCandidate> segments, const MergeGoal& goal,
-                                      std::uint64_t max_bytes);
+                                      std::uint64_t max_bytes, bool rewrite_all = false);
 
 }  // namespace troupe

@@ -42,7 +42,7 @@ void MergeScheduler::advance(const ShardSettings& settings, bool at_rest) {
       const auto policy = at_rest && kind == SegmentKind::documents ? merge_at_rest : merge_while_writing;
       const auto range = policy(from.sizes, settings.max_merged_bytes);
       if (!range) break;
-      start(from, *range);
+      start(from, *range, settings.mapping);
     }
   }
   settled_ = state;
@@ -62,8 +62,11 @@ void MergeScheduler::advance_forced(const ShardSettings& settings) {
     if (forced_reply_) std::exchange(forced_reply_, nullptr)(Done());
     if (waiting_.empty() || waiting_.front().seq_no > writer_.segments()->max_seq_no) return;
     const Candidates from = candidates(SegmentKind::documents);
-    for (const MergeRange range : forced_merges(from.sizes, waiting_.front().goal, settings.max_merged_bytes)) {
-      start(from, range);
+    // A segment of an earlier release may hold more of its sources than is kept.
+    const bool rewrite_all = !settings.mapping->source().hides_nothing();
+    for (const MergeRange range :
+         forced_merges(from.sizes, waiting_.front().goal, settings.max_merged_bytes, rewrite_all)) {
+      start(from, range, settings.mapping);
     }
     forced_reply_ = std::move(waiting_.front().reply);
     waiting_.pop_front();
@@ -83,7 +86,7 @@ MergeScheduler::Candidates MergeScheduler::candidates(SegmentKind kind) const {
   return found;
 }
 
-void MergeScheduler::start(const Candidates& from, MergeRange range) {
+void MergeScheduler::start(const Candidates& from, MergeRange range, const MappingPtr& mapping) {
   struct Merge {
     std::vector<ShardSegment> inputs;
     std::uint64_t number;
@@ -94,11 +97,12 @@ void MergeScheduler::start(const Candidates& from, MergeRange range) {
   for (const ShardSegment& input : merge->inputs) merging_.insert(input.number);
   ++activity_.current;
 
-  const auto work = [this, merge] {
+  const auto work = [this, merge, mapping] {
     std::vector<SegmentView> views;
     for (const ShardSegment& input : merge->inputs) views.push_back(input.view);
     try {
-      merge->result = merge_segments(views, folder_.files(), folder_.segment_path(merge->number), stopped_);
+      merge->result =
+          merge_segments(views, folder_.files(), folder_.segment_path(merge->number), stopped_, mapping->source());
     } catch (const std::exception&) {
       folder_.discard_segment(merge->number);
       throw;

@@ -53,7 +53,7 @@ class MergeScheduler {
   Candidates candidates(SegmentKind kind) const;
   void drop_useless(const ShardSettings& settings);
   void advance_forced(const ShardSettings& settings);
-  void start(const Candidates& from, MergeRange range);
+  void start(const Candidates& from, MergeRange range, const MappingPtr& mapping);
   void note_failure(const Error& error);
 
   ShardScheduler& scheduler_;

@@ -8,7 +8,8 @@
 
 namespace troupe {
 
-ShardSettings::ShardSettings(const Settings& index) {
+ShardSettings::ShardSettings(const IndexMetadata& metadata) : mapping(metadata.mapping) {
+  const Settings& index = metadata.settings;
   using namespace std::chrono_literals;
   // A duration is added to the clock, which must not overflow.
   const auto duration = [&](std::string_view name, std::chrono::nanoseconds otherwise) {

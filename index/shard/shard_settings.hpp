@@ -3,13 +3,13 @@
 #include <chrono>
 #include <cstdint>
 
-#include "base/settings.hpp"
+#include "index/metadata/index_metadata.hpp"
 
 namespace troupe {
 
 /// The settings of an index that its shards follow.
 struct ShardSettings {
-  explicit ShardSettings(const Settings& index);
+  explicit ShardSettings(const IndexMetadata& metadata);
 
   /// Negative for never.
   std::chrono::nanoseconds refresh_interval;
@@ -20,6 +20,8 @@ struct ShardSettings {
   std::uint64_t flush_threshold_bytes;
   std::chrono::nanoseconds tombstone_lifetime;
   std::uint64_t max_merged_bytes;
+  /// Says what merges keep of sources.
+  MappingPtr mapping;
 };
 
 }  // namespace troupe

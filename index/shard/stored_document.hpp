@@ -11,6 +11,7 @@ struct StoredDocument {
   Stamp stamp;
   /// Empty if it was given none.
   std::string routing;
+  /// As it is kept, which can be more than is visible: see `SourceRules`.
   std::string source;
 
   bool operator==(const StoredDocument&) const = default;

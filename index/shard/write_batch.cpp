@@ -26,6 +26,7 @@ void WriteBatch::add(std::string_view id, const Document* document, const WriteC
   }
   write.record_size = bytes_.size() - write.start;
   if (document != nullptr) {
+    append_sized(bytes_, document->kept_source);
     append_sized(bytes_, document->fields);
     append_varint(bytes_, document->nested.size());
     for (const std::string& fields : document->nested) append_sized(bytes_, fields);
@@ -69,7 +70,8 @@ std::string_view WriteBatch::record(std::size_t write) const {
 
 void WriteBatch::copy_to(std::size_t write, Document& out) const {
   ByteReader in(&bytes_[writes_[write].start]);
-  for (std::string* part : {&out.id, &out.routing, &out.source, &out.fields}) part->assign(in.sized());
+  for (std::string* part : {&out.id, &out.routing, &out.source, &out.kept_source, &out.fields})
+    part->assign(in.sized());
   out.nested.resize(in.varint());
   for (std::string& fields : out.nested) fields.assign(in.sized());
 }
@@ -78,7 +80,9 @@ StoredDocument WriteBatch::stored(std::size_t write, const Stamp& stamp) const {
   ByteReader in(&bytes_[writes_[write].start]);
   in.sized();
   const std::string_view routing = in.sized();
-  return {stamp, std::string(routing), std::string(in.sized())};
+  const std::string_view written = in.sized();
+  const std::string_view kept = in.sized();
+  return {stamp, std::string(routing), std::string(kept.empty() ? written : kept)};
 }
 
 const LocatedWrite* WriteBatch::located(std::size_t write) const {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "index/source/source_filter.hpp"
 #include "search/fetch/highlight/highlight_options.hpp"
-#include "search/fetch/source_filter.hpp"
 #include "search/fetch/stored_fields.hpp"
 #include "search/script/script.hpp"
 

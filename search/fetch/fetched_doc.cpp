@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "search/fetch/source_filter.hpp"
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_text.hpp"
 #include "search/query/nested/nested_level.hpp"
 
 namespace troupe {
@@ -39,7 +38,7 @@ void FetchedDoc::locate_nested() {
   }
 }
 
-std::string_view FetchedDoc::whole_source() {
+std::string_view FetchedDoc::kept_source() {
   if (level_.empty()) return sources_.read(segment(), root_);
   if (nested_source_) return *nested_source_;
   std::string_view object = sources_.read(segment(), root_);
@@ -56,10 +55,9 @@ std::string_view FetchedDoc::whole_source() {
 }
 
 std::string_view FetchedDoc::visible_source() {
-  const SourceOptions& options = mapping_.source();
-  if (!options.enabled) return "{}";
-  if (options.includes.empty() && options.excludes.empty()) return whole_source();
-  if (!visible_source_) visible_source_ = SourceFilter{true, options.includes, options.excludes}.apply(whole_source());
+  const SourceRules& rules = mapping_.source();
+  if (rules.hides_nothing()) return kept_source();
+  if (!visible_source_) visible_source_ = rules.visible(kept_source());
   return *visible_source_;
 }
 

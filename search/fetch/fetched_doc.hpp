@@ -33,8 +33,9 @@ class FetchedDoc {
   const std::string& level() const { return level_; }
   const std::vector<NestedStep>& nested_steps() const { return steps_; }
 
-  /// The source as it was written. That of a nested document is `{"full.path": {...}}`, so that paths read the same.
-  std::string_view whole_source();
+  /// The source as it is kept, for stored fields. That of a nested document is `{"full.path": {...}}`, so that paths
+  /// read the same.
+  std::string_view kept_source();
   /// The part of it that the mapping's `_source` lets a user see.
   std::string_view visible_source();
 

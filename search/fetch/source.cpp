@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/json_writer.hpp"
+#include "index/source/source_text.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
-#include "search/fetch/source_text.hpp"
 #include "search/fetch/sub_phase.hpp"
 
 namespace troupe {
@@ -24,7 +24,7 @@ void write_hit_source(std::string_view source, bool nested, JsonWriter& out) {
 SubPhase source_phase(const FetchContext& context) {
   const SourceFilter& filter = context.spec.source;
   if (!filter.enabled) return {};
-  if (!context.shard.mapping().source().enabled) {
+  if (!context.shard.mapping().source().enabled()) {
     if (filter.keeps_all()) return {};
     throw illegal_argument(
         "unable to fetch fields from _source field: _source is disabled in the mappings for index [{}]",

@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "index/source/source_text.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
-#include "search/fetch/source_text.hpp"
 #include "search/fetch/sub_phase.hpp"
 
 namespace troupe {
@@ -43,7 +43,7 @@ Json::Array SourceField::read_paths(std::string_view source, std::span<const std
 SubPhase source_fields_phase(const FetchContext& context) {
   if (context.spec.source_fields.empty()) return {};
   const Mapping& mapping = context.shard.mapping();
-  if (!mapping.source().enabled) {
+  if (!mapping.source().enabled()) {
     throw illegal_argument(
         "Unable to retrieve the requested [fields] since _source is disabled in the mappings for index [{}]",
         context.shard.index().name);

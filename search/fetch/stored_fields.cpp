@@ -64,7 +64,7 @@ SubPhase stored_fields_phase(const FetchContext& context) {
   std::vector<SourceField> fields = find_stored_fields(*context.spec.stored_fields, context.shard.mapping());
   if (fields.empty()) return {};
   return [fields = std::move(fields)](FetchedDoc& doc, JsonWriter& /*out*/) {
-    read_stored_fields(fields, doc.whole_source(), doc.level(), doc.fields);
+    read_stored_fields(fields, doc.kept_source(), doc.level(), doc.fields);
   };
 }
 

@@ -22,12 +22,7 @@ class NotedContext final : public ParseContext {
 
   const Settings& cluster_settings() const override { return source_.cluster_settings; }
   Json stored_script(const std::string& id) override { return real_ ? note(real_->stored_script(id)) : recall(); }
-  Json document_source(const std::string& index, const std::string& id, const std::string& routing) override {
-    return real_ ? note(real_->document_source(index, id, routing)) : recall();
-  }
-  Json matching_sources(const std::string& index, const Json& query) override {
-    return real_ ? note(real_->matching_sources(index, query)) : recall();
-  }
+  Json look_up(const TermsLookup& lookup) override { return real_ ? note(real_->look_up(lookup)) : recall(); }
 
  private:
   Json note(Json answer) { return source_.lookups.emplace_back(std::move(answer)); }

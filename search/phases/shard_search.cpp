@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/fiber.hpp"
 #include "search/fetch/fetch.hpp"
+#include "search/fetch/side_query.hpp"
 #include "search/phases/restrictions.hpp"
 
 namespace troupe {
@@ -77,10 +78,16 @@ void ShardSearch::weigh() {
   query_ = request.suggest_only ? none_weight()
            : request.query      ? request.query->weigh(shard_, scoring)
                                 : all_weight(scoring.boost);
+  std::vector<WeightPtr> limits;
   if (const auto filter = request.index_filters.find(shard_.index().name); filter != request.index_filters.end()) {
-    query_ = bool_weight({.must = {query_}, .filter = {filter->second->weigh(shard_, Scoring::none())}});
+    query_ = bool_weight(
+        {.must = {query_}, .filter = {limits.emplace_back(weigh_aside(*filter->second, shard_, Scoring::none()))}});
   }
-  matcher_ = request.slice ? bool_weight({.must = {query_}, .filter = {slice_weight(*request.slice, shard_)}}) : query_;
+  matcher_ = query_;
+  if (request.slice) {
+    matcher_ = bool_weight({.must = {query_}, .filter = {limits.emplace_back(slice_weight(*request.slice, shard_))}});
+  }
+  shard_.restrict_to(limits.empty() ? nullptr : bool_weight({.filter = std::move(limits)}));
   if (request.min_score) matcher_ = min_score_weight(matcher_, *request.min_score);
   if (request.post_filter) post_filter_ = request.post_filter->weigh(shard_, Scoring::none());
   for (const Rescore& rescore : request.rescores) {

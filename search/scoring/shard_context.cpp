@@ -1,5 +1,6 @@
 #include "search/scoring/shard_context.hpp"
 
+#include "base/fiber.hpp"
 #include "search/scoring/similarity.hpp"
 #include "search/scoring/term_scorer.hpp"
 
@@ -10,6 +11,21 @@ void add_statistics(FieldStatistics& sum, const FieldStatistics& part) {
   sum.doc_count += part.doc_count;
   sum.sum_doc_freq += part.sum_doc_freq;
   sum.sum_total_freq += part.sum_total_freq;
+}
+
+SegmentView restricted_view(SegmentView view, const Weight& filter) {
+  const DocId doc_count = view.segment->doc_count();
+  auto live = std::make_shared<Bitset>(doc_count);
+  view.live_count = 0;
+  const ScorerPtr scorer = filter.scorer(view);
+  for (DocId base = 0; scorer != nullptr && base < doc_count; base += DocWindow::size, checkpoint()) {
+    DocWindow docs = view.live_window(base);
+    scorer->match(docs);
+    docs.add_to(*live);
+    view.live_count += docs.count();
+  }
+  view.live = std::move(live);
+  return view;
 }
 
 }  // namespace
@@ -25,6 +41,21 @@ void ScoringStatistics::add(const ScoringStatistics& other) {
 ShardContext::ShardContext(ShardReader reader, const Settings& cluster_settings, MemoryBudget& memory,
                            std::int64_t now_millis)
     : reader_(std::move(reader)), cluster_settings_(cluster_settings), memory_(memory), now_millis_(now_millis) {}
+
+void ShardContext::restrict_to(WeightPtr filter) {
+  restriction_ = std::move(filter);
+  visible_ = nullptr;
+}
+
+const Snapshot& ShardContext::visible() {
+  if (!restricted()) return snapshot();
+  if (visible_ == nullptr) {
+    std::vector<SegmentView> views;
+    for (const SegmentView& view : snapshot().segments()) views.push_back(restricted_view(view, *restriction_));
+    visible_ = std::make_shared<const Snapshot>(std::move(views));
+  }
+  return *visible_;
+}
 
 FieldStatistics ShardContext::field_statistics(const std::string& field) {
   if (all_shards_ != nullptr) {

@@ -42,11 +42,19 @@ class ShardContext {
   const ShardReader& reader() const { return reader_; }
   const IndexMetadata& index() const { return *reader_.index; }
   const Mapping& mapping() const { return *reader_.index->mapping; }
+  /// All of the shard. It is for matching the search's query, which holds the restriction, and for scoring.
   const Snapshot& snapshot() const { return *reader_.snapshot; }
   const Settings& cluster_settings() const { return cluster_settings_; }
   MemoryBudget& memory() const { return memory_; }
   /// The same on every shard of a search.
   std::int64_t now_millis() const { return now_millis_; }
+
+  /// Lets the search see only what `filter` matches, as a filtered alias does. Null lifts that.
+  void restrict_to(WeightPtr filter);
+  bool restricted() const { return restriction_ != nullptr; }
+  /// The snapshot, with the documents that the search may not see deleted. Whatever reads documents or terms that the
+  /// query has not matched must read them here. The first call applies the restriction, in slices.
+  const Snapshot& visible();
 
   /// The shard's own, or all shards' once `use_statistics` has given them.
   FieldStatistics field_statistics(const std::string& field);
@@ -80,6 +88,8 @@ class ShardContext {
   const Settings& cluster_settings_;
   MemoryBudget& memory_;
   std::int64_t now_millis_;
+  WeightPtr restriction_;
+  SnapshotPtr visible_;
   ScoringStatistics* recorded_ = nullptr;
   std::shared_ptr<const ScoringStatistics> all_shards_;
   std::map<std::string, std::shared_ptr<const Similarity>> similarities_;

@@ -34,10 +34,9 @@ GeneratorSpec GeneratorSpec::parse(const Json& json) {
   return spec;
 }
 
-CandidateGenerator::CandidateGenerator(const GeneratorSpec& spec, const ShardContext& shard,
-                                       double real_word_likelihood)
+CandidateGenerator::CandidateGenerator(const GeneratorSpec& spec, ShardContext& shard, double real_word_likelihood)
     : spec_(spec),
-      vocabulary_(shard.snapshot(), generator_field(spec, shard.mapping())),
+      vocabulary_(shard, generator_field(spec, shard.mapping())),
       pre_filter_(spec.pre_filter ? &named_suggest_analyzer(shard.mapping(), *spec.pre_filter) : nullptr),
       post_filter_(spec.post_filter ? &named_suggest_analyzer(shard.mapping(), *spec.post_filter) : nullptr),
       real_word_likelihood_(real_word_likelihood) {}

@@ -27,7 +27,7 @@ struct GeneratorSpec {
 class CandidateGenerator {
  public:
   /// `real_word_likelihood` is the similarity of what a post filter makes of a candidate.
-  CandidateGenerator(const GeneratorSpec& spec, const ShardContext& shard, double real_word_likelihood);
+  CandidateGenerator(const GeneratorSpec& spec, ShardContext& shard, double real_word_likelihood);
 
   bool empty() const { return vocabulary_.empty(); }
   /// `term` as a word of a phrase, with its counts in this generator's field.

@@ -19,11 +19,7 @@ class CollateParseContext : public ParseContext {
 
   const Settings& cluster_settings() const override { return settings_; }
   Json stored_script(const std::string& /*id*/) override { throw refusal(); }
-  Json document_source(const std::string& /*index*/, const std::string& /*id*/,
-                       const std::string& /*routing*/) override {
-    throw refusal();
-  }
-  Json matching_sources(const std::string& /*index*/, const Json& /*query*/) override { throw refusal(); }
+  Json look_up(const TermsLookup& /*lookup*/) override { throw refusal(); }
 
  private:
   static Error refusal() { return illegal_argument("a [collate] query cannot use stored scripts or terms lookups"); }
@@ -94,7 +90,7 @@ bool Collation::finds_any(const std::string& suggestion, ShardContext& shard) co
   CollateParseContext context(shard.cluster_settings());
   const QueryPtr query = parse_query(Json::parse(render(suggestion)), context);
   const WeightPtr weight = weigh_aside(*query, shard);
-  return std::ranges::any_of(shard.snapshot().segments(), [&](const SegmentView& view) {
+  return std::ranges::any_of(shard.visible().segments(), [&](const SegmentView& view) {
     const ScorerPtr scorer = weight->scorer(view);
     return scorer != nullptr && matches_live_doc(*scorer, view);
   });

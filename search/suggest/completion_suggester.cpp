@@ -30,7 +30,7 @@ class CompletionSuggester : public Suggester {
   std::vector<SuggestEntry> suggest(const FetchSpec& fetch, ShardContext& shard) const override {
     const FieldType& type = field(shard.mapping());
     if (type.completion() == nullptr) throw illegal_argument("Field [{}] is not a completion suggest field", field_);
-    CompletionSearch search(shard.snapshot(), type, {contexts_, type.name(), *type.completion()},
+    CompletionSearch search(shard.visible(), type, {contexts_, type.name(), *type.completion()},
                             make_matchers(type, shard.mapping()));
     SuggestEntry entry = whole_entry();
     HitFetcher fetcher(FetchContext{fetch, shard});

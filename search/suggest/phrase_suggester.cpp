@@ -57,7 +57,7 @@ class PhraseSuggester : public Suggester {
 
   std::vector<SuggestEntry> suggest(const FetchSpec& /*fetch*/, ShardContext& shard) const override {
     const Analyzer& words = analyzer(shard.mapping());
-    const Vocabulary vocabulary(shard.snapshot(), field(shard.mapping()).name());
+    const Vocabulary vocabulary(shard, field(shard.mapping()).name());
     SuggestEntry entry = whole_entry();
     const std::vector<PhrasePlace> places = find_places(words.analyze(entry.text), shard);
     if (places.empty() || vocabulary.empty()) return {entry};
@@ -108,7 +108,7 @@ class PhraseSuggester : public Suggester {
   }
 
   /// None if the text has too many words, or if no generator's field has any.
-  std::vector<PhrasePlace> find_places(const std::vector<Token>& tokens, const ShardContext& shard) const {
+  std::vector<PhrasePlace> find_places(const std::vector<Token>& tokens, ShardContext& shard) const {
     std::vector<CandidateGenerator> generators;
     for (const GeneratorSpec& spec : generators_) {
       if (CandidateGenerator generator(spec, shard, real_word_likelihood_); !generator.empty())

@@ -40,11 +40,11 @@ std::vector<SuggestOption> near_terms(const SpellChecker& checker, const Vocabul
                                       std::uint32_t edits, double too_rare, std::size_t count) {
   const FuzzyTerms fuzzy(word, edits, std::max(checker.prefix_length, edits - 1), true);
   std::map<std::string, SuggestOption> found;
-  for (const TermDictionary* dictionary : vocabulary.dictionaries()) {
-    fuzzy.select(*dictionary, [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match match) {
+  for (const Vocabulary::Part& part : vocabulary.parts()) {
+    fuzzy.select(part.field->terms(), [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match match) {
       SuggestOption& option = found[std::string(cursor.term())];
       option.score = match.similarity;
-      option.freq += cursor.info().doc_freq;
+      option.freq += vocabulary.statistics(part, cursor.info()).doc_freq;
     });
   }
   std::vector<SuggestOption> options;

@@ -118,8 +118,8 @@ class Updates(ServerTest):
             list(pool.map(lambda _: self.update(count, "retry_on_conflict=200"), range(200)))
         self.assertEqual(self.ok("GET", "/shop/_source/1"), {"n": 200})
 
-    def test_fields_that_the_mapping_hides_stay_hidden_and_searchable(self):
+    def test_an_update_loses_the_fields_that_the_mapping_does_not_keep(self):
         self.ok("PUT", "/shop", {"mappings": {"_source": {"excludes": ["secret"]}}})
         self.ok("PUT", "/shop/_doc/1", {"secret": "x"})
         self.assertEqual(self.update({"doc": {"n": 1}}, "refresh=true"), ("updated", {"n": 1}))
-        self.assertEqual(self.ids("shop", params="q=secret:x"), ["1"])
+        self.assertEqual(self.ids("shop", params="q=secret:x"), [])

@@ -82,8 +82,7 @@ class PlainParseContext : public ParseContext {
  public:
   const Settings& cluster_settings() const override { return settings; }
   Json stored_script(const std::string& id) override { throw resource_not_found("unable to find script [{}]", id); }
-  Json document_source(const std::string&, const std::string&, const std::string&) override { return {}; }
-  Json matching_sources(const std::string&, const Json&) override { return Json::array(); }
+  Json look_up(const TermsLookup&) override { return Json::array(); }
 
   Settings settings;
 };

@@ -53,7 +53,7 @@ std::vector<AggregationTable> Collectors::build(Owners owners) {
 
 void for_each_live_block(const ShardScope& scope, const std::function<void(const Block&)>& take) {
   const std::vector<float> scores(scope.needs_scores ? DocWindow::size : 0, 1);
-  for (const SegmentView& segment : scope.shard.snapshot().segments()) {
+  for (const SegmentView& segment : scope.shard.visible().segments()) {
     BlockOrigin origin = BlockOrigin::of(segment);
     if (scope.needs_scores) origin.scores = scores.data();
     for (DocId base = 0; base < segment.segment->doc_count(); base += DocWindow::size) {

@@ -70,7 +70,7 @@ class Collectors {
   std::vector<CollectorPtr> collectors_;
 };
 
-/// Passes every live document of the shard to `take`, with a score of 1 and the owner 0.
+/// Passes every document that the search may see to `take`, with a score of 1 and the owner 0.
 void for_each_live_block(const ShardScope& scope, const std::function<void(const Block&)>& take);
 
 }  // namespace troupe::aggs

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/aggregations/terms/term_counter.hpp"
+#include "search/scoring/live_statistics.hpp"
 
 namespace troupe::aggs {
 
@@ -15,8 +16,8 @@ void Background::survey() {
   if (size_) return;
   ShardScope& scope = values_.scope;
   size_ = 0;
-  for (const SegmentView& segment : scope.shard.snapshot().segments()) {
-    if (!filter_) *size_ += segment.segment->doc_count();
+  for (const SegmentView& segment : scope.shard.visible().segments()) {
+    if (!filter_) *size_ += scope.shard.restricted() ? segment.live_count : segment.segment->doc_count();
     if (!filter_ || !from_postings_) continue;
     scope.memory.add(segment.segment->doc_count() / 8);
     matched_.emplace_back(segment.segment->doc_count());
@@ -52,12 +53,12 @@ std::uint64_t Background::frequency(const std::string& key) {
 
 std::uint64_t Background::frequency_in_postings(const std::string& term) const {
   std::uint64_t count = 0;
-  for (const SegmentView& segment : values_.scope.shard.snapshot().segments()) {
+  for (const SegmentView& segment : values_.scope.shard.visible().segments()) {
     const SegmentField* field = values_.in(segment);
     const std::optional<TermInfo> info = field == nullptr ? std::nullopt : field->terms().find(term);
     if (!info) continue;
     if (!filter_) {
-      count += info->doc_freq;
+      count += values_.scope.shard.restricted() ? live_statistics(segment, *field, *info).doc_freq : info->doc_freq;
       continue;
     }
     Postings postings = field->postings(*info);

@@ -8,7 +8,8 @@
 namespace troupe::aggs {
 
 /// The documents that significant terms stand out against, on one shard: those that a filter matches, or all. As in
-/// OpenSearch, all means all that the segments hold, deleted and nested ones too.
+/// OpenSearch, all means all that the segments hold, deleted and nested ones too. A restricted search has only those
+/// that it may see.
 class Background {
  public:
   /// `keys` are made from `values`, and must outlive this. `filter` may be null.

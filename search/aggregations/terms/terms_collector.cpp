@@ -36,7 +36,7 @@ void TermsCollector::collect(const Block& block) {
 const std::vector<Code>& TermsCollector::all_codes() {
   if (all_codes_) return *all_codes_;
   std::vector<Code>& all = all_codes_.emplace();
-  if (keys_->has_dictionary()) {
+  if (keys_->has_dictionary() && !scope_.shard.restricted()) {
     grow(all, keys_->code_count(), scope_.memory);
     std::iota(all.begin(), all.end(), 0);
   } else {

@@ -1,29 +1,18 @@
 #include "search/aggregations/terms/text_keys.hpp"
 
 #include "index/mapping/mapping.hpp"
+#include "index/source/source_text.hpp"
 #include "search/aggregations/values/term_keys.hpp"
 
 namespace troupe::aggs {
 namespace {
-
-void append_texts(const Json& json, std::string_view path, std::vector<std::string>& out) {
-  if (json.is_array()) {
-    for (const Json& item : json.items()) append_texts(item, path, out);
-  } else if (path.empty()) {
-    if (json.is_scalar()) out.push_back(json.as_string());
-  } else if (json.is_object()) {
-    for (const auto& [key, value] : json.members()) {
-      if (path == key) append_texts(value, {}, out);
-      if (path.starts_with(key + '.')) append_texts(value, path.substr(key.size() + 1), out);
-    }
-  }
-}
 
 class TextKeys final : public InternedKeys {
  public:
   TextKeys(const BoundValues& values, std::vector<std::string> paths, bool drop_duplicates)
       : InternedKeys(values.scope.memory),
         field_(values.field),
+        rules_(values.scope.shard.mapping().source()),
         paths_(std::move(paths)),
         drop_duplicates_(drop_duplicates),
         runs_(memory_) {
@@ -37,10 +26,12 @@ class TextKeys final : public InternedKeys {
       const DocId doc = block.docs()[place];
       if (roots != nullptr && !roots->test(doc))
         throw illegal_argument("[significant_text] cannot read nested documents");
-      const Json source = Json::parse(block.segment().segment->source(doc));
-      std::vector<std::string> texts;
-      for (const std::string& path : paths_) append_texts(source, path, texts);
-      for (const std::string& text : texts) add_words(place, block.owner_at(place), text);
+      const std::string source = rules_.visible(block.segment().segment->source(doc));
+      std::vector<std::string_view> values;
+      for (const std::string& path : paths_) find_source_items(source, path, values);
+      for (const std::string_view value : values) {
+        if (!value.starts_with('{')) add_words(place, block.owner_at(place), Json::parse(value).as_string());
+      }
     }
     return added();
   }
@@ -64,6 +55,7 @@ class TextKeys final : public InternedKeys {
   }
 
   const FieldType* field_;
+  const SourceRules& rules_;
   std::vector<std::string> paths_;
   bool drop_duplicates_;
   /// The hashes of the runs seen so far.

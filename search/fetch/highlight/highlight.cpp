@@ -64,7 +64,7 @@ class FieldHighlighter {
     const bool stored = field_.type().traits().stored && !options_.force_source;
     std::vector<MatchedText> values;
     std::int64_t length = -1;
-    for (const Json& value : stored ? field_.read_stored(doc.whole_source()) : field_.read(doc.visible_source())) {
+    for (const Json& value : stored ? field_.read_stored(doc.kept_source()) : field_.read(doc.visible_source())) {
       if (!value.is_scalar()) continue;
       const std::string text = shown_part(value.as_string());
       values.push_back({Utf16Text(text)});
@@ -170,7 +170,7 @@ struct ShardHighlighters {
 
   void add(const HighlightField& options, const FetchContext& context) {
     const Mapping& mapping = context.shard.mapping();
-    if (options.force_source && !mapping.source().enabled) {
+    if (options.force_source && !mapping.source().enabled()) {
       throw illegal_argument("source is forced for fields [{}] but _source is disabled", options.pattern);
     }
     const Weight& query =

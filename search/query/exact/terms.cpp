@@ -5,38 +5,19 @@
 namespace troupe {
 namespace {
 
-/// Appends the scalars at a dotted path, through arrays and keys that hold dots themselves.
-void collect_lookup_values(const Json& json, std::string_view path, Json::Array& out) {
-  if (json.is_array()) {
-    for (const Json& item : json.items()) collect_lookup_values(item, path, out);
-  } else if (json.is_object()) {
-    for (const auto& [key, value] : json.members()) {
-      if (path == key) collect_lookup_values(value, {}, out);
-      if (path.size() > key.size() && path.starts_with(key) && path[key.size()] == '.') {
-        collect_lookup_values(value, path.substr(key.size() + 1), out);
-      }
-    }
-  } else if (path.empty() && !json.is_null()) {
-    out.push_back(json);
-  }
-}
-
-Json::Array look_up_terms(const Json& lookup, ParseContext& context) {
-  JsonFields fields(lookup, "terms_lookup");
-  const std::string index = fields.require("index").as_string();
-  const std::string path = fields.require("path").as_string();
-  const std::optional<std::string> id = fields.take_string("id");
+Json::Array look_up_terms(const Json& json, ParseContext& context) {
+  JsonFields fields(json, "terms_lookup");
   const Json* query = fields.take("query");
-  const std::string routing = fields.take_string("routing").value_or("");
-  // Stored fields are read from the source as well.
-  fields.take_bool("store");
+  const TermsLookup lookup{.index = fields.require("index").as_string(),
+                           .id = fields.take_string("id"),
+                           .query = query != nullptr ? *query : Json(),
+                           .routing = fields.take_string("routing").value_or(""),
+                           .path = fields.require("path").as_string(),
+                           .stored = fields.take_bool("store").value_or(false)};
   fields.finish();
-  if (id.has_value() == (query != nullptr))
+  if (lookup.id.has_value() == (query != nullptr))
     throw illegal_argument("[terms] query lookup element requires specifying either the id or the query.");
-  Json::Array values;
-  collect_lookup_values(id ? context.document_source(index, *id, routing) : context.matching_sources(index, *query),
-                        path, values);
-  return values;
+  return std::move(context.look_up(lookup).items());
 }
 
 QueryPtr finish_bitmap_query(JsonFields& fields, const std::string& name, const Json::Array& values) {

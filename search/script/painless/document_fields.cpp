@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "index/mapping/values/geo_point.hpp"
-#include "search/fetch/source_filter.hpp"
 #include "search/fetch/stored_fields.hpp"
 #include "search/scoring/shard_context.hpp"
 
@@ -92,10 +91,7 @@ FieldValues& DocumentFields::field(std::string_view name) {
 }
 
 Json DocumentFields::source() const {
-  const SourceOptions& options = shard.mapping().source();
-  if (!options.enabled) return Json::object();
-  const SourceFilter filter{true, options.includes, options.excludes};
-  return Json::parse(filter.apply(segment->segment->source(doc)));
+  return Json::parse(shard.mapping().source().visible(segment->segment->source(doc)));
 }
 
 Json DocumentFields::stored_fields() const {

@@ -6,9 +6,10 @@ When a format version changes, run from tests/e2e:  python3 -m format.make forma
 import shutil
 import signal
 import sys
-import tarfile
 
 from harness import Server
+
+from format.archive import pack
 
 
 def load(server, numbers):
@@ -17,10 +18,6 @@ def load(server, numbers):
         item = {"name": "kettle red" if n % 2 else "red kettle 주전자", "shelf": f"s{n % 5}", "price": n / 2}
         lines += [{"index": {"_id": str(n)}}, item | {"parts": [{"serial": n}, {"serial": n + 1}]}]
     assert not server.ok("POST", "/items/_bulk?refresh", lines)["errors"]
-
-
-def anonymous(entry):
-    return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
 
 server = Server()
@@ -35,7 +32,5 @@ server.ok("PUT", "/_snapshot/vault/committed?wait_for_completion=true")
 # These stay in the log.
 load(server, range(300, 305))
 server.stop(signal.SIGKILL)
-with tarfile.open(sys.argv[1], "x:gz") as archive:
-    for name in ("data", "vault"):
-        archive.add(server.folder / name, name, filter=anonymous)
+pack(server.folder, ["data", "vault"], sys.argv[1])
 shutil.rmtree(server.folder)

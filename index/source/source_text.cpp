@@ -1,4 +1,4 @@
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_text.hpp"
 
 #include <cstring>
 

@@ -1,11 +1,11 @@
-#include "search/fetch/source_filter.hpp"
+#include "index/source/source_filter.hpp"
 
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_text.hpp"
 
 namespace troupe {
 namespace {
@@ -28,54 +28,67 @@ bool reaches_below(const std::vector<std::string>& patterns, std::string_view pr
   });
 }
 
-/// Copies what a filter keeps. An object or array that ends up empty is taken back, unless it was chosen by name.
+/// Copies what a filter keeps. An object or array that ends up empty is taken back, unless it was chosen by name or is
+/// spared.
 class SourceCopier {
  public:
-  SourceCopier(const SourceFilter& filter, std::string& out) : filter_(filter), out_(out) {}
+  /// What the patterns say of a path, and so of all below it. Only an exclusion is final.
+  enum class Choice { open, included, excluded };
+
+  SourceCopier(const SourceFilter& filter, const SparedPaths& spared, std::string& out)
+      : filter_(filter), spared_(spared), out_(out) {}
 
   /// These return whether the copy holds anything. `path_` is the container's, with a final dot.
-  bool copy_object(std::string_view object, bool included) {
+  bool copy_object(std::string_view object, Choice outer) {
     const std::size_t depth = path_.size();
     out_ += '{';
     for (SourceCursor member(object); member.next(); path_.resize(depth)) {
       pacer_.tick(1 + filter_.includes.size() + filter_.excludes.size());
       path_ += member.key();
-      if (covers_path(filter_.excludes, path_, depth)) continue;
-      copy_member(member, included || covers_path(filter_.includes, path_, depth));
+      Choice choice = outer;
+      if (choice != Choice::excluded && covers_path(filter_.excludes, path_, depth)) choice = Choice::excluded;
+      if (choice == Choice::open && covers_path(filter_.includes, path_, depth)) choice = Choice::included;
+      copy_member(member, choice);
     }
     return close('}');
   }
 
  private:
-  void copy_member(const SourceCursor& member, bool included) {
+  void copy_member(const SourceCursor& member, Choice choice) {
     const std::string_view value = member.value();
-    const bool container = value[0] == '{' || value[0] == '[';
+    const bool container = is_container(value);
+    const bool spared_whole = spared_.has_value(path_);
+    const bool spared = container && spared_.has_objects(path_);
+    const bool included = choice == Choice::included;
     path_ += '.';
-    if (!included && !(container && reaches_below(filter_.includes, path_))) return;
+    const bool leads_on = container && choice == Choice::open && reaches_below(filter_.includes, path_);
+    if (!spared_whole && !spared && !included && !leads_on) return;
     const std::size_t start = out_.size();
     out_.append(member.quoted_key()) += ':';
-    if (!container || (included && !reaches_below(filter_.excludes, path_))) {
+    if (spared_whole || !container || (included && !reaches_below(filter_.excludes, path_))) {
       out_ += value;
-    } else if (!copy_container(value, included) && !included) {
+    } else if (!copy_container(value, choice, spared) && !included && !spared) {
       out_.resize(start);
       return;
     }
     out_ += ',';
   }
 
-  bool copy_container(std::string_view value, bool included) {
-    return value[0] == '{' ? copy_object(value, included) : copy_array(value, included);
+  static bool is_container(std::string_view value) { return value[0] == '{' || value[0] == '['; }
+
+  bool copy_container(std::string_view value, Choice choice, bool spared) {
+    return value[0] == '{' ? copy_object(value, choice) : copy_array(value, choice, spared);
   }
 
-  bool copy_array(std::string_view array, bool included) {
+  bool copy_array(std::string_view array, Choice choice, bool spared) {
     out_ += '[';
     for (SourceCursor item(array); item.next();) {
       pacer_.tick();
       const std::string_view value = item.value();
       const std::size_t start = out_.size();
-      const bool container = value[0] == '{' || value[0] == '[';
+      const bool container = is_container(value);
       if (!container) out_ += value;
-      if (container ? copy_container(value, included) : included) {
+      if (container ? copy_container(value, choice, spared) || spared : choice == Choice::included) {
         out_ += ',';
       } else {
         out_.resize(start);
@@ -92,6 +105,7 @@ class SourceCopier {
   }
 
   const SourceFilter& filter_;
+  const SparedPaths& spared_;
   std::string& out_;
   std::string path_;
   Pacer pacer_;
@@ -110,6 +124,25 @@ std::vector<std::string> parse_source_patterns(const Json& json, std::string_vie
 }
 
 }  // namespace
+
+void SparedPaths::add_value(std::string_view path) {
+  values_.emplace(path);
+  add_objects(path);
+}
+
+void SparedPaths::add_objects(std::string_view path) {
+  for (std::size_t end = path.size(); end != std::string_view::npos; end = path.rfind('.')) {
+    objects_.emplace(path = path.substr(0, end));
+  }
+}
+
+bool SparedPaths::has_value(std::string_view path) const {
+  // A key with dots can reach into a value.
+  for (std::size_t end = path.size(); !values_.empty() && end != std::string_view::npos; end = path.rfind('.')) {
+    if (values_.contains(path = path.substr(0, end))) return true;
+  }
+  return false;
+}
 
 SourceFilter SourceFilter::parse(const Json& json) {
   if (json.is_bool()) return {.enabled = json.as_bool()};
@@ -148,10 +181,11 @@ Json SourceFilter::to_json() const {
                        {"excludes", Json::Array(excludes.begin(), excludes.end())}});
 }
 
-std::string SourceFilter::apply(std::string_view source) const {
+std::string SourceFilter::apply(std::string_view source, const SparedPaths& spared) const {
   if (keeps_all()) return std::string(source);
   std::string out;
-  SourceCopier(*this, out).copy_object(source, includes.empty());
+  using Choice = SourceCopier::Choice;
+  SourceCopier(*this, spared, out).copy_object(source, includes.empty() ? Choice::included : Choice::open);
   return out;
 }
 

@@ -1,4 +1,4 @@
-#include "search/fetch/source_filter.hpp"
+#include "index/source/source_filter.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -6,7 +6,8 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
-#include "search/fetch/source_text.hpp"
+#include "index/source/source_rules.hpp"
+#include "index/source/source_text.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe {
@@ -67,6 +68,41 @@ TEST(SourceFilter, KeepsTheLeavesThatAreIncludedAndNotExcluded) {
     });
     ASSERT_EQ(leaves_of(Json::parse(filter.apply(source.dump()))), expected)
         << source.dump() << filter.to_json().dump();
+  }
+}
+
+TEST(SourceRules, KeepWhatIsVisibleAndWhatIsSparedAndNothingElse) {
+  test::Random random(2);
+  const std::vector<std::string> patterns = {"a", "b", "a.b", "a*", "*.b", "ab.a"};
+  const std::vector<std::string> paths = {"a", "b", "a.b", "ab.a", "a.b.a"};
+  for (int round = 0; round < 1500; ++round) {
+    const Json source = random_source(random, 3, true);
+    SourceFilter filter{.enabled = random.chance(0.9), .excludes = {random.pick(patterns)}};
+    while (random.chance(0.4)) filter.includes.push_back(random.pick(patterns));
+    const std::string stored = random.pick(paths);
+    const std::string nested = random.pick(paths);
+    SparedPaths spared;
+    spared.add_value(stored);
+    spared.add_objects(nested);
+    const SourceRules rules(filter, spared);
+    const std::string written = source.dump();
+    const std::string kept = rules.kept(written);
+    SCOPED_TRACE(fmt::format("{} {} {} {}", written, filter.to_json().dump(), stored, nested));
+
+    Leaves expected = leaves_of(source);
+    std::erase_if(expected, [&](const auto& leaf) {
+      const bool included = filter.includes.empty() || covers(filter.includes, leaf.first);
+      return !covers({stored}, leaf.first) && !(filter.enabled && included && !covers(filter.excludes, leaf.first));
+    });
+    ASSERT_EQ(leaves_of(Json::parse(kept)), expected);
+    ASSERT_EQ(rules.visible(kept), rules.visible(written));
+    ASSERT_EQ(rules.kept(kept), kept);
+    const auto objects_in = [&](std::string_view text) {
+      std::vector<std::string_view> items;
+      find_source_items(text, nested, items);
+      return std::ranges::count_if(items, [](std::string_view item) { return item.starts_with('{'); });
+    };
+    ASSERT_EQ(objects_in(kept), objects_in(written));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,22 @@
 #include "base/json.hpp"
 
 namespace troupe {
+
+/// What is to stay of a source though a filter leaves it out.
+class SparedPaths {
+ public:
+  /// All that is at the path.
+  void add_value(std::string_view path);
+  /// The objects at the path and on the way there, each in its place in any array, even if nothing is left in it.
+  void add_objects(std::string_view path);
+
+  bool has_value(std::string_view path) const;
+  bool has_objects(std::string_view path) const { return objects_.contains(path); }
+
+ private:
+  std::set<std::string, std::less<>> values_;
+  std::set<std::string, std::less<>> objects_;
+};
 
 /// Which parts of a document's `_source` a response shows. A pattern is a dotted path in which `*` stands for any
 /// text; it also covers everything below that path.
@@ -24,7 +41,7 @@ struct SourceFilter {
   /// Whether a source that is shown is shown whole.
   bool keeps_all() const { return includes.empty() && excludes.empty(); }
   /// The chosen parts of `source`, which is a valid JSON object. Values keep their spelling, and members their order.
-  std::string apply(std::string_view source) const;
+  std::string apply(std::string_view source, const SparedPaths& spared = {}) const;
 
   /// Whether the response has a `_source` at all. `apply` does not look at it.
   bool enabled = true;

@@ -1,0 +1,148 @@
+"""A search through a filtered alias answers as an index that holds only the alias's documents."""
+
+import json
+import random
+
+from harness import ServerTest
+from scenario import same, stable
+
+FIELDS = {
+    "shop": {"type": "keyword"}, "item": {"type": "keyword"}, "price": {"type": "long"}, "at": {"type": "date"},
+    "note": {"type": "text", "fielddata": True}, "place": {"type": "geo_point"}, "hint": {"type": "completion"},
+    "offers": {"type": "nested", "properties": {"seller": {"type": "keyword"}, "size": {"type": "long"}}},
+}
+# Only the other shop has these words, and numbers from 700 on.
+WORDS = {"north": ["kettle", "kitten", "lamp", "camp", "rug"], "south": ["kettlez", "kittenz", "lampz", "lamp", "rug"]}
+FILTERS = [
+    {"term": {"shop": "north"}},
+    {"range": {"price": {"lt": 700}}},
+    {"bool": {"must_not": {"match": {"shop": {"query": "south", "_name": "z"}}}}},
+    {"script": {"script": "doc['shop'].value == 'north'"}},
+    {"nested": {"path": "offers", "query": {"range": {"offers.size": {"lt": 700}}}}},
+]
+HITS = {"top_hits": {"size": 3, "sort": [{"price": "desc"}, "at"]}}
+AGGREGATIONS = [
+    HITS,
+    {"terms": {"field": "item"}, "aggs": {"top": HITS}},
+    {"terms": {"field": "item", "min_doc_count": 0, "size": 50}},
+    {"terms": {"field": "note", "min_doc_count": 0, "order": {"_key": "desc"}}},
+    {"terms": {"field": "price", "min_doc_count": 0, "size": 50}},
+    {"terms": {"script": "doc['item'].value", "min_doc_count": 0, "size": 50}},
+    {"multi_terms": {"terms": [{"field": "shop"}, {"field": "item"}], "min_doc_count": 0}},
+    {"rare_terms": {"field": "price", "max_doc_count": 3}},
+    {"composite": {"sources": [{"i": {"terms": {"field": "item", "order": "desc"}}}]}},
+    {"nested": {"path": "offers"}, "aggs": {"s": {"terms": {"field": "offers.seller", "min_doc_count": 0}}}},
+    {"nested": {"path": "offers"}, "aggs": {"r": {"reverse_nested": {}, "aggs": {"top": HITS}}}},
+    {"stats": {"field": "price"}}, {"max": {"field": "price"}}, {"cardinality": {"field": "item"}},
+    {"value_count": {"field": "item"}}, {"percentiles": {"field": "price"}}, {"geo_bounds": {"field": "place"}},
+    {"histogram": {"field": "price", "interval": 100}},
+    {"date_histogram": {"field": "at", "calendar_interval": "year"}},
+    {"auto_date_histogram": {"field": "at"}},
+    {"range": {"field": "price", "ranges": [{"to": 5}, {"from": 5}]}},
+    {"filters": {"filters": {"all": {"match_all": {}}, "other": {"term": {"shop": "south"}}}}},
+    {"missing": {"field": "absent"}},
+]
+# The index's own background counts nested and deleted documents too, unless it has a filter.
+AGGREGATIONS += [
+    {kind: {"field": field, "min_doc_count": 1, "background_filter": background}}
+    for kind, field in (("significant_terms", "item"), ("significant_terms", "price"), ("significant_text", "note"))
+    for background in ({"match_all": {}}, {"terms": {"item": WORDS["north"] + WORDS["south"]}})
+]
+QUERIES = [{"match_all": {}}, {"term": {"item": "lamp"}}, {"term": {"shop": "south"}}, {"match_none": {}}]
+
+
+def document(rng, n):
+    shop = "south" if n % 3 == 1 else "north"
+    words, base = WORDS[shop], 700 * (shop == "south")
+    return {
+        "shop": shop, "item": rng.choice(words), "price": base + rng.randrange(20), "hint": rng.choice(words),
+        "at": f"{2020 + base}-01-01T00:{n // 60:02}:{n % 60:02}Z", "note": " ".join(rng.choices(words, k=4)),
+        "place": [base / 10 + rng.randrange(9), 1.0], "offers": [{"seller": rng.choice(words), "size": base + n % 9}],
+    }
+
+
+class FilteredAliasTest(ServerTest):
+    def setUp(self):
+        rng = random.Random(1)
+        self.docs = [document(rng, n) for n in range(120)]
+        for index in ("all", "own"):
+            self.create(index, FIELDS, shards=2)
+            for start in range(0, 120, 40):
+                chosen = [n for n in range(start, start + 40) if index == "all" or n % 3 != 1]
+                lines = [line for n in chosen for line in ({"index": {"_id": str(n)}}, self.docs[n])]
+                self.assertFalse(self.ok("POST", f"/{index}/_bulk?refresh", lines)["errors"])
+        for n, query in enumerate(FILTERS):
+            self.ok("PUT", f"/all/_alias/north{n}", {"filter": query})
+
+    def assert_as_own(self, body, view, alias="north0"):
+        got, expected = (json.loads(json.dumps(view(stable(self.search(name, body)))).replace('"_index": "own"', '"_index": "all"'))
+                         for name in (alias, "own"))
+        self.assertTrue(same(got, expected, 1e-9), f"{alias} {body}\n{got}\n{expected}")
+
+    def assert_tells_nothing(self, reply):
+        self.assertNotRegex(json.dumps(reply), "kettlez|kittenz|lampz|south")
+
+    def test_aggregations_see_no_other_documents(self):
+        rng = random.Random(2)
+        for aggregation in AGGREGATIONS:
+            for query in QUERIES:
+                aggs = {"plain": aggregation, "everything": {"global": {}, "aggs": {"a": aggregation}}}
+                if "composite" in aggregation:
+                    del aggs["everything"]
+                self.assert_as_own({"size": 0, "query": query, "aggs": aggs}, lambda reply: reply["aggregations"],
+                                   f"north{rng.randrange(len(FILTERS))}")
+
+    def test_the_default_background_is_the_aliases_documents(self):
+        for kind, field in (("significant_terms", "item"), ("significant_terms", "price"), ("significant_text", "note")):
+            body = {"query": QUERIES[1], "aggs": {"a": {kind: {"field": field, "min_doc_count": 1}}}}
+            found = self.search("north0", body)["aggregations"]["a"]
+            body["aggs"]["a"][kind]["background_filter"] = {"match_all": {}}
+            self.assertEqual(found, self.search("own", body)["aggregations"]["a"])
+            self.assertEqual(found["bg_count"], 80)
+
+    def test_suggesters_offer_nothing_of_other_documents(self):
+        term = {"field": "note", "suggest_mode": "always", "max_term_freq": 1000}
+        for n in range(len(FILTERS)):
+            for suggester in ({"prefix": "k", "completion": {"field": "hint", "skip_duplicates": True}},
+                              {"regex": ".*z", "completion": {"field": "hint"}},
+                              {"prefix": "lampz", "completion": {"field": "hint", "fuzzy": True, "size": 100}},
+                              {"text": "kettlex lampx kittenz", "term": term}):
+                self.assert_as_own({"size": 0, "suggest": {"s": suggester}}, lambda reply: reply["suggest"], f"north{n}")
+        phrase = {"field": "note", "collate": {"query": {"source": {"term": {"shop": "south"}}}, "prune": True}}
+        found = self.search("north0", {"suggest": {"s": {"text": "kettlex lampx", "phrase": phrase}}})["suggest"]
+        self.assertEqual({option["collate_match"] for option in found["s"][0]["options"]}, {False})
+        self.assert_tells_nothing(found)
+
+    def test_the_hits_of_a_collapsed_group_are_the_aliases(self):
+        body = {"sort": "at", "collapse": {"field": "item", "inner_hits": {"name": "g", "size": 50, "sort": "at"}}}
+        self.assert_as_own(body, lambda reply: reply["hits"], "north2")
+
+    def test_a_point_in_time_keeps_the_filter(self):
+        pit = {"id": self.ok("POST", "/north0/_search/point_in_time?keep_alive=1m")["pit_id"]}
+        reply = self.ok("POST", "/_search", {"pit": pit, "aggs": {"a": {"global": {}}}})
+        self.assertEqual(reply["aggregations"]["a"]["doc_count"], 80)
+        sliced = [self.ok("POST", "/_search", {"pit": pit, "slice": {"id": n, "max": 3}, "aggs": {"a": {"global": {}}}})
+                  for n in range(3)]
+        self.assertEqual(sum(part["aggregations"]["a"]["doc_count"] for part in sliced), 80)
+
+    def test_explain_shows_nothing_of_another_document(self):
+        body = {"query": {"match": {"note": "lamp rug"}}}
+        other = self.ok("POST", "/north0/_explain/1?_source=true", body)
+        self.assertEqual((other["matched"], other["explanation"]["details"], other.get("get")), (False, [], None))
+        self.assertEqual(self.ok("POST", "/north0/_explain/0?_source=true", body)["get"]["_source"], self.docs[0])
+
+    def test_a_lookup_finds_only_what_the_alias_shows(self):
+        def count(**where):
+            query = {"terms": {"shop": {"index": "north0", "path": "shop"} | where}}
+            return self.ok("POST", "/all/_count", {"query": query})["count"]
+
+        self.assertEqual([count(id="0"), count(id="1"), count(query={"match_all": {}})], [80, 0, 80])
+        self.ok("PUT", "/all/_settings", {"refresh_interval": -1})
+        self.ok("PUT", "/all/_doc/new", self.docs[0])
+        self.assertEqual(count(id="new"), 81)
+
+    def test_writes_by_query_touch_only_the_aliases_documents(self):
+        self.assertEqual(self.ok("POST", "/_reindex", {"source": {"index": "north1"}, "dest": {"index": "c"}})["total"], 80)
+        self.assertEqual(self.ok("POST", "/north2/_update_by_query?refresh")["updated"], 80)
+        self.assertEqual(self.ok("POST", "/north*,-north1/_delete_by_query?refresh", {"query": QUERIES[0]})["deleted"], 80)
+        self.assertEqual(self.ok("GET", "/all/_count?q=shop:south")["count"], 40)
