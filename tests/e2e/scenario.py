@@ -101,14 +101,19 @@ def record(client, name):
     clear(client, name)
 
 
-def differences(client, name):
-    """Yields a description of each step that is not answered as it should be."""
-    clear(client, name)
+def expectations(name):
+    """Yields each step with its right answer."""
     recorded = map(json.loads, (FOLDER / "answers" / f"{name}.ndjson").read_text().splitlines())
     for step, (key, answer) in zip(steps_of(name), recorded, strict=True):
         if step.key() != key:
             raise AssertionError(f"record {name} again: it has no answer for {step}")
-        expected = answer if step.expected is RECORDED else step.expected
+        yield step, answer if step.expected is RECORDED else step.expected
+
+
+def differences(client, name):
+    """Yields a description of each step that is not answered as it should be."""
+    clear(client, name)
+    for step, expected in expectations(name):
         status, got, reply = step.ask(client)
         if step.labels and isinstance(got, list) and isinstance(expected, list) and len(got) == len(expected):
             for label, wanted, item in zip(step.labels, expected, got, strict=True):
