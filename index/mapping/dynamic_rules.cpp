@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
+#include "index/patterns/stored_patterns.hpp"
 
 namespace troupe {
 namespace {
@@ -37,7 +38,7 @@ DynamicRules::Template::Template(std::string_view name, const Json& definition) 
   for (const auto& [key, value] : definition.members()) {
     if (key == "match" || key == "unmatch" || key == "path_match" || key == "path_unmatch") {
       conditions.push_back({value.as_string(),
-                            syntax == "regex" ? std::optional(JavaRegex(value.as_string())) : std::nullopt,
+                            syntax == "regex" ? std::optional(stored_regex(value.as_string())) : std::nullopt,
                             key.starts_with("path"), key.ends_with("unmatch")});
     } else if (key == "match_mapping_type") {
       value_type = value == "*" ? "" : value.as_string();

@@ -7,8 +7,8 @@
 
 #include "base/json.hpp"
 #include "base/time/date_format.hpp"
-#include "index/analysis/java_regex.hpp"
 #include "index/mapping/source_value.hpp"
+#include "index/patterns/java_regex.hpp"
 
 namespace troupe {
 

@@ -1,6 +1,7 @@
 #include "index/metadata/index_settings.hpp"
 
 #include "base/glob.hpp"
+#include "index/analysis/pattern_options.hpp"
 
 namespace troupe {
 namespace {
@@ -129,6 +130,7 @@ Settings parse_index_settings(const Json& object) {
     }
     settings.values[std::move(name)] = std::move(value);
   }
+  analysis::check_new_patterns(settings);
   return settings;
 }
 

@@ -5,8 +5,9 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
-#include "index/analysis/java_regex.hpp"
+#include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
+#include "index/patterns/regex_matcher.hpp"
 
 namespace troupe::analysis {
 namespace {
@@ -57,9 +58,8 @@ CharFilter pattern_replace_char_filter(const StepOptions& options) {
   if (options.text("pattern").empty()) {
     throw illegal_argument("pattern is missing for [{}] char filter of type 'pattern_replace'", options.name);
   }
-  return {[regex = JavaRegex(options.text("pattern"), options.text("flags")),
-           replacement = options.text("replacement")](TextRewrite& rewrite) {
-            for (JavaRegex::Matches matches(regex, rewrite.input()); matches.next();) {
+  return {[regex = pattern_of(options), replacement = replacement_of(options)](TextRewrite& rewrite) {
+            for (RegexMatcher matches(regex, rewrite.input()); matches.next();) {
               rewrite.replace(matches.start(), matches.end(), matches.expand(replacement));
             }
           },

@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
-#include "index/analysis/java_regex.hpp"
+#include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
 #include "index/analysis/utf8.hpp"
 
@@ -105,9 +105,8 @@ TokenFilter keyword_marker_filter(const StepOptions& options) {
     throw illegal_argument("keyword filter requires either `keywords` or `keywords_pattern` to be configured");
   }
   if (listed) return mark_keywords(WordSet(options.list("keywords"), options.flag("ignore_case")));
-  return marking([regex = JavaRegex(options.text("keywords_pattern"))](std::string_view term) {
-    return regex.matches_whole(term);
-  });
+  return marking(
+      [regex = pattern_of(options, "keywords_pattern")](std::string_view term) { return regex.matches_whole(term); });
 }
 
 TokenFilter keyword_repeat_filter(const StepOptions& /*options*/) {

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "index/analysis/java_regex.hpp"
+#include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
 #include "index/analysis/utf8.hpp"
+#include "index/patterns/regex_matcher.hpp"
 
 namespace troupe::analysis {
 namespace {
@@ -86,10 +87,10 @@ TokenFilter pattern_replace_filter(const StepOptions& options) {
     throw illegal_argument("pattern is missing for [{}] token filter of type 'pattern_replace'", options.name);
   }
   return term_filter(
-      [regex = JavaRegex(options.text("pattern"), options.text("flags")), replacement = options.text("replacement"),
+      [regex = pattern_of(options), replacement = replacement_of(options),
        all = options.flag("all", true)](std::string& term) {
         TextRewrite rewrite(term);
-        for (JavaRegex::Matches matches(regex, term); matches.next();) {
+        for (RegexMatcher matches(regex, term); matches.next();) {
           rewrite.replace(matches.start(), matches.end(), matches.expand(replacement));
           if (!all) break;
         }

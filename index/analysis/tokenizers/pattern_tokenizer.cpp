@@ -1,11 +1,12 @@
 #include "base/error.hpp"
-#include "index/analysis/java_regex.hpp"
+#include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
+#include "index/patterns/regex_matcher.hpp"
 
 namespace troupe::analysis {
 
 Tokenizer pattern_tokenizer(const StepOptions& options) {
-  const JavaRegex regex(options.text("pattern", "\\W+"), options.text("flags"));
+  const JavaRegex regex = pattern_of(options, "pattern", "\\W+");
   const std::int64_t wanted = options.settings.integer("group", -1);
   if (wanted > regex.group_count()) {
     throw illegal_argument("invalid group specified: pattern only has: {} capturing groups", regex.group_count());
@@ -16,7 +17,7 @@ Tokenizer pattern_tokenizer(const StepOptions& options) {
       if (start < end) stream.add(start, end);
     };
     std::size_t after_match = 0;
-    for (JavaRegex::Matches matches(regex, stream.text()); matches.next(); after_match = matches.end()) {
+    for (RegexMatcher matches(regex, stream.text()); matches.next(); after_match = matches.end()) {
       group < 0 ? add(after_match, matches.start()) : add(matches.start(group), matches.end(group));
     }
     if (group < 0) add(after_match, stream.text().size());

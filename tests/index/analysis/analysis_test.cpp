@@ -195,7 +195,7 @@ TEST(HtmlStrip, StopsTagsThatAreReadAgainWithoutEnd) {
 }
 
 TEST(PatternTokenizer, StopsAPatternThatBacktracksWithoutEnd) {
-  const Analyzer analyzer = chain_of(R"({"type": "pattern", "pattern": "(a+)+b"})", "[]");
+  const Analyzer analyzer = chain_of(R"({"type": "pattern", "pattern": "(a+)+\\1b"})", "[]");
   EXPECT_THAT(test::error_of([&] { analyzer.analyze(std::string(64, 'a')); }), HasSubstr("backtracks too much"));
 }
 
