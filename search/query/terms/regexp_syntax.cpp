@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
+#include "index/patterns/letter_case.hpp"
 #include "search/query/terms/code_points.hpp"
 #include "search/query/terms/term_pattern.hpp"
 
@@ -107,7 +108,7 @@ class RegexpReader {
     if (skips('<', RegexpFlags::interval)) return interval(read_until('>'));
     if (skips('"')) {
       std::vector<Id> parts;
-      for (const char32_t code : to_code_points(read_until('"'))) parts.push_back(pool_.character(code, ignore_case_));
+      for (const char32_t code : to_code_points(read_until('"'))) parts.push_back(letter(code));
       return pool_.sequence(parts);
     }
     if (skips('(')) {
@@ -116,13 +117,28 @@ class RegexpReader {
       return id;
     }
     if (const std::optional<Id> id = named_class()) return *id;
-    return pool_.character(character(), ignore_case_);
+    return letter(character());
   }
 
   char32_t character() {
     skips('\\');
     if (!more()) throw illegal_argument("unexpected end-of-string");
     return next_code_point(text_, offset_);
+  }
+
+  /// As in Lucene, the Turkish i's reach only their own upper and lower case.
+  Id letter(char32_t code) {
+    if (!ignore_case_) return pool_.range(code, code);
+    const auto given = static_cast<UChar32>(code);
+    const icu::UnicodeSet cases = folded_case(given) == 'i'
+                                      ? icu::UnicodeSet(given, given).add(u_tolower(given)).add(u_toupper(given))
+                                      : same_letters(given);
+    std::vector<Id> parts;
+    parts.reserve(cases.getRangeCount());
+    for (std::int32_t i = 0; i < cases.getRangeCount(); ++i) {
+      parts.push_back(pool_.range(cases.getRangeStart(i), cases.getRangeEnd(i)));
+    }
+    return pool_.any_of(parts);
   }
 
   Id other_character(Id than) { return pool_.all_of({ExpressionPool::any_character, pool_.complement(than)}); }
@@ -154,12 +170,12 @@ class RegexpReader {
   /// As in Lucene, a range is not folded to the other case.
   Id class_member() {
     const char32_t first = character();
-    if (!skips('-')) return pool_.character(first, ignore_case_);
+    if (!skips('-')) return letter(first);
     const char32_t last = character();
     if (first > last) {
       throw illegal_argument("invalid range: from ({}) cannot be > to ({})", std::uint32_t{first}, std::uint32_t{last});
     }
-    return pool_.range(first, last);
+    return first == last ? letter(first) : pool_.range(first, last);
   }
 
   /// "<01-12>" is the numbers of that width; with ends of different widths, any leading zeros are allowed.

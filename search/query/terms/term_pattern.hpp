@@ -33,7 +33,8 @@ class TermPattern : public TermSelector {
 
 using TermPatternPtr = std::shared_ptr<const TermPattern>;
 
-// `ignore_case` folds ASCII letters only, as in OpenSearch. A malformed pattern throws a 400.
+// `ignore_case` folds all letters in a regexp, and only those of ASCII elsewhere, as in OpenSearch. A malformed pattern
+// throws a 400.
 
 constexpr std::uint32_t default_max_states = 10'000;
 
