@@ -53,9 +53,9 @@ bool StoredFields::none() const { return std::ranges::count(patterns, "_none_") 
 
 bool StoredFields::names_source() const { return std::ranges::count(patterns, "_source") != 0; }
 
-Json StoredFields::read(const Mapping& mapping, std::string_view source) const {
+Json StoredFields::read(const Mapping& mapping, std::string_view source, std::string_view level) const {
   Json fields;
-  read_stored_fields(find_stored_fields(*this, mapping), source, {}, fields);
+  read_stored_fields(find_stored_fields(*this, mapping), source, level, fields);
   return fields;
 }
 

@@ -19,7 +19,8 @@ struct StoredFields {
   /// Whether the list names `_source`. If not, the source is shown only where the request's `_source` asks for it.
   bool names_source() const;
   /// The value of a response's `fields`, each an array of values; null if the document has none of them.
-  Json read(const Mapping& mapping, std::string_view source) const;
+  /// `level` is the path of a nested document.
+  Json read(const Mapping& mapping, std::string_view source, std::string_view level = {}) const;
 
   std::vector<std::string> patterns;
 };

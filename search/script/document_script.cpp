@@ -45,10 +45,6 @@ T aggregated(Value value, painless::Meter& meter) {
   }
 }
 
-bool is_collection(Value value) {
-  return value.type == Type::list || value.type == Type::set || value.type == Type::field;
-}
-
 }  // namespace
 
 struct DocumentScript::State {
@@ -65,13 +61,16 @@ struct DocumentScript::State {
     ++interpreted;
     document.doc = doc;
     machine.input(Input::score) = Value::of_double(score);
-    machine.input(Input::value) = value;
-    return machine.run([&] { return take(machine.result()); });
+    return machine.run([&] {
+      // A string is copied, since the script may keep it in `params`.
+      machine.input(Input::value) = value.type == Type::string ? machine.heap.copy(value.text()) : value;
+      return take(machine.result());
+    });
   }
 
   const painless::BlockPlan* plan_for(std::size_t doc_count, Type value, Type result) {
     docs_seen += doc_count;
-    if (evaluation == Evaluation::interpreter || docs_seen < fewest_planned) return nullptr;
+    if (evaluation == Evaluation::interpreter || docs_seen < fewest_planned || machine.params_changed()) return nullptr;
     if (planned != std::pair(value, result)) plan = plan_blocks(machine, value, result);
     planned = {value, result};
     return plan.get();
@@ -83,21 +82,25 @@ struct DocumentScript::State {
                   const std::function<void(std::size_t, std::span<const std::int64_t>)>& decided,
                   const std::function<void(std::size_t)>& other) {
     const painless::BlockPlan* blocks = plan_for(docs.size(), value, result);
-    for (std::size_t place = 0; blocks == nullptr && place < docs.size(); ++place) other(place);
-    for (std::size_t start = 0; blocks != nullptr && start < docs.size(); start += painless::lane_count) {
+    // A plan has `params` folded in, so it ends with the first run that changes them.
+    std::size_t done = 0;
+    while (blocks != nullptr && done < docs.size() && !machine.params_changed()) {
+      const std::size_t start = done;
       const std::size_t count = std::min<std::size_t>(painless::lane_count, docs.size() - start);
       machine.meter.begin_run();
       machine.meter.spend(blocks->steps.size() * 32);
       blocks->run({docs.subspan(start, count), scores == nullptr ? nullptr : scores + start,
                    values == nullptr ? nullptr : static_cast<const char*>(values) + start * sizeof(std::int64_t)});
-      for (std::size_t from = 0; from < count;) {
+      for (std::size_t from = 0; from < count && !machine.params_changed();) {
         const std::int64_t* marks = blocks->undecided == nullptr ? nullptr : blocks->undecided->data();
         const std::size_t to = marks == nullptr ? count : std::find(marks + from, marks + count, 1) - marks;
         decided(start + from, {blocks->result->data() + from, to - from});
         if (to < count) other(start + to);
         from = to + 1;
+        done = start + std::min(from, count);
       }
     }
+    while (done < docs.size()) other(done++);
   }
 
   /// One number for each document. `values` is null, or is `out`.
@@ -119,7 +122,7 @@ struct DocumentScript::State {
   template <class T>
   void append(Value result, std::uint32_t place, ScriptResults<T>& out) {
     const std::size_t first = out.values.size();
-    if (is_collection(result)) {
+    if (is_collection(result.type)) {
       for (const Value item : as_list(result, machine).items) {
         machine.meter.spend(8);
         if (!item.is_null()) out.values.push_back(aggregated<T>(item, machine.meter));
@@ -211,6 +214,16 @@ std::string DocumentScript::text(DocId doc, float score) {
   return state_->interpret(doc, score, {}, [&](Value result) { return to_text(result, state_->machine.meter); });
 }
 
+std::optional<std::string> DocumentScript::description(DocId doc, float score) {
+  if (!state_->machine.program().reads(Input::explanation)) return std::nullopt;
+  painless::ExplanationHolder holder;
+  Value& input = state_->machine.input(Input::explanation) = object_value(holder);
+  const absl::Cleanup forget = [&input] { input = {}; };
+  return state_->interpret(doc, score, {}, [&](Value /*result*/) {
+    return holder.description.is_null() ? std::nullopt : std::optional(std::string(holder.description.text()));
+  });
+}
+
 void DocumentScript::keep(DocWindow& docs) {
   DocBuffer buffer;
   const std::span<const DocId> listed(buffer.data(), docs.to_docs(buffer));
@@ -232,7 +245,8 @@ void DocumentScript::keep(DocWindow& docs) {
 Json DocumentScript::field_values(DocId doc) {
   return state_->interpret(doc, 0, {}, [&](Value result) {
     Json json = to_json(result, state_->machine.meter);
-    return json.is_array() ? json : Json::array({json});
+    const bool several = is_collection(result.type) && (result.type != Type::list || !result.as<painless::List>().array);
+    return several ? json : Json::array({json});
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,6 +59,8 @@ class DocumentScript {
   void numbers(std::span<const DocId> docs, const float* scores, double* out);
   double number(DocId doc, float score = 0);
   std::string text(DocId doc, float score = 0);
+  /// What the script gives to `explanation.set`.
+  std::optional<std::string> description(DocId doc, float score);
   /// Keeps the documents for which the script is true.
   void keep(DocWindow& docs);
   /// The array that a hit's `fields` shows for a script field.

@@ -69,6 +69,8 @@ std::vector<ScriptVariable> script_variables(ScriptUse use) {
   std::vector<ScriptVariable> variables = {{"params", "java.util.Map"}};
   if (scored || use == ScriptUse::filter || use == ScriptUse::field) variables.push_back({"doc", "java.util.Map"});
   if (scored) variables.push_back({"_score", "double"});
+  if (use == ScriptUse::score)
+    variables.push_back({"explanation", "org.opensearch.script.ScoreScript$ExplanationHolder"});
   if (use == ScriptUse::aggregation) variables.push_back({"_value", "java.lang.Object"});
   if (use == ScriptUse::update) variables.push_back({"ctx", "java.util.Map"});
   if (use == ScriptUse::moving_function) variables.push_back({"values", "double[]"});
@@ -122,7 +124,7 @@ bool Script::reads_value() const { return program_->reads(painless::Input::value
 std::string Script::describe() const {
   painless::Heap heap(nullptr);
   painless::Meter meter;
-  const std::string params = to_text(from_json(*params_, painless::Sharing::frozen, heap, meter), meter);
+  const std::string params = to_text(painless::from_json(*params_, {heap, meter}), meter);
   if (!id_.empty())
     return fmt::format("Script{{type=stored, lang='null', idOrCode='{}', options=null, params={}}}", id_, params);
   return fmt::format("Script{{type=inline, lang='painless', idOrCode='{}', options={{}}, params={}}}", program_->source,

@@ -42,8 +42,14 @@ ScoreFunction boosted_script(const Script& script, ShardContext& shard, float bo
       }
     };
   };
-  const auto explain = [=](const SegmentView& segment, DocId doc, float value, const Explanation& query) {
-    const Explanation own = plain.explain(segment, doc, plain.value_of(segment, doc, query.score()), query);
+  const auto explain = [=, &shard](const SegmentView& segment, DocId doc, float value, const Explanation& query) {
+    Explanation own = plain.explain(segment, doc, plain.value_of(segment, doc, query.score()), query);
+    DocumentScript runner(script, shard);
+    runner.begin_segment(segment);
+    if (const auto description = runner.description(doc, query.score())) {
+      own.description = *description;
+      if (script.needs_scores()) own.details = {query};
+    }
     return boost == 1
                ? own
                : Explanation::match(value, "Boosted score, product of:", {Explanation::match(boost, "boost"), own});

@@ -38,9 +38,7 @@ std::string VariableScript::text() {
 
 double VariableScript::over_window(std::span<const double> values) {
   return state_->run([&] {
-    auto& window = (state_->input(Input::values) = make_list(state_->heap)).as<painless::List>();
-    window.array = true;
-    window.element = Type::float64;
+    auto& window = (state_->input(Input::values) = make_array(state_->heap, Type::float64)).as<painless::List>();
     window.items.reserve(values.size());
     for (const double value : values) window.items.push_back(Value::of_double(value));
     return convert(state_->result(), Type::float64).real();
@@ -48,19 +46,22 @@ double VariableScript::over_window(std::span<const double> values) {
 }
 
 bool VariableScript::accepts_interval(std::int32_t start, std::int32_t end, std::int32_t gaps) {
-  const painless::Interval interval{start, end, gaps};
-  state_->input(Input::interval) = Value::of_object(Type::interval, &interval);
-  return test();
+  return state_->run([&] {
+    state_->input(Input::interval) = state_->heap.make<painless::Interval>(Type::interval, start, end, gaps);
+    return convert(state_->result(), Type::boolean).bits != 0;
+  });
 }
 
 void VariableScript::update(Json& ctx) {
   ctx = state_->run([&] {
-    const auto copy = [&](const Json& json) {
-      return from_json(json, painless::Sharing::copied, state_->heap, state_->meter);
+    using Order = painless::Map::Order;
+    const auto copy = [&](const Json& json, Order order) {
+      return painless::from_json(json, {state_->heap, state_->meter, order});
     };
     // Parts of `params` become parts of the document, which the script may go on to change.
-    if (state_->program().reads(Input::params)) state_->input(Input::params) = copy(state_->script().params());
-    const Value context = state_->input(Input::ctx) = copy(ctx);
+    if (state_->program().reads(Input::params))
+      state_->input(Input::params) = copy(state_->script().params(), Order::hash);
+    const Value context = state_->input(Input::ctx) = copy(ctx, Order::insertion);
     state_->result();
     return to_json(context, state_->meter);
   });

@@ -17,6 +17,7 @@ constexpr std::uint32_t heaviest_planned = 400;
 /// What an expression reads beside constants and `params`.
 struct Reach {
   void add(FieldValues& field) {
+    if (field.constant()) return;
     other |= !field.textual() || (keyword != nullptr && keyword != &field);
     keyword = &field;
   }
@@ -57,7 +58,7 @@ class Planner {
 
  private:
   static bool varies(const Node& node) {
-    return node.kind == Kind::input && static_cast<Input>(node.slot) != Input::params;
+    return node.kind == Kind::input && !is_input(node, Input::params) && !is_input(node, Input::explanation);
   }
   Type wanted_result() const { return result_type_ == Type::boolean ? Type::boolean : Type::def; }
 
@@ -213,11 +214,12 @@ class Planner {
       case Kind::negate:
         return build_.negate(lower(node[0], Type::def));
       case Kind::binary:
-        return lower_binary(node.op, node[0], node[1]);
+        return node.flag ? Operand{} : lower_binary(node.op, node[0], node[1]);
       case Kind::conditional:
         return lower_conditional(node, wanted);
       case Kind::cast: {
         const Operand value = lower(node[0], node.type == Type::boolean ? Type::boolean : Type::def);
+        if (node.checked != nullptr) return lower_check(*node.checked, value, node.flag);
         if (node.type == Type::string && value.form == Form::term) return value;
         return is_primitive(node.type) ? build_.cast(value, node.type, node.flag) : Operand{};
       }
@@ -229,6 +231,12 @@ class Planner {
       default:
         return {};
     }
+  }
+
+  Operand lower_check(const Class& wanted, const Operand& value, bool written) {
+    if (wanted.boxed != Type::def) return build_.cast(value, wanted.boxed, written);
+    const Type type = value.form == Form::field ? Type::field : value.form == Form::term ? Type::string : value.type;
+    return (wanted.instances & types(type)) != 0 ? value : Operand{};
   }
 
   Operand lower_binary(Op op, const Node& left, const Node& right) {

@@ -6,15 +6,20 @@
 #include <string>
 
 #include "base/glob.hpp"
+#include "search/script/painless/document_fields.hpp"
+#include "search/script/painless/exceptions.hpp"
 
 namespace troupe::painless {
 namespace {
 
 struct Library {
   Library() {
-    const Package core{{field_builtins(), map_builtins(), list_builtins(), stream_builtins(), score_builtins(),
-                        moving_function_builtins(), object_builtins()}};
-    const Package packages[] = {text_package(), number_package(), time_package(), core};
+    Package core{
+        {field_builtins(), term_frequency_builtins(), score_builtins(), moving_function_builtins(), object_builtins()},
+        exception_classes()};
+    core.classes.insert(core.classes.end(), {&BytesRef::object_class, &ExplanationHolder::object_class});
+    const Package packages[] = {
+        text_package(), number_package(), time_package(), collection_package(), stream_package(), tool_package(), core};
     for (const Package& package : packages)
       classes.insert(classes.end(), package.classes.begin(), package.classes.end());
     for (const Package& package : packages) {
@@ -26,10 +31,10 @@ struct Library {
       class_names.emplace(known->spelling());
       for (const std::string& supertype : split_list(known->supertypes, ' ')) class_names.insert(supertype);
     }
-    bind(getters["length"], *methods["size/0"].of(Type::list));
   }
 
   void add(const Builtin& builtin) {
+    builtins.push_back(&builtin);
     for (const std::string& signature : split_list(builtin.signatures, '|')) {
       if (builtin.receivers.types == no_receiver && builtin.receivers.classes.empty()) {
         functions[signature] = &builtin;
@@ -59,6 +64,7 @@ struct Library {
     }
   }
 
+  std::vector<const Builtin*> builtins;
   std::vector<const ObjectClass*> classes;
   std::set<std::string, std::less<>> class_names;
   std::map<std::string, const Builtin*, std::less<>> functions;
@@ -73,8 +79,8 @@ const Library& library() {
 
 }  // namespace
 
-const Builtin* Method::of(Value receiver) const {
-  if (receiver.type == Type::object) {
+const Builtin* Method::of_object(Value receiver) const {
+  if (is_object(receiver.type)) {
     const ObjectClass* wanted = &receiver.as<Object>().java_class();
     for (const auto& [known, builtin] : by_class) {
       if (known == wanted) return builtin;
@@ -82,6 +88,19 @@ const Builtin* Method::of(Value receiver) const {
   }
   return of(receiver.type);
 }
+
+Type Method::result_for(const Class& owner) const {
+  std::set<Type> results;
+  for (std::size_t type = 0; type < by_receiver.size(); ++type) {
+    if ((owner.instances >> type & 1) != 0 && by_receiver[type] != nullptr) results.insert(by_receiver[type]->result);
+  }
+  for (const auto& [known, builtin] : by_class) {
+    if (owner.instances == object_types || known->is_a(owner.spelling)) results.insert(builtin->result);
+  }
+  return results.size() == 1 ? *results.begin() : Type::def;
+}
+
+const std::vector<const Builtin*>& all_builtins() { return library().builtins; }
 
 const std::set<std::string, std::less<>>& library_class_names() { return library().class_names; }
 
@@ -106,6 +125,14 @@ std::string_view Call::text(std::size_t index) const {
   if (value.type != Type::string) fail_cast(value, "java.lang.String");
   meter().spend(value.size / 64);
   return value.text();
+}
+
+List& as_list(Value collection, Machine& machine) {
+  if (collection.type == Type::list) return collection.as<List>();
+  auto& list = make_list(machine.heap).as<List>();
+  list.items.reserve(as_collection(collection).size());
+  as_collection(collection).each([&](Value item) { list.items.push_back(item); }, machine.meter);
+  return list;
 }
 
 List& Call::list(std::size_t index) const { return as_list(arguments[index], machine); }

@@ -32,6 +32,14 @@ struct Call {
   std::string_view text(std::size_t index) const;
   /// Any collection; see `as_list`.
   List& list(std::size_t index) const;
+  Collection& collection(std::size_t index) const { return as_collection(arguments[index]); }
+  Sequence& sequence(std::size_t index) const { return as_sequence(arguments[index]); }
+  Dictionary& map(std::size_t index) const { return as_dictionary(arguments[index]); }
+  /// A lambda, for `Machine::invoke`.
+  Value function(std::size_t index) const {
+    if (arguments[index].type != Type::function) fail_cast(arguments[index], "a lambda");
+    return arguments[index];
+  }
   template <class T>
   T& object(std::size_t index, Type type) const {
     if (arguments[index].type != type) fail_cast(arguments[index], class_name(type));
@@ -78,13 +86,20 @@ struct Builtin {
   Value (*run)(const Call&);
   /// A primitive or `string` if every result is one.
   Type result = Type::def;
+  /// Whether the same arguments may give another result: it reads the clock or the document, or draws a number.
   bool unrepeatable = false;
 };
 
 /// The builtins of one name and arity, by the type of their receiver.
 struct Method {
   const Builtin* of(Type receiver) const { return by_receiver[static_cast<int>(receiver)]; }
-  const Builtin* of(Value receiver) const;
+  const Builtin* of(Value receiver) const {
+    const Builtin* by_type = of(receiver.type);
+    return by_type != nullptr && receiver.type != Type::object ? by_type : of_object(receiver);
+  }
+  const Builtin* of_object(Value receiver) const;
+  /// The type of the result for every instance of `owner`, if they agree; otherwise `def`.
+  Type result_for(const Class& owner) const;
 
   std::vector<std::pair<const ObjectClass*, const Builtin*>> by_class;
   std::array<const Builtin*, static_cast<int>(Type::def) + 1> by_receiver{};
@@ -93,9 +108,10 @@ struct Method {
 /// These give null if there is none.
 const Builtin* find_builtin(std::string_view signature);
 const Method* find_method(std::string_view signature);
-/// What `.name` calls: `getName()` or `isName()`, and for `length`, `size()`.
+/// What `.name` calls: `getName()` or `isName()`.
 const Method* find_getter(std::string_view name);
 
+const std::vector<const Builtin*>& all_builtins();
 /// The classes of all `Object`s, their supertypes, and the classes that have a constant or a static method.
 const std::set<std::string, std::less<>>& library_class_names();
 
@@ -107,24 +123,19 @@ struct Package {
 Package time_package();
 Package text_package();
 Package number_package();
+Package collection_package();
+Package stream_package();
+Package tool_package();
 
 // One for each file of the folder. Where two define a method for one type, the first holds.
 std::span<const Builtin> field_builtins();
-std::span<const Builtin> map_builtins();
-std::span<const Builtin> list_builtins();
-std::span<const Builtin> stream_builtins();
+std::span<const Builtin> term_frequency_builtins();
 std::span<const Builtin> score_builtins();
 std::span<const Builtin> moving_function_builtins();
 std::span<const Builtin> object_builtins();
 
-/// A list itself, a field's values, or a view of a set.
+/// A `List` itself, or a copy of any other collection.
 List& as_list(Value collection, Machine& machine);
-/// A view of a set's items or a map's keys.
-List& key_view(Map& map, Machine& machine);
-/// Throws unless `index` is below `size`.
-std::size_t checked_index(std::int64_t index, std::size_t size);
-/// Sorts by the lambda or `Comparator` at `index` of the call; naturally if that is null or absent.
-void sort_by(const Call& call, std::size_t index, Values& items);
 /// `literal` is as written: /pattern/flags.
 Result<std::shared_ptr<const void>> compile_pattern(std::string_view literal);
 

@@ -10,8 +10,7 @@ namespace {
 
 [[noreturn]] void fail_operands(Op op, Value a, Value b) {
   fail(a.is_null() || b.is_null() ? "null_pointer_exception" : "class_cast_exception",
-       fmt::format("Cannot apply [{}] operation to types [{}] and [{}].", op_symbol(op), class_name(a.type),
-                   class_name(b.type)));
+       fmt::format("Cannot apply [{}] operation to types [{}] and [{}].", op_symbol(op), class_name(a), class_name(b)));
 }
 
 }  // namespace
@@ -29,8 +28,9 @@ Value convert(Value value, Type to, bool written) {
     return Value::of_bits(to, to_units(value.text())[0]);
   }
   if (value.is_null()) fail_cast(value, type_name(to));
-  fail("class_cast_exception", fmt::format("cannot {} cast def [{}] to {}", written ? "explicitly" : "implicitly",
-                                           type_name(value.type), type_name(to)));
+  fail("class_cast_exception",
+       fmt::format("cannot {} cast def [{}] to {}", written ? "explicitly" : "implicitly",
+                   is_primitive(value.type) ? type_name(value.type) : class_name(value), type_name(to)));
 }
 
 Value calculate(Op op, Value a, Value b) {

@@ -1,30 +1,38 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "search/script/painless/value.hpp"
 
 namespace troupe::painless {
 
+struct FunctionType;
+
 /// A type that a script can name.
 struct Class {
-  /// False for null.
+  /// As `instanceof`: false for null.
   bool has_instance(Value value) const;
+  /// `value` as a variable of this type holds it. Throws if it cannot; `written` is as for `convert`.
+  Value take(Value value, bool written) const {
+    return instances == object_types ? value : take_checked(value, written);
+  }
+  Value take_checked(Value value, bool written) const;
+  /// An array of this.
+  Class array() const;
 
   /// What the compiler knows of a variable of this type: a primitive, `string` or `def`.
   Type type = Type::def;
-  /// The values that are instances of it, beside the `Object`s that are a `spelling`.
+  /// The types whose values are all instances of it, beside the `Object`s that are a `spelling`.
   Types instances = object_types;
   std::string_view spelling;
+  /// Of `Integer` and its like, the primitive type.
+  Type boxed = Type::def;
+  /// Of an array, as `List::element`; otherwise `null`.
+  Type element = Type::null;
+  const FunctionType* function = nullptr;
 };
 
-std::optional<Class> find_class(std::string_view name);
-
-/// "illegal_argument_exception" for "IllegalArgumentException".
-std::string exception_name(std::string_view class_name);
-/// Whether a `catch` of the first takes the second; both are as `exception_name` gives them.
-bool catches(std::string_view caught, std::string_view thrown);
+/// Null if there is none.
+const Class* find_class(std::string_view name);
 
 }  // namespace troupe::painless

@@ -2,14 +2,15 @@
 
 #include "base/error.hpp"
 #include "index/mapping/values/geo_point.hpp"
+#include "search/fetch/fetched_doc.hpp"
 #include "search/fetch/stored_fields.hpp"
 #include "search/scoring/shard_context.hpp"
 
 namespace troupe::painless {
 
 FieldValues::FieldValues(DocumentFields& document, std::string name, const FieldType& type)
-    : document_(document), name_(std::move(name)), type_(type) {
-  if (type.family() == FieldFamily::ip || type.family() == FieldFamily::binary) format_ = type.format({}, {});
+    : document_(document), name_(std::move(name)), type_(type), constant_(name_ == "_index") {
+  if (type.family() == FieldFamily::ip) format_ = type.format({}, {});
 }
 
 void FieldValues::begin_segment(const SegmentView& segment) {
@@ -22,29 +23,18 @@ Column::Slice FieldValues::slice() const {
   return column_ == nullptr ? Column::Slice{} : column_->slice(document_.doc);
 }
 
-Value FieldValues::at(std::int64_t index) {
+Value FieldValues::at(std::int64_t index) const {
+  if (constant_) return checked_index(index, 1), Value::of_text(document_.shard.index().name);
   const Column::Slice values = slice();
   if (values.empty()) {
     fail("illegal_state_exception",
          "A document doesn't have a value for a field! Use doc[<field>].size()==0 to check if a document is missing a "
          "field!");
   }
-  if (index < 0 || index >= values.size()) {
-    fail("index_out_of_bounds_exception", fmt::format("Index {} out of bounds for length {}", index, values.size()));
-  }
-  return decode(column_->value(values.begin + index));
+  return decode(column_->value(values.begin + checked_index(index, values.size())));
 }
 
-List& FieldValues::all() {
-  auto& list = make_list(document_.heap).as<List>();
-  const Column::Slice values = slice();
-  list.items.reserve(values.size());
-  for (std::uint32_t i = values.begin; i < values.end; ++i) list.items.push_back(decode(column_->value(i)));
-  list.frozen = true;
-  return list;
-}
-
-Value FieldValues::decode(std::int64_t stored) {
+Value FieldValues::decode(std::int64_t stored) const {
   Heap& heap = document_.heap;
   switch (type_.family()) {
     case FieldFamily::number:
@@ -66,12 +56,30 @@ Value FieldValues::decode(std::int64_t stored) {
       } else {
         terms_ = stored_->terms().at(stored);
       }
+      if (type_.family() == FieldFamily::binary) return make_object<BytesRef>(heap, heap.copy(terms_->term()).text());
       return format_ ? heap.copy(format_->format_term(terms_->term()).as_string()) : heap.copy(terms_->term());
   }
 }
 
+bool BytesRef::equals(const Object& other, Meter& meter) const {
+  meter.spend(bytes.size() / 64);
+  return &other.java_class() == &object_class && bytes == static_cast<const BytesRef&>(other).bytes;
+}
+
+std::string BytesRef::to_text(Meter& meter) const {
+  meter.spend(bytes.size());
+  std::string text = "[";
+  for (const unsigned char byte : bytes) text += fmt::format("{}{:x}", text.size() == 1 ? "" : " ", unsigned{byte});
+  return text + "]";
+}
+
+Json BytesRef::to_json(Meter& /*meter*/) const {
+  return make_value_format({ValueFormatSpec::Kind::binary})->format_term(bytes);
+}
+
 void DocumentFields::begin_segment(const SegmentView& view) {
   segment = &view;
+  terms_.clear();
   for (FieldValues& field : fields_) field.begin_segment(view);
 }
 
@@ -79,7 +87,7 @@ FieldValues& DocumentFields::field(std::string_view name) {
   for (FieldValues& field : fields_) {
     if (field.name() == name) return field;
   }
-  const FieldType* type = shard.mapping().field(name);
+  const FieldType* type = field_type(name);
   if (type == nullptr) throw illegal_argument("No field found for [{}] in mapping", name);
   type->require_column();
   if (type->family() == FieldFamily::range || type->family() == FieldFamily::completion) {
@@ -90,17 +98,50 @@ FieldValues& DocumentFields::field(std::string_view name) {
   return field;
 }
 
+const FieldType* DocumentFields::field_type(std::string_view name) const {
+  static const FieldTypePtr index_name = make_field_type("_index", "keyword");
+  return name == "_index" ? index_name.get() : shard.mapping().field(name);
+}
+
 Json DocumentFields::source() const {
+  const Bitset* roots = segment->segment->roots();
+  if (roots != nullptr && !roots->test(doc)) return Json::object();
   return Json::parse(shard.mapping().source().visible(segment->segment->source(doc)));
 }
 
 Json DocumentFields::stored_fields() const {
-  Json fields = StoredFields{{"*"}}.read(shard.mapping(), segment->segment->source(doc));
-  if (fields.is_null()) return Json::object();
+  const Hit hit{.doc = segment->doc_base + doc};
+  SourceCache sources;
+  FetchedDoc fetched(shard, hit, sources);
+  Json fields = StoredFields{{"*"}}.read(shard.mapping(), fetched.kept_source(), fetched.level());
+  fields["_id"] = Json::array({segment->segment->id(fetched.root())});
+  if (const std::string routing = segment->segment->routing(fetched.root()); !routing.empty()) {
+    fields["_routing"] = Json::array({routing});
+  }
   for (auto& [name, values] : fields.members()) {
     values = Json::object({{"value", values.items().front()}, {"values", values}});
   }
   return fields;
+}
+
+bool DocumentFields::indexes_terms(std::string_view name) const {
+  const FieldType* type = shard.mapping().field(name);
+  return type != nullptr && type->name() == name && type->traits().indexed && name != meta_field::id &&
+         (type->family() == FieldFamily::text || type->family() == FieldFamily::keyword);
+}
+
+std::uint32_t DocumentFields::term_frequency(std::string_view field, std::string_view term) {
+  auto open = std::ranges::find_if(terms_, [&](const OpenTerm& held) { return held.term == term && held.field == field; });
+  if (open == terms_.end()) {
+    constexpr std::size_t most_open = 32;
+    if (terms_.size() == most_open) terms_.pop_back();
+    terms_.push_front({std::string(field), std::string(term)});
+    open = terms_.begin();
+    const SegmentField* stored = indexes_terms(field) ? segment->segment->field(field) : nullptr;
+    const auto info = stored == nullptr ? std::nullopt : stored->terms().find(term);
+    if (info) open->postings = stored->postings(*info);
+  }
+  return open->postings && open->postings->find(doc) ? open->postings->freq() : 0;
 }
 
 }  // namespace troupe::painless

@@ -1,6 +1,5 @@
 #include "search/script/library/library.hpp"
 #include "search/script/painless/document_fields.hpp"
-#include "search/script/painless/json_values.hpp"
 #include "search/script/painless/machine.hpp"
 #include "search/script/painless/object_methods.hpp"
 
@@ -8,9 +7,16 @@ namespace troupe::painless {
 namespace {
 
 /// A negative index counts from the end.
-std::size_t place_in(const List& list, Value index) {
+std::int64_t place_in(const Sequence& list, Value index) {
   const std::int64_t place = convert(index, Type::int32).bits;
-  return checked_index(place < 0 ? place + static_cast<std::int64_t>(list.items.size()) : place, list.items.size());
+  return place < 0 ? place + static_cast<std::int64_t>(list.size()) : place;
+}
+
+Sequence& indexed(Value receiver) {
+  if (!is_sequence(receiver.type)) {
+    throw illegal_argument("Attempting to address a non-array-like type [{}] as an array.", class_name(receiver));
+  }
+  return receiver.as<Sequence>();
 }
 
 Value negated(Value value) {
@@ -59,7 +65,8 @@ Value Machine::evaluate(const Node& node) {
     case Kind::member:
     case Kind::index: {
       const Value receiver = evaluate(node[0]);
-      return read(node, receiver, node.kind == Kind::index ? evaluate(node[1]) : node.constant);
+      const Value value = read(node, receiver, node.kind == Kind::index ? evaluate(node[1]) : node.constant);
+      return node.type == Type::def ? value : convert(value, node.type);
     }
     case Kind::method_call:
     case Kind::builtin_call:
@@ -67,34 +74,20 @@ Value Machine::evaluate(const Node& node) {
     case Kind::function_call:
       return call_function(node);
     case Kind::lambda:
-    case Kind::method_reference: {
-      Value function = Value::of_object(Type::function, &node);
-      function.size = frame_number_;
-      return function;
-    }
+    case Kind::method_reference:
+      return make_closure(node);
     default:
       return make_collection(node);
   }
 }
 
-Value Machine::read_input(Input which) {
-  Value& value = input(which);
-  if (which >= Input::source && value.is_null()) {
-    value = from_json(which == Input::source ? document->source() : document->stored_fields(), Sharing::copied, heap,
-                      meter);
-  }
-  return value;
-}
-
 Value Machine::operate(const Node& node, Value left, Value right) {
   const Op op = node.op;
   at_ = node.offset;
-  if (operand_type(op, left.type, right.type) != Type::null) return calculate(op, left, right);
+  const bool as_objects = node.flag && is_equality(op);
+  if (!as_objects && operand_type(op, left.type, right.type) != Type::null) return calculate(op, left, right);
   if (op == Op::equal || op == Op::not_equal) return Value::of_bool(equals(left, right, meter) == (op == Op::equal));
-  if (is_equality(op)) {
-    const bool same = left.type == right.type && left.bits == right.bits && left.size == right.size;
-    return Value::of_bool(same == (op == Op::identical));
-  }
+  if (is_equality(op)) return Value::of_bool(is_same(left, right) == (op == Op::identical));
   if (op == Op::add && (node.type == Type::string || left.type == Type::string || right.type == Type::string)) {
     if (left.type != Type::string) left = heap.copy(to_text(left, meter));
     const Value joined = heap.concatenate(left.text(), to_text(right, meter));
@@ -107,8 +100,18 @@ Value Machine::operate(const Node& node, Value left, Value right) {
 Value Machine::evaluate_cast(const Node& node) {
   const Value value = evaluate(node[0]);
   at_ = node.offset;
-  if (!node.checked) return convert(value, node.type, node.flag);
-  if (!value.is_null() && !node.checked->has_instance(value)) fail_cast(value, node.checked->spelling);
+  if (node.checked != nullptr) return node.checked->take(value, node.flag);
+  if (node.flag && node.type == Type::string && value.type == Type::character) return heap.copy(to_text(value, meter));
+  return convert(value, node.type, node.flag);
+}
+
+Value Machine::combine(const Node& assignment, Value old, Value value) {
+  value = operate(assignment, old, value);
+  // A compound assignment keeps the type of its target, even that of a `def`.
+  if (value.type != old.type && !old.is_null()) {
+    if (!is_number(old.type) || !is_number(value.type)) fail_cast(value, class_name(old));
+    value = cast_number(value, old.type);
+  }
   return value;
 }
 
@@ -119,17 +122,12 @@ Value Machine::assign(const Node& node) {
   const Value key = target.kind == Kind::index ? evaluate(target[1]) : target.constant;
   const Value old = node.op == Op::none ? Value{} : is_local ? local(target.slot) : read(target, receiver, key);
   Value value = evaluate(node[1]);
-  if (node.op != Op::none) {
-    value = operate(node, old, value);
-    // A compound assignment keeps the type of its target, even that of a `def`.
-    if (is_number(old.type) && is_number(value.type)) value = cast_number(value, old.type);
-    value = convert(value, target.type);
-  }
+  if (node.op != Op::none) value = combine(node, old, value);
   if (is_local) {
     local(target.slot) = value;
   } else {
     at_ = target.offset;
-    write(receiver, key, value);
+    write(node, receiver, key, value);
   }
   return node.flag ? old : value;
 }
@@ -142,27 +140,33 @@ Value Machine::read(const Node& access, Value receiver, Value key) {
   if (const Builtin* getter = access.method == nullptr ? nullptr : access.method->of(receiver)) {
     return getter->run({*this, {&receiver, 1}});
   }
-  if (receiver.type == Type::map) return receiver.as<Map>().get(key, meter);
+  if (receiver.type == Type::map) return receiver.as<Dictionary>().get(key, meter);
   if (receiver.type == Type::document) {
     return Value::of_object(Type::field, &document->field(Call{*this, {&key, 1}}.text(0)));
   }
   if (access.kind == Kind::member) {
-    throw illegal_argument("dynamic getter [{}, {}] not found", class_name(receiver.type), key.text());
+    throw illegal_argument("dynamic getter [{}, {}] not found", class_name(receiver), key.text());
   }
-  if (receiver.type == Type::field && key.type == Type::int32 && key.bits >= 0)
-    return receiver.as<FieldValues>().at(key.bits);
-  const List& list = as_list(receiver, *this);
-  return list.items[place_in(list, key)];
+  const Sequence& list = indexed(receiver);
+  return list.at(place_in(list, key));
 }
 
-void Machine::write(Value receiver, Value key, Value value) {
+void Machine::write(const Node& assignment, Value receiver, Value key, Value value) {
   if (receiver.is_null()) fail_null(to_text(key, meter));
   if (receiver.type == Type::map) {
-    receiver.as<Map>().put(key, value, meter);
-    return;
+    receiver.as<Dictionary>().put(key, value, meter);
+  } else if (assignment[0].kind == Kind::member) {
+    const Builtin* setter = assignment.method == nullptr ? nullptr : assignment.method->of(receiver);
+    if (setter == nullptr)
+      throw illegal_argument("dynamic setter [{}, {}] not found", class_name(receiver), key.text());
+    const std::array arguments = {receiver, value};
+    setter->run({*this, arguments});
+  } else {
+    Sequence& list = indexed(receiver);
+    // Constants are `int`s, and fit into the arrays of narrower types that the compiler does not know of.
+    if (receiver.type == Type::list) value = convert(value, receiver.as<List>().element, value.type == Type::int32);
+    list.replace(place_in(list, key), value);
   }
-  List& list = as_list(receiver, *this);
-  list.writable()[place_in(list, key)] = convert(value, list.element, is_integral(value.type));
 }
 
 Value Machine::call(const Node& node) {
@@ -185,17 +189,18 @@ Value Machine::call_method(const Method* method, std::string_view name, std::spa
     throw illegal_argument("dynamic method [{}, {}/{}] not found", class_name(arguments[0]), name,
                            arguments.size() - 1);
   }
+  if (observer) observer(*builtin, name, arguments.size() - 1);
   return builtin->run({*this, arguments});
 }
 
 Value Machine::make_collection(const Node& node) {
   if (node.kind == Kind::map) {
-    const Value map = heap.make<Map>(Type::map, heap, Map::Order::hash);
+    Map& map = make_map(heap);
     for (std::size_t i = 0; i < node.operands.size(); i += 2) {
       const Value key = evaluate(node[i]);
-      map.as<Map>().put(key, evaluate(node[i + 1]), meter);
+      map.put(key, evaluate(node[i + 1]), meter);
     }
-    return map;
+    return map.value();
   }
   const Value value = make_list(heap);
   auto& list = value.as<List>();
@@ -203,24 +208,22 @@ Value Machine::make_collection(const Node& node) {
   for (const Node* operand : node.operands) list.items.push_back(evaluate(*operand));
   if (node.kind == Kind::list) return value;
   at_ = node.offset;
-  if (!node.flag) return make_array(node.constant.type, list.items);
+  if (!node.flag) return make_dimensions(node.constant.type, list.items);
   list.array = true;
   list.element = node.constant.type;
   return value;
 }
 
-Value Machine::make_array(Type element, std::span<const Value> dimensions) {
+Value Machine::make_dimensions(Type element, std::span<const Value> dimensions) {
   const std::int64_t length = dimensions.front().bits;
   if (length < 0) fail("negative_array_size_exception", std::to_string(length));
-  const Value value = make_list(heap);
+  const Value value = make_array(heap, dimensions.size() == 1 ? element : Type::def);
   auto& list = value.as<List>();
-  list.array = true;
-  if (dimensions.size() == 1) list.element = element;
   list.items.reserve(length);
   const Value zero = is_primitive(element) ? Value::of_bits(element, 0) : Value{};
   for (std::int64_t i = 0; i < length; ++i) {
     meter.spend();
-    list.items.push_back(dimensions.size() == 1 ? zero : make_array(element, dimensions.subspan(1)));
+    list.items.push_back(dimensions.size() == 1 ? zero : make_dimensions(element, dimensions.subspan(1)));
   }
   return value;
 }

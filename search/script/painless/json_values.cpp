@@ -4,9 +4,8 @@
 #include "base/number_text.hpp"
 #include "base/time/date_format.hpp"
 #include "index/mapping/values/geo_point.hpp"
-#include "search/script/painless/document_fields.hpp"
-#include "search/script/painless/object.hpp"
 #include "search/script/painless/object_methods.hpp"
+#include "search/script/painless/objects.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -33,13 +32,13 @@ class JsonBuilder {
       case Type::big_integer:
         return Json::parse(value.text());
       case Type::list:
-        return array(value.as<List>().items, depth);
       case Type::field:
-        return array(value.as<FieldValues>().all().items, depth);
       case Type::set:
-        return array(value.as<Map>().keys(meter_), depth);
+      case Type::sequence:
+      case Type::collection:
+        return array(value.as<Collection>(), depth);
       case Type::map:
-        return object(value.as<Map>(), depth);
+        return object(value.as<Dictionary>(), depth);
       case Type::geo_point:
         return Json::object({{"lat", value.as<GeoPoint>().lat}, {"lon", value.as<GeoPoint>().lon}});
       case Type::date:
@@ -53,25 +52,27 @@ class JsonBuilder {
       case Type::enumerator:
         return to_text(value, meter_);
       default:
-        throw illegal_argument("cannot write xcontent for unknown value of type class {}", class_name(value.type));
+        throw illegal_argument("cannot write xcontent for unknown value of type class {}", class_name(value));
     }
   }
 
  private:
-  Json array(std::span<const Value> items, int depth) {
+  Json array(const Collection& items, int depth) {
     Json::Array out;
     out.reserve(items.size());
-    for (const Value item : items) out.push_back(build(item, deeper(depth)));
+    items.each([&](Value item) { out.push_back(build(item, deeper(depth))); }, meter_);
     return out;
   }
 
-  Json object(const Map& map, int depth) {
+  Json object(const Dictionary& map, int depth) {
     Json::Object out;
-    for (const Value key : map.keys(meter_)) {
-      if (key.type != Type::string) fail_cast(key, "java.lang.String");
-      bytes_ += key.size;
-      out.push_back({std::string(key.text()), build(map.get(key, meter_), deeper(depth))});
-    }
+    map.each(
+        [&](const MapNode& node) {
+          if (node.key.type != Type::string) fail_cast(node.key, "java.lang.String");
+          bytes_ += node.key.size;
+          out.push_back({std::string(node.key.text()), build(node.value, deeper(depth))});
+        },
+        meter_);
     return out;
   }
 
@@ -87,9 +88,12 @@ class JsonBuilder {
 
 }  // namespace
 
-Value from_json(const Json& json, Sharing sharing, Heap& heap, Meter& meter) {
-  const bool frozen = sharing == Sharing::frozen;
-  const auto text = [&](const std::string& chars) { return frozen ? Value::of_text(chars) : heap.copy(chars); };
+Value from_json(const Json& json, const Conversion& to) {
+  Heap& heap = to.heap;
+  Meter& meter = to.meter;
+  const auto text = [&](const std::string& chars) {
+    return to.lasting != nullptr ? Value::of_text(chars) : heap.copy(chars);
+  };
   meter.spend(2);
   switch (json.kind()) {
     case Json::Kind::null:
@@ -108,16 +112,15 @@ Value from_json(const Json& json, Sharing sharing, Heap& heap, Meter& meter) {
       const Value value = make_list(heap);
       auto& list = value.as<List>();
       list.items.reserve(json.items().size());
-      for (const Json& item : json.items()) list.items.push_back(from_json(item, sharing, heap, meter));
-      list.frozen = frozen;
+      for (const Json& item : json.items()) list.items.push_back(from_json(item, to));
+      list.lasting = to.lasting;
       return value;
     }
     case Json::Kind::object: {
-      const Value value = heap.make<Map>(Type::map, heap, Map::Order::insertion);
-      auto& map = value.as<Map>();
-      for (const auto& [key, item] : json.members()) map.put(text(key), from_json(item, sharing, heap, meter), meter);
-      map.frozen = frozen;
-      return value;
+      Map& map = make_map(heap, to.order);
+      for (const auto& [key, item] : json.members()) map.put(text(key), from_json(item, to), meter);
+      map.lasting = to.lasting;
+      return map.value();
     }
     default: {
       Value digits = heap.copy(json.dump());

@@ -1,19 +1,20 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "search/script/painless/heap.hpp"
-#include "search/script/painless/limits.hpp"
+#include "search/script/painless/containers/hash_map.hpp"
 
 namespace troupe::painless {
 
-enum class Sharing {
-  /// The value points into the JSON, and cannot be changed: it is for many runs.
-  frozen,
-  /// The value is a copy.
-  copied,
+struct Conversion {
+  Heap& heap;
+  Meter& meter;
+  /// Only the document that an update changes keeps the order of its members.
+  Map::Order order = Map::Order::hash;
+  /// If set, the value is for many runs, and its strings point into the JSON.
+  Lasting* lasting = nullptr;
 };
 
-Value from_json(const Json& json, Sharing sharing, Heap& heap, Meter& meter);
+Value from_json(const Json& json, const Conversion& to);
 /// Throws for a value that JSON cannot hold.
 Json to_json(Value value, Meter& meter);
 

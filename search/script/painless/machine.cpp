@@ -11,26 +11,48 @@ Machine::Machine(Script script, MemoryBudget* budget)
       lasting_heap_(budget),
       fields_(program().fields.size()),
       stack_(program().main.frame_size) {
-  if (program().reads(Input::params))
-    input(Input::params) = from_json(script_.params(), Sharing::frozen, lasting_heap_, meter);
+  load_params();
+}
+
+void Machine::load_params() {
+  lasting_heap_.clear();
+  lasting_.changed = lasting_.pins_heap = false;
+  if (!program().reads(Input::params)) return;
+  input(Input::params) = from_json(script_.params(), {.heap = lasting_heap_, .meter = meter, .lasting = &lasting_});
 }
 
 void Machine::set_param(std::string_view name, Value value) {
   if (!program().reads(Input::params)) return;
+  meter.begin_run();
+  if (lasting_.changed) load_params();
   auto& params = input(Input::params).as<Map>();
   const Value key = Value::of_text(name);
-  meter.begin_run();
-  params.frozen = false;
+  params.lasting = nullptr;
   params.put(params.find(key, meter) != nullptr ? key : lasting_heap_.copy(name), value, meter);
-  params.frozen = true;
+  params.lasting = &lasting_;
 }
 
 void Machine::begin_run() {
-  heap.clear();
+  if (!lasting_.pins_heap) heap.clear();
   meter.begin_run();
   meter.spend(program().main.body->weight);
-  input(Input::source) = input(Input::stored_fields) = {};
-  frames_begun_ = iterations_ = at_ = 0;
+  input(Input::full_params) = input(Input::source) = input(Input::stored_fields) = {};
+  iterations_ = at_ = 0;
+  thrown_ = nullptr;
+}
+
+Value Machine::load_input(Input which) {
+  if (which != Input::full_params) {
+    return input(which) =
+               from_json(which == Input::source ? document->source() : document->stored_fields(), {heap, meter});
+  }
+  Map& params = make_map(heap);
+  params.put_all(input(Input::params).as<Map>(), meter);
+  for (const std::string_view name : {"doc", "_doc", "_source", "_fields"}) {
+    const Input member = document_param(name).value_or(Input::doc);
+    if (program().reads(member)) params.put(Value::of_text(name), read_input(member), meter);
+  }
+  return input(which) = params.value();
 }
 
 FieldValues& Machine::field(std::uint32_t slot) {

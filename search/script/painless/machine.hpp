@@ -1,6 +1,9 @@
 #pragma once
 
+#include <absl/cleanup/cleanup.h>
+
 #include <array>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <memory>
@@ -14,6 +17,7 @@
 namespace troupe::painless {
 
 class DocumentFields;
+class Exception;
 class FieldValues;
 
 /// Interprets one program, any number of times. It defines what a script means: the block evaluator is tested against
@@ -29,12 +33,18 @@ class Machine {
   const Script& script() const { return script_; }
   Value& input(Input which) { return inputs_[static_cast<int>(which)]; }
   /// Sets a member of `params` for all runs to come. `value` is a primitive or null.
+  /// It also takes back what runs have changed in `params`.
   void set_param(std::string_view name, Value value);
+
+  /// Whether a run has changed `params`. Later runs see the change.
+  bool params_changed() const { return lasting_.changed; }
 
   /// Begins a run, which ends the values of the last, and calls `body`. A failure in it becomes a `script_exception`.
   template <class Body>
   auto run(Body&& body) {
     begin_run();
+    lasting_.locked = false;
+    const absl::Cleanup lock = [this] { lasting_.locked = true; };
     try {
       return body();
     } catch (const Error& error) {
@@ -45,13 +55,19 @@ class Machine {
 
   // These are for use within a run. They throw the Java exception itself.
 
+  /// For a run that may not change `params`.
   void begin_run();
   /// Runs the whole program.
   Value result();
   Value evaluate(const Node& node);
   Value& local(std::uint32_t slot) { return stack_[frame_ + slot]; }
   /// Calls a lambda or a method reference.
-  Value invoke(Value function, std::initializer_list<Value> arguments);
+  Value invoke(Value function, std::span<const Value> arguments);
+  Value invoke(Value function, std::initializer_list<Value> arguments) {
+    return invoke(function, std::span(arguments));
+  }
+  /// Throws an `Exception`.
+  [[noreturn]] void raise(Value exception);
   FieldValues& field(std::uint32_t slot);
 
   /// What `make` returns, made once for each `key` and kept as long as the machine: time zones, date formats.
@@ -67,11 +83,14 @@ class Machine {
   Meter meter;
   /// Null unless the script is given `doc`.
   DocumentFields* document = nullptr;
+  /// If set, it is told of each call of a method, by its name and its number of arguments.
+  std::function<void(const Builtin&, std::string_view, std::size_t)> observer;
 
  private:
   /// How a statement ended.
   enum class Flow { next, stop, skip, leave };
   class Activation;
+  class Closure;
 
   // statements.cpp
   Flow execute(const Node& node);
@@ -80,37 +99,48 @@ class Machine {
   Flow execute_attempt(const Node& node);
   void count_iteration(const Node& loop);
   Value call_function(const Node& node);
-  Value body_result(const Node& body);
+  Value body_result(const Function& function);
+
+  // closures.cpp
+  Value make_closure(const Node& node);
+  Value call_with(const Function& function, std::span<const Value> arguments, const Value* captured);
 
   // expressions.cpp
-  Value read_input(Input which);
   Value operate(const Node& node, Value left, Value right);
   Value evaluate_cast(const Node& node);
   Value assign(const Node& node);
+  Value combine(const Node& assignment, Value old, Value value);
   Value read(const Node& access, Value receiver, Value key);
-  void write(Value receiver, Value key, Value value);
+  void write(const Node& assignment, Value receiver, Value key, Value value);
   Value call(const Node& node);
   Value call_method(const Method* method, std::string_view name, std::span<Value> arguments);
   Value make_collection(const Node& node);
-  Value make_array(Type element, std::span<const Value> dimensions);
+  Value make_dimensions(Type element, std::span<const Value> dimensions);
 
+  // machine.cpp
+  void load_params();
+  Value read_input(Input which) {
+    return which >= Input::full_params && input(which).is_null() ? load_input(which) : input(which);
+  }
+  /// One of those that each run reads from the document.
+  Value load_input(Input which);
   std::shared_ptr<const void>& cache_slot(const std::string& key);
 
   Script script_;
   /// Holds `params`, which outlive the runs.
   Heap lasting_heap_;
+  Lasting lasting_{heap};
   std::array<Value, input_count> inputs_;
   std::vector<FieldValues*> fields_;
   std::map<std::string, std::shared_ptr<const void>> cache_;
 
   std::vector<Value> stack_;
   std::size_t frame_ = 0;
-  /// Tells the frames of a run apart, so that a lambda is only called in its own.
-  std::uint32_t frame_number_ = 0;
-  std::uint32_t frames_begun_ = 0;
   std::uint32_t call_depth_ = 0;
   std::uint32_t iterations_ = 0;
   Value returned_;
+  /// The exception in flight, if the script itself threw it.
+  const Exception* thrown_ = nullptr;
   /// Where in the source the last operation that may fail stands.
   std::uint32_t at_ = 0;
 };

@@ -1,6 +1,6 @@
 #include "search/script/painless/object.hpp"
 
-#include <absl/strings/str_split.h>
+#include <absl/strings/ascii.h>
 
 #include <algorithm>
 
@@ -8,13 +8,16 @@
 
 namespace troupe::painless {
 
-std::string_view ObjectClass::spelling() const { return name.substr(name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ")); }
+std::string_view ObjectClass::spelling() const {
+  return name.substr(std::ranges::find_if(name, absl::ascii_isupper) - name.begin());
+}
 
 bool ObjectClass::is_a(std::string_view wanted) const {
-  const auto all = absl::StrSplit(absl::string_view(supertypes.data(), supertypes.size()), ' ');
-  return wanted == spelling() || std::any_of(all.begin(), all.end(), [&](absl::string_view supertype) {
-           return std::string_view(supertype.data(), supertype.size()) == wanted;
-         });
+  for (std::size_t at = 0; (at = supertypes.find(wanted, at)) < supertypes.size(); ++at) {
+    const std::size_t end = at + wanted.size();
+    if ((at == 0 || supertypes[at - 1] == ' ') && (end == supertypes.size() || supertypes[end] == ' ')) return true;
+  }
+  return name.ends_with(wanted) && wanted == spelling();
 }
 
 bool Object::equals(const Object& other, Meter& /*meter*/) const { return this == &other; }

@@ -14,7 +14,7 @@
 
 namespace troupe::painless {
 
-/// A class whose instances are a `Type::object`. Each is a static, and is told apart by its address.
+/// A class whose instances are `Object`s. Each is a static, and is told apart by its address.
 struct ObjectClass {
   /// Whether this is, extends or implements the class that a script spells so.
   bool is_a(std::string_view spelling) const;
@@ -38,6 +38,8 @@ class Object {
   virtual std::int32_t hash_code(Meter& meter) const;
   virtual int compare_to(const Object& other) const;
   virtual std::string to_text(Meter& meter) const;
+  /// Appends the text. A class that holds other values overrides this instead, and calls `append_text` for them.
+  virtual void print(std::string& out, Meter& meter) const { out += to_text(meter); }
   /// What a document or a response holds for it. Throws by default.
   virtual Json to_json(Meter& meter) const;
 
@@ -58,7 +60,7 @@ Value make_object(Heap& heap, Arguments&&... arguments) {
 /// Null unless `value` is a `T`.
 template <class T>
 T* object_if(Value value) {
-  return value.type == Type::object ? dynamic_cast<T*>(&value.as<Object>()) : nullptr;
+  return is_object(value.type) ? dynamic_cast<T*>(&value.as<Object>()) : nullptr;
 }
 
 }  // namespace troupe::painless

@@ -1,14 +1,11 @@
 #include "search/script/painless/object_methods.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 #include "index/mapping/values/geo_point.hpp"
-#include "search/script/painless/document_fields.hpp"
 #include "search/script/painless/object.hpp"
 #include "search/script/painless/objects.hpp"
 #include "search/script/painless/utf16.hpp"
@@ -43,127 +40,7 @@ std::string moment_text(const Moment& moment) {
   return text + offset + (moment.zone->id() == offset ? "" : "[" + moment.zone->id() + "]");
 }
 
-/// Walks values that may hold others, to a bounded depth.
-class ValueWalk {
- public:
-  explicit ValueWalk(Meter& meter) : meter_(meter) {}
-
-  bool equal(Value a, Value b) {
-    meter_.spend(1 + a.size / 64);
-    if (a.type != b.type) return false;
-    if (a.type == Type::string || a.type == Type::big_integer) return a.text() == b.text();
-    if (a.bits == b.bits) return true;
-    const Level level(depth_);
-    switch (a.type) {
-      case Type::list:
-        return std::ranges::equal(a.as<List>().items, b.as<List>().items,
-                                  [&](Value x, Value y) { return equal(x, y); });
-      case Type::map:
-      case Type::set:
-        return equal_maps(a.as<Map>(), b.as<Map>());
-      case Type::date:
-        return moment_text(a.as<Moment>()) == moment_text(b.as<Moment>());
-      case Type::object:
-        return a.as<Object>().equals(b.as<Object>(), meter_);
-      case Type::duration:
-        return compare_to(a, b) == 0;
-      default:
-        return is_real(a.type) && order_key(a) == order_key(b);
-    }
-  }
-
-  std::uint32_t hash(Value value) {
-    meter_.spend(1 + value.size);
-    const Level level(depth_);
-    std::uint32_t sum = 0;
-    switch (value.type) {
-      case Type::boolean:
-        return value.bits != 0 ? 1231 : 1237;
-      case Type::float32:
-        return std::bit_cast<std::uint32_t>(static_cast<float>(value.real()));
-      case Type::int64:
-      case Type::float64:
-        return value.bits ^ (value.bits >> 32);
-      case Type::string:
-        for (const char16_t unit : to_units(value.text())) sum = sum * 31 + unit;
-        return sum;
-      case Type::list:
-        sum = 1;
-        for (const Value item : value.as<List>().items) sum = sum * 31 + hash(item);
-        return sum;
-      case Type::object:
-        return value.as<Object>().hash_code(meter_);
-      case Type::date:
-        return value.as<Moment>().instant.seconds;
-      default:
-        return is_integral(value.type) ? value.bits : 0;
-    }
-  }
-
-  void print(Value value, std::string& out) {
-    meter_.spend(8 + value.size / 64);
-    if (out.size() > max_heap_bytes / 4) fail(limit_error, "The text of a list or map is too long.");
-    const Level level(depth_);
-    switch (value.type) {
-      case Type::list:
-        return print_all(value.as<List>().items, nullptr, out);
-      case Type::set:
-      case Type::map:
-        return print_all(value.as<Map>().keys(meter_), value.type == Type::map ? &value.as<Map>() : nullptr, out);
-      case Type::field:
-        return print_all(value.as<FieldValues>().all().items, nullptr, out);
-      case Type::entry:
-        print(value.as<Entry>().key, out);
-        out += '=';
-        return print(value.as<Entry>().value, out);
-      case Type::object:
-        out += value.as<Object>().to_text(meter_);
-        return;
-      case Type::exception:
-        for (char previous = '_'; const char c : value.as<Entry>().key.text()) {
-          if (c != '_') out += previous == '_' ? static_cast<char>(c - 'a' + 'A') : c;
-          previous = c;
-        }
-        out += ": ";
-        return print(value.as<Entry>().value, out);
-      case Type::builder:
-        return print(value.as<Value>(), out);
-      default:
-        out += scalar_text(value);
-    }
-  }
-
- private:
-  struct Level {
-    explicit Level(int& depth) : depth(depth = deeper(depth)) {}
-    ~Level() { --depth; }
-    int& depth;
-  };
-
-  bool equal_maps(const Map& a, const Map& b) {
-    return a.size() == b.size() && std::ranges::all_of(a.keys(meter_), [&](Value key) {
-             // A lookup starts a walk of its own, so it may not be by a key that could lead back here.
-             if (key.type == Type::map || key.type == Type::set || key.type == Type::list) {
-               fail("unsupported_operation_exception", "maps whose keys are lists or maps cannot be compared");
-             }
-             const Value* other = b.find(key, meter_);
-             return other != nullptr && equal(a.get(key, meter_), *other);
-           });
-  }
-
-  void print_all(std::span<const Value> items, const Map* map, std::string& out) {
-    out += map == nullptr ? '[' : '{';
-    for (const Value& item : items) {
-      if (&item != items.data()) out += ", ";
-      print(item, out);
-      if (map == nullptr) continue;
-      out += '=';
-      print(map->get(item, meter_), out);
-    }
-    out += map == nullptr ? ']' : '}';
-  }
-
-  static std::string scalar_text(Value value) {
+std::string scalar_text(Value value) {
     switch (value.type) {  // clang-format off
       case Type::boolean: return value.bits != 0 ? "true" : "false";
       case Type::character: return from_units(std::u16string(1, static_cast<char16_t>(value.bits)));
@@ -178,9 +55,17 @@ class ValueWalk {
     }  // clang-format on
   }
 
-  Meter& meter_;
-  int depth_ = 0;
-};
+std::uint32_t text_hash(std::string_view text) {
+  std::uint32_t sum = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (static_cast<unsigned char>(text[i]) >= 0x80) {
+      for (const char16_t unit : to_units(text.substr(i))) sum = sum * 31 + unit;
+      break;
+    }
+    sum = sum * 31 + text[i];
+  }
+  return sum;
+}
 
 template <class T>
 int sign_of_order(const T& a, const T& b) {
@@ -189,18 +74,79 @@ int sign_of_order(const T& a, const T& b) {
 
 }  // namespace
 
-bool equals(Value a, Value b, Meter& meter) { return ValueWalk(meter).equal(a, b); }
+bool equals(Value a, Value b, Meter& meter) {
+  meter.spend(1 + a.size / 64);
+  if (is_object(a.type) && is_object(b.type)) {
+    if (a.bits == b.bits) return true;
+    const Meter::Level level(meter);
+    return (a.type == b.type || (is_sequence(a.type) && is_sequence(b.type))) &&
+           a.as<Object>().equals(b.as<Object>(), meter);
+  }
+  if (a.type != b.type) return false;
+  if (a.type == Type::string || a.type == Type::big_integer) return a.text() == b.text();
+  if (a.bits == b.bits) return true;
+  switch (a.type) {
+    case Type::date:
+      return moment_text(a.as<Moment>()) == moment_text(b.as<Moment>());
+    case Type::duration:
+      return compare_to(a, b) == 0;
+    case Type::geo_point:
+      return a.as<GeoPoint>().lat == b.as<GeoPoint>().lat && a.as<GeoPoint>().lon == b.as<GeoPoint>().lon;
+    default:
+      return is_real(a.type) && order_key(a) == order_key(b);
+  }
+}
 
-std::int32_t hash_code(Value value, Meter& meter) { return static_cast<std::int32_t>(ValueWalk(meter).hash(value)); }
+std::int32_t hash_code(Value value, Meter& meter) {
+  meter.spend(1 + value.size / 4);
+  if (is_object(value.type)) {
+    const Meter::Level level(meter);
+    return value.as<Object>().hash_code(meter);
+  }
+  if (is_real(value.type) && std::isnan(value.real())) value.bits = std::bit_cast<std::int64_t>(double{NAN});
+  switch (value.type) {
+    case Type::boolean:
+      return value.bits != 0 ? 1231 : 1237;
+    case Type::float32:
+      return std::bit_cast<std::int32_t>(static_cast<float>(value.real()));
+    case Type::int64:
+    case Type::float64:
+      return static_cast<std::int32_t>(value.bits ^ (value.bits >> 32));
+    case Type::string:
+      return static_cast<std::int32_t>(text_hash(value.text()));
+    case Type::date:
+      return value.as<Moment>().instant.seconds;
+    case Type::geo_point: {
+      const auto part = [&](double degrees) -> std::uint32_t { return hash_code(Value::of_double(degrees), meter); };
+      return static_cast<std::int32_t>(31 * part(value.as<GeoPoint>().lat) + part(value.as<GeoPoint>().lon));
+    }
+    default:
+      return is_integral(value.type) ? static_cast<std::int32_t>(value.bits) : 0;
+  }
+}
+
+void append_text(Value value, std::string& out, Meter& meter) {
+  if (value.type == Type::builder) value = value.as<Value>();
+  meter.spend(8 + value.size / 64);
+  if (out.size() > max_heap_bytes / 4) fail(limit_error, "The text of a list or map is too long.");
+  if (is_object(value.type)) {
+    const Meter::Level level(meter);
+    value.as<Object>().print(out, meter);
+  } else {
+    out += scalar_text(value);
+  }
+}
 
 std::string to_text(Value value, Meter& meter) {
   std::string text;
-  ValueWalk(meter).print(value, text);
+  append_text(value, text, meter);
   return text;
 }
 
 int compare_to(Value a, Value b) {
-  if (a.type != b.type) fail_cast(a.is_null() ? a : b, class_name(a.is_null() ? b.type : a.type));
+  if (a.is_null() || (is_object(a.type) && a.type != Type::object)) fail_cast(a, "java.lang.Comparable");
+  if (a.type != b.type) fail_cast(b, class_name(a));
+  if (is_integral(a.type) && a.type < Type::int32) return static_cast<int>(a.bits - b.bits);
   if (is_primitive(a.type)) return sign_of_order(order_key(a), order_key(b));
   switch (a.type) {  // clang-format off
     case Type::string: return compare_units(a.text(), b.text());
@@ -210,19 +156,6 @@ int compare_to(Value a, Value b) {
     case Type::enumerator: return sign_of_order(a.as<Enumerator>().value, b.as<Enumerator>().value);
     default: fail_cast(a, "java.lang.Comparable");
   }  // clang-format on
-}
-
-void sort_values(std::span<Value> values, const std::function<int(Value, Value)>& order, Meter& meter) {
-  if (values.size() < 2) return;
-  const auto middle = values.begin() + values.size() / 2;
-  sort_values({values.begin(), middle}, order, meter);
-  sort_values({middle, values.end()}, order, meter);
-  std::vector<Value> merged(values.size());
-  std::merge(values.begin(), middle, middle, values.end(), merged.begin(), [&](Value a, Value b) {
-    meter.spend(2 + a.size / 16);
-    return order(a, b) < 0;
-  });
-  std::ranges::copy(merged, values.begin());
 }
 
 }  // namespace troupe::painless

@@ -3,8 +3,6 @@
 // Java's `equals`, `hashCode`, `compareTo` and `toString`, for every type.
 
 #include <cstdint>
-#include <functional>
-#include <span>
 #include <string>
 
 #include "search/script/painless/limits.hpp"
@@ -17,8 +15,6 @@ std::int32_t hash_code(Value value, Meter& meter);
 /// Throws unless both are of one type that has an order.
 int compare_to(Value a, Value b);
 std::string to_text(Value value, Meter& meter);
-
-/// A stable sort that stays within bounds whatever `order` answers.
-void sort_values(std::span<Value> values, const std::function<int(Value, Value)>& order, Meter& meter);
+void append_text(Value value, std::string& out, Meter& meter);
 
 }  // namespace troupe::painless

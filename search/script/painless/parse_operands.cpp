@@ -5,6 +5,7 @@
 
 #include "base/number_text.hpp"
 #include "search/script/library/library.hpp"
+#include "search/script/painless/exceptions.hpp"
 #include "search/script/painless/parser.hpp"
 
 namespace troupe::painless {
@@ -41,10 +42,6 @@ std::optional<Value> number_literal(std::string_view text, bool negative) {
   return integer_literal(text, text.starts_with('0') ? 8 : 10, negative, suffix == 'l');
 }
 
-bool is_input(const Node& node, Input input) {
-  return node.kind == Kind::input && node.slot == static_cast<std::uint32_t>(input);
-}
-
 }  // namespace
 
 Node* Parser::parse_postfix(Node* operand) {
@@ -58,35 +55,54 @@ Node* Parser::parse_postfix(Node* operand) {
 
 Node* Parser::parse_access(Node* receiver) {
   const Token& opening = next();
+  const bool of_array = receiver->declared != nullptr && receiver->declared->element != Type::null;
   if (opening.text == "[" || peek().kind == Token::Kind::number) {
     Node* key = opening.text == "[" ? parse_expression() : parse_number(false);
     if (opening.text == "[") expect("]");
-    Node* special = special_member(receiver, *key, key->offset);
-    return special != nullptr ? special : make(Kind::index, opening.offset, Type::def, {receiver, key});
+    if (Node* special = special_member(receiver, *key, key->offset)) return special;
+    return make(Kind::index, opening.offset, of_array ? receiver->declared->element : Type::def, {receiver, key});
   }
   const std::string_view name = expect_word().text;
   Node* node = nullptr;
   if (accept("(")) {
-    std::vector<Node*> operands = parse_arguments();
-    const std::size_t arity = operands.size();
-    operands.insert(operands.begin(), receiver);
-    node = make(Kind::method_call, opening.offset, Type::def, std::move(operands));
-    node->method = find_method(fmt::format("{}/{}", name, arity));
-    if (receiver->type != Type::def) {
-      const Builtin* known = node->method == nullptr ? nullptr : node->method->of(receiver->type);
-      if (known == nullptr) {
-        refuse(opening.offset,
-               illegal_argument("member method [{}, {}/{}] not found", type_name(receiver->type), name, arity));
-      }
-      if (opening.text == ".") node->type = known->result;
+    node = parse_method_call(receiver, opening, name);
+    if (name == "get" && node->operands.size() == 2 && is_input(*receiver, Input::params)) {
+      if (Node* special = special_member(receiver, (*node)[1], opening.offset)) return special;
     }
   } else {
     if (Node* special = special_member(receiver, *constant(0, Value::of_text(name)), opening.offset)) return special;
-    node = make(Kind::member, opening.offset, Type::def, {receiver});
+    const bool length = of_array && name == "length" && opening.text == ".";
+    node = make(Kind::member, opening.offset, length ? Type::int32 : Type::def, {receiver});
     node->method = find_getter(name);
   }
   node->constant = Value::of_text(name);
   node->flag = opening.text == "?.";
+  return node;
+}
+
+Node* Parser::parse_method_call(Node* receiver, const Token& opening, std::string_view name) {
+  std::vector<Node*> operands = parse_arguments();
+  const std::size_t arity = operands.size();
+  const bool dynamic = is_def(*receiver);
+  for (Node*& operand : operands) operand = dynamic ? operand : cast(operand, def_class_);
+  operands.insert(operands.begin(), receiver);
+  Node* node = make(Kind::method_call, opening.offset, Type::def, std::move(operands));
+  const Class* owner = dynamic ? nullptr : receiver->declared;
+  // A `LinkedList` has `remove(int)` as a list, and `remove(def)` as a deque.
+  const bool by_item = owner != nullptr && owner->spelling == "Deque" && name == "remove" && arity == 1;
+  node->method = find_method(fmt::format("{}/{}", by_item ? "removeFirstOccurrence" : name, arity));
+  Type result = Type::def;
+  if (receiver->type != Type::def) {
+    const Builtin* known = node->method == nullptr ? nullptr : node->method->of(receiver->type);
+    if (known == nullptr) {
+      refuse(opening.offset,
+             illegal_argument("member method [{}, {}/{}] not found", type_name(receiver->type), name, arity));
+    }
+    result = known->result;
+  } else if (owner != nullptr && node->method != nullptr) {
+    result = node->method->result_for(*owner);
+  }
+  if (opening.text == ".") node->type = result;
   return node;
 }
 
@@ -99,10 +115,10 @@ Node* Parser::special_member(Node* receiver, const Node& name, std::uint32_t off
     if (node->slot == program_.fields.size()) program_.fields.emplace_back(key);
     return node;
   }
-  if (!is_input(*receiver, Input::params) || use_ == ScriptUse::filter || use_ > ScriptUse::field) return nullptr;
-  if (key == "_source") return input(Input::source, offset);
-  if (key == "_fields") return input(Input::stored_fields, offset);
-  return key == "doc" || key == "_doc" ? input(Input::doc, offset) : nullptr;
+  const auto which = document_param(key);
+  if (!which || !is_input(*receiver, Input::params) || !has_document_params()) return nullptr;
+  ++document_params_;
+  return input(*which, offset);
 }
 
 Node* Parser::parse_primary() {
@@ -124,7 +140,7 @@ Node* Parser::parse_primary() {
   if (accept("new")) return parse_new(token.offset);
   if (accept("null")) return constant(token.offset, {});
   if (sees("true") || sees("false")) return constant(token.offset, Value::of_bool(next().text == "true"));
-  if (type_length() != 0 && sees(".", 1)) return parse_static_access();
+  if (const std::size_t length = class_at(0).second; length != 0 && sees(".", length)) return parse_static_access();
   if (token.kind == Token::Kind::word && sees("(", 1)) return parse_function_call();
   return variable(expect_word());
 }
@@ -142,29 +158,32 @@ Node* Parser::parse_collection(std::uint32_t offset) {
   if (is_map && !sees("]")) refuse_token();
   while (!accept("]")) {
     if (!operands.empty()) expect(",");
-    operands.push_back(parse_expression());
+    operands.push_back(cast(parse_expression(), def_class_));
     is_map = is_map || (operands.size() == 1 && sees(":"));
     if (!is_map) continue;
     expect(":");
-    operands.push_back(parse_expression());
+    operands.push_back(cast(parse_expression(), def_class_));
   }
   return make(is_map ? Kind::map : Kind::list, offset, Type::def, std::move(operands));
 }
 
 Node* Parser::parse_new(std::uint32_t offset) {
-  const Token& name = expect_word();
-  const auto made = find_class(name.text);
-  if (!made) refuse(name.offset, illegal_argument("cannot resolve type [{}]", name.text));
-  if (accept("(")) {
-    std::vector<Node*> arguments = parse_arguments();
-    const std::size_t arity = arguments.size();
-    const bool exception = made->instances == types(Type::exception);
-    if (exception) arguments.insert(arguments.begin(), constant(offset, keep_text(exception_name(name.text))));
-    Node* call = builtin_call(fmt::format("new {}/{}", exception ? "Exception" : name.text, arguments.size()), offset,
-                              arguments);
-    if (call == nullptr) refuse(offset, illegal_argument("constructor [{}, <init>/{}] not found", name.text, arity));
-    return call;
+  const Class& made = parse_class();
+  if (!accept("(")) return parse_new_array(made, offset);
+  std::vector<Node*> arguments = parse_arguments();
+  const std::size_t arity = arguments.size();
+  Node* call = builtin_call(fmt::format("new {}/{}", made.spelling, arity), offset, arguments);
+  const ExceptionClass* exception = find_exception_class(made.spelling);
+  if (exception != nullptr && exception->arities.find(std::to_string(arity)) != std::string_view::npos) {
+    // One builtin makes all exceptions, and is told the class.
+    arguments.insert(arguments.begin(), constant(offset, Value::of_text(made.spelling)));
+    call = builtin_call("new Throwable", offset, arguments);
   }
+  if (call == nullptr) refuse(offset, illegal_argument("constructor [{}, <init>/{}] not found", made.spelling, arity));
+  return call;
+}
+
+Node* Parser::parse_new_array(const Class& element, std::uint32_t offset) {
   std::vector<Node*> operands;
   const bool listed = sees("]", 1);
   do {
@@ -175,17 +194,17 @@ Node* Parser::parse_new(std::uint32_t offset) {
   if (listed) {
     expect("{");
     operands = parse_arguments("}");
-    for (Node*& element : operands) element = cast(element, made->type);
+    for (Node*& item : operands) item = cast(item, element);
   }
   if (!listed && operands.size() > 8) refuse(offset, illegal_argument("an array has at most [8] dimensions"));
   Node* array = make(Kind::array, offset, Type::def, std::move(operands));
-  array->constant.type = made->type;
+  array->constant.type = element.type;
   array->flag = listed;
   return array;
 }
 
 Node* Parser::parse_static_access() {
-  const std::string_view owner = next().text;
+  const std::string_view owner = parse_class().spelling;
   const std::uint32_t offset = next().offset;
   const std::string_view name = expect_word().text;
   if (!accept("(")) {
@@ -204,13 +223,11 @@ Node* Parser::parse_function_call() {
   const Token& name = next();
   next();
   std::vector<Node*> arguments = parse_arguments();
-  const auto function = std::ranges::find_if(program_.functions, [&](const Function& candidate) {
-    return candidate.name == name.text && candidate.parameters.size() == arguments.size();
-  });
-  if (function != program_.functions.end()) {
-    for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = cast(arguments[i], function->parameters[i]);
-    Node* call = make(Kind::function_call, name.offset, function->result, std::move(arguments));
-    call->slot = function - program_.functions.begin();
+  if (const Function* function = find_function(name.text, arguments.size())) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = cast(arguments[i], *function->parameters[i]);
+    Node* call = make(Kind::function_call, name.offset, function->result->type, std::move(arguments));
+    call->declared = function->result;
+    call->slot = function - program_.functions.data();
     return call;
   }
   Node* call = use_ == ScriptUse::score
@@ -221,11 +238,20 @@ Node* Parser::parse_function_call() {
   return call;
 }
 
+const Function* Parser::find_function(std::string_view name, std::size_t arity) const {
+  const auto found = std::ranges::find_if(program_.functions, [&](const Function& candidate) {
+    return candidate.name == name && candidate.parameters.size() == arity;
+  });
+  return found == program_.functions.end() ? nullptr : &*found;
+}
+
 Node* Parser::builtin_call(std::string_view signature, std::uint32_t offset, std::vector<Node*> arguments) {
   const Builtin* builtin = find_builtin(signature);
   if (builtin == nullptr) return nullptr;
+  for (Node*& argument : arguments) argument = cast(argument, def_class_);
   Node* call = make(Kind::builtin_call, offset, builtin->result, std::move(arguments));
   call->builtin = builtin;
+  call->constant = keep_text(std::string(signature));
   program_.unrepeatable |= builtin->unrepeatable;
   return call;
 }
@@ -234,45 +260,9 @@ std::vector<Node*> Parser::parse_arguments(std::string_view end) {
   std::vector<Node*> arguments;
   while (!accept(end)) {
     if (!arguments.empty()) expect(",");
-    if (type_length() != 0 && sees("::", 1)) {
-      Node* reference = arguments.emplace_back(make(Kind::method_reference, peek().offset, Type::def));
-      const std::string_view owner = next().text;
-      next();
-      reference->constant = keep_text(fmt::format("{}.{}", owner, expect_word().text));
-    } else {
-      arguments.push_back(sees_lambda() ? parse_lambda() : parse_expression());
-    }
+    arguments.push_back(sees_reference() ? parse_reference() : sees_lambda() ? parse_lambda() : parse_expression());
   }
   return arguments;
-}
-
-bool Parser::sees_lambda() const {
-  if (!sees("(")) return sees("->", 1);
-  std::size_t ahead = 1;
-  while (peek(ahead).kind == Token::Kind::word || sees(",", ahead)) ++ahead;
-  return sees(")", ahead) && sees("->", ahead + 1);
-}
-
-Node* Parser::parse_lambda() {
-  const Nesting scope(*this, true);
-  const std::uint32_t offset = peek().offset;
-  const std::uint32_t outer_slot = std::exchange(first_own_slot_, function_->frame_size);
-  const std::uint32_t outer_loops = std::exchange(enclosing_loops_, 0);
-  std::vector<Node*> operands;
-  if (accept("(")) {
-    while (!accept(")")) {
-      if (!operands.empty()) expect(",");
-      const Type type = peek(1).kind == Token::Kind::word ? parse_type().type : Type::def;
-      operands.push_back(declare(expect_word(), type));
-    }
-  } else {
-    operands.push_back(declare(expect_word(), Type::def));
-  }
-  expect("->");
-  operands.push_back(settle(sees("{") ? parse_statement() : parse_expression(), true));
-  first_own_slot_ = outer_slot;
-  enclosing_loops_ = outer_loops;
-  return make(Kind::lambda, offset, Type::def, std::move(operands));
 }
 
 }  // namespace troupe::painless

@@ -1,5 +1,8 @@
+#include <absl/strings/ascii.h>
+
 #include <array>
 
+#include "search/script/library/library.hpp"
 #include "search/script/painless/parser.hpp"
 
 namespace troupe::painless {
@@ -48,12 +51,15 @@ Node* Parser::parse_conditional() {
   if (accept("?:")) {
     if (is_primitive(left->type))
       refuse(left->offset, illegal_argument("Extraneous elvis operator. LHS is a primitive."));
-    return make(Kind::elvis, left->offset, Type::def, {left, parse_expression()});
+    return make(Kind::elvis, left->offset, Type::def, {left, cast(parse_expression(), def_class_)});
   }
   if (!accept("?")) return left;
   Node* yes = parse_expression();
   expect(":");
-  return make_choice(left, yes, parse_expression());
+  Node* no = parse_expression();
+  Node* choice = make_choice(left, yes, no);
+  choices_[choice] = {yes, no};
+  return choice;
 }
 
 Node* Parser::parse_binary(int lowest_precedence) {
@@ -62,7 +68,7 @@ Node* Parser::parse_binary(int lowest_precedence) {
     const std::string_view symbol = next().text;
     if (symbol == "instanceof") {
       left = make(Kind::instance_of, left->offset, Type::boolean, {left});
-      left->checked = parse_type();
+      left->checked = &parse_type();
     } else {
       const Nesting nesting(*this);
       left = make_binary(symbol, left, parse_binary(precedence + 1));
@@ -93,12 +99,9 @@ Node* Parser::parse_unary() {
   }
   if (const std::size_t length = sees("(") ? type_length(1) : 0; length != 0 && sees(")", length + 1)) {
     next();
-    const Class target = parse_type();
+    const Class& target = parse_type();
     next();
-    if (target.type != Type::def) return cast(operand(), target.type, true);
-    Node* checked = make(Kind::cast, offset, Type::def, {operand()});
-    checked->checked = target;
-    return checked;
+    return cast(operand(), target, true);
   }
   return parse_postfix(parse_primary());
 }
@@ -128,6 +131,9 @@ Node* Parser::make_operation(Op op, Node* left, Node* right) {
   }
   Node* node = make(Kind::binary, left->offset, is_comparison(op) ? Type::boolean : type, {left, right});
   node->op = op;
+  const auto is_reference = [&](const Node& side) { return side.declared != nullptr && !is_def(side); };
+  node->flag = is_equality(op) && a == Type::def && b == Type::def && is_reference(*left) && is_reference(*right);
+  node->flag |= op >= Op::identical && (a == Type::def || b == Type::def);
   return node;
 }
 
@@ -136,17 +142,21 @@ Node* Parser::make_assignment(Op op, Node* target, Node* value) {
   if (!local && target->kind != Kind::index && (target->kind != Kind::member || target->flag)) {
     refuse(target->offset, illegal_argument("invalid assignment: cannot assign a value to this expression"));
   }
-  if (local && target->slot < first_own_slot_) {
+  if (local && std::ranges::count(frames_.back().function->captured, target->slot) != 0) {
     refuse(target->offset, illegal_argument("a variable that a lambda captures is read-only"));
   }
   if (op == Op::none) {
-    value = cast(value, target->type);
+    if (local || !is_def((*target)[0])) value = cast(value, local ? *target->declared : class_of(target->type));
   } else {
     // Only for its check of the types.
     cast(make_operation(op, target, value), target->type, true);
   }
   Node* node = make(Kind::assign, target->offset, target->type, {target, value});
   node->op = op;
+  if (target->kind == Kind::member) {
+    const std::string_view name = target->constant.text();
+    node->method = find_method(fmt::format("set{}{}/1", absl::ascii_toupper(name[0]), name.substr(1)));
+  }
   return node;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "search/script/painless/exceptions.hpp"
 #include "search/script/painless/parser.hpp"
 
 namespace troupe::painless {
@@ -24,7 +25,10 @@ bool has_effect(Kind kind) {
 
 void Parser::parse() {
   parse_functions();
+  program_.main.result = &def_class_;
+  frames_ = {{&program_.main}};
   parse_body(program_.main, "<EOF>");
+  resolve_document_params();
 }
 
 void Parser::parse_functions() {
@@ -35,12 +39,12 @@ void Parser::parse_functions() {
     const std::size_t length = sees("void") ? 1 : type_length();
     if (length == 0 || peek(length).kind != Token::Kind::word || !sees("(", length + 1)) break;
     Function& function = program_.functions.emplace_back();
-    function.result = accept("void") ? Type::def : parse_type().type;
+    function.result = accept("void") ? &def_class_ : &parse_type();
     function.name = next().text;
     auto& names = parameter_names.emplace_back();
     for (expect("("); !accept(")");) {
       if (!names.empty()) expect(",");
-      function.parameters.push_back(parse_type().type);
+      function.parameters.push_back(&parse_type());
       names.push_back(&expect_word());
     }
     expect("{");
@@ -50,17 +54,17 @@ void Parser::parse_functions() {
   const std::size_t rest = at_;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const Nesting scope(*this, true);
-    function_ = &program_.functions[i];
+    Function& function = program_.functions[i];
+    frames_ = {{&function}};
     for (std::size_t p = 0; p < parameter_names[i].size(); ++p)
-      declare(*parameter_names[i][p], function_->parameters[p]);
+      declare(*parameter_names[i][p], *function.parameters[p]);
     at_ = bodies[i];
-    parse_body(*function_, "}");
+    parse_body(function, "}");
   }
   at_ = rest;
 }
 
 void Parser::parse_body(Function& function, std::string_view end) {
-  function_ = &function;
   function.body = settle(parse_statements(end), true);
 }
 
@@ -123,7 +127,8 @@ Node* Parser::parse_simple_statement() {
   }
   if (accept("return")) {
     const bool bare = sees(";") || sees("}") || peek().kind == Token::Kind::end;
-    return make(Kind::leave, offset, Type::def, {bare ? constant(offset, {}) : parse_expression()});
+    return make(Kind::leave, offset, Type::def,
+                {bare ? constant(offset, {}) : cast(parse_expression(), *frames_.back().function->result)});
   }
   if (accept("throw")) return make(Kind::raise, offset, Type::def, {parse_expression()});
   const std::size_t length = std::max<std::size_t>(1, type_length());
@@ -134,12 +139,12 @@ Node* Parser::parse_simple_statement() {
 
 Node* Parser::parse_declaration() {
   const std::uint32_t offset = peek().offset;
-  const Type type = parse_type().type;
+  const Class& type = parse_type();
   std::vector<Node*> assignments;
   do {
     const Token& name = expect_word();
-    Node* value =
-        accept("=") ? parse_expression() : constant(offset, is_primitive(type) ? Value::of_bits(type, 0) : Value{});
+    Node* value = accept("=") ? parse_expression()
+                              : constant(offset, is_primitive(type.type) ? Value::of_bits(type.type, 0) : Value{});
     assignments.push_back(make_assignment(Op::none, declare(name, type), value));
   } while (accept(","));
   Node* block = make(Kind::block, offset, Type::def, std::move(assignments));
@@ -173,7 +178,7 @@ Node* Parser::parse_for(std::uint32_t offset) {
   expect("(");
   const std::size_t length = type_length();
   if (sees("in", 1) || (length != 0 && sees(":", length + 1))) {
-    const Type type = length == 0 ? Type::def : parse_type().type;
+    const Class& type = length == 0 ? def_class_ : parse_type();
     const Token& name = expect_word();
     next();
     Node* collection = parse_expression();
@@ -198,9 +203,12 @@ Node* Parser::parse_try(std::uint32_t offset) {
     const Nesting scope(*this, true);
     expect("catch");
     expect("(");
-    operands.push_back(constant(offset, keep_text(exception_name(peek().text))));
-    parse_type();
-    operands.push_back(declare(expect_word(), Type::def));
+    const Class& caught = parse_type();
+    if (find_exception_class(caught.spelling) == nullptr) {
+      refuse(offset, Error(400, "class_cast_exception",
+                           fmt::format("cannot cast from type [{}] to type [Exception]", caught.spelling)));
+    }
+    operands.push_back(declare(expect_word(), caught));
     expect(")");
     if (!sees("{")) refuse_token();
     operands.push_back(parse_statement());
@@ -211,14 +219,16 @@ Node* Parser::parse_try(std::uint32_t offset) {
 Node* Parser::settle(Node* statement, bool last) {
   auto& operands = statement->operands;
   if (!is_statement(statement->kind)) {
-    if (last) return make(Kind::leave, statement->offset, Type::def, {statement});
+    if (last) {
+      return make(Kind::leave, statement->offset, Type::def, {cast(statement, frames_.back().function->result->type)});
+    }
     if (!has_effect(statement->kind)) refuse(statement->offset, illegal_argument("not a statement: result not used"));
   } else if (statement->kind == Kind::block && !statement->flag) {
     for (Node*& operand : operands) operand = settle(operand, last && &operand == &operands.back());
   } else if (statement->kind == Kind::branch) {
     for (std::size_t i = 1; i < operands.size(); ++i) operands[i] = settle(operands[i], last);
   } else if (statement->kind == Kind::attempt) {
-    for (std::size_t i = 0; i < operands.size(); i += 3) operands[i] = settle(operands[i], last);
+    for (std::size_t i = 0; i < operands.size(); i += 2) operands[i] = settle(operands[i], last);
   }
   return statement;
 }

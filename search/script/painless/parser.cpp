@@ -11,8 +11,8 @@ Error too_deep() { return illegal_argument("the script is nested more than [{}] 
 
 std::optional<Input> find_input(std::string_view name, ScriptUse use) {
   // In the order of `Input`.
-  static constexpr std::array<std::string_view, 7> names = {"params", "doc",    "_score",  "_value",
-                                                            "ctx",    "values", "interval"};
+  static constexpr std::array<std::string_view, 8> names = {"params", "doc",    "_score",   "_value",
+                                                            "ctx",    "values", "interval", "explanation"};
   const auto found = std::ranges::find(names, name);
   if (found == names.end() || std::ranges::count(script_variables(use), name, &ScriptVariable::name) == 0)
     return std::nullopt;
@@ -20,6 +20,12 @@ std::optional<Input> find_input(std::string_view name, ScriptUse use) {
 }
 
 }  // namespace
+
+std::optional<Input> document_param(std::string_view name) {
+  if (name == "_source") return Input::source;
+  if (name == "_fields") return Input::stored_fields;
+  return name == "doc" || name == "_doc" ? std::optional(Input::doc) : std::nullopt;
+}
 
 std::shared_ptr<const Program> compile(std::string source, ScriptUse use) {
   if (source.size() > max_source_bytes) {
@@ -73,21 +79,6 @@ void Parser::refuse_token() const {
                             : illegal_argument("invalid sequence of tokens near ['{}'].", peek().text));
 }
 
-std::size_t Parser::type_length(std::size_t ahead) const {
-  if (peek(ahead).kind != Token::Kind::word || !find_class(peek(ahead).text)) return 0;
-  std::size_t length = sees("Map", ahead) && sees(".", ahead + 1) && sees("Entry", ahead + 2) ? 3 : 1;
-  while (sees("[", ahead + length) && sees("]", ahead + length + 1)) length += 2;
-  return length;
-}
-
-Class Parser::parse_type() {
-  const std::size_t length = type_length();
-  if (length == 0) refuse(peek().offset, illegal_argument("cannot resolve type [{}]", peek().text));
-  const std::string_view name = sees("]", length - 1) ? "ArrayList" : length == 3 ? "Map.Entry" : peek().text;
-  at_ += length;
-  return *find_class(name);
-}
-
 Node* Parser::make(Kind kind, std::uint32_t offset, Type type, std::vector<Node*> operands) {
   Node& node = program_.nodes.emplace_back(Node{.kind = kind, .type = type, .offset = offset});
   node.operands = std::move(operands);
@@ -107,23 +98,21 @@ Node* Parser::constant(std::uint32_t offset, Value value) {
 
 Value Parser::keep_text(std::string text) { return Value::of_text(program_.texts.emplace_back(std::move(text))); }
 
-Node* Parser::declare(const Token& name, Type type) {
-  const bool given = function_ == &program_.main && find_input(name.text, use_);
+Node* Parser::declare(const Token& name, const Class& type) {
+  const bool given = frames_.front().function == &program_.main && find_input(name.text, use_);
   if (given || std::ranges::find(locals_, name.text, &Local::name) != locals_.end()) {
     refuse(name.offset, illegal_argument("variable [{}] is already defined", name.text));
   }
-  locals_.push_back({name.text, type, function_->frame_size++});
+  locals_.push_back({name.text, &type, frames_.back().function->frame_size++, frames_.size() - 1});
   return variable(name);
 }
 
 Node* Parser::variable(const Token& name) {
   if (const auto local = std::ranges::find(locals_, name.text, &Local::name); local != locals_.end()) {
-    Node* node = make(Kind::local, name.offset, local->type);
-    node->slot = local->slot;
-    return node;
+    return read_local(local - locals_.begin(), name.offset);
   }
   const auto given = find_input(name.text, use_);
-  if (!given || function_ != &program_.main) {
+  if (!given || frames_.front().function != &program_.main) {
     refuse(name.offset, illegal_argument("cannot resolve symbol [{}]", name.text));
   }
   return input(*given, name.offset);
@@ -136,25 +125,22 @@ Node* Parser::input(Input which, std::uint32_t offset) {
   return node;
 }
 
-Node* Parser::cast(Node* node, Type to, bool written) {
-  const Type from = node->type;
-  if (from == to || to == Type::def || (from == Type::null && to == Type::string)) return node;
-  if (from == Type::character && to == Type::string && written) {
-    return make_operation(Op::add, constant(node->offset, Value::of_text("")), node);
+void Parser::resolve_document_params() {
+  if (!has_document_params() || !program_.reads(Input::params)) return;
+  std::vector<Input> mentioned;
+  for (std::size_t i = 1; i < tokens_.size(); ++i) {
+    std::string_view name = tokens_[i].text;
+    const bool quoted = tokens_[i].kind == Token::Kind::string;
+    if (quoted) name = name.substr(1, name.size() - 2);
+    const auto which = document_param(name);
+    if (which && (quoted || tokens_[i - 1].text.ends_with('.'))) mentioned.push_back(*which);
   }
-  const bool literal = node->kind == Kind::constant;
-  const bool numbers = is_number(from) && is_number(to);
-  const bool fits =
-      literal && from == Type::int32 && is_integral(to) && cast_number(node->constant, to).bits == node->constant.bits;
-  const bool letter = written && from == Type::string && to == Type::character;
-  if (from != Type::def && !widens(from, to) && !(numbers && written) && !fits && !letter) {
-    refuse(node->offset, Error(400, "class_cast_exception",
-                               fmt::format("Cannot cast from [{}] to [{}].", type_name(from), type_name(to))));
+  if (mentioned.size() == document_params_) return;
+  mentioned.push_back(Input::full_params);
+  for (const Input which : mentioned) program_.inputs[static_cast<int>(which)] = true;
+  for (Node& node : program_.nodes) {
+    if (is_input(node, Input::params)) node.slot = static_cast<std::uint32_t>(Input::full_params);
   }
-  if (literal && numbers) return constant(node->offset, cast_number(node->constant, to));
-  Node* converted = make(Kind::cast, node->offset, to, {node});
-  converted->flag = written;
-  return converted;
 }
 
 }  // namespace troupe::painless

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,8 +22,17 @@ class Parser {
  private:
   struct Local {
     std::string_view name;
-    Type type;
+    const Class* type;
     std::uint32_t slot;
+    /// Its place in `frames_`.
+    std::size_t frame;
+  };
+
+  /// A function or lambda that is being parsed.
+  struct Frame {
+    Function* function;
+    /// The places in `locals_` of what `function->captured` holds.
+    std::vector<std::size_t> captured;
   };
 
   /// Held by each level of recursion, which it bounds. It ends the locals that were declared within it if `scope`.
@@ -47,17 +57,42 @@ class Parser {
   const Token& expect_word();
   [[noreturn]] void refuse(std::uint32_t offset, Error cause) const;
   [[noreturn]] void refuse_token() const;
-  /// The number of tokens of the type that starts `ahead`; 0 if none does.
-  std::size_t type_length(std::size_t ahead = 0) const;
-  Class parse_type();
   Node* make(Kind kind, std::uint32_t offset, Type type, std::vector<Node*> operands = {});
   Node* constant(std::uint32_t offset, Value value);
   Value keep_text(std::string text);
-  Node* declare(const Token& name, Type type);
+  Node* declare(const Token& name, const Class& type);
   Node* variable(const Token& name);
   Node* input(Input which, std::uint32_t offset);
+  /// Whether the script is given `params._source` and its like.
+  bool has_document_params() const { return use_ != ScriptUse::filter && use_ <= ScriptUse::field; }
+  /// Switches to `Input::full_params` if the script names one of those where the parser has not resolved it.
+  void resolve_document_params();
+
+  // parse_types.cpp
+  /// The class whose name starts `ahead`, and the number of its tokens; null and 0 if there is none.
+  std::pair<const Class*, std::size_t> class_at(std::size_t ahead) const;
+  /// The number of tokens of the type that starts `ahead`; 0 if none does.
+  std::size_t type_length(std::size_t ahead = 0) const;
+  const Class& parse_class();
+  const Class& parse_type();
   /// `node` converted to `to`; throws if the types rule that out.
   Node* cast(Node* node, Type to, bool written = false);
+  /// The same where Painless expects a type: then each side of a conditional is converted on its own, so that
+  /// `def x = c ? 1 : 0.5` may be an `int`.
+  Node* cast(Node* node, const Class& to, bool written = false);
+  const Class& class_of(Type type) const;
+  /// Whether Painless takes `node` for a `def`, and not for a class that we do not track.
+  bool is_def(const Node& node) const;
+
+  // parse_lambdas.cpp
+  bool sees_lambda() const;
+  Node* parse_lambda();
+  bool sees_reference() const;
+  Node* parse_reference();
+  /// `type::new`.
+  Node* array_maker(const Class& type, std::uint32_t offset);
+  /// The one at `index` of `locals_`, which is captured if it is from outside the lambda that is being parsed.
+  Node* read_local(std::size_t index, std::uint32_t offset);
 
   // parse_statements.cpp
   void parse_functions();
@@ -88,17 +123,18 @@ class Parser {
   // parse_operands.cpp
   Node* parse_postfix(Node* operand);
   Node* parse_access(Node* receiver);
+  Node* parse_method_call(Node* receiver, const Token& opening, std::string_view name);
   Node* special_member(Node* receiver, const Node& name, std::uint32_t offset);
   Node* parse_primary();
   Node* parse_number(bool negative);
   Node* parse_collection(std::uint32_t offset);
   Node* parse_new(std::uint32_t offset);
+  Node* parse_new_array(const Class& element, std::uint32_t offset);
   Node* parse_static_access();
   Node* parse_function_call();
   std::vector<Node*> parse_arguments(std::string_view end = ")");
-  bool sees_lambda() const;
-  Node* parse_lambda();
-  /// Null if there is no such builtin.
+  /// These give null if there is none.
+  const Function* find_function(std::string_view name, std::size_t arity) const;
   Node* builtin_call(std::string_view signature, std::uint32_t offset, std::vector<Node*> arguments);
 
   Program& program_;
@@ -107,10 +143,14 @@ class Parser {
   std::size_t at_ = 0;
   std::uint32_t nesting_ = 0;
   std::uint32_t enclosing_loops_ = 0;
-  Function* function_ = nullptr;
+  const Class& def_class_ = *find_class("def");
+  /// A function, then the lambdas in it.
+  std::vector<Frame> frames_;
   std::vector<Local> locals_;
-  /// The locals in slots below this belong to what encloses the lambda that is being parsed.
-  std::uint32_t first_own_slot_ = 0;
+  /// The sides of each conditional as they are written, before they were promoted to one type.
+  std::map<const Node*, std::pair<Node*, Node*>> choices_;
+  /// How many mentions of `_source` and its like have been resolved.
+  std::size_t document_params_ = 0;
 };
 
 }  // namespace troupe::painless

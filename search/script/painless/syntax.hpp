@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,25 @@ struct Builtin;
 struct Method;
 
 /// The variables that a script is given.
-enum class Input : std::uint8_t { params, doc, score, value, ctx, values, interval, source, stored_fields };
-constexpr int input_count = 9;
+enum class Input : std::uint8_t {
+  params,
+  doc,
+  score,
+  value,
+  ctx,
+  values,
+  interval,
+  /// Null unless a score is being explained.
+  explanation,
+  /// A copy of `params` that also holds `_source`, `_fields` and `doc`, for a script that looks those up as it runs.
+  full_params,
+  source,
+  stored_fields,
+};
+constexpr int input_count = 11;
+
+/// What the member of `params` called `name` stands for in a script that reads a document.
+std::optional<Input> document_param(std::string_view name);
 
 /// What a node does, and with which operands.
 enum class Kind : std::uint8_t {
@@ -29,20 +47,22 @@ enum class Kind : std::uint8_t {
   input,
   field,
   negate,
-  /// `op` on two operands.
+  /// `op` on two operands; with `flag`, they are compared as objects, so an `int` never equals a `long`.
   binary,
   /// Condition, then, else. `!`, `&&` and `||` are parsed into this.
   conditional,
   elvis,
-  /// To `type`; `flag` is set if the cast is written. With `checked`, it only checks.
+  /// To `checked`, or else to `type`; `flag` is set if the cast is written.
   cast,
   instance_of,
   /// Target and value, combined by `op` if there is one. With `flag`, it gives the target's old value.
+  /// `method` is the setter of a member.
   assign,
   /// Of a receiver. `constant` is the name; `flag` is set for `?.`. A call has arguments after its receiver.
   member,
   method_call,
   index,
+  /// `constant` is the signature.
   builtin_call,
   /// Of the function at `slot`.
   function_call,
@@ -51,9 +71,10 @@ enum class Kind : std::uint8_t {
   map,
   /// Of elements of type `constant.type`: its dimensions, or with `flag`, its elements.
   array,
-  /// Parameters, which are locals of the enclosing frame, then the body.
+  /// The one at `slot` of `Program::lambdas`; the operands are the locals that it captures.
   lambda,
-  /// `Class::method`; `constant` is "Class.method".
+  /// The one at `slot` of `Program::references`; `constant` is the method's name, and the operand, if any, its
+  /// receiver.
   method_reference,
 
   /// With `flag`, the assignments of a declaration, which have no value.
@@ -69,7 +90,7 @@ enum class Kind : std::uint8_t {
   stop,
   skip,
   raise,
-  /// `try`: the body, then a constant with the exception's name, a local and a handler for each `catch`.
+  /// `try`: the body, then a local and a handler for each `catch`.
   attempt,
 };
 
@@ -90,18 +111,38 @@ struct Node {
   /// The number of nodes from here down.
   std::uint32_t weight = 1;
   Value constant;
-  std::optional<Class> checked;
+  /// The class of the value, where the script says it.
+  const Class* declared = nullptr;
+  const Class* checked = nullptr;
   const Method* method = nullptr;
   const Builtin* builtin = nullptr;
   std::vector<Node*> operands;
 };
 
+inline bool is_input(const Node& node, Input input) {
+  return node.kind == Kind::input && node.slot == static_cast<std::uint32_t>(input);
+}
+
 struct Function {
   std::string name;
-  std::vector<Type> parameters;
-  Type result = Type::def;
+  std::vector<const Class*> parameters;
+  const Class* result = nullptr;
   std::uint32_t frame_size = 0;
   const Node* body = nullptr;
+  /// Of a lambda: the slots for the values that it captures.
+  std::vector<std::uint32_t> captured;
+};
+
+/// What `owner::name` calls, by the number of its arguments.
+struct Reference {
+  /// The first that is not null.
+  struct Target {
+    const Function* function = nullptr;
+    const Builtin* builtin = nullptr;
+    const Method* method = nullptr;
+  };
+
+  std::array<Target, 3> targets;
 };
 
 /// A compiled script. Immutable; thread-safe.
@@ -111,6 +152,8 @@ struct Program {
   std::string source;
   Function main;
   std::vector<Function> functions;
+  std::deque<Function> lambdas;
+  std::vector<Reference> references;
   /// The names in `doc['name']`.
   std::vector<std::string> fields;
   std::array<bool, input_count> inputs{};
@@ -120,6 +163,7 @@ struct Program {
   /// What the nodes point to.
   std::deque<Node> nodes;
   std::deque<std::string> texts;
+  std::deque<Class> arrays;
   std::vector<std::shared_ptr<const void>> patterns;
 };
 

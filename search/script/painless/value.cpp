@@ -22,11 +22,11 @@ constexpr std::array<std::string_view, static_cast<int>(Type::def) + 1> class_na
     "java.math.BigInteger",
     "java.util.ArrayList",
     "java.util.HashMap",
-    "java.util.HashSet",
-    "java.util.Map.Entry",
-    "java.util.Iterator",
-    "java.util.stream.Stream",
-    "java.util.Optional",
+    "java.util.function.Function",
+    "org.opensearch.index.fielddata.ScriptDocValues",
+    "java.util.Set",
+    "java.util.List",
+    "java.util.Collection",
     "java.lang.StringBuilder",
     "java.time.ZonedDateTime",
     "java.time.Duration",
@@ -36,10 +36,7 @@ constexpr std::array<std::string_view, static_cast<int>(Type::def) + 1> class_na
     "java.util.regex.Pattern",
     "java.util.regex.Matcher",
     "org.opensearch.common.geo.GeoPoint",
-    "java.lang.Exception",
-    "java.util.function.Function",
     "java.util.Map",
-    "org.opensearch.index.fielddata.ScriptDocValues",
     "org.opensearch.index.query.IntervalFilterScript.Interval",
     "java.lang.Object",
     "def"};
@@ -49,7 +46,7 @@ constexpr std::array<std::string_view, static_cast<int>(Type::def) + 1> class_na
 std::string_view class_name(Type type) { return class_names[static_cast<int>(type)]; }
 
 std::string_view class_name(Value value) {
-  return value.type == Type::object ? value.as<Object>().java_class().name : class_name(value.type);
+  return is_object(value.type) ? value.as<Object>().java_class().name : class_name(value.type);
 }
 
 std::string_view type_name(Type type) {

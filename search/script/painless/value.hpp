@@ -21,13 +21,15 @@ enum class Type : std::uint8_t {
   string,
   /// The digits of an integer beyond 64 bits, which a script can only pass on.
   big_integer,
+  // Each of these is an `Object`: `List`, `Dictionary`, `Callable`, `FieldValues`, or a `Collection` that is one of
+  // Java's sets, one of its other lists, or neither.
   list,
   map,
+  function,
+  field,
   set,
-  entry,
-  iterator,
-  stream,
-  optional,
+  sequence,
+  collection,
   builder,
   date,
   duration,
@@ -37,13 +39,10 @@ enum class Type : std::uint8_t {
   pattern,
   matcher,
   geo_point,
-  exception,
-  function,
-  /// `doc`, and `doc['name']`.
+  /// `doc`.
   document,
-  field,
   interval,
-  /// An `Object`, which knows its own class.
+  /// Any other `Object`, which knows its own class.
   object,
   /// Only of expressions: the type is not known before the script runs.
   def,
@@ -53,6 +52,7 @@ constexpr bool is_number(Type type) { return type >= Type::int8 && type <= Type:
 constexpr bool is_integral(Type type) { return type >= Type::int8 && type <= Type::int64; }
 constexpr bool is_real(Type type) { return type == Type::float32 || type == Type::float64; }
 constexpr bool is_primitive(Type type) { return type == Type::boolean || is_number(type); }
+constexpr bool is_object(Type type) { return type == Type::object || (type >= Type::list && type <= Type::collection); }
 
 /// As a script spells it ("int"), and as Java's errors do ("java.lang.Integer").
 std::string_view type_name(Type type);
@@ -100,6 +100,9 @@ struct Value {
   std::uint32_t size = 0;
   std::int64_t bits = 0;
 };
+
+/// As `===`, but any two equal primitives are the same.
+inline bool is_same(Value a, Value b) { return a.type == b.type && a.bits == b.bits && a.size == b.size; }
 
 /// The class of an `Object`, or else that of the type.
 std::string_view class_name(Value value);

@@ -160,8 +160,6 @@ constexpr Builtin string_table[] = {
     {"splitOnToken/1|splitOnToken/2", string_receiver, split_on_token},
     {"toCharArray/0", string_receiver, to_characters},
     {"String.join/2", no_receiver, [](const Call& c) { return joined(c, c.text(0), c.list(1).items); }, Type::string},
-    {"join/1", types(Type::list, Type::set, Type::field),
-     [](const Call& c) { return joined(c, c.text(1), c.list(0).items); }},
 
     {"new StringBuilder/0|new StringBuilder/1|new StringBuffer/0|new StringBuffer/1", no_receiver, new_builder},
     {"append/1", types(Type::builder), append_to_builder},
