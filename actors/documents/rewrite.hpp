@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -14,6 +15,8 @@
 #include "search/script/script.hpp"
 
 namespace troupe {
+
+using HitSourceOpener = std::function<std::unique_ptr<HitSource>(Node&, Json body)>;
 
 /// What to do with each hit of a scroll.
 struct Rewrite {
@@ -30,16 +33,17 @@ struct Rewrite {
     bool require_alias = false;
   };
 
-  /// Adds to the body of a search what this needs of each hit.
-  void prepare_search(Json& body) const;
-  /// From a job: returns the response, and shows its progress in `task`. A cancel takes effect between two bulks.
-  Json run(Node& node, HitSource& source, TaskList::Entry& task) const;
+  /// From a job: returns the response, and shows its progress in `task`. A cancel takes effect between two bulks, and
+  /// the response then says so. `open` gives the scroll of a search's body.
+  Json run(Node& node, const Json& search, const HitSourceOpener& open, TaskList::Entry& task) const;
 
   Kind kind = Kind::remove;
   Destination destination;
   std::optional<Script> script;
   /// The most documents to process, not counting conflicts.
   std::optional<std::uint64_t> max_docs;
+  /// How many scrolls share the work, and `max_docs` and the rate with it.
+  std::uint32_t slices = 1;
   bool proceed_on_conflict = false;
   /// Whether to refresh the indices that were written, at the end.
   bool refresh = false;

@@ -51,11 +51,10 @@ Response rewrite_by_query(Request& request, Rewrite::Kind kind, std::string_view
     search.body.erase("_source");
   }
   validate_rewrite_search(search.body);
-  rewrite.prepare_search(search.body);
+  rewrite.slices = slice_count_of(request, rewrite, search);
   std::string description = fmt::format("{}-by-query [{}]", verb, search.shards.indices);
-  return respond_with_rewrite(
-      request, fmt::format("indices:data/write/{}/byquery", verb), std::move(description), std::move(rewrite),
-      [search = std::move(search)](Node& node) { return scroll_locally(node.searches(), search); });
+  return respond_with_rewrite(request, fmt::format("indices:data/write/{}/byquery", verb), std::move(description),
+                              std::move(rewrite), search.body, local_scrolls(search));
 }
 
 }  // namespace

@@ -46,12 +46,18 @@ void refuse_writing_to_source(const ClusterState& state, const ShardChoice& sour
 
 Response handle_reindex(Request& request) {
   Json body = request.require_json();
+  // The older name of `max_docs`, in which -1 stands for all.
+  if (const Json* size = body.find("size")) {
+    if (body.find("max_docs") != nullptr && *body.find("max_docs") != *size) {
+      throw illegal_argument("[max_docs] and [size] are set to two different values");
+    }
+    if (const Json most = *size; most != -1) body["max_docs"] = most;
+    body.erase("size");
+  }
   Rewrite rewrite = read_rewrite(request, Rewrite::Kind::reindex, body);
   JsonFields fields(body, "reindex");
   const Json* source = fields.take("source");
   const Json* dest = fields.take("dest");
-  // The older name of `max_docs`.
-  if (const auto size = fields.take_long("size"); size > 0) rewrite.max_docs = *size;
   fields.finish();
 
   // What is left of `source` is the body of a search.
@@ -71,16 +77,21 @@ Response handle_reindex(Request& request) {
   }
   for (const char* key : {"index", "remote"}) search.body.erase(key);
   validate_rewrite_search(search.body);
-  rewrite.prepare_search(search.body);
+  if (remote && request.param("slices").value_or("1") != "1") {
+    throw validation_error("reindex from remote sources doesn't support slices > 1");
+  }
+  rewrite.slices = slice_count_of(request, rewrite, search);
 
   std::string description = fmt::format("reindex from {}[{}] to [{}]", remote ? "[" + remote->authority + "]" : "",
                                         search.shards.indices, rewrite.destination.index);
-  auto open = [remote = std::move(remote), search = std::move(search)](Node& node) {
-    return remote ? scroll_remotely(*remote, search.shards.indices, search.body)
-                  : scroll_locally(node.searches(), search);
-  };
+  HitSourceOpener open = local_scrolls(search);
+  if (remote) {
+    open = [host = std::move(*remote), indices = search.shards.indices](Node& /*node*/, const Json& asked) {
+      return scroll_remotely(host, indices, asked);
+    };
+  }
   return respond_with_rewrite(request, "indices:data/write/reindex", std::move(description), std::move(rewrite),
-                              std::move(open));
+                              std::move(search.body), std::move(open));
 }
 
 }  // namespace troupe

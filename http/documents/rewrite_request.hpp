@@ -17,8 +17,12 @@ Rewrite read_rewrite(const Request& request, Rewrite::Kind kind, Json& body);
 /// Throws if the body of a search asks for what a rewrite cannot use.
 void validate_rewrite_search(const Json& body);
 
-/// Runs the rewrite as a task, on the scroll that `open` gives. The status is that of the worst failure.
+/// How many scrolls `slices` asks for. `auto` gives one for each shard of the index that has fewest.
+std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite, const Search& search);
+/// Runs the rewrite as a task, on the scrolls of `search` that `open` gives. The status is that of the worst failure.
 Response respond_with_rewrite(Request& request, std::string action, std::string description, Rewrite rewrite,
-                              std::function<std::unique_ptr<HitSource>(Node&)> open);
+                              Json search, HitSourceOpener open);
+/// Scrolls on this node.
+HitSourceOpener local_scrolls(Search search);
 
 }  // namespace troupe

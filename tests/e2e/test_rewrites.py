@@ -66,6 +66,17 @@ class Rewrites(ServerTest):
         self.eventually(lambda: self.ok("GET", f"/_tasks/{task}")["task"].get("status", {}).get("updated") == 10)
         self.ok("POST", f"/_tasks/{task}/_cancel")
         self.eventually(lambda: self.ok("GET", f"/_tasks/{task}")["completed"])
+        response = self.ok("GET", f"/_tasks/{task}")["response"]
+        self.assertEqual((response["canceled"], response["updated"]), ("by user request", 10))
+        self.eventually(lambda: self.ok("GET", "/shop/_stats")["_all"]["total"]["search"]["scroll_current"] == 0)
+
+    def test_a_cancel_stops_every_slice(self):
+        params = "slices=3&scroll_size=1&requests_per_second=0.01&wait_for_completion=false"
+        task = self.ok("POST", f"/shop/_update_by_query?{params}")["task"]
+        self.eventually(lambda: self.ok("GET", f"/_tasks/{task}")["task"].get("status", {}).get("updated") == 3)
+        self.ok("POST", f"/_tasks/{task}/_cancel?wait_for_completion=true")
+        response = self.ok("GET", f"/_tasks/{task}")["response"]
+        self.assertEqual([part["updated"] for part in response["slices"]], [1, 1, 1])
         self.eventually(lambda: self.ok("GET", "/shop/_stats")["_all"]["total"]["search"]["scroll_current"] == 0)
 
     def test_no_remote_host_is_allowed_by_default(self):
