@@ -42,12 +42,15 @@ struct DocumentLevel {
 
 class DocumentParser {
  public:
-  DocumentParser(const MappingTree& tree, Document& document, ParseMemory& memory, const SourceValue& source)
-      : tree_(tree), document_(document), root_{{memory.fields, memory.positions, memory.tokens, source}, tree.root} {}
+  DocumentParser(const MappingTree& tree, Document& document, ParseMemory& memory, const SourceValue& source,
+                 Mapping::Origin origin)
+      : tree_(tree),
+        document_(document),
+        origin_(origin),
+        root_{{memory.fields, memory.positions, memory.tokens, source}, tree.root} {}
 
   std::optional<Json> run() {
     parse_object(tree_.root, root_.output.source, DynamicMode::add);
-    add_constants();
     for (const std::string_view field : ignored_) root_.output.encoder.add_keyword(meta_field::ignored, field);
     if (additions_.empty()) return std::nullopt;
     return Json::object({{"properties", std::move(additions_)}});
@@ -108,7 +111,6 @@ class DocumentParser {
     nested.output.encoder.add_keyword(meta_field::nested_path, object.path);
     level_ = &nested;
     parse();
-    add_constants();
     level_ = nested.parent;
     level_->output.other_bytes = nested.output.other_bytes - outer_bytes + fields.size();
     document_.nested.push_back(std::move(fields));
@@ -132,6 +134,12 @@ class DocumentParser {
           "Could not dynamically add mapping for field [{}]. Existing mapping for [{}] must be of type object but "
           "found [{}].",
           parent.child_path(key), object->path, object->mapper ? object->mapper->type_name() : "alias");
+    }
+    // Nothing says which keys belong to the same nested document.
+    if (object->kind == MappingNode::Kind::nested && !copying_ && origin_ == Mapping::Origin::request) {
+      throw mapper_error(
+          "Cannot add a value for field [{}] since one of the intermediate objects is mapped as a nested object: [{}]",
+          parent.child_path(key), object->path);
     }
     enter(*object, [&] { parse_member(*object, name.substr(dot + 1), value, object->dynamic.value_or(mode)); });
   }
@@ -211,13 +219,6 @@ class DocumentParser {
         .caused_by(std::move(cause));
   }
 
-  void add_constants() {
-    for (const FieldMapper* field : tree_.constant_fields) {
-      if (field->traits().nested_parent != level_->node.path) continue;
-      level_->output.encoder.add_keyword(field->name(), field->constant_value().text);
-    }
-  }
-
   void parse_unmapped(const MappingNode& parent, std::string_view key, const SourceValue& value, DynamicMode mode) {
     if (key.empty()) throw parse_failure(illegal_argument("field name cannot be an empty string"));
     if (mode == DynamicMode::ignore) return;
@@ -272,6 +273,7 @@ class DocumentParser {
 
   const MappingTree& tree_;
   Document& document_;
+  Mapping::Origin origin_;
   DocumentLevel root_;
   DocumentLevel* level_ = &root_;
   std::int64_t nested_count_ = 0;
@@ -286,7 +288,7 @@ class DocumentParser {
 
 }  // namespace
 
-std::optional<Json> Mapping::parse_document(Document& document) const {
+std::optional<Json> Mapping::parse_document(Document& document, Origin origin) const {
   std::unique_ptr<ParseMemory> memory = exchange_parse_memory(nullptr);
   if (!memory) memory = std::make_unique<ParseMemory>();
   memory->fields.clear();
@@ -299,7 +301,7 @@ std::optional<Json> Mapping::parse_document(Document& document) const {
   } catch (const Error& cause) {
     throw parse_failure(cause);
   }
-  std::optional<Json> update = DocumentParser(*tree_, document, *memory, *source).run();
+  std::optional<Json> update = DocumentParser(*tree_, document, *memory, *source, origin).run();
   document.kept_source = tree_->source.hides_nothing() ? std::string() : tree_->source.kept(document.source);
   if (document.source.size() + memory->fields.size() > kept_document_bytes) {
     document.fields = std::move(memory->fields);

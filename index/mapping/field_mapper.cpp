@@ -70,10 +70,12 @@ void FieldMapper::read_boost(FieldParameters& parameters) {
 void FieldMapper::read_similarity(FieldParameters& parameters) {
   const Json& given = parameters.given("similarity");
   parameters.declare("similarity", given);
+  const std::string prefix = fmt::format("index.similarity.{}.", given.is_null() ? "default" : given.as_string());
+  traits_.discount_overlaps = parameters.context.settings.text(prefix + "discount_overlaps") != "false";
   if (given.is_null()) return;
   const std::string& name = traits_.similarity = given.as_string();
   if (name != "BM25" && name != "LegacyBM25" && name != "boolean" &&
-      parameters.context.settings.find("index.similarity." + name + ".type") == nullptr) {
+      parameters.context.settings.find(prefix + "type") == nullptr) {
     throw mapper_error("Unknown Similarity type [{}] for field [{}]", name, parameters.name);
   }
 }

@@ -117,6 +117,8 @@ struct FieldTraits {
   /// For text.
   PostingsDetail detail = PostingsDetail::docs;
   bool norms = false;
+  /// Whether a norm leaves out the tokens that are stacked on another, as the similarity says.
+  bool discount_overlaps = true;
   /// The parameters `term_vector` and `index_options: offsets`. Nothing is stored for them: highlighters analyse again.
   std::string term_vector = "no";
   bool offsets = false;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/json.hpp"
@@ -62,12 +63,17 @@ class Mapping {
   const Analyzer* analyzer(std::string_view name) const;
   const AnalysisRegistry& analysis() const;
   bool routing_required() const;
+  /// The name and the value of each `constant_keyword`. Segments do not store them: see `Segment::assume_constant`.
+  const std::vector<std::pair<std::string_view, std::string_view>>& constants() const;
   const SourceRules& source() const;
+
+  /// A document in a log was acknowledged, perhaps by a release that took more than this one does.
+  enum class Origin { request, log };
 
   /// Analyses `document.source` into the members that follow it. If the source brings fields that dynamic
   /// mapping must add, returns the update instead: merge it and parse again. Throws a 400 for a bad document. Comments
   /// and a byte-order mark are removed from the source.
-  std::optional<Json> parse_document(Document& document) const;
+  std::optional<Json> parse_document(Document& document, Origin origin = Origin::request) const;
 
  private:
   std::unique_ptr<const MappingTree> tree_;

@@ -140,7 +140,8 @@ void MappingTree::add_entries(const MappingNode& node, std::string_view source_p
   if (node.kind == MappingNode::Kind::nested) nested_paths.push_back(node.path);
   if (!node.copy_to.empty()) copying_fields.push_back(&node);
   if (node.mapper) {
-    if (!node.mapper->constant_value().is_null()) constant_fields.push_back(node.mapper.get());
+    if (const SourceValue value = node.mapper->constant_value(); !value.is_null())
+      constants.emplace_back(node.path, value.text);
     for (const FieldMapperPtr& subfield : node.mapper->subfields())
       add_entry(subfield->name(), {&node, subfield.get(), source_path});
   }

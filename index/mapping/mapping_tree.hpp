@@ -51,7 +51,7 @@ struct MappingTree {
   std::vector<std::string_view> field_names;
   std::vector<std::string> nested_paths;
   std::vector<const MappingNode*> copying_fields;
-  std::vector<const FieldMapper*> constant_fields;
+  std::vector<std::pair<std::string_view, std::string_view>> constants;
 
  private:
   void merge_root_option(const std::string& key, const Json& value, bool is_new);

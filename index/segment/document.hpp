@@ -52,6 +52,8 @@ struct Document {
 class FieldEncoder {
  public:
   enum class Kind : std::uint8_t { number, keyword, text };
+  /// Stands in the place of the kind for `add_scored_keyword`.
+  static constexpr Kind scored_keyword{3};
   /// Longer terms are refused before they get here.
   static constexpr std::size_t max_term_bytes = 32766;
 
@@ -66,6 +68,13 @@ class FieldEncoder {
   /// Goes to the field's terms, postings and column of ordinals.
   void add_keyword(std::string_view field, std::string_view term) {
     begin(Kind::keyword, field);
+    append_sized(out_, term);
+  }
+
+  /// The same, for a keyword that keeps frequencies or norms.
+  void add_scored_keyword(std::string_view field, std::string_view term, PostingsDetail detail, bool norms) {
+    begin(scored_keyword, field);
+    out_ += {static_cast<char>(detail), static_cast<char>(norms)};
     append_sized(out_, term);
   }
 

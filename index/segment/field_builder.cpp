@@ -35,12 +35,22 @@ void FieldBuilder::intern_keywords() {
   keywords_.clear();
 }
 
-void FieldBuilder::add_text(DocId doc, ByteReader& in) {
+void FieldBuilder::read_options(ByteReader& in) {
   const auto detail = in.fixed<PostingsDetail>();
   const bool norms = in.fixed<std::uint8_t>() != 0;
   // A mapping may give up norms, but never changes the rest.
   if (holders_.empty()) detail_ = detail;
   has_norms_ = norms && (has_norms_ || holders_.empty());
+}
+
+void FieldBuilder::add_scored_keyword(DocId doc, ByteReader& in) {
+  read_options(in);
+  add_keyword(doc, in.sized());
+  ++holder(doc).length;
+}
+
+void FieldBuilder::add_text(DocId doc, ByteReader& in) {
+  read_options(in);
   tokens_.clear();
   while (const std::uint64_t size = in.varint()) {
     tokens_.push_back(in.bytes(size - 1));

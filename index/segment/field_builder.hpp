@@ -21,6 +21,8 @@ class FieldBuilder {
   void add_keyword(DocId doc, std::string_view term);
   /// Reads one value, from where `FieldEncoder::begin_text` wrote its options.
   void add_text(DocId doc, ByteReader& in);
+  /// The same for `FieldEncoder::add_scored_keyword`.
+  void add_scored_keyword(DocId doc, ByteReader& in);
 
   void write(SegmentWriter& segment, std::string_view name, DocId doc_count);
 
@@ -34,6 +36,7 @@ class FieldBuilder {
   };
 
   Holder& holder(DocId doc);
+  void read_options(ByteReader& in);
   void intern_keywords();
   /// Calls `visit` with each holder and the index of its first value.
   template <class Visit>

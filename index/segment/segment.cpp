@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
 #include "base/msgpack.hpp"
 #include "index/codec/bloom_filter.hpp"
+#include "index/segment/constant_field.hpp"
 #include "index/segment/segment_layout.hpp"
 
 namespace troupe {
@@ -70,6 +72,18 @@ struct Segment::Parts {
     }
   }
 
+  ~Parts() {
+    for (const ConstantField* constant = constants; constant != nullptr;)
+      delete std::exchange(constant, constant->next);
+  }
+
+  const SegmentField* constant(std::string_view name) const {
+    for (const ConstantField* constant = constants; constant != nullptr; constant = constant->next) {
+      if (constant->name() == name) return &constant->field();
+    }
+    return nullptr;
+  }
+
   /// Two threads may both do the work; neither waits for the other.
   void check(const Guarded& guard, std::string_view what) const {
     if (guard.checked.load(std::memory_order_relaxed)) return;
@@ -93,6 +107,8 @@ struct Segment::Parts {
   std::deque<Field> fields;
   absl::flat_hash_map<std::string_view, const Field*> by_name;
   std::optional<Bitset> roots;
+  /// A list that only grows, at its front.
+  std::atomic<const ConstantField*> constants = nullptr;
 };
 
 Segment::Segment(std::unique_ptr<Parts> parts) : parts_(std::move(parts)), doc_count_(parts_->doc_count) {}
@@ -126,10 +142,19 @@ void Segment::verify() const {
 }
 
 const SegmentField* Segment::field(std::string_view name) const {
+  if (const SegmentField* constant = parts_->constant(name)) return constant;
   const auto found = parts_->by_name.find(name);
   if (found == parts_->by_name.end()) return nullptr;
   parts_->check(found->second->guard, name);
   return &found->second->field;
+}
+
+void Segment::assume_constant(std::string_view name, std::string_view value) const {
+  if (parts_->constant(name) != nullptr) return;
+  // If another thread adds the same meanwhile, either serves.
+  auto* const added = new ConstantField(name, value, doc_count_);
+  while (!parts_->constants.compare_exchange_weak(added->next, added)) {
+  }
 }
 
 std::vector<std::string_view> Segment::field_names() const {

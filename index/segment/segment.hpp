@@ -38,7 +38,9 @@ class Segment {
 
   /// Null if no document of the segment has the field.
   const SegmentField* field(std::string_view name) const;
-  /// Sorted.
+  /// From now on, `field(name)` is a keyword that has `value` in every document. A name always gets the same value.
+  void assume_constant(std::string_view name, std::string_view value) const;
+  /// Of the fields in the file; sorted.
   std::vector<std::string_view> field_names() const;
 
   /// The documents that are not nested in another; null if none is nested.

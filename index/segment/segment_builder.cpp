@@ -23,7 +23,9 @@ struct SegmentBuilder::State {
     writer.sources().add(source);
     for (ByteReader in(encoded.data()); in.position() != encoded.data() + encoded.size();) {
       const auto kind = in.fixed<Kind>();
-      FieldBuilder& values = field(in.sized(), kind);
+      const bool scored = kind == FieldEncoder::scored_keyword;
+      FieldBuilder& values = field(in.sized(), scored ? Kind::keyword : kind);
+      if (scored) values.add_scored_keyword(doc_count, in);
       if (kind == Kind::number) values.add_number(doc_count, in.fixed<std::int64_t>());
       if (kind == Kind::keyword) values.add_keyword(doc_count, in.sized());
       if (kind == Kind::text) values.add_text(doc_count, in);

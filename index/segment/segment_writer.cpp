@@ -58,16 +58,22 @@ std::shared_ptr<const Segment> SegmentWriter::finish() {
 
 FieldWriter::FieldWriter(SegmentWriter& segment, std::string_view name, FieldEncoder::Kind kind, PostingsDetail detail,
                          const Bitset& present, std::span<const std::uint8_t> norms)
-    : segment_(segment),
-      layout_(segment.layout_.by_name[std::string(name)]),
-      is_id_(name == meta_field::id),
-      postings_(segment.sink_, detail, norms.empty() ? nullptr : norms.data(), present.size()),
-      terms_(segment.sink_) {
+    : FieldWriter(segment.sink_, segment.layout_.by_name[std::string(name)], kind, detail, present, norms) {
+  segment_ = &segment;
+  is_id_ = name == meta_field::id;
+}
+
+FieldWriter::FieldWriter(ByteSink& sink, FieldLayout& layout, FieldEncoder::Kind kind, PostingsDetail detail,
+                         const Bitset& present, std::span<const std::uint8_t> norms)
+    : sink_(sink),
+      layout_(layout),
+      postings_(sink, detail, norms.empty() ? nullptr : norms.data(), present.size()),
+      terms_(sink) {
   layout_.kind = kind;
   layout_.detail = detail;
   layout_.present = present.count();
-  layout_.presence = segment.sink_.append_aligned(Presence::encode(present));
-  if (!norms.empty()) layout_.norms = segment.sink_.append_aligned(norms);
+  layout_.presence = sink.append_aligned(Presence::encode(present));
+  if (!norms.empty()) layout_.norms = sink.append_aligned(norms);
 }
 
 std::optional<Ordinal> FieldWriter::end_term(std::string_view term) {
@@ -75,7 +81,7 @@ std::optional<Ordinal> FieldWriter::end_term(std::string_view term) {
   if (info.doc_freq == 0) return std::nullopt;
   layout_.statistics.sum_doc_freq += info.doc_freq;
   layout_.statistics.sum_total_freq += info.total_freq;
-  if (is_id_) bloom::add(segment_.id_filter_, hash_bytes(term));
+  if (is_id_) bloom::add(segment_->id_filter_, hash_bytes(term));
   terms_.add(term, info);
   return terms_.size() - 1;
 }
@@ -84,7 +90,7 @@ void FieldWriter::finish() {
   if (column_) layout_.column = column_->finish();
   layout_.terms = terms_.finish();
   layout_.statistics.doc_count = postings_.docs_with_terms();
-  layout_.section = segment_.sink_.end_section();
+  if (segment_ != nullptr) layout_.section = segment_->sink_.end_section();
 }
 
 }  // namespace troupe

@@ -54,18 +54,23 @@ class FieldWriter {
   /// `norms` is empty, or has a byte for each document; it must outlive the writer.
   FieldWriter(SegmentWriter& segment, std::string_view name, FieldEncoder::Kind kind, PostingsDetail detail,
               const Bitset& present, std::span<const std::uint8_t> norms);
+  /// The same, for a field that no file holds.
+  FieldWriter(ByteSink& sink, FieldLayout& layout, FieldEncoder::Kind kind, PostingsDetail detail,
+              const Bitset& present, std::span<const std::uint8_t> norms);
 
   PostingsWriter& postings() { return postings_; }
   /// Ends the postings that were added, and returns the term's ordinal; none if there were none.
   std::optional<Ordinal> end_term(std::string_view term);
   /// Called once, after the terms.
-  ColumnWriter& begin_column(bool multi_valued) { return column_.emplace(segment_.sink_, multi_valued); }
+  ColumnWriter& begin_column(bool multi_valued) { return column_.emplace(sink_, multi_valued); }
   void finish();
 
  private:
-  SegmentWriter& segment_;
+  ByteSink& sink_;
   FieldLayout& layout_;
-  bool is_id_;
+  /// Null if there is no file.
+  SegmentWriter* segment_ = nullptr;
+  bool is_id_ = false;
   PostingsWriter postings_;
   TermDictionaryWriter terms_;
   std::optional<ColumnWriter> column_;

@@ -58,7 +58,7 @@ void add_logged_write(const LoggedWrite& write, const Mapping& mapping, Document
   scratch.source = write.source;
   scratch.fields.clear();
   scratch.nested.clear();
-  if (mapping.parse_document(scratch))
+  if (mapping.parse_document(scratch, Mapping::Origin::log))
     throw corrupt_index("the logged document [{}] does not fit its mapping", write.id);
   batch.add_document(scratch);
 }
