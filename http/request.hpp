@@ -58,15 +58,15 @@ class Request {
 
   const NamedValues& params() const { return params_; }
   /// A parameter of the query string, or a `{part}` of the route, decoded.
-  std::optional<std::string> param(std::string_view name) const;
+  [[nodiscard]] std::optional<std::string> param(std::string_view name) const;
   /// The same, or empty.
   std::string_view text(std::string_view name) const;
   /// The same, split at commas.
   std::vector<std::string> list(std::string_view name) const;
   /// A parameter without a value is true.
-  bool flag(std::string_view name, bool otherwise) const;
-  std::optional<std::int64_t> integer(std::string_view name) const;
-  std::optional<std::chrono::nanoseconds> duration(std::string_view name) const;
+  [[nodiscard]] bool flag(std::string_view name, bool otherwise) const;
+  [[nodiscard]] std::optional<std::int64_t> integer(std::string_view name) const;
+  [[nodiscard]] std::optional<std::chrono::nanoseconds> duration(std::string_view name) const;
   /// Throws unless the parameter is one of `choices`, of which the first is the default.
   std::string_view one_of(std::string_view name, std::initializer_list<std::string_view> choices) const;
   IndicesOptions indices_options(IndicesOptions defaults = {}) const;
@@ -81,9 +81,9 @@ class Request {
 };
 
 /// The parameters that `Request::indices_options` reads, for `Route::params`.
-inline const std::string indices_params = "ignore_unavailable,allow_no_indices,expand_wildcards,ignore_throttled,";
-/// The parameters that bound the wait for a change of metadata, for `Route::params`.
-inline const std::string metadata_params = "timeout,master_timeout,cluster_manager_timeout,";
+inline const std::string indices_params = "ignore_unavailable,allow_no_indices,expand_wildcards,~ignore_throttled,";
+/// The parameters that bound the wait for metadata in OpenSearch, for `Route::params`.
+inline const std::string metadata_params = "~timeout,~master_timeout,~cluster_manager_timeout,";
 
 struct Response {
   static Response json(const Json& body, int status = 200);
@@ -115,7 +115,8 @@ struct Route {
   /// Such as "/{index}/_search". A literal part wins over a `{part}`.
   std::vector<std::string_view> paths;
   /// The query parameters that it takes, with commas between. Any other gets a 400 before the handler runs, but for
-  /// those that all endpoints take, such as `pretty`.
+  /// those that all endpoints take, such as `pretty`. The handler reads each, unless `~` stands before its name: then
+  /// it is one of the `inert_options`, which the router checks and drops.
   std::string params;
   std::function<Response(Request&)> handler;
 };

@@ -110,7 +110,8 @@ Response RestApi::dispatch(RawRequest raw, Presentation& presentation) const {
 Response RestApi::no_endpoint(const RawRequest& raw, const Url& url) const {
   const std::vector<std::string> methods = router_.methods_of(url.parts);
   if (methods.empty()) {
-    return plain_error(400, fmt::format("no handler found for uri [{}] and method [{}]", raw.target, raw.method));
+    return plain_error(400, fmt::format("no handler found for uri [{}] and method [{}]{}", raw.target, raw.method,
+                                        router_.lacks(url.parts) ? ": this endpoint is not supported" : ""));
   }
   Response response =
       raw.method == "OPTIONS"

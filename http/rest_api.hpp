@@ -4,6 +4,7 @@
 
 #include "http/http_options.hpp"
 #include "http/http_stats.hpp"
+#include "http/lacking_endpoints.hpp"
 #include "http/request.hpp"
 #include "http/router.hpp"
 #include "http/security/authenticator.hpp"
@@ -21,7 +22,7 @@ class RestApi {
       : node_(node),
         options_(options),
         stats_(stats),
-        router_(routes),
+        router_(routes, lacking_endpoints()),
         users_(options.users_file.empty() ? nullptr : std::make_unique<Authenticator>(options.users_file)) {}
 
   /// From a job. An error is a response too.

@@ -3,7 +3,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include "http/request.hpp"
 #include "http/security/route_rights.hpp"
 #include "http/url.hpp"
+#include "index/metadata/setting_registry.hpp"
 
 namespace troupe {
 
@@ -20,31 +20,41 @@ class Router {
  public:
   /// One method on one path of a route.
   struct Endpoint {
-    /// Throws a 400 unless the endpoint takes all of the query's parameters; returns them after the path's.
+    /// Throws a 400 unless the endpoint takes all of the query's parameters; returns those that have an
+    /// effect, after the path's.
     NamedValues bind(Url& url) const;
 
     std::function<Response(Request&)> handler;
     /// For each part of the path its name, or nothing for a literal.
     std::vector<std::string> part_names;
-    std::set<std::string, std::less<>> params;
+    /// Null for those that the handler reads.
+    std::map<std::string, const Setting*, std::less<>> params;
     RouteRight needs;
   };
 
-  /// Throws if two routes claim one method and path.
-  explicit Router(const Routes& routes);
+  /// Throws if two routes claim one method and path. `lacking` is as `lacking_endpoints` gives it.
+  explicit Router(const Routes& routes, std::span<const std::string_view> lacking = {});
 
   const Endpoint* find(std::string_view method, std::span<const std::string> parts) const;
   /// The methods that have an endpoint on this path.
   std::vector<std::string> methods_of(std::span<const std::string> parts) const;
+  /// Whether the path is one of the lacking ones, or below one.
+  bool lacks(std::span<const std::string> parts) const { return lacks(root_, parts); }
 
  private:
   struct Branch {
     std::map<std::string, std::unique_ptr<Branch>, std::less<>> literals;
     std::unique_ptr<Branch> any;
     std::map<std::string, Endpoint, std::less<>> endpoints;
+    bool lacking = false;
+    /// Whether its literal is never taken for the `{part}` beside it, whatever follows.
+    bool reserved = false;
   };
 
-  void add(const Route& route, std::string_view path, const std::set<std::string, std::less<>>& params);
+  /// Adds it if need be.
+  Branch& branch_at(std::string_view path);
+  void add(const Route& route, std::string_view path, Endpoint endpoint);
+  static bool lacks(const Branch& branch, std::span<const std::string> parts);
   static const Endpoint* find(const Branch& branch, std::string_view method, std::span<const std::string> parts);
 
   Branch root_;

@@ -23,6 +23,7 @@ foreach(folder IN LISTS folders)
   target_link_libraries(${name} PRIVATE troupe_test_support troupe_${layer})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
+target_compile_definitions(http_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(TROUPE_FUZZ)
   add_subdirectory(fuzz)

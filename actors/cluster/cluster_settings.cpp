@@ -4,6 +4,7 @@
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
 #include "base/units.hpp"
+#include "index/metadata/inert_options.hpp"
 
 namespace troupe {
 namespace {
@@ -47,14 +48,12 @@ constexpr Setting cluster_setting_table[] = {
     {"cluster.search.request.slowlog.threshold.info", takes::duration, "-1"},
     {"cluster.search.request.slowlog.threshold.debug", takes::duration, "-1"},
     {"cluster.search.request.slowlog.threshold.trace", takes::duration, "-1"},
-    {"cluster.metadata.*", takes::list},
     {"indices.breaker.request.limit", takes::memory, "30%"},
     {"indices.query.bool.max_clause_count", takes::from(1), "1024"},
     {"search.allow_expensive_queries", takes::flag, "true"},
     {"search.cancel_after_time_interval", takes::duration, "-1"},
     {"search.default_allow_partial_results", takes::flag, "false"},
     {"search.default_search_timeout", takes::duration, "-1"},
-    {"search.default_keep_alive", takes::positive_duration, "5m"},
     {"search.max_keep_alive", takes::positive_duration, "24h"},
     {"search.query.max_query_string_length", takes::from(1), "32000"},
     {"search.max_buckets", takes::from(0), "65535"},
@@ -63,20 +62,17 @@ constexpr Setting cluster_setting_table[] = {
     {"search.max_open_pit_context", takes::from(0), "300"},
     {"point_in_time.max_keep_alive", takes::positive_duration, "24h"},
 
-    // These tune what Troupe does otherwise or not at all. They are kept, so that existing scripts run.
     {"cluster.routing.allocation.enable", takes::one_of("all,primaries,new_primaries,none")},
     {"cluster.routing.rebalance.enable", takes::one_of("all,primaries,replicas,none")},
-    {"cluster.routing.allocation.*", takes::list},
-    {"indices.recovery.*", takes::text},
-    {"search.concurrent*", takes::text},
-    {"script.max_compilations_rate", takes::text},
+    {"cluster.routing.allocation.cluster_concurrent_rebalance", takes::from(-1), "2"},
 };
-
-constexpr SettingRegistry cluster_setting_registry(cluster_setting_table);
 
 }  // namespace
 
-const SettingRegistry& cluster_settings() { return cluster_setting_registry; }
+const SettingRegistry& cluster_settings() {
+  static const SettingRegistry registry(cluster_setting_table, inert_options(OptionPlace::cluster_setting));
+  return registry;
+}
 
 void check_node_settings(const Settings& settings) {
   for (const auto& [name, value] : settings.values) {
@@ -86,9 +82,9 @@ void check_node_settings(const Settings& settings) {
   }
 }
 
-void check_cluster_update(const Settings& update, std::string_view scope) {
+void check_cluster_update(const Settings& update, const Settings& held, std::string_view scope) {
   for (const auto& [name, value] : update.values) {
-    if (value.is_null() && is_glob(name)) continue;
+    if (value.is_null() && (is_glob(name) || held.find(name) != nullptr)) continue;
     const Setting* setting = cluster_settings().find(name);
     if (setting == nullptr) throw settings_error("{} setting [{}], not recognized", scope, name);
     if (setting->change == at_start) throw settings_error("{} setting [{}], not dynamically updateable", scope, name);

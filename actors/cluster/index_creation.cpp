@@ -1,5 +1,7 @@
 #include "actors/cluster/index_creation.hpp"
 
+#include <algorithm>
+
 #include "actors/cluster/rights.hpp"
 #include "actors/cluster/templates.hpp"
 #include "actors/search/search_service.hpp"
@@ -73,7 +75,8 @@ void check_alias_filters(Node& node, const Aliases& aliases) {
 }
 
 void check_shard_limit(const ClusterState& before, const ClusterState& after) {
-  const std::int64_t limit = after.settings.integer("cluster.max_shards_per_node", 1000);
+  const std::int64_t nodes = std::max<std::int64_t>(1, std::ssize(after.members));
+  const std::int64_t limit = nodes * after.settings.integer("cluster.max_shards_per_node", 1000);
   const std::int64_t held = open_shard_copies(before);
   const std::int64_t wanted = open_shard_copies(after);
   if (wanted <= held || wanted <= limit) return;

@@ -18,7 +18,7 @@ const IndexMetadata& add_index(Node& node, ClusterState& state, std::string_view
 void check_auto_create(const ClusterState& state, std::string_view name);
 /// Throws a 400 if a filter is no query.
 void check_alias_filters(Node& node, const Aliases& aliases);
-/// Throws a 400 if `after` has more open shards than `before`, and than `cluster.max_shards_per_node`.
+/// Throws a 400 if `after` has more open shards than `before`, and than `cluster.max_shards_per_node` for each node.
 void check_shard_limit(const ClusterState& before, const ClusterState& after);
 
 }  // namespace troupe

@@ -2,9 +2,14 @@
 // members seem to be, it keeps one invariant: a shard that has had a primary always lists an in-sync copy, and no copy
 // becomes in-sync here but a new shard's first.
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
+#include <set>
 
 #include "actors/cluster/cluster_state.hpp"
+#include "base/number_text.hpp"
+#include "index/metadata/index_definition.hpp"
 #include "index/metadata/names.hpp"
 
 namespace troupe {
@@ -12,12 +17,23 @@ namespace {
 
 using CopyStatus = ShardCopy::State;
 
+/// An earlier release took any value for these settings, and a plan must not fail on one that it stored.
+std::optional<std::string> stored_word(const Settings& settings, const std::string& name) {
+  const Json* value = settings.find(name);
+  return value != nullptr && value->is_string() ? std::optional(absl::AsciiStrToLower(value->string())) : std::nullopt;
+}
+
 /// Moves that even out the nodes wait while this many copies recover.
-constexpr std::size_t most_rebalancing_recoveries = 2;
+std::size_t most_rebalancing_recoveries(const Settings& settings) {
+  const std::string most =
+      stored_word(settings, "cluster.routing.allocation.cluster_concurrent_rebalance").value_or("");
+  return most == "-1" ? SIZE_MAX : parse_number<std::size_t>(most).value_or(2);
+}
 
 class PlacementPlanner {
  public:
-  PlacementPlanner(const ClusterState& state, std::int64_t now_millis) : members_(state.members), now_(now_millis) {
+  PlacementPlanner(const ClusterState& state, std::int64_t now_millis)
+      : members_(state.members), settings_(state.settings), now_(now_millis) {
     for (const auto& [id, member] : members_) load_[id] = 0;
     for (const auto& [name, index] : state.indices) {
       if (!index.placement || index.metadata->closed) continue;
@@ -25,15 +41,14 @@ class PlacementPlanner {
     }
   }
 
-  /// `may_assign` is off while `cluster.routing.allocation.enable` holds replicas back.
-  void settle(ShardPlacement& shard, const IndexMetadata& index, bool may_assign) {
+  void settle(ShardPlacement& shard, const IndexMetadata& index) {
     if (shard.copies.empty()) place_new(shard);
     count(shard, -1);
     if (!is_running(shard.copy_on(shard.primary))) appoint_primary(shard);
     if (!shard.primary.empty()) {
       follow_members(shard, index);
       trim(shard, index.replica_count() + 1);
-      if (may_assign) fill(shard, index.replica_count() + 1);
+      if (shard.copies.size() <= index.replica_count() && may_assign(index)) fill(shard, index.replica_count() + 1);
     }
     count(shard, 1);
   }
@@ -43,15 +58,26 @@ class PlacementPlanner {
     const bool whole =
         !shard.primary.empty() && shard.copies.size() == index.replica_count() + 1 &&
         std::ranges::count(shard.copies, CopyStatus::in_sync, &ShardCopy::state) == std::ssize(shard.copies);
-    if (!whole || recoveries_ >= most_rebalancing_recoveries) return;
+    if (!whole || recoveries_ >= most_recoveries_) return;
     const std::string target = emptiest_node_without(shard);
     if (target.empty() || load_[fullest_copy(shard)->node] < load_[target] + 2) return;
+    const std::string_view moved = fullest_copy(shard)->node == shard.primary ? "primaries" : "replicas";
+    if (!may_assign(index) || !allows(index, "routing.rebalance.enable", moved)) return;
     count(shard, -1);
     assign(shard.copies.emplace_back(ShardCopy{target}), CopyStatus::recovering);
     count(shard, 1);
   }
 
  private:
+  /// Whether `setting`, of the index or else of the cluster, names all copies or these.
+  bool allows(const IndexMetadata& index, const std::string& setting, std::string_view copies) const {
+    const std::string value = stored_word(index.settings, "index." + setting)
+                                  .value_or(stored_word(settings_, "cluster." + setting).value_or("all"));
+    return value == "all" || value == copies;
+  }
+
+  bool may_assign(const IndexMetadata& index) const { return allows(index, "routing.allocation.enable", "replicas"); }
+
   void count(const ShardPlacement& shard, int sign) {
     for (const ShardCopy& copy : shard.copies) {
       if (copy.state == CopyStatus::absent) continue;
@@ -149,6 +175,8 @@ class PlacementPlanner {
   }
 
   const Members& members_;
+  const Settings& settings_;
+  std::size_t most_recoveries_ = most_rebalancing_recoveries(settings_);
   std::int64_t now_;
   /// Copies and primaries of open indices, by node.
   std::map<std::string, int> load_;
@@ -161,11 +189,29 @@ void retire_processes(ShardPlacement& shard) {
   for (ShardCopy& copy : shard.copies) copy.incarnation.clear();
 }
 
+/// Follows `auto_expand_replicas`. A node that has left counts while its place is kept, so a restart drops no copy.
+bool expand_replicas(ClusterState& state) {
+  bool changed = false;
+  for (const auto& [name, index] : state.indices) {
+    if (!expanded_replicas(*index.metadata, 1)) continue;
+    std::set<std::string_view> nodes;
+    for (const auto& [id, member] : state.members) nodes.insert(id);
+    for (std::size_t shard = 0; index.placement && shard < index.placement->size(); ++shard) {
+      for (const ShardCopy& copy : (*index.placement)[shard].copies) nodes.insert(copy.node);
+    }
+    const std::uint32_t wanted = expanded_replicas(*index.metadata, nodes.size()).value_or(0);
+    if (wanted == index.metadata->replica_count()) continue;
+    state.edit(name).settings.values["index.number_of_replicas"] = std::to_string(wanted);
+    changed = true;
+  }
+  return changed;
+}
+
 }  // namespace
 
 bool plan_placement(ClusterState& state, std::int64_t now_millis) {
+  bool changed = expand_replicas(state);
   PlacementPlanner planner(state, now_millis);
-  bool changed = false;
   const auto for_each_shard = [&](const std::function<void(ShardPlacement&, const IndexMetadata&)>& step) {
     for (auto& [name, index] : state.indices) {
       IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count);
@@ -175,16 +221,12 @@ bool plan_placement(ClusterState& state, std::int64_t now_millis) {
       changed = true;
     }
   };
-  const auto allows = [&](const char* setting) { return state.settings.text(setting).value_or("all") == "all"; };
-  const bool may_assign = allows("cluster.routing.allocation.enable");
   for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
-    index.closed ? retire_processes(shard) : planner.settle(shard, index, may_assign);
+    index.closed ? retire_processes(shard) : planner.settle(shard, index);
   });
-  if (may_assign && allows("cluster.routing.rebalance.enable")) {
-    for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
-      if (!index.closed) planner.rebalance(shard, index);
-    });
-  }
+  for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
+    if (!index.closed) planner.rebalance(shard, index);
+  });
   return changed;
 }
 

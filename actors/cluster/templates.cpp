@@ -2,9 +2,11 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
@@ -12,6 +14,18 @@
 
 namespace troupe {
 namespace {
+
+/// The name of the index that is built to check a template.
+constexpr const char* trial_index = "template";
+
+/// The template's own definition, with `index` for each `{index}` in the names of its aliases.
+IndexDefinition definition_for(const Template& source, std::string_view index) {
+  IndexDefinition definition = source.definition;
+  for (auto& [name, alias] : std::exchange(definition.aliases, {})) {
+    definition.aliases[absl::StrReplaceAll(name, {{"{index}", std::string(index)}})] = std::move(alias);
+  }
+  return definition;
+}
 
 Error invalid_template(std::string_view name, std::string_view problem) {
   return {400, "invalid_index_template_exception",
@@ -55,8 +69,12 @@ void check_composition(const ClusterState& state, const std::string& name, const
     throw invalid_template(
         name, fmt::format("index template [{}] specifies component templates [{}] that do not exist", name, component));
   }
+  const IndexDefinition composed = compose_template(state, composable, trial_index);
+  if (std::ranges::count(composable.patterns, "*") > 0 && composed.settings.find("index.hidden") != nullptr) {
+    throw invalid_template(name, "global composable templates may not specify the setting index.hidden");
+  }
   try {
-    compose_template(state, composable).instantiate("template", "template");
+    composed.instantiate(trial_index, trial_index);
   } catch (Error& error) {
     throw illegal_argument("composable template [{}] template after composition is invalid", name)
         .caused_by(std::move(error));
@@ -70,11 +88,22 @@ bool applies_to(const Template& candidate, std::string_view index, bool hidden) 
   });
 }
 
+/// Those that apply to an index, the lowest `order` first.
+std::vector<IndexDefinition> legacy_layers(const ClusterState& state, std::string_view index, bool hidden) {
+  std::multimap<std::int64_t, IndexDefinition> by_order;
+  for (const auto& [name, legacy] : templates_of(state, Template::Kind::legacy)) {
+    if (applies_to(legacy, index, hidden)) by_order.emplace(legacy.rank.value_or(0), definition_for(legacy, index));
+  }
+  std::vector<IndexDefinition> layers;
+  for (auto& [order, definition] : by_order) layers.push_back(std::move(definition));
+  return layers;
+}
+
 Json strings_json(const std::vector<std::string>& strings) { return Json::Array(strings.begin(), strings.end()); }
 
 }  // namespace
 
-Template Template::from_json(Kind kind, const Json& body) {
+Template Template::from_json(Kind kind, const Json& body, IndexDefinition::Origin origin) {
   JsonFields fields(body, template_key(kind));
   Template parsed{.kind = kind, .version = fields.take_long("version")};
   if (kind != Kind::component) {
@@ -83,12 +112,12 @@ Template Template::from_json(Kind kind, const Json& body) {
     parsed.rank = fields.take_long(kind == Kind::legacy ? "order" : "priority");
   }
   if (kind == Kind::legacy) {
-    parsed.definition = IndexDefinition::take_from(fields);
+    parsed.definition = IndexDefinition::take_from(fields, origin);
   } else {
     if (const Json* meta = fields.take("_meta")) parsed.meta = meta->members();
     if (const Json* inner = kind == Kind::component ? &fields.require("template") : fields.take("template")) {
       JsonFields parts(*inner, "template");
-      parsed.definition = IndexDefinition::take_from(parts);
+      parsed.definition = IndexDefinition::take_from(parts, origin);
       parts.finish();
     }
   }
@@ -133,7 +162,7 @@ const std::string& template_key(Template::Kind kind) {
 std::map<std::string, Template> templates_of(const ClusterState& state, Template::Kind kind) {
   std::map<std::string, Template> templates;
   for (const auto& [name, json] : state.definitions(template_key(kind)))
-    templates[name] = Template::from_json(kind, json);
+    templates[name] = Template::from_json(kind, json, IndexDefinition::Origin::stored);
   return templates;
 }
 
@@ -144,7 +173,7 @@ void put_template(ClusterState& state, const std::string& name, const Template& 
     check_priority(state, name, added);
     return check_composition(state, name, added);
   }
-  added.definition.instantiate("template", "template");
+  definition_for(added, trial_index).instantiate(trial_index, trial_index);
   if (added.kind == Template::Kind::legacy) return;
   for (const auto& [user_name, user] : templates_of(state, Template::Kind::composable)) {
     if (std::ranges::count(user.composed_of, name) > 0) check_composition(state, user_name, user);
@@ -161,15 +190,16 @@ void remove_template(ClusterState& state, Template::Kind kind, const std::string
   }
 }
 
-IndexDefinition compose_template(const ClusterState& state, const Template& composable) {
+IndexDefinition compose_template(const ClusterState& state, const Template& composable, std::string_view index) {
   const auto& components = state.definitions(template_key(Template::Kind::component));
-  IndexDefinition composed;
+  std::vector<IndexDefinition> layers;
   for (const std::string& name : composable.composed_of) {
-    composed.overlay(Template::from_json(Template::Kind::component, components.at(name)).definition,
-                     IndexDefinition::FieldOverlap::replace);
+    const auto component =
+        Template::from_json(Template::Kind::component, components.at(name), IndexDefinition::Origin::stored);
+    layers.push_back(definition_for(component, index));
   }
-  composed.overlay(composable.definition, IndexDefinition::FieldOverlap::replace);
-  return composed;
+  layers.push_back(definition_for(composable, index));
+  return IndexDefinition::overlay(std::move(layers), Layering::composable);
 }
 
 std::string winning_template(const ClusterState& state, std::string_view index, bool hidden) {
@@ -185,19 +215,20 @@ std::string winning_template(const ClusterState& state, std::string_view index, 
 
 IndexDefinition apply_templates(const ClusterState& state, std::string_view index, const IndexDefinition& requested) {
   const bool hidden = requested.settings.flag("index.hidden", false);
-  IndexDefinition result;
   if (const std::string winner = winning_template(state, index, hidden); !winner.empty()) {
-    result = compose_template(state, templates_of(state, Template::Kind::composable).at(winner));
-    result.overlay(requested, IndexDefinition::FieldOverlap::replace);
-    return result;
+    const Template composable = templates_of(state, Template::Kind::composable).at(winner);
+    return IndexDefinition::overlay({compose_template(state, composable, index), requested}, Layering::composable);
   }
-  std::multimap<std::int64_t, IndexDefinition> by_order;
-  for (auto& [name, legacy] : templates_of(state, Template::Kind::legacy)) {
-    if (applies_to(legacy, index, hidden)) by_order.emplace(legacy.rank.value_or(0), std::move(legacy.definition));
-  }
-  for (const auto& [order, definition] : by_order) result.overlay(definition, IndexDefinition::FieldOverlap::merge);
-  result.overlay(requested, IndexDefinition::FieldOverlap::merge);
-  return result;
+  const auto with_legacy = [&](bool as_hidden) {
+    std::vector<IndexDefinition> layers = legacy_layers(state, index, as_hidden);
+    layers.push_back(requested);
+    return IndexDefinition::overlay(std::move(layers), Layering::legacy);
+  };
+  IndexDefinition result = with_legacy(hidden);
+  if (hidden || !result.settings.flag("index.hidden", false)) return result;
+  // A template has hidden the index, so those for every index do not apply; unless it was one of them.
+  IndexDefinition narrower = with_legacy(true);
+  return narrower.settings.flag("index.hidden", false) ? narrower : result;
 }
 
 }  // namespace troupe

@@ -18,7 +18,7 @@ struct Template {
   enum class Kind { legacy, composable, component };
 
   /// Throws a 400.
-  static Template from_json(Kind kind, const Json& body);
+  static Template from_json(Kind kind, const Json& body, IndexDefinition::Origin origin);
   Json to_json(bool flat_settings) const;
 
   /// Whether some name matches both.
@@ -44,8 +44,8 @@ void put_template(ClusterState& state, const std::string& name, const Template& 
 /// Throws a 400 if another is composed of it.
 void remove_template(ClusterState& state, Template::Kind kind, const std::string& name);
 
-/// A template's definition over those of its components.
-IndexDefinition compose_template(const ClusterState& state, const Template& composable);
+/// What a template, over its components, gives an index of that name.
+IndexDefinition compose_template(const ClusterState& state, const Template& composable, std::string_view index);
 /// The name of the composable template that applies to an index; empty for none.
 std::string winning_template(const ClusterState& state, std::string_view index, bool hidden);
 /// `requested` over the winning composable template, or else over all legacy templates that match.

@@ -25,13 +25,23 @@ struct OrderCall {
 /// By UUID, then by shard.
 using OrderResults = std::map<std::string, std::vector<Result<Done>>>;
 
+/// The index as if this node held no replicas of it.
+IndexEntry without_replicas(const Node& node, IndexEntry index) {
+  const auto shards = std::make_shared<IndexShards>(*index.shards);
+  for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+    if ((*index.placement)[shard].primary != node.id()) shards->actors[shard] = nullptr;
+  }
+  index.shards = shards;
+  return index;
+}
+
 OrderResults obey_order(const Node& node, const OrderCall& call) {
   const ClusterStatePtr state = node.state();
   std::vector<IndexEntry> indices;
   for (const auto& [uuid, name] : call.indices) {
     const auto found = state->indices.find(name);
     if (found != state->indices.end() && found->second.metadata->uuid == uuid && found->second.shards)
-      indices.push_back(found->second);
+      indices.push_back(call.order.primary_only ? without_replicas(node, found->second) : found->second);
   }
   const std::vector<Result<Done>> all = order_local_copies(indices, call.order);
   OrderResults results;

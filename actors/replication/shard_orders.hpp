@@ -16,7 +16,8 @@ struct ShardOrder {
   Kind kind = Kind::await;
   bool force = false;
   MergeGoal goal;
-  TROUPE_FIELDS(kind, force, goal.max_segments, goal.only_expunge_deletes)
+  bool primary_only = false;
+  TROUPE_FIELDS(kind, force, goal.max_segments, goal.only_expunge_deletes, primary_only)
 };
 
 // These are called from a job. Results are by index, then by shard.

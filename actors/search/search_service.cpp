@@ -163,6 +163,11 @@ SearchResult SearchService::search(Search search) {
     if (!search.shards.indices.empty()) throw validation_error("[indices] cannot be used with point in time");
     if (!search.shards.routing.empty()) throw validation_error("[routing] cannot be used with point in time");
     if (!search.shards.preference.empty()) throw validation_error("[preference] cannot be used with point in time");
+    if (const IndicesOptions& options = search.shards.options; options.ignore_unavailable ||
+                                                               !options.allow_no_indices || !options.expand_open ||
+                                                               options.expand_closed || options.expand_hidden) {
+      throw validation_error("[indicesOptions] cannot be used with point in time");
+    }
     JsonFields fields(given, "pit");
     const std::string id = fields.require("id").as_string();
     const auto keep_alive = fields.take_string("keep_alive");

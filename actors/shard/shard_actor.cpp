@@ -1,5 +1,6 @@
 #include "actors/shard/shard_actor.hpp"
 
+#include <absl/strings/match.h>
 #include <algorithm>
 #include <caf/send.hpp>
 #include <utility>
@@ -146,11 +147,16 @@ void ShardActorImpl::recover(std::optional<FollowPrimary> order) {
   setup_.status->state = ShardStatus::State::recovering;
   const auto recovered = std::make_shared<RecoveredShard>();
   auto work = [recovered, order = std::move(order), folder = setup_.folder, &data = *setup_.data,
-               uuid = setup_.index->uuid, number = setup_.number, start = now()] {
+               uuid = setup_.index->uuid, number = setup_.number, start = now(),
+               check = !absl::EqualsIgnoreCase(
+                   setup_.index->settings.text("index.shard.check_on_startup").value_or("false"), "false")] {
     // A copy that follows its primary is sent whatever it lacks.
     if (auto loss = order ? std::nullopt : data.loss_of(uuid, number)) throw std::move(*loss);
     if (order && !order->replacement.empty()) folder.replace_with(order->replacement);
     *recovered = recover_shard(folder, start, order ? &order->history : nullptr);
+    for (const ShardSegment& entry : recovered->commit.segments->segments) {
+      if (check) entry.view.segment->verify();
+    }
     data.note_opened(uuid, number);
   };
   run(Work::disk, std::move(work),

@@ -108,8 +108,9 @@ std::vector<Result<Done>> flush_shards(std::span<const IndexEntry> indices, bool
   return order_shards(indices, {ShardOrder::Kind::flush, force});
 }
 
-std::vector<Result<Done>> force_merge_shards(std::span<const IndexEntry> indices, const MergeGoal& goal) {
-  return order_shards(indices, {ShardOrder::Kind::merge, false, goal});
+std::vector<Result<Done>> force_merge_shards(std::span<const IndexEntry> indices, const MergeGoal& goal,
+                                             bool primary_only) {
+  return order_shards(indices, {ShardOrder::Kind::merge, false, goal, primary_only});
 }
 
 std::vector<Result<ShardStats>> shard_stats(std::span<const IndexEntry> indices) {

@@ -103,7 +103,8 @@ std::vector<Result<Done>> await_shards(std::span<const IndexEntry> indices);
 std::vector<Result<Done>> refresh_shards(std::span<const IndexEntry> indices);
 /// With `force`, a shard commits even if nothing has changed.
 std::vector<Result<Done>> flush_shards(std::span<const IndexEntry> indices, bool force);
-std::vector<Result<Done>> force_merge_shards(std::span<const IndexEntry> indices, const MergeGoal& goal);
+std::vector<Result<Done>> force_merge_shards(std::span<const IndexEntry> indices, const MergeGoal& goal,
+                                             bool primary_only);
 std::vector<Result<ShardStats>> shard_stats(std::span<const IndexEntry> indices);
 
 /// What a search of this node's copy would see now. Throws a 503 unless it has one that is in sync.

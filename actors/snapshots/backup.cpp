@@ -20,6 +20,7 @@ namespace {
 constexpr const char* store_shard_procedure = "backup/store_shard";
 /// How long a backup waits for a shard to have a primary that answers.
 constexpr std::chrono::seconds primary_patience{30};
+constexpr std::chrono::seconds progress_interval{1};
 
 struct StoreShard {
   std::string repository;
@@ -117,17 +118,22 @@ Backup::Backup(Node& node, NamedRepository repository, const std::string& name, 
 }
 
 const BackupRecord& Backup::run() {
-  std::vector<BackupIndex> stored = record_.indices;
+  std::vector<BackupIndex>& stored = record_.indices;
+  auto recorded_at = std::chrono::steady_clock::now();
   std::optional<Error> failure;
   try {
     const this_job::Cancellable cancellable;
     for (std::size_t i = 0; i < indices_.size(); ++i) {
-      for (std::uint32_t shard = 0; shard < stored[i].shards.size(); ++shard)
+      for (std::uint32_t shard = 0; shard < stored[i].shards.size(); ++shard) {
         stored[i].shards[shard] = store(indices_[i], shard);
+        // The record is how any node learns of the progress.
+        if (std::chrono::steady_clock::now() - recorded_at < progress_interval) continue;
+        record();
+        recorded_at = std::chrono::steady_clock::now();
+      }
       // Taken last, so that the mapping has the fields of every stored document.
       stored[i].metadata = current_entry(node_, indices_[i]).metadata->to_stored();
     }
-    record_.indices = std::move(stored);
   } catch (const Error& error) {
     failure = error;
     record_.failure = error.reason;

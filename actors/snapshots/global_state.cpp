@@ -1,6 +1,5 @@
 #include "actors/snapshots/global_state.hpp"
 
-#include "actors/cluster/cluster_settings.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe {
@@ -24,7 +23,6 @@ Json capture_global_state(const ClusterState& state) {
 void restore_global_state(const Json& captured, ClusterState& state) {
   Json parts = captured;
   state.persistent_settings = Settings::from_json(parts["settings"]);
-  check_cluster_update(state.persistent_settings, "persistent");
   for (const auto& [kind, named] : parts["definitions"].members()) {
     if (!is_backed_up(kind)) continue;
     for (const auto& [name, definition] : named.members()) state.custom[kind][name] = definition;

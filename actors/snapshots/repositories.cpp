@@ -9,6 +9,7 @@
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
 #include "base/msgpack.hpp"
+#include "index/metadata/inert_options.hpp"
 #include "index/metadata/names.hpp"
 #include "index/metadata/setting_registry.hpp"
 
@@ -44,8 +45,8 @@ Settings repository_settings(const std::string& name, const Json& definition) {
   Settings settings = Settings::from_json(fields.require("settings"));
   fields.finish();
   for (const auto& [key, value] : settings.values) {
-    // OpenSearch's `compress` concerns only its own metadata files.
-    if (key == "location" || key == "readonly" || key == "compress") continue;
+    if (key == "location" || key == "readonly" || key == inert_option(OptionPlace::body_member, "compress").name)
+      continue;
     throw repository_error(name, fmt::format("the setting [{}] is not supported", key));
   }
   return settings;

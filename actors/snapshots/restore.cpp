@@ -1,6 +1,5 @@
 #include "actors/snapshots/restore.hpp"
 
-#include <re2/re2.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
@@ -13,8 +12,11 @@
 #include "actors/shard/shards.hpp"
 #include "actors/snapshots/global_state.hpp"
 #include "base/glob.hpp"
+#include "index/metadata/index_definition.hpp"
 #include "index/metadata/index_settings.hpp"
+#include "index/metadata/inert_options.hpp"
 #include "index/metadata/names.hpp"
+#include "index/patterns/regex_matcher.hpp"
 
 namespace troupe {
 namespace {
@@ -34,21 +36,22 @@ class Renaming {
     if (pattern.has_value() != replacement.has_value())
       throw illegal_argument("[{0}_pattern] and [{0}_replacement] go together", key);
     if (!pattern) return;
-    pattern_.emplace(*pattern, RE2::Quiet);
+    pattern_.emplace(*pattern);
     replacement_ = *replacement;
-    RE2::GlobalReplace(&replacement_, R"(\$(\d))", R"(\\\1)");
-    std::string problem = pattern_->error();
-    if (!pattern_->ok() || !pattern_->CheckRewriteString(replacement_, &problem))
-      throw illegal_argument("bad [{0}_pattern] or [{0}_replacement]: {1}", key, problem);
   }
 
-  std::string operator()(std::string name) const {
-    if (pattern_) RE2::GlobalReplace(&name, *pattern_, replacement_);
-    return name;
+  std::string operator()(const std::string& name) const {
+    if (!pattern_) return name;
+    std::string renamed;
+    std::size_t copied = 0;
+    for (RegexMatcher matches(*pattern_, name); matches.next(); copied = matches.end()) {
+      renamed.append(name, copied, matches.start() - copied).append(matches.expand(replacement_));
+    }
+    return renamed.append(name, copied);
   }
 
  private:
-  std::optional<RE2> pattern_;
+  std::optional<JavaRegex> pattern_;
   std::string replacement_;
 };
 
@@ -125,8 +128,7 @@ Restore::Restore(Node& node, NamedRepository repository, const std::string& back
   JsonFields options(body, "restore");
   with_global_state_ = options.take_bool("include_global_state").value_or(false);
   if (with_global_state_ && record_.global_state.is_null()) throw refusal("the snapshot has no global state");
-  // A snapshot that succeeded has every shard.
-  options.take_bool("partial");
+  take_inert(options, "partial");
   plan(options);
   options.finish();
 
@@ -156,9 +158,8 @@ void Restore::plan(JsonFields& options) {
     check_index_name(index.name);
     index.uuid = random_uuid();
     index.closed = false;
-    index_settings().apply(changes, index.settings);
+    apply_index_settings(index, changes);
     index.settings.values["index.uuid"] = index.uuid;
-    index.mapping = Mapping::parse(index.mapping->to_json(), index.settings);
     for (const auto& [name, alias] : std::exchange(index.aliases, {})) {
       if (!with_aliases) break;
       check_alias_name(rename_alias(name));

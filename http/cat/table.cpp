@@ -148,7 +148,7 @@ Response table_response(const CatTable& table, Request& request) {
 }  // namespace
 
 Route cat_route(CatTable table) {
-  Route route{"GET", table.paths, metadata_params + "help,h,s,v,bytes,time,local," + table.params};
+  Route route{"GET", table.paths, metadata_params + "help,h,s,v,bytes,time,~local," + table.params};
   route.handler = [table = std::move(table)](Request& request) { return table_response(table, request); };
   return route;
 }

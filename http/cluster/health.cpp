@@ -153,7 +153,7 @@ void add_health_routes(Routes& routes) {
   routes.push_back({"GET",
                     {"/_cluster/health", "/_cluster/health/{index}"},
                     indices_params + metadata_params +
-                        "level,local,wait_for_status,wait_for_nodes,wait_for_active_shards,wait_for_events,"
+                        "timeout,level,~local,wait_for_status,wait_for_nodes,wait_for_active_shards,~wait_for_events,"
                         "wait_for_no_relocating_shards,wait_for_no_initializing_shards",
                     cluster_health});
 }

@@ -89,8 +89,10 @@ Response nodes_info(Request& request) {
 
 void add_info_routes(Routes& routes) {
   routes.push_back({"GET,HEAD", {"/"}, "", root_info});
-  routes.push_back(
-      {"GET", {"/_nodes", "/_nodes/{node_id}", "/_nodes/{node_id}/{metric}"}, "flat_settings,timeout", nodes_info});
+  routes.push_back({"GET",
+                    {"/_nodes", "/_nodes/{node_id}", "/_nodes/{node_id}/{metric}", "/_nodes/{node_id}/info/{metric}"},
+                    "flat_settings,~timeout",
+                    nodes_info});
   routes.push_back({"GET", {"/_remote/info"}, "", [](Request& /*request*/) { return Response::json(Json::object()); }});
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "actors/search/copy_choice.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
 #include "http/cluster/endpoints.hpp"
@@ -45,6 +46,17 @@ std::vector<std::uint32_t> routed_shards(const Request& request, const IndexTarg
   return shards;
 }
 
+/// Leaves the copies that a search would try, in its order.
+void apply_preference(const Request& request, const IndexEntry& index, std::uint32_t shard, Json::Array& copies) {
+  if (copies.empty()) return;
+  Json::Array preferred;
+  for (const std::string& node : choose_copies(request.node(), index, shard, std::string(request.text("preference")))) {
+    std::ranges::copy_if(copies, std::back_inserter(preferred),
+                         [&](const Json& copy) { return *copy.find("node") == node; });
+  }
+  copies = std::move(preferred);
+}
+
 struct ShardSlice {
   /// With fewer shards than slices, several slices share one.
   bool reads(std::size_t position, std::size_t shard_count) const {
@@ -86,6 +98,7 @@ Response search_shards(Request& request) {
       if (!slice.reads(i, shards.size())) continue;
       Json copies = shard_copies_json(node, target.index, shards[i]);
       std::erase_if(copies.items(), [](const Json& copy) { return copy.find("node")->is_null(); });
+      if (request.param("preference")) apply_preference(request, target.index, shards[i], copies.items());
       for (Json& copy : copies.items()) nodes[copy["node"].string()] = node_identity(node, copy["node"].string());
       groups.push_back(std::move(copies));
     }
@@ -99,7 +112,7 @@ Response search_shards(Request& request) {
 void add_search_shards_routes(Routes& routes) {
   routes.push_back({"GET,POST",
                     {"/_search_shards", "/{index}/_search_shards"},
-                    indices_params + metadata_params + "routing,preference,local",
+                    indices_params + metadata_params + "routing,preference,~local",
                     search_shards});
 }
 

@@ -35,14 +35,15 @@ void check_keep_alives(const Settings& in_force) {
 Response put_cluster_settings(Request& request) {
   const Json body = request.require_json();
   JsonFields fields(body, "cluster_update_settings_request");
-  const auto take = [&](std::string_view scope) {
+  const auto take = [&](std::string_view scope, const Settings& held) {
     const Json* given = fields.take(scope);
     Settings update = given != nullptr ? Settings::from_json(*given) : Settings();
-    check_cluster_update(update, scope);
+    check_cluster_update(update, held, scope);
     return update;
   };
-  const Settings persistent = take("persistent");
-  const Settings transient = take("transient");
+  const ClusterStatePtr state = request.node().state();
+  const Settings persistent = take("persistent", state->persistent_settings);
+  const Settings transient = take("transient", state->transient_settings);
   fields.finish();
   if (persistent.values.empty() && transient.values.empty()) throw validation_error("no settings to update");
 

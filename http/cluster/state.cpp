@@ -107,7 +107,7 @@ Response get_cluster_state(Request& request) {
 void add_cluster_state_routes(Routes& routes) {
   routes.push_back({"GET",
                     {"/_cluster/state", "/_cluster/state/{metric}", "/_cluster/state/{metric}/{index}"},
-                    indices_params + metadata_params + "local,flat_settings",
+                    indices_params + metadata_params + "~local,flat_settings",
                     get_cluster_state});
 }
 

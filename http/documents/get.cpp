@@ -119,7 +119,8 @@ void validate_mget(const Request& request, const Json& body) {
   });
   if (count == 0) problems.add("no documents to get");
   problems.throw_if_any();
-  for (const char* flag : {"realtime", "refresh"}) request.flag(flag, false);
+  // A bad value refuses the request, and not each item.
+  for (const char* flag : {"realtime", "refresh"}) static_cast<void>(request.flag(flag, false));
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ bool alias_is_selected(const std::vector<std::string>& patterns, std::string_vie
 }
 
 void add_alias_lookup_routes(Routes& routes) {
-  const std::string params = indices_params + metadata_params + "local";
+  const std::string params = indices_params + metadata_params + "~local";
   routes.push_back(
       {"GET,HEAD", {"/_alias", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}"}, params, get_aliases});
   routes.push_back({"GET", {"/_aliases", "/{index}/_aliases"}, params, get_aliases});

@@ -13,14 +13,14 @@ namespace {
 Response create_index(Request& request) {
   const IndexDefinition definition = IndexDefinition::from_json(request.json());
   const std::string_view wanted = request.text("wait_for_active_shards");
+  const auto patience = request.duration("timeout");
   std::string name;
   const ClusterStatePtr state = request.node().update([&](ClusterState& next) {
     const IndexMetadata& index = add_index(request.node(), next, request.text("index"), definition);
     if (!wanted.empty()) active_copies_wanted(wanted, index);
     name = index.name;
   });
-  const bool active =
-      await_active_shards(request.node(), {&state->indices.at(name), 1}, wanted, request.duration("timeout"));
+  const bool active = await_active_shards(request.node(), {&state->indices.at(name), 1}, wanted, patience);
   return Response::json(Json::object({{"acknowledged", true}, {"shards_acknowledged", active}, {"index", name}}));
 }
 
@@ -83,9 +83,11 @@ bool await_active_shards(const Node& node, std::span<const IndexEntry> indices, 
 }
 
 void add_index_lifecycle_routes(Routes& routes) {
-  routes.push_back({"PUT", {"/{index}"}, metadata_params + "wait_for_active_shards", create_index});
-  routes.push_back(
-      {"GET,HEAD", {"/{index}"}, indices_params + metadata_params + "local,flat_settings,include_defaults", get_index});
+  routes.push_back({"PUT", {"/{index}"}, metadata_params + "timeout,wait_for_active_shards", create_index});
+  routes.push_back({"GET,HEAD",
+                    {"/{index}"},
+                    indices_params + metadata_params + "~local,flat_settings,include_defaults",
+                    get_index});
   routes.push_back({"DELETE", {"/{index}"}, indices_params + metadata_params, delete_index});
 }
 

@@ -51,7 +51,7 @@ Response force_merge_indices(Request& request) {
                       options = request.indices_options({.access = Access::write_metadata}), goal, flush,
                       primary_only](TaskList::Entry& /*task*/) {
     const auto indices = resolve_entries(*node.state(), expression, options);
-    auto results = force_merge_shards(indices, goal);
+    auto results = force_merge_shards(indices, goal, primary_only);
     if (flush && std::ranges::all_of(results, &Result<Done>::ok)) results = flush_shards(indices, false);
     ShardSummary summary(indices, primary_only);
     summary.note(indices, results);

@@ -77,9 +77,9 @@ void add_open_close_routes(Routes& routes) {
   const std::string params = indices_params + metadata_params;
   routes.push_back({"POST",
                     {"/{index}/_open"},
-                    params + "wait_for_active_shards,wait_for_completion,task_execution_timeout",
+                    params + "timeout,wait_for_active_shards,wait_for_completion,~task_execution_timeout",
                     open_index});
-  routes.push_back({"POST", {"/{index}/_close"}, params + "wait_for_active_shards", close_index});
+  routes.push_back({"POST", {"/{index}/_close"}, params + "~wait_for_active_shards", close_index});
   routes.push_back({"PUT", {"/{index}/_block/{block}"}, params, add_index_block});
 }
 

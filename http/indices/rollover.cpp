@@ -77,6 +77,7 @@ Response roll_over(Request& request) {
   fields.finish();
   const std::string alias(request.text("alias"));
   const std::string_view wanted = request.text("wait_for_active_shards");
+  const auto patience = request.duration("timeout");
   const bool dry_run = request.flag("dry_run", false);
 
   std::string old_name;
@@ -99,8 +100,8 @@ Response roll_over(Request& request) {
     rolled = !dry_run && (met.empty() || std::ranges::any_of(met, &Json::as_bool, &JsonMember::value));
     if (rolled) next = std::move(after);
   });
-  const bool active = rolled && await_active_shards(request.node(), {&state->indices.at(new_name), 1}, wanted,
-                                                    request.duration("timeout"));
+  const bool active =
+      rolled && await_active_shards(request.node(), {&state->indices.at(new_name), 1}, wanted, patience);
   return Response::json(Json::object({{"acknowledged", rolled},
                                       {"shards_acknowledged", active},
                                       {"old_index", old_name},
@@ -115,7 +116,7 @@ Response roll_over(Request& request) {
 void add_rollover_routes(Routes& routes) {
   routes.push_back({"POST",
                     {"/{alias}/_rollover", "/{alias}/_rollover/{new_index}"},
-                    metadata_params + "dry_run,wait_for_active_shards",
+                    metadata_params + "timeout,dry_run,wait_for_active_shards",
                     roll_over});
 }
 

@@ -24,7 +24,12 @@ Response get_index_settings(Request& request) {
 Response put_index_settings(Request& request) {
   const Json body = request.require_json();
   const Json* wrapped = body.members().size() == 1 ? body.find("settings") : nullptr;
-  const Settings update = parse_index_settings(wrapped != nullptr ? *wrapped : body);
+  const auto is_held = [&](const std::string& name) {
+    return std::ranges::any_of(resolve_entries(*request.node().state(), request.text("index"),
+                                               request.indices_options(metadata_options(Access::unchecked))),
+                               [&](const IndexEntry& index) { return index.metadata->settings.find(name) != nullptr; });
+  };
+  const Settings update = parse_index_settings(wrapped != nullptr ? *wrapped : body, is_held);
   if (update.values.empty()) throw validation_error("no settings to update");
 
   // A block must not stand in the way of its own removal.
@@ -69,7 +74,7 @@ void add_index_settings_routes(Routes& routes) {
   const std::string params = indices_params + metadata_params + "flat_settings,";
   routes.push_back({"GET",
                     {"/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}"},
-                    params + "local,include_defaults",
+                    params + "~local,include_defaults",
                     get_index_settings});
   routes.push_back({"PUT", {"/_settings", "/{index}/_settings"}, params + "preserve_existing", put_index_settings});
 }

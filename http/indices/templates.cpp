@@ -14,7 +14,7 @@ Response store_template(Template::Kind kind, Request& request) {
   if (request.param("index_patterns") && !body.find("index_patterns")) {
     for (std::string& pattern : request.list("index_patterns")) body["index_patterns"].push_back(std::move(pattern));
   }
-  Template added = Template::from_json(kind, body);
+  Template added = Template::from_json(kind, body, IndexDefinition::Origin::request);
   if (!added.rank) added.rank = request.integer("order");
   check_alias_filters(request.node(), added.definition.aliases);
   const std::string name(request.text("name"));
@@ -66,9 +66,9 @@ Response delete_templates(Template::Kind kind, Request& request) {
 void add_template_kind(Routes& routes, Template::Kind kind, std::string_view all, std::string_view one,
                        const std::string& put_params) {
   routes.push_back(
-      {"PUT,POST", {one}, metadata_params + "create,cause," + put_params, std::bind_front(store_template, kind)});
+      {"PUT,POST", {one}, metadata_params + "create,~cause," + put_params, std::bind_front(store_template, kind)});
   routes.push_back(
-      {"GET,HEAD", {all, one}, metadata_params + "flat_settings,local", std::bind_front(get_templates, kind)});
+      {"GET,HEAD", {all, one}, metadata_params + "flat_settings,~local", std::bind_front(get_templates, kind)});
   routes.push_back({"DELETE", {one}, metadata_params, std::bind_front(delete_templates, kind)});
 }
 

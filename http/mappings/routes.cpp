@@ -7,12 +7,12 @@ namespace troupe {
 void add_mapping_routes(Routes& routes) {
   const std::string params = indices_params + metadata_params;
   routes.push_back(
-      {"GET", {"/_mapping", "/_mappings", "/{index}/_mapping", "/{index}/_mappings"}, params + "local", get_mappings});
+      {"GET", {"/_mapping", "/_mappings", "/{index}/_mapping", "/{index}/_mappings"}, params + "~local", get_mappings});
   routes.push_back(
       {"PUT,POST", {"/{index}/_mapping", "/{index}/_mappings"}, params + "write_index_only", put_mappings});
   routes.push_back({"GET",
                     {"/_mapping/field/{fields}", "/{index}/_mapping/field/{fields}"},
-                    indices_params + "include_defaults,local",
+                    indices_params + "include_defaults,~local",
                     get_field_mappings});
   routes.push_back({"GET,POST", {"/_analyze", "/{index}/_analyze"}, "index", analyze_text});
   routes.push_back({"GET,POST",

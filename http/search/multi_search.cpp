@@ -7,6 +7,7 @@
 #include "base/json_fields.hpp"
 #include "http/search/endpoints.hpp"
 #include "http/search/search_params.hpp"
+#include "index/metadata/inert_options.hpp"
 #include "search/phases/search_request.hpp"
 
 namespace troupe {
@@ -27,12 +28,12 @@ Search parse_search_header(const Request& request, const Json& header) {
   search.shards.routing = member("routing").value_or(search.shards.routing);
   search.shards.preference = member("preference").value_or(search.shards.preference);
   NamedValues options;
-  for (const char* name :
-       {"ignore_unavailable", "allow_no_indices", "expand_wildcards", "ignore_throttled", "ccs_minimize_roundtrips"}) {
+  for (const char* name : {"ignore_unavailable", "allow_no_indices", "expand_wildcards"}) {
     if (auto value = member(name)) options.emplace_back(name, std::move(*value));
   }
   search.shards.options =
       Request(request.node(), request.http(), {}, std::move(options)).indices_options(search.shards.options);
+  for (const char* name : {"ignore_throttled", "ccs_minimize_roundtrips", "phase_took"}) take_inert(fields, name);
   if (const JsonMember* unknown = fields.leftover())
     throw illegal_argument("key [{}] is not supported in the metadata section", unknown->key);
   return search;

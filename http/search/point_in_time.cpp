@@ -8,8 +8,6 @@ namespace troupe {
 Response handle_open_point_in_time(Request& request) {
   const auto keep_alive = request.duration("keep_alive");
   if (!keep_alive) throw validation_error("keep alive not specified");
-  // A point in time always holds every shard, which satisfies those who would have taken less.
-  request.flag("allow_partial_pit_creation", true);
   const PointInTime opened = request.node().searches().open_point_in_time(read_shard_choice(request), *keep_alive);
   JsonWriter out;
   SearchResult{.shard_count = opened.shard_count}.write_shards(out.begin_object().field("pit_id", opened.id));

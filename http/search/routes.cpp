@@ -8,13 +8,12 @@ namespace troupe {
 
 void add_search_routes(Routes& routes) {
   const std::string shards = indices_params + "routing,preference,";
-  // There are no remote clusters, so there are no round trips to them to minimise.
-  const std::string running = shards + search_option_params + "ccs_minimize_roundtrips,";
+  const std::string running = shards + search_option_params + "~ccs_minimize_roundtrips,";
   routes.insert(
       routes.end(),
       {{"GET,POST",
         {"/_search", "/{index}/_search"},
-        running + uri_query_params + search_body_params + "scroll",
+        running + uri_query_params + search_body_params + "scroll,~search_pipeline,~verbose_pipeline,~phase_took",
         handle_search},
        {"GET,POST",
         {"/_count", "/{index}/_count"},
@@ -28,7 +27,7 @@ void add_search_routes(Routes& routes) {
        {"DELETE", {"/_search/scroll", "/_search/scroll/{scroll_id}"}, "scroll_id", handle_clear_scroll},
        {"POST",
         {"/{index}/_search/point_in_time"},
-        shards + "keep_alive,allow_partial_pit_creation",
+        shards + "keep_alive,~allow_partial_pit_creation",
         handle_open_point_in_time},
        {"GET", {"/_search/point_in_time/_all"}, "", handle_list_points_in_time},
        {"DELETE",

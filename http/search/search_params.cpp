@@ -31,6 +31,9 @@ void append_item(Json& list, Json item) {
 
 void add_suggest_params(const Request& request, Json& body) {
   const auto field = request.param("suggest_field");
+  for (const char* name : {"suggest_text", "suggest_mode", "suggest_size"}) {
+    if (!field && request.param(name)) throw illegal_argument("the parameter [{}] needs [suggest_field]", name);
+  }
   if (!field) return;
   const Json term = Json::object({{"field", *field},
                                   {"size", request.integer("suggest_size").value_or(5)},

@@ -56,6 +56,7 @@ Json describe_backup(const BackupRecord& record) {
 struct BackupSizes {
   void add(const BackupIndex& index) {
     for (const BackupShard& shard : index.shards) {
+      stored_shards += shard.manifest.empty() ? 0 : 1;
       for (const BackupSegment& segment : shard.segments) {
         ++files;
         bytes += segment.file.size;
@@ -71,6 +72,7 @@ struct BackupSizes {
          {"total", Json::object({{"file_count", files}, {"size_in_bytes", bytes}})}});
   }
 
+  std::uint64_t stored_shards = 0;
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
   std::uint64_t written_files = 0;
@@ -93,6 +95,7 @@ Json describe_backup_status(const BackupRecord& record, std::string_view reposit
     all.add(index);
     indices[index.name]["stats"] = own.to_json();
   }
+  if (record.state == BackupRecord::State::in_progress) status["shards_stats"]["done"] = all.stored_shards;
   status["stats"] = all.to_json();
   status["stats"]["start_time_in_millis"] = record.start_millis;
   status["stats"]["time_in_millis"] = info["duration_in_millis"];
@@ -150,14 +153,39 @@ Response restore_backup(Request& request) {
   });
 }
 
-Response list_backups(Request& request, bool status) {
-  const NamedRepository repository = requested_repository(request);
+/// Those that `snapshot` names, or else the running ones.
+std::vector<BackupRecord> requested_backups(const Request& request, const NamedRepository& repository) {
   const std::string names = request.param("snapshot").value_or("_current");
   const bool running = names == "_current";
+  std::vector<BackupRecord> found = repository.find(running ? "*" : names, request.flag("ignore_unavailable", false));
+  std::erase_if(
+      found, [&](const BackupRecord& record) { return running && record.state != BackupRecord::State::in_progress; });
+  return found;
+}
+
+Response list_backups(Request& request) {
+  constexpr std::string_view brief[] = {"snapshot", "uuid", "indices", "data_streams", "state"};
+  const bool verbose = request.flag("verbose", true);
   Json::Array found;
-  for (const BackupRecord& record : repository.find(running ? "*" : names, request.flag("ignore_unavailable", false))) {
-    if (running && record.state != BackupRecord::State::in_progress) continue;
-    found.push_back(status ? describe_backup_status(record, repository.name()) : describe_backup(record));
+  for (const BackupRecord& record : requested_backups(request, requested_repository(request))) {
+    std::erase_if(found.emplace_back(describe_backup(record)).members(),
+                  [&](const JsonMember& member) { return !verbose && std::ranges::count(brief, member.key) == 0; });
+  }
+  return Response::json(Json::object({{"snapshots", found}}));
+}
+
+Response list_backup_statuses(Request& request) {
+  std::vector<std::string> names = request.list("repository");
+  if (names.empty() || names.front() == "_all") {
+    names.clear();
+    const ClusterStatePtr state = request.node().state();
+    for (const auto& [name, definition] : state->definitions(repositories_kind)) names.push_back(name);
+  }
+  Json::Array found;
+  for (const std::string& name : names) {
+    for (const BackupRecord& record : requested_backups(request, {request.node(), name})) {
+      found.push_back(describe_backup_status(record, name));
+    }
   }
   return Response::json(Json::object({{"snapshots", found}}));
 }
@@ -171,16 +199,15 @@ Response delete_backups(Request& request) {
 
 void add_backup_routes(Routes& routes) {
   const std::string waiting = metadata_params + "wait_for_completion";
-  const std::string listing = metadata_params + "ignore_unavailable,verbose";
+  const std::string listing = metadata_params + "ignore_unavailable";
   routes.push_back({"PUT,POST", {"/_snapshot/{repository}/{snapshot}"}, waiting, create_backup});
   routes.push_back({"POST", {"/_snapshot/{repository}/{snapshot}/_restore"}, waiting, restore_backup});
-  routes.push_back({"GET", {"/_snapshot/{repository}/{snapshot}"}, listing, [](Request& request) {
-                      return list_backups(request, false);
-                    }});
-  routes.push_back({"GET",
-                    {"/_snapshot/{repository}/_status", "/_snapshot/{repository}/{snapshot}/_status"},
-                    listing,
-                    [](Request& request) { return list_backups(request, true); }});
+  routes.push_back({"GET", {"/_snapshot/{repository}/{snapshot}"}, listing + ",verbose", list_backups});
+  routes.push_back(
+      {"GET",
+       {"/_snapshot/_status", "/_snapshot/{repository}/_status", "/_snapshot/{repository}/{snapshot}/_status"},
+       listing,
+       list_backup_statuses});
   routes.push_back({"DELETE", {"/_snapshot/{repository}/{snapshot}"}, metadata_params, delete_backups});
 }
 

@@ -60,7 +60,7 @@ Response clean_repository(Request& request) {
 
 void add_repository_routes(Routes& routes) {
   routes.push_back({"PUT,POST", {"/_snapshot/{repository}"}, metadata_params + "verify", put_repository});
-  routes.push_back({"GET", {"/_snapshot", "/_snapshot/{repository}"}, metadata_params + "local", get_repositories});
+  routes.push_back({"GET", {"/_snapshot", "/_snapshot/{repository}"}, metadata_params + "~local", get_repositories});
   routes.push_back({"DELETE", {"/_snapshot/{repository}"}, metadata_params, delete_repositories});
   routes.push_back({"POST", {"/_snapshot/{repository}/_verify"}, metadata_params, verify_repository});
   routes.push_back({"POST", {"/_snapshot/{repository}/_cleanup"}, metadata_params, clean_repository});

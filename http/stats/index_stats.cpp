@@ -122,9 +122,9 @@ void add_index_stats_routes(Routes& routes) {
                     {"/_stats", "/_stats/{metric}", "/{index}/_stats", "/{index}/_stats/{metric}"},
                     indices_params + figure_params + "level,forbid_closed_indices,include_unloaded_segments",
                     get_index_stats});
-  routes.push_back({"GET", {"/_segments", "/{index}/_segments"}, indices_params + "verbose", get_segments});
+  routes.push_back({"GET", {"/_segments", "/{index}/_segments"}, indices_params + "~verbose", get_segments});
   routes.push_back(
-      {"GET", {"/_recovery", "/{index}/_recovery"}, indices_params + "detailed,active_only", get_recovery});
+      {"GET", {"/_recovery", "/{index}/_recovery"}, indices_params + "~detailed,active_only", get_recovery});
 }
 
 }  // namespace troupe

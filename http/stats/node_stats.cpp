@@ -171,9 +171,9 @@ void add_node_stats_routes(Routes& routes) {
       {"GET",
        {"/_nodes/stats", "/_nodes/stats/{metric}", "/_nodes/stats/{metric}/{index_metric}", "/_nodes/{node_id}/stats",
         "/_nodes/{node_id}/stats/{metric}", "/_nodes/{node_id}/stats/{metric}/{index_metric}"},
-       figure_params + "level,timeout",
+       figure_params + "level,~timeout",
        get_node_stats});
-  routes.push_back({"GET", {"/_cluster/stats"}, "flat_settings,timeout", get_cluster_stats});
+  routes.push_back({"GET", {"/_cluster/stats"}, "~flat_settings,~timeout", get_cluster_stats});
 }
 
 }  // namespace troupe

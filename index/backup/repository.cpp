@@ -111,6 +111,8 @@ BackupRepository::Freed BackupRepository::remove_unused() const {
   std::set<std::string> used;
   for (const BackupRecord& record : list()) {
     used.insert({record_path(record.name), lock_path(record.name)});
+    // Any other lists segments only to show how far it came.
+    if (record.state != BackupRecord::State::success) continue;
     for (const BackupIndex& index : record.indices) {
       for (const BackupShard& shard : index.shards) {
         for (const BackupSegment& segment : shard.segments) used.insert(file_path(segment.file));

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "index/mapping/source_value.hpp"
+#include "index/metadata/inert_options.hpp"
 
 namespace troupe {
 
@@ -40,6 +41,10 @@ bool FieldParameters::flag(std::string_view key, bool otherwise, Change change, 
   return read(
              key, otherwise, [](const Json& value) { return Json(value.as_bool()); }, change, shown)
       .as_bool();
+}
+
+void FieldParameters::inert_flag(std::string_view key, Change change) {
+  static_cast<void>(flag(inert_option(OptionPlace::mapping_parameter, key).name, false, change));
 }
 
 std::int32_t FieldParameters::integer(std::string_view key, std::int32_t otherwise, Change change, Shown shown) {

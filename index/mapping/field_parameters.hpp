@@ -47,14 +47,17 @@ class FieldParameters {
   FieldParameters(std::string name, std::string type, const Json& definition, const MappingContext& context,
                   std::string nested_parent = {});
 
-  bool flag(std::string_view key, bool otherwise, Change change = Change::never, Shown shown = Shown::unless_default);
-  std::int32_t integer(std::string_view key, std::int32_t otherwise, Change change = Change::never,
-                       Shown shown = Shown::unless_default);
-  double real(std::string_view key, double otherwise, Change change = Change::never);
-  std::string text(std::string_view key, std::string_view otherwise, Change change = Change::never,
-                   Shown shown = Shown::unless_default);
+  [[nodiscard]] bool flag(std::string_view key, bool otherwise, Change change = Change::never,
+                          Shown shown = Shown::unless_default);
+  [[nodiscard]] std::int32_t integer(std::string_view key, std::int32_t otherwise, Change change = Change::never,
+                                     Shown shown = Shown::unless_default);
+  [[nodiscard]] double real(std::string_view key, double otherwise, Change change = Change::never);
+  [[nodiscard]] std::string text(std::string_view key, std::string_view otherwise, Change change = Change::never,
+                                 Shown shown = Shown::unless_default);
   /// The first choice is the default.
-  std::string choice(std::string_view key, std::initializer_list<std::string_view> choices);
+  [[nodiscard]] std::string choice(std::string_view key, std::initializer_list<std::string_view> choices);
+  /// One of the `inert_options`, which is only kept and shown. It is false by default.
+  void inert_flag(std::string_view key, Change change = Change::never);
 
   /// For parameters of other shapes: what was given, or null. Follow it with `declare`.
   const Json& given(std::string_view key) const;

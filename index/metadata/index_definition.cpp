@@ -8,7 +8,6 @@
 #include "base/number_text.hpp"
 #include "base/units.hpp"
 #include "index/metadata/index_settings.hpp"
-#include "index/metadata/mapping_overlay.hpp"
 #include "index/metadata/names.hpp"
 
 namespace troupe {
@@ -38,18 +37,9 @@ void check_index_sort(const IndexMetadata& index) {
   }
 }
 
-/// Sets `number_of_replicas` where it is absent or `auto_expand_replicas` decides it, which on one node is its least.
+/// Sets `number_of_replicas` as for a single node; in a cluster, the placement of the same change corrects it.
 void settle_replicas(IndexMetadata& index) {
-  const std::string range = index.settings.text("index.auto_expand_replicas").value_or("false");
-  std::uint32_t replicas = index.replica_count();
-  if (range != "false") {
-    const auto ends = split_list(range, '-');
-    const auto least = ends.size() == 2 ? parse_number<std::uint16_t>(ends[0]) : std::nullopt;
-    if (!least || (ends[1] != "all" && parse_number<std::uint16_t>(ends[1]) < least)) {
-      throw illegal_argument("failed to parse [index.auto_expand_replicas] from value: [{}]", range);
-    }
-    replicas = *least;
-  }
+  const std::uint32_t replicas = expanded_replicas(index, 1).value_or(index.replica_count());
   index.settings.values["index.number_of_replicas"] = std::to_string(replicas);
   active_copies_wanted(index.settings.text("index.write.wait_for_active_shards").value_or("1"), index);
 }
@@ -87,9 +77,11 @@ MappingPtr parse_new_mapping(const Json& mappings, const Settings& settings) {
 
 }  // namespace
 
-IndexDefinition IndexDefinition::take_from(JsonFields& fields) {
+IndexDefinition IndexDefinition::take_from(JsonFields& fields, Origin origin) {
   IndexDefinition definition;
-  if (const Json* settings = fields.take("settings")) definition.settings = parse_index_settings(*settings);
+  if (const Json* settings = fields.take("settings")) {
+    definition.settings = origin == Origin::stored ? Settings::from_json(*settings) : parse_index_settings(*settings);
+  }
   if (const Json* mappings = fields.take("mappings")) {
     if (mappings->members().size() == 1 && mappings->find("_doc") != nullptr) {
       throw illegal_argument("The mapping definition cannot be nested under a type");
@@ -118,10 +110,16 @@ Json IndexDefinition::to_json(bool flat_settings) const {
   return json;
 }
 
-void IndexDefinition::overlay(const IndexDefinition& upper, FieldOverlap overlap) {
-  index_settings().apply(upper.settings, settings);
-  overlay_mapping(mappings, upper.mappings, overlap == FieldOverlap::merge);
-  for (const auto& [name, alias] : upper.aliases) aliases[name] = alias;
+IndexDefinition IndexDefinition::overlay(std::vector<IndexDefinition> layers, Layering layering) {
+  IndexDefinition result;
+  std::vector<Json> mappings;
+  for (IndexDefinition& layer : layers) {
+    index_settings().apply(layer.settings, result.settings);
+    mappings.push_back(std::move(layer.mappings));
+    for (auto& [name, alias] : layer.aliases) result.aliases[name] = std::move(alias);
+  }
+  result.mappings = overlay_mappings(std::move(mappings), layering);
+  return result;
 }
 
 IndexMetadata IndexDefinition::instantiate(const std::string& name, const std::string& provided_name) const {
@@ -140,14 +138,7 @@ IndexMetadata IndexDefinition::instantiate(const std::string& name, const std::s
   index.mapping = parse_new_mapping(mappings, index.settings);
   check_routing(index);
   check_index_sort(index);
-  for (const auto& [pattern, alias] : aliases) {
-    constexpr std::string_view placeholder = "{index}";
-    std::string alias_name = resolve_date_math_name(pattern, now_millis());
-    if (const auto at = alias_name.find(placeholder); at != std::string::npos) {
-      alias_name.replace(at, placeholder.size(), name);
-    }
-    put_alias(index, alias_name, alias);
-  }
+  for (const auto& [pattern, alias] : aliases) put_alias(index, resolve_date_math_name(pattern, now_millis()), alias);
   return index;
 }
 
@@ -163,9 +154,28 @@ void update_index_settings(IndexMetadata& index, const Settings& update) {
       throw settings_error("final {} setting [{}], not updateable", index.name, name);
     }
   }
+  apply_index_settings(index, update);
+}
+
+void apply_index_settings(IndexMetadata& index, const Settings& update) {
   index_settings().apply(update, index.settings);
   settle_replicas(index);
   index.mapping = Mapping::parse(index.mapping->to_json(), index.settings);
+}
+
+std::optional<std::uint32_t> expanded_replicas(const IndexMetadata& index, std::size_t node_count) {
+  const std::string range = index.settings.text("index.auto_expand_replicas").value_or("false");
+  if (range == "false") return std::nullopt;
+  std::optional<std::uint16_t> least;
+  std::optional<std::uint16_t> most;
+  if (const auto ends = split_list(range, '-'); ends.size() == 2) {
+    least = parse_number<std::uint16_t>(ends[0]);
+    most = ends[1] == "all" ? std::optional<std::uint16_t>(UINT16_MAX) : parse_number<std::uint16_t>(ends[1]);
+  }
+  if (!least || !most || *most < *least) {
+    throw illegal_argument("failed to parse [index.auto_expand_replicas] from value: [{}]", range);
+  }
+  return std::clamp<std::size_t>(std::max<std::size_t>(node_count, 1) - 1, *least, *most);
 }
 
 void put_alias(IndexMetadata& index, const std::string& name, Alias alias) {

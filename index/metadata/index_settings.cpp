@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "index/analysis/pattern_options.hpp"
+#include "index/metadata/inert_options.hpp"
 
 namespace troupe {
 namespace {
@@ -19,7 +20,6 @@ constexpr Setting index_setting_table[] = {
     {"index.routing_partition_size", takes::from(1), "1", at_creation},
     {"index.number_of_replicas", takes::from(0, 1024), "1"},
     {"index.auto_expand_replicas", takes::text, "false"},
-    {"index.replication.type", takes::one_of("document"), "", at_creation},
     {"index.write.wait_for_active_shards", takes::text, "1"},
     {"index.hidden", takes::flag, "false"},
     {"index.blocks.read_only", takes::flag, "false"},
@@ -35,9 +35,13 @@ constexpr Setting index_setting_table[] = {
     {"index.translog.sync_interval", takes::positive_duration, "5s"},
     {"index.translog.flush_threshold_size", takes::bytes, "512mb"},
     {"index.merge.policy.max_merged_segment", takes::bytes},
+    {"index.shard.check_on_startup", takes::one_of("false,true,checksum"), "", at_rest},
 
     {"index.analysis.*", takes::list, "", at_rest},
-    {"index.similarity.*", takes::text, "", at_rest},
+    {"index.similarity.*.type", takes::one_of("BM25,LegacyBM25,boolean"), "", at_rest},
+    {"index.similarity.*.k1", takes::real(0), "", at_rest},
+    {"index.similarity.*.b", takes::real(0, 1), "", at_rest},
+    {"index.similarity.*.discount_overlaps", takes::flag, "", at_rest},
     {"index.analyze.max_token_count", takes::from(1), "10000"},
     {"index.max_ngram_diff", takes::from(0), "1"},
     {"index.max_shingle_diff", takes::from(0), "3"},
@@ -62,65 +66,34 @@ constexpr Setting index_setting_table[] = {
     {"index.highlight.max_analyzed_offset", takes::from(1), "1000000"},
     {"index.query.default_field", takes::list, "*"},
     {"index.query.max_nested_depth", takes::from(1), "20"},
-    {"index.query.parse.allow_unmapped_fields", takes::one_of("true"), "true", at_rest},
     {"index.query_string.lenient", takes::flag, "false", at_rest},
     {"index.requests.cache.enable", takes::flag, "true"},
 
-    // Features that Troupe lacks may only be turned off.
-    {"index.default_pipeline", takes::one_of("_none"), "_none"},
-    {"index.final_pipeline", takes::one_of("_none"), "_none"},
-    {"index.search.default_pipeline", takes::one_of("_none"), "_none"},
-    {"index.knn", takes::one_of("false"), "", at_creation},
-    {"index.soft_deletes.enabled", takes::one_of("true"), "", at_creation},
-
-    // These tune what Troupe does otherwise or not at all. They are kept, so that existing definitions load.
-    {"index.sort.field", takes::list, "", at_creation},
-    {"index.sort.order", takes::list, "", at_creation},
-    {"index.sort.mode", takes::list, "", at_creation},
-    {"index.sort.missing", takes::list, "", at_creation},
-    {"index.codec", takes::one_of("default,lz4,best_compression,zlib,zstd,zstd_no_dict"), "", at_rest},
-    {"index.codec.compression_level", takes::from(1, 6), "", at_rest},
-    {"index.store.type", takes::text, "", at_rest},
-    {"index.store.preload", takes::list, "", at_rest},
-    {"index.shard.check_on_startup", takes::one_of("false,true,checksum"), "", at_rest},
-    {"index.load_fixed_bitset_filters_eagerly", takes::flag, "", at_rest},
-    {"index.queries.cache.enabled", takes::flag, "", at_rest},
-    {"index.warmer.enabled", takes::flag},
-    {"index.priority", takes::from(0)},
-    {"index.merge.*", takes::text},
-    {"index.merge_on_flush.*", takes::text},
-    {"index.translog.generation_threshold_size", takes::bytes},
-    {"index.translog.retention.age", takes::duration},
-    {"index.translog.retention.size", takes::bytes},
-    {"index.soft_deletes.retention*", takes::text},
-    {"index.routing.allocation.*", takes::list},
+    {"index.routing.allocation.enable", takes::one_of("all,primaries,new_primaries,none")},
     {"index.routing.rebalance.enable", takes::one_of("all,primaries,replicas,none")},
     {"index.unassigned.node_left.delayed_timeout", takes::duration},
-    {"index.search.idle.after", takes::duration},
-    {"index.search.concurrent*", takes::text},
     {"index.search.slowlog.threshold.query.warn", takes::duration},
     {"index.search.slowlog.threshold.query.info", takes::duration},
     {"index.search.slowlog.threshold.query.debug", takes::duration},
     {"index.search.slowlog.threshold.query.trace", takes::duration},
-    {"index.search.slowlog.*", takes::text},
-    {"index.indexing.slowlog.*", takes::text},
 };
-
-constexpr SettingRegistry index_setting_registry(index_setting_table);
 
 }  // namespace
 
-const SettingRegistry& index_settings() { return index_setting_registry; }
+const SettingRegistry& index_settings() {
+  static const SettingRegistry registry(index_setting_table, inert_options(OptionPlace::index_setting));
+  return registry;
+}
 
-Settings parse_index_settings(const Json& object) {
+Settings parse_index_settings(const Json& object, const std::function<bool(const std::string&)>& is_held) {
   if (!object.is_object()) throw parse_error("key [settings] must be an object");
   Settings flattened = Settings::from_json(object);
   check_setting_count(flattened);
   Settings settings;
   for (auto& [given, value] : flattened.values) {
     std::string name = given.starts_with("index.") ? given : "index." + given;
-    if (!value.is_null() || !is_glob(name)) {
-      const Setting* setting = index_settings().find(name);
+    const Setting* setting = index_settings().find(name);
+    if (!value.is_null() || !(is_glob(name) || (setting == nullptr && is_held && is_held(name)))) {
       if (setting == nullptr) throw settings_error("unknown setting [{}]: it is misspelt, or Troupe lacks it", name);
       if (setting->change == never) {
         throw Error(400, "validation_exception",

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <vector>
+
 #include "base/json.hpp"
 
 namespace troupe {
 
-/// Lays the mapping definition `upper` over `lower`, as templates compose; either may be null. Unlike an update of a
-/// mapping, nothing conflicts: objects merge, and a field of `upper` replaces that of `lower`, or with `merge_fields`
-/// only the options that it gives.
-void overlay_mapping(Json& lower, const Json& upper, bool merge_fields);
+/// How definitions combine: as `_index_template` has it, or as `_template` has.
+enum class Layering { composable, legacy };
+
+/// Lays mapping definitions, any of which may be null, over one another, the last on top. Unlike in an update of a
+/// mapping, nothing conflicts: a field replaces the same field below it. Composable layers merge objects; in legacy
+/// ones each entry of the root's `properties` is replaced whole. With `_source` it is the other way round.
+Json overlay_mappings(std::vector<Json> layers, Layering layering);
 
 }  // namespace troupe

@@ -23,6 +23,18 @@ void check_integer_setting(std::string_view name, const std::string& text, const
   if (*number > type.most) throw illegal_argument("{} must be <= {}", problem, type.most);
 }
 
+void check_real_setting(std::string_view name, const std::string& text, const SettingType& type) {
+  const auto number = parse_number<double>(text);
+  if (number && *number >= static_cast<double>(type.least) && *number <= static_cast<double>(type.most)) return;
+  throw illegal_argument("Failed to parse value [{}] for setting [{}] must be a number from {} to {}", text, name,
+                         type.least, type.most);
+}
+
+bool is_choice(const std::string& text, const SettingType& type) {
+  const std::vector<std::string> choices = split_list(type.choices);
+  return std::ranges::count(choices, text) + std::ranges::count(choices, absl::AsciiStrToLower(text)) > 0;
+}
+
 bool is_percentage(std::string_view text) {
   if (!text.ends_with('%')) return false;
   const double number = parse_number<double>(text.substr(0, text.size() - 1)).value_or(-1);
@@ -34,24 +46,31 @@ bool is_percentage(std::string_view text) {
 void Setting::check(std::string_view as, const Json& value) const {
   using Kind = SettingType::Kind;
   if (value.is_null() || type.kind == Kind::list) return;
+  if (type.kind == Kind::nothing) {
+    if (value == "" || value == Json::array() || value == Json::object()) return;
+    throw illegal_argument("[{}] is not supported; it must be empty", as);
+  }
   if (!value.is_string()) throw illegal_argument("setting [{}] takes one value, but got {}", as, value.dump());
   const std::string& text = value.string();
   if (type.kind == Kind::flag && text != "true" && text != "false") {
     throw illegal_argument("Failed to parse value [{}] as only [true] or [false] are allowed.", text);
   }
   if (type.kind == Kind::integer) check_integer_setting(as, text, type);
-  if (type.kind == Kind::real && !parse_number<double>(text)) {
-    throw illegal_argument("Failed to parse value [{}] for setting [{}]", text, as);
-  }
+  if (type.kind == Kind::real) check_real_setting(as, text, type);
   if (type.kind == Kind::duration && parse_duration(text, as) < std::chrono::milliseconds(type.least) &&
       type.least >= 0) {
     throw illegal_argument("failed to parse value [{}] for setting [{}], must be >= [{}ms]", text, as, type.least);
   }
   if (type.kind == Kind::bytes || (type.kind == Kind::memory && !is_percentage(text))) parse_byte_size(text, as);
-  if (type.kind == Kind::choice && std::ranges::count(split_list(type.choices), absl::AsciiStrToLower(text)) == 0) {
+  if (type.kind == Kind::choice && !is_choice(text, type)) {
     throw illegal_argument("value [{}] for setting [{}] is not supported; it must be one of [{}]", text, as,
                            type.choices);
   }
+}
+
+SettingRegistry::SettingRegistry(std::span<const Setting> settings, std::span<const Setting> inert)
+    : settings_(inert.begin(), inert.end()) {
+  settings_.insert(settings_.end(), settings.begin(), settings.end());
 }
 
 const Setting* SettingRegistry::find(std::string_view name) const {

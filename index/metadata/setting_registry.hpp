@@ -15,10 +15,10 @@ TROUPE_ERROR_KIND(settings_error, 400, "settings_exception")
 
 /// The values that a setting takes.
 struct SettingType {
-  enum class Kind { flag, integer, real, duration, bytes, memory, choice, text, list };
+  enum class Kind { flag, integer, real, duration, bytes, memory, choice, text, list, nothing };
 
   Kind kind = Kind::text;
-  /// For an integer, or a duration in milliseconds.
+  /// For a number, or a duration in milliseconds.
   std::int64_t least = -1;
   std::int64_t most = INT32_MAX;
   /// With commas between.
@@ -29,7 +29,6 @@ struct SettingType {
 namespace takes {
 
 inline constexpr SettingType flag{SettingType::Kind::flag};
-inline constexpr SettingType real{SettingType::Kind::real};
 /// Or -1.
 inline constexpr SettingType duration{SettingType::Kind::duration};
 inline constexpr SettingType positive_duration{SettingType::Kind::duration, 1};
@@ -38,6 +37,11 @@ inline constexpr SettingType bytes{SettingType::Kind::bytes};
 inline constexpr SettingType memory{SettingType::Kind::memory};
 inline constexpr SettingType text{SettingType::Kind::text};
 inline constexpr SettingType list{SettingType::Kind::list};
+/// An empty text, list or object.
+inline constexpr SettingType nothing{SettingType::Kind::nothing};
+constexpr SettingType real(std::int64_t least, std::int64_t most = INT32_MAX) {
+  return {SettingType::Kind::real, least, most};
+}
 constexpr SettingType from(std::int64_t least, std::int64_t most = INT32_MAX) {
   return {SettingType::Kind::integer, least, most};
 }
@@ -68,8 +72,11 @@ class SettingRegistry {
   /// Groups such as `index.analysis.*` take any names, so their number needs a bound.
   static constexpr std::size_t max_settings = 5000;
 
-  explicit constexpr SettingRegistry(std::span<const Setting> settings) : settings_(settings) {}
+  /// Some code reads each of `settings`; `inert` comes from `inert_options`, and may single out members of their
+  /// groups.
+  SettingRegistry(std::span<const Setting> settings, std::span<const Setting> inert);
 
+  std::span<const Setting> all() const { return settings_; }
   /// The first that fits; null if none does.
   const Setting* find(std::string_view name) const;
   /// The defaults of those that `set` lacks.
@@ -80,7 +87,7 @@ class SettingRegistry {
   void apply(const Settings& update, Settings& settings) const;
 
  private:
-  std::span<const Setting> settings_;
+  std::vector<Setting> settings_;
 };
 
 /// Throws a 400 for more than `SettingRegistry::max_settings`.

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
 #include "base/units.hpp"
+#include "index/metadata/inert_options.hpp"
 #include "search/aggregations/aggregations.hpp"
 #include "search/fetch/fetch.hpp"
 #include "search/phases/rescore.hpp"
@@ -166,6 +167,7 @@ SearchRequestPtr SearchRequest::parse(SearchSource source, ParseContext* context
     request->aggregations = parse_aggregations(*aggregations, noted, request->source.total_as_number);
   if (const Json* suggest = body.take("suggest")) request->suggesters = parse_suggesters(*suggest, noted);
   request->suggest_only = request->suggesters && !request->query && !request->aggregations;
+  for (const char* name : {"search_pipeline", "verbose_pipeline", "ext"}) take_inert(body, name);
   if (const JsonMember* unknown = body.leftover()) {
     throw parsing_error("Unknown key for a {} in [{}].", unknown->value.token_name(), unknown->key);
   }

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/error.hpp"
+#include "index/metadata/inert_options.hpp"
 #include "search/fetch/fetch.hpp"
 #include "search/suggest/completion_search.hpp"
 #include "search/suggest/suggester.hpp"
@@ -64,7 +65,7 @@ class CompletionSuggester : public Suggester {
     if (const auto flags = fields.take_string("flags")) regex_flags_ = RegexpFlags::parse(*flags);
     regex_flags_ = fields.take_int("flags_value").value_or(regex_flags_);
     // Patterns have a limit of their own.
-    fields.take_int("max_determinized_states");
+    take_inert(fields, "max_determinized_states");
     fields.finish();
   }
 

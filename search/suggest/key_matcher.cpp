@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
+#include "index/metadata/inert_options.hpp"
 #include "search/query/terms/fuzzy_terms.hpp"
 #include "search/suggest/edit_table.hpp"
 
@@ -121,7 +122,7 @@ FuzzyCompletion FuzzyCompletion::parse(const Json& json) {
   options.prefix_length = take_fuzzy_length(fields, "prefix_length", options.prefix_length);
   options.unicode_aware = fields.take_bool("unicode_aware").value_or(options.unicode_aware);
   // No automaton is built, so there is nothing for this to limit.
-  fields.take_int("max_determinized_states");
+  take_inert(fields, "max_determinized_states");
   fields.finish();
   return options;
 }

@@ -99,6 +99,26 @@ class AnyNode(unittest.TestCase):
             for action in "_refresh", "_flush", "_forcemerge", "_cache/clear":
                 self.assertEqual(node.ok("POST", f"/work/{action}")["_shards"]["successful"], 1, action)
 
+    def test_a_merge_of_primaries_leaves_the_replicas_alone(self):
+        fill("merged", 1, 1)
+        nodes[0].ok("DELETE", "/merged/_doc/1?refresh")
+        nodes[0].ok("POST", "/merged/_forcemerge?max_num_segments=1&primary_only=true")
+        nodes[0].ok("POST", "/merged/_refresh")
+        deleted = {name: sums["docs"]["deleted"] for name, sums in nodes[0].ok("GET", "/merged/_stats")["_all"].items()}
+        self.assertEqual(deleted, {"primaries": 0, "total": 1})
+
+    def test_replicas_expand_to_every_node(self):
+        fill("expanded", 1, 1)
+        for change in {"auto_expand_replicas": "0-all"}, {"refresh_interval": "5s"}:
+            nodes[0].ok("PUT", "/expanded/_settings", change)
+            health = nodes[1].ok("GET", "/_cluster/health/expanded?wait_for_status=green&wait_for_active_shards=3")
+            self.assertEqual(health["active_shards"], 3)
+
+    def test_search_shards_lists_the_preferred_copies(self):
+        for preference, primary in ("_primary", [True]), ("_replica", [False]), ("_replica_first", [False, True]):
+            (copies,) = nodes[0].ok("GET", f"/pair/_search_shards?preference={preference}")["shards"]
+            self.assertEqual([copy["primary"] for copy in copies], primary)
+
     def test_preference_chooses_the_copy_of_a_get_and_an_explain(self):
         primary, replica = cluster.holder("pair", "p"), cluster.holder("pair", "r")
         neither = next(node for node in nodes if node not in (primary, replica))

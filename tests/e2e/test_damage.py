@@ -46,6 +46,16 @@ class DamageTest(unittest.TestCase):
         self.assertEqual((status, after), (0, before), report)
         self.assertRegex(report, r"ok +hurt\[0\]: ")
 
+    def test_check_on_startup_finds_damage_that_no_search_has_met(self):
+        self.server.ok("POST", "/hurt/_close")
+        (segment,) = (path for path in self.shard.iterdir() if path.read_bytes().startswith(b"TSEG"))
+        whole = segment.read_bytes()
+        segment.write_bytes(whole.replace(b'"text"', b'"test"'))
+        for value, opens in ("false", True), ("checksum", False):
+            self.server.ok("PUT", "/hurt/_settings", {"shard.check_on_startup": value})
+            self.assertEqual(self.server.ok("POST", "/hurt/_open")["shards_acknowledged"], opens)
+            self.server.ok("POST", "/hurt/_close")
+
     def test_a_shard_whose_folder_is_gone_fails_and_names_it(self):
         right = self.answer("hurt")
         for gone in self.shard, self.shard.parent:

@@ -8,11 +8,13 @@ namespace troupe {
 namespace {
 
 const Router& example_router() {
-  static const Router router({{"GET", {"/_search", "/{index}/_search"}, "size"},
+  static constexpr std::string_view lacking[] = {"/_ingest", "/_nodes/{node}/usage"};
+  static const Router router({{"GET", {"/_search", "/{index}/_search"}, "size,~local"},
                               {"GET,PUT", {"/{index}/_doc/{id}"}},
                               {"GET", {"/_nodes/stats"}},
                               {"GET", {"/_nodes/{node}/{metric}"}},
-                              {"DELETE", {"/{index}"}}});
+                              {"DELETE", {"/{index}"}}},
+                             lacking);
   return router;
 }
 
@@ -29,9 +31,24 @@ std::string bound_params(std::string_view method, std::string_view target) {
 TEST(Router, PrefersALiteralAndFallsBackToAPart) {
   EXPECT_EQ(bound_params("GET", "/_nodes/stats"), "");
   EXPECT_EQ(bound_params("GET", "/_nodes/stats/os"), "node=stats;metric=os;");
-  EXPECT_EQ(bound_params("DELETE", "/_search"), "index=_search;");
+  EXPECT_EQ(bound_params("DELETE", "/_all"), "index=_all;");
   EXPECT_EQ(bound_params("POST", "/a/_doc/1"), "none");
   EXPECT_THAT(example_router().methods_of(Url("/a/_doc/1").parts), testing::ElementsAre("GET", "PUT"));
+}
+
+TEST(Router, TakesNoEndpointForAName) {
+  EXPECT_EQ(bound_params("DELETE", "/_search"), "none");
+  for (const char* target : {"/_ingest", "/_ingest/_search", "/_ingest/_doc/1", "/_nodes/a/usage"}) {
+    EXPECT_THAT(example_router().methods_of(Url(target).parts), testing::IsEmpty()) << target;
+    EXPECT_TRUE(example_router().lacks(Url(target).parts)) << target;
+  }
+  EXPECT_FALSE(example_router().lacks(Url("/a/_ingest").parts));
+}
+
+TEST(Router, ChecksAndDropsParametersWithoutEffect) {
+  EXPECT_EQ(bound_params("GET", "/_search?local&size=1"), "size=1;");
+  EXPECT_THAT(test::error_of([] { bound_params("GET", "/_search?local=maybe"); }), testing::StartsWith("400"));
+  EXPECT_THAT(test::error_of([] { Router({{"GET", {"/"}, "~size"}}); }), testing::HasSubstr("[size] is not listed"));
 }
 
 TEST(Router, DecodesPartsAfterSplitting) {

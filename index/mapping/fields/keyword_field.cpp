@@ -20,9 +20,9 @@ class KeywordField : public FieldMapper {
       read_storage(parameters);
       read_boost(parameters);
       read_similarity(parameters);
-      parameters.flag("eager_global_ordinals", false, Change::freely);
-      parameters.choice("index_options", {"docs", "freqs"});
-      parameters.flag("norms", false, Change::off_only);
+      parameters.inert_flag("eager_global_ordinals", Change::freely);
+      if (parameters.choice("index_options", {"docs", "freqs"}) == "freqs") traits_.detail = PostingsDetail::freqs;
+      traits_.norms = parameters.flag("norms", false, Change::off_only);
       traits_.use_similarity = parameters.flag("use_similarity", false, Change::freely);
       split_queries = parameters.flag("split_queries_on_whitespace", false, Change::freely);
     }
@@ -52,6 +52,9 @@ class KeywordField : public FieldMapper {
       text = out.tokens.term(out.tokens.tokens.front());
     }
     check_term(text);
+    if (traits_.norms || traits_.detail != PostingsDetail::docs) [[unlikely]] {
+      return out.encoder.add_scored_keyword(name(), text, traits_.detail, traits_.norms);
+    }
     out.encoder.add_keyword(name(), text);
   }
 

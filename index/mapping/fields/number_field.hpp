@@ -23,8 +23,7 @@ class NumberField : public FieldMapper {
   NumberField(FieldParameters& parameters, FieldFamily family) : FieldMapper(parameters, family) {
     read_storage(parameters);
     read_boost(parameters);
-    // Every column can skip blocks.
-    if (family != FieldFamily::boolean) parameters.flag("skip_list", false);
+    if (family != FieldFamily::boolean) parameters.inert_flag("skip_list");
   }
 
   /// The text of a number or, with `coerce`, of a string. Throws for anything else.

@@ -53,7 +53,7 @@ class TextField : public FieldMapper {
       out.check_size();
       out.encoder.add_token(stream.term(token), first + token.position);
     }
-    out.encoder.end_text(stream.occupied_positions());
+    out.encoder.end_text(traits_.discount_overlaps ? stream.occupied_positions() : stream.tokens.size());
   }
 
  private:
@@ -100,7 +100,7 @@ class TextField : public FieldMapper {
 
   void read_text_options(FieldParameters& parameters) {
     read_boost(parameters);
-    parameters.flag("eager_global_ordinals", false, Change::freely);
+    parameters.inert_flag("eager_global_ordinals", Change::freely);
     traits_.fielddata = parameters.flag("fielddata", false, Change::freely);
     if (traits_.fielddata && !traits_.indexed) {
       throw illegal_argument("Cannot enable fielddata on a [text] field that is not indexed: [{}]", name());
@@ -113,7 +113,7 @@ class TextField : public FieldMapper {
       traits_.position_increment_gap = gap;
     }
     // These two only choose how OpenSearch runs a query. They are kept, and nothing more is stored for them.
-    parameters.flag("index_phrases", false);
+    static_cast<void>(parameters.flag("index_phrases", false));
     Json prefixes = parameters.given("index_prefixes");
     if (!prefixes.is_null()) {
       JsonFields fields(parameters.given("index_prefixes"), "index_prefixes");

@@ -43,6 +43,52 @@ class Placement : public testing::Test {
   std::int64_t now = 0;
 };
 
+TEST_F(Placement, AnIndexOverridesWhatTheClusterAllows) {
+  const auto copies = [&] {
+    plan_placement(state, now);
+    std::size_t count = 0;
+    for (const ShardPlacement& shard : shards()) count += shard.copies.size();
+    return count;
+  };
+  start_node("0");
+  state.indices["i"].metadata = std::make_shared<IndexMetadata>(IndexMetadata{.name = "i", .shard_count = 6});
+  EXPECT_EQ(copies(), 6);
+  start_node("1");
+  state.edit("i").settings.values["index.routing.allocation.enable"] = "primaries";
+  EXPECT_EQ(copies(), 6);
+  state.settings.values["cluster.routing.allocation.enable"] = "none";
+  state.edit("i").settings.values["index.routing.allocation.enable"] = "ALL";
+  EXPECT_EQ(copies(), 12);
+
+  finish_recoveries(1);
+  start_node("2");
+  state.edit("i").settings.values["index.routing.rebalance.enable"] = "none";
+  EXPECT_EQ(copies(), 12);
+  state.edit("i").settings.values["index.routing.rebalance.enable"] = "replicas";
+  state.settings.values["cluster.routing.allocation.cluster_concurrent_rebalance"] = "1";
+  EXPECT_EQ(copies(), 13);
+}
+
+TEST_F(Placement, ExpandsReplicasToTheNodesAndKeepsThePlaceOfOneThatHasLeft) {
+  const auto replicas = [&] {
+    while (plan_placement(state, now)) finish_recoveries(1);
+    EXPECT_EQ(shards().front().copies.size(), state.indices["i"].metadata->replica_count() + 1);
+    return state.indices["i"].metadata->replica_count();
+  };
+  state.indices["i"].metadata = std::make_shared<IndexMetadata>(IndexMetadata{.name = "i"});
+  state.edit("i").settings.values["index.auto_expand_replicas"] = "0-2";
+  for (std::uint32_t node = 0; node < 3; ++node) {
+    start_node(std::to_string(node));
+    EXPECT_EQ(replicas(), node);
+  }
+  state.members.erase("2");
+  EXPECT_EQ(replicas(), 2);
+  now += 60'000;
+  EXPECT_EQ(replicas(), 1);
+  for (const char* node : {"2", "3"}) start_node(node);
+  EXPECT_EQ(replicas(), 2);
+}
+
 TEST_F(Placement, PromotesOnlyCopiesInSyncAndEndsEvenAfterAnyFaults) {
   for (int round = 0; round < 60; ++round) {
     state = {};

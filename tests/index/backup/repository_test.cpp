@@ -25,10 +25,12 @@ struct BackupRig {
   }
 
   /// Backs up the segments [first, first + 2).
-  void back_up(const std::string& name, std::size_t first) {
+  void back_up(const std::string& name, std::size_t first, BackupRecord::State state = BackupRecord::State::success) {
     auto set = std::make_shared<SegmentSet>();
     set->segments = {segments[first], segments[first + 1]};
-    repository.write({.name = name, .indices = {{"index", {}, {repository.store(*MappedSegments::map(shard, set))}}}});
+    BackupRecord record{.name = name, .indices = {{"index", {}, {repository.store(*MappedSegments::map(shard, set))}}}};
+    record.state = state;
+    repository.write(record);
   }
 
   /// The ids that each backup restores.
@@ -57,6 +59,13 @@ TEST(BackupRepository, SharesSegmentsAndFreesOnlyThoseThatNoBackupNeeds) {
   rig.repository.remove("old");
   EXPECT_EQ(rig.repository.remove_unused().files, 1U);
   EXPECT_EQ(rig.restore_all(), (std::map<std::string, std::string>{{"new", "12"}}));
+}
+
+TEST(BackupRepository, FreesTheSegmentsOfABackupThatNeverEnded) {
+  BackupRig rig;
+  rig.back_up("whole", 0);
+  rig.back_up("broken off", 1, BackupRecord::State::in_progress);
+  EXPECT_EQ(rig.repository.remove_unused().files, 1U);
 }
 
 TEST(BackupRepository, ListsOnlyWholeBackupsWhenPowerFailsAtAnyCall) {

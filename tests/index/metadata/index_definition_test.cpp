@@ -43,22 +43,22 @@ TEST(IndexDefinition, NamesTheSettingThatIsWrong) {
 TEST(IndexMetadata, ComesBackFromItsStoredForm) {
   const Json stored = index_of(R"({"settings":{"number_of_shards":2,"query.default_field":["a"]},
       "mappings":{"properties":{"a":{"type":"keyword"}}},
-      "aliases":{"{index}-x":{"routing":1,"is_write_index":false,"filter":{"term":{"a":1}}}}})")
+      "aliases":{"i-x":{"routing":1,"is_write_index":false,"filter":{"term":{"a":1}}}}})")
                           .to_stored();
   const IndexMetadata back = IndexMetadata::from_stored(Json::parse(stored.dump()));
   EXPECT_EQ(back.to_stored(), stored);
   EXPECT_EQ(back.aliases.at("i-x").search_routing, "1");
 }
 
-TEST(MappingOverlay, MergesObjectsAndReplacesOrMergesFields) {
-  const auto overlaid = [](bool merge_fields) {
-    Json mapping = Json::parse(R"({"properties":{"o.a":{"type":"text","norms":false},"o.b":{"type":"ip"}}})");
-    overlay_mapping(mapping, Json::parse(R"({"properties":{"o":{"properties":{"a":{"type":"keyword"}}}}})"),
-                    merge_fields);
-    return mapping["properties"]["o"]["properties"].dump();
+TEST(MappingOverlay, ReplacesFieldsAndMergesObjectsOnlyOfComposableLayers) {
+  const auto overlaid = [](Layering layering) {
+    const Json lower = Json::parse(R"({"properties":{"o.c":{"type":"long"},
+        "o":{"properties":{"a":{"type":"text","norms":false},"b":{"type":"ip"}}}}})");
+    const Json upper = Json::parse(R"({"properties":{"o":{"properties":{"a":{"type":"keyword"}}}}})");
+    return overlay_mappings({lower, Json(), upper}, layering)["properties"]["o"]["properties"].dump();
   };
-  EXPECT_EQ(overlaid(false), R"({"a":{"type":"keyword"},"b":{"type":"ip"}})");
-  EXPECT_EQ(overlaid(true), R"({"a":{"type":"keyword","norms":false},"b":{"type":"ip"}})");
+  EXPECT_EQ(overlaid(Layering::composable), R"({"c":{"type":"long"},"a":{"type":"keyword"},"b":{"type":"ip"}})");
+  EXPECT_EQ(overlaid(Layering::legacy), R"({"c":{"type":"long"},"a":{"type":"keyword"}})");
 }
 
 TEST(Names, EvaluatesDateMath) {
