@@ -7,9 +7,8 @@ import shutil
 import signal
 import sys
 
-from harness import Server
-
 from format.archive import pack
+from harness import Server
 
 
 def load(server, numbers):

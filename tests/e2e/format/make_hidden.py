@@ -6,9 +6,8 @@ format/hidden/1.tar.gz holds them as the first release stored them:  python3 -m 
 import shutil
 import sys
 
-from harness import Server
-
 from format.archive import pack
+from harness import Server
 
 SECRET = "quince0zq9"
 

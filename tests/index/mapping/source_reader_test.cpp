@@ -51,7 +51,7 @@ TEST(SourceReader, TakesAndRefusesWhatTheRequestParserDoes) {
     }
     ASSERT_EQ(actual.dump(), expected.is_object() ? expected.dump() : "null") << original;
     // Only half of a surrogate pair sends valid JSON the slow way.
-    ASSERT_TRUE(source == original || source.find("\uFFFD") != std::string::npos) << original;
+    ASSERT_TRUE(source == original || source.find("\\ufffd") != std::string::npos) << original;
   }
 }
 
