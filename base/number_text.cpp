@@ -15,6 +15,10 @@ std::string java_text_of(T value) {
   const char* end = std::to_chars(buffer.begin(), buffer.end(), value,
                                   plain ? std::chars_format::fixed : std::chars_format::scientific)
                         .ptr;
+  // Java prints at least two digits, and of those the nearest: 4.9E-324, where 5E-324 would do.
+  if (std::fpclassify(value) == FP_SUBNORMAL && buffer[value < 0 ? 2 : 1] == 'e') {
+    end = std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::scientific, 1).ptr;
+  }
   const std::string_view shortest(buffer.data(), end - buffer.data());
   const std::size_t exponent = shortest.find('e');
   std::string text(shortest.substr(0, exponent));
