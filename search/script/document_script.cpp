@@ -7,9 +7,11 @@
 #include "search/scoring/shard_context.hpp"
 #include "search/script/blocks/planner.hpp"
 #include "search/script/library/library.hpp"
+#include "search/script/library/numbers/big_number.hpp"
 #include "search/script/painless/document_fields.hpp"
 #include "search/script/painless/json_values.hpp"
 #include "search/script/painless/object_methods.hpp"
+#include "search/script/painless/utf16.hpp"
 
 namespace troupe {
 
@@ -27,6 +29,7 @@ constexpr Type type_of = std::is_same_v<T, double> ? Type::float64 : Type::int64
 
 template <class T>
 T number_as(Value value) {
+  value = unboxed(value);
   return std::bit_cast<T>(convert(value, type_of<T>, is_number(value.type)).bits);
 }
 
@@ -34,9 +37,10 @@ T number_as(Value value) {
 template <class T>
 T aggregated(Value value, painless::Meter& meter) {
   if constexpr (std::is_same_v<T, std::string>) {
-    return to_text(value, meter);
+    return painless::well_formed(to_text(value, meter));
   } else {
     if (value.type == Type::date) value = Value::of_long(value.as<painless::Moment>().instant.to_millis());
+    value = unboxed(value);
     if (value.type == Type::boolean) value.type = Type::int32;
     if (is_number(value.type)) return number_as<T>(value);
     throw Error(
@@ -189,7 +193,7 @@ void DocumentScript::map(std::span<const DocId> docs, const float* scores, std::
 
 std::string DocumentScript::map(DocId doc, float score, std::string_view value) {
   return state_->interpret(doc, score, Value::of_text(value),
-                           [&](Value result) { return to_text(result, state_->machine.meter); });
+                           [&](Value result) { return aggregated<std::string>(result, state_->machine.meter); });
 }
 
 void DocumentScript::evaluate(std::span<const DocId> docs, const float* scores, ScriptResults<double>& out) {
@@ -211,7 +215,8 @@ void DocumentScript::numbers(std::span<const DocId> docs, const float* scores, d
 double DocumentScript::number(DocId doc, float score) { return state_->interpret(doc, score, {}, number_as<double>); }
 
 std::string DocumentScript::text(DocId doc, float score) {
-  return state_->interpret(doc, score, {}, [&](Value result) { return to_text(result, state_->machine.meter); });
+  return state_->interpret(doc, score, {},
+                           [&](Value result) { return aggregated<std::string>(result, state_->machine.meter); });
 }
 
 std::optional<std::string> DocumentScript::description(DocId doc, float score) {
@@ -245,7 +250,8 @@ void DocumentScript::keep(DocWindow& docs) {
 Json DocumentScript::field_values(DocId doc) {
   return state_->interpret(doc, 0, {}, [&](Value result) {
     Json json = to_json(result, state_->machine.meter);
-    const bool several = is_collection(result.type) && (result.type != Type::list || !result.as<painless::List>().array);
+    const bool several =
+        is_collection(result.type) && (result.type != Type::list || !result.as<painless::List>().array);
     return several ? json : Json::array({json});
   });
 }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/glob.hpp"
+#include "search/script/library/text/text_builder.hpp"
 #include "search/script/painless/document_fields.hpp"
 #include "search/script/painless/exceptions.hpp"
 
@@ -121,8 +122,11 @@ const Method* find_getter(std::string_view name) {
 
 std::string_view Call::text(std::size_t index) const {
   Value value = arguments[index];
-  if (value.type == Type::builder) value = value.as<Value>();
-  if (value.type != Type::string) fail_cast(value, "java.lang.String");
+  if (value.type != Type::string) {
+    auto* builder = object_if<TextBuilder>(value);
+    if (builder == nullptr) fail_cast(value, "java.lang.String");
+    value = Value::of_text(builder->text(heap(), meter()));
+  }
   meter().spend(value.size / 64);
   return value.text();
 }

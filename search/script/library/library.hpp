@@ -137,6 +137,6 @@ std::span<const Builtin> object_builtins();
 /// A `List` itself, or a copy of any other collection.
 List& as_list(Value collection, Machine& machine);
 /// `literal` is as written: /pattern/flags.
-Result<std::shared_ptr<const void>> compile_pattern(std::string_view literal);
+Result<std::shared_ptr<const Object>> compile_pattern(std::string_view literal);
 
 }  // namespace troupe::painless

@@ -28,9 +28,8 @@ constexpr Builtin object_table[] = {
      Type::boolean},
     {"Objects.isNull/1", no_receiver, [](const Call& c) { return Value::of_bool(c[0].is_null()); }, Type::boolean},
     {"Objects.nonNull/1", no_receiver, [](const Call& c) { return Value::of_bool(!c[0].is_null()); }, Type::boolean},
-    {"String.valueOf/1|Objects.toString/1|Integer.toString/1|Long.toString/1|Boolean.toString/1|Character.toString/"
-     "1",
-     no_receiver, [](const Call& c) { return c.heap().copy(to_text(c[0], c.meter())); }, Type::string},
+    {"String.valueOf/1|Objects.toString/1", no_receiver,
+     [](const Call& c) { return c.heap().copy(to_text(c[0], c.meter())); }, Type::string},
     {"Objects.toString/2", no_receiver,
      [](const Call& c) {
        return c[0].is_null() ? convert(c[1], Type::string) : c.heap().copy(to_text(c[0], c.meter()));

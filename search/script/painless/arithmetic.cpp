@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "search/script/library/numbers/big_number.hpp"
 #include "search/script/painless/utf16.hpp"
 
 namespace troupe::painless {
@@ -27,6 +28,8 @@ Value convert(Value value, Type to, bool written) {
   if (written && to == Type::character && value.type == Type::string && unit_count(value.text()) == 1) {
     return Value::of_bits(to, to_units(value.text())[0]);
   }
+  if (const Value number = as_operand(value, to); number.type != value.type && is_number(to))
+    return convert(number, to, written);
   if (value.is_null()) fail_cast(value, type_name(to));
   fail("class_cast_exception",
        fmt::format("cannot {} cast def [{}] to {}", written ? "explicitly" : "implicitly",

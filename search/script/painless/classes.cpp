@@ -22,10 +22,9 @@ std::map<std::string_view, Class> make_classes() {
   }
   classes["String"] = {Type::string, types(Type::string)};
   add("def Object", object_types);
-  add("Number", number_types | types(Type::big_integer));
-  add("Comparable", number_types | types(Type::boolean, Type::character, Type::string, Type::builder));
-  add("CharSequence", types(Type::string, Type::builder));
-  add("StringBuilder StringBuffer", types(Type::builder));
+  add("Number", number_types);
+  add("Comparable", number_types | types(Type::boolean, Type::character, Type::string));
+  add("CharSequence", types(Type::string));
   add("ArrayList", types(Type::list));
   add("List", sequence_types);
   add("Set", types(Type::set));
@@ -36,8 +35,6 @@ std::map<std::string_view, Class> make_classes() {
   add("ZoneId ZoneOffset", types(Type::zone));
   add("DayOfWeek Month ChronoUnit", types(Type::enumerator));
   add("DateTimeFormatter", types(Type::formatter));
-  add("Pattern", types(Type::pattern));
-  add("Matcher", types(Type::matcher));
   add("GeoPoint", types(Type::geo_point));
   for (const std::string_view name : library_class_names()) classes.emplace(name, Class{Type::def, 0});
   for (auto& [name, known] : classes) {
@@ -70,9 +67,7 @@ Value Class::take_checked(Value value, bool written) const {
   return value;
 }
 
-Class Class::array() const {
-  return {.instances = types(Type::list), .spelling = "an array", .element = type};
-}
+Class Class::array() const { return {.instances = types(Type::list), .spelling = "an array", .element = type}; }
 
 const Class* find_class(std::string_view name) {
   static const auto classes = make_classes();

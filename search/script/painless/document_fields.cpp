@@ -5,6 +5,7 @@
 #include "search/fetch/fetched_doc.hpp"
 #include "search/fetch/stored_fields.hpp"
 #include "search/scoring/shard_context.hpp"
+#include "search/script/library/numbers/big_number.hpp"
 
 namespace troupe::painless {
 
@@ -39,9 +40,8 @@ Value FieldValues::decode(std::int64_t stored) const {
   switch (type_.family()) {
     case FieldFamily::number:
       if (type_.encoding() == NumberEncoding::integer) return Value::of_long(stored);
-      if (type_.encoding() == NumberEncoding::unsigned_integer && sortable_unsigned(stored) <= INT64_MAX) {
-        return Value::of_long(static_cast<std::int64_t>(sortable_unsigned(stored)));
-      }
+      if (type_.encoding() == NumberEncoding::unsigned_integer)
+        return big_integer_value(heap, sortable_unsigned(stored));
       return Value::of_double(decode_number(type_.encoding(), stored));
     case FieldFamily::boolean:
       return Value::of_bool(stored != 0);
@@ -131,7 +131,8 @@ bool DocumentFields::indexes_terms(std::string_view name) const {
 }
 
 std::uint32_t DocumentFields::term_frequency(std::string_view field, std::string_view term) {
-  auto open = std::ranges::find_if(terms_, [&](const OpenTerm& held) { return held.term == term && held.field == field; });
+  auto open =
+      std::ranges::find_if(terms_, [&](const OpenTerm& held) { return held.term == term && held.field == field; });
   if (open == terms_.end()) {
     constexpr std::size_t most_open = 32;
     if (terms_.size() == most_open) terms_.pop_back();

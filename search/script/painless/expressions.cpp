@@ -1,4 +1,5 @@
 #include "search/script/library/library.hpp"
+#include "search/script/library/numbers/big_number.hpp"
 #include "search/script/painless/document_fields.hpp"
 #include "search/script/painless/machine.hpp"
 #include "search/script/painless/object_methods.hpp"
@@ -44,7 +45,7 @@ Value Machine::evaluate(const Node& node) {
     case Kind::negate: {
       const Value operand = evaluate(node[0]);
       at_ = node.offset;
-      return negated(operand);
+      return negated(as_operand(operand, Type::int64));
     }
     case Kind::binary: {
       const Value left = evaluate(node[0]);
@@ -86,6 +87,14 @@ Value Machine::operate(const Node& node, Value left, Value right) {
   at_ = node.offset;
   const bool as_objects = node.flag && is_equality(op);
   if (!as_objects && operand_type(op, left.type, right.type) != Type::null) return calculate(op, left, right);
+  if (!as_objects && (!is_equality(op) || is_number(left.type) || is_number(right.type))) {
+    if (const auto order = is_comparison(op) ? order_of_integers(left, right, meter) : std::nullopt) {
+      return calculate(op, Value::of_int(*order), Value::of_int(0));
+    }
+    const Value a = as_operand(left, right.type);
+    const Value b = as_operand(right, left.type);
+    if (operand_type(op, a.type, b.type) != Type::null) return calculate(op, a, b);
+  }
   if (op == Op::equal || op == Op::not_equal) return Value::of_bool(equals(left, right, meter) == (op == Op::equal));
   if (is_equality(op)) return Value::of_bool(is_same(left, right) == (op == Op::identical));
   if (op == Op::add && (node.type == Type::string || left.type == Type::string || right.type == Type::string)) {
@@ -107,6 +116,7 @@ Value Machine::evaluate_cast(const Node& node) {
 
 Value Machine::combine(const Node& assignment, Value old, Value value) {
   value = operate(assignment, old, value);
+  if (is_number(value.type)) old = as_operand(old, value.type);
   // A compound assignment keeps the type of its target, even that of a `def`.
   if (value.type != old.type && !old.is_null()) {
     if (!is_number(old.type) || !is_number(value.type)) fail_cast(value, class_name(old));

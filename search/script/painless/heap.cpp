@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "search/script/painless/limits.hpp"
+#include "search/script/painless/utf16.hpp"
 
 namespace troupe::painless {
 
@@ -14,6 +15,9 @@ Heap::Heap(MemoryBudget* budget) {
 Value Heap::concatenate(std::string_view left, std::string_view right) {
   const std::size_t size = left.size() + right.size();
   if (size == 0) return Value::of_text("");
+  if (starts_with_half(right) && ends_with_half(left)) [[unlikely]] {
+    return copy(with_pairs_joined(std::string(left).append(right)));
+  }
   if (left.data() + left.size() == top_ && right.size() <= static_cast<std::size_t>(end_ - top_) && !left.empty()) {
     top_ = std::copy(right.begin(), right.end(), top_);
     return Value::of_text({left.data(), size});

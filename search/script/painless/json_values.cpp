@@ -4,8 +4,10 @@
 #include "base/number_text.hpp"
 #include "base/time/date_format.hpp"
 #include "index/mapping/values/geo_point.hpp"
+#include "search/script/library/numbers/big_number.hpp"
 #include "search/script/painless/object_methods.hpp"
 #include "search/script/painless/objects.hpp"
+#include "search/script/painless/utf16.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -29,8 +31,6 @@ class JsonBuilder {
         return parse_number<double>(java_text(static_cast<float>(value.real()))).value_or(value.real());
       case Type::float64:
         return value.real();
-      case Type::big_integer:
-        return Json::parse(value.text());
       case Type::list:
       case Type::field:
       case Type::set:
@@ -47,10 +47,9 @@ class JsonBuilder {
         return value.as<Object>().to_json(meter_);
       case Type::character:
       case Type::string:
-      case Type::builder:
       case Type::zone:
       case Type::enumerator:
-        return to_text(value, meter_);
+        return well_formed(to_text(value, meter_));
       default:
         throw illegal_argument("cannot write xcontent for unknown value of type class {}", class_name(value));
     }
@@ -70,7 +69,7 @@ class JsonBuilder {
         [&](const MapNode& node) {
           if (node.key.type != Type::string) fail_cast(node.key, "java.lang.String");
           bytes_ += node.key.size;
-          out.push_back({std::string(node.key.text()), build(node.value, deeper(depth))});
+          out.push_back({well_formed(std::string(node.key.text())), build(node.value, deeper(depth))});
         },
         meter_);
     return out;
@@ -122,11 +121,8 @@ Value from_json(const Json& json, const Conversion& to) {
       map.lasting = to.lasting;
       return map.value();
     }
-    default: {
-      Value digits = heap.copy(json.dump());
-      digits.type = Type::big_integer;
-      return digits;
-    }
+    default:
+      return big_integer_value(heap, heap.copy(json.dump()).text());
   }
 }
 

@@ -41,19 +41,19 @@ std::string moment_text(const Moment& moment) {
 }
 
 std::string scalar_text(Value value) {
-    switch (value.type) {  // clang-format off
+  switch (value.type) {  // clang-format off
       case Type::boolean: return value.bits != 0 ? "true" : "false";
       case Type::character: return from_units(std::u16string(1, static_cast<char16_t>(value.bits)));
       case Type::float32: return java_text(static_cast<float>(value.real()));
       case Type::float64: return java_text(value.real());
-      case Type::string: case Type::big_integer: return std::string(value.text());
+      case Type::string: return std::string(value.text());
       case Type::date: return moment_text(value.as<Moment>());
       case Type::zone: return value.as<TimeZone>().id();
       case Type::enumerator: return std::string(value.as<Enumerator>().name);
       case Type::geo_point: return java_text(value.as<GeoPoint>().lat) + ", " + java_text(value.as<GeoPoint>().lon);
       default: return is_integral(value.type) ? std::to_string(value.bits) : std::string(class_name(value.type));
     }  // clang-format on
-  }
+}
 
 std::uint32_t text_hash(std::string_view text) {
   std::uint32_t sum = 0;
@@ -83,7 +83,7 @@ bool equals(Value a, Value b, Meter& meter) {
            a.as<Object>().equals(b.as<Object>(), meter);
   }
   if (a.type != b.type) return false;
-  if (a.type == Type::string || a.type == Type::big_integer) return a.text() == b.text();
+  if (a.type == Type::string) return a.text() == b.text();
   if (a.bits == b.bits) return true;
   switch (a.type) {
     case Type::date:
@@ -126,7 +126,6 @@ std::int32_t hash_code(Value value, Meter& meter) {
 }
 
 void append_text(Value value, std::string& out, Meter& meter) {
-  if (value.type == Type::builder) value = value.as<Value>();
   meter.spend(8 + value.size / 64);
   if (out.size() > max_heap_bytes / 4) fail(limit_error, "The text of a list or map is too long.");
   if (is_object(value.type)) {

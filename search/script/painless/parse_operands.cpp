@@ -126,10 +126,9 @@ Node* Parser::parse_primary() {
   if (token.kind == Token::Kind::number) return parse_number(false);
   if (token.kind == Token::Kind::string) return constant(token.offset, keep_text(unquote(next().text)));
   if (token.kind == Token::Kind::pattern) {
-    Result<std::shared_ptr<const void>> pattern = compile_pattern(next().text);
+    Result<std::shared_ptr<const Object>> pattern = compile_pattern(next().text);
     if (!pattern.ok()) refuse(token.offset, *pattern.error);
-    return constant(token.offset,
-                    Value::of_object(Type::pattern, program_.patterns.emplace_back(pattern.take()).get()));
+    return constant(token.offset, object_value(*program_.patterns.emplace_back(pattern.take())));
   }
   if (accept("(")) {
     Node* inner = parse_expression();

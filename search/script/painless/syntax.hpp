@@ -15,6 +15,7 @@
 
 namespace troupe::painless {
 
+class Object;
 struct Builtin;
 struct Method;
 
@@ -164,7 +165,7 @@ struct Program {
   std::deque<Node> nodes;
   std::deque<std::string> texts;
   std::deque<Class> arrays;
-  std::vector<std::shared_ptr<const void>> patterns;
+  std::vector<std::shared_ptr<const Object>> patterns;
 };
 
 /// Throws a `script_exception`.

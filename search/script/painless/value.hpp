@@ -19,8 +19,6 @@ enum class Type : std::uint8_t {
   float32,
   float64,
   string,
-  /// The digits of an integer beyond 64 bits, which a script can only pass on.
-  big_integer,
   // Each of these is an `Object`: `List`, `Dictionary`, `Callable`, `FieldValues`, or a `Collection` that is one of
   // Java's sets, one of its other lists, or neither.
   list,
@@ -30,14 +28,11 @@ enum class Type : std::uint8_t {
   set,
   sequence,
   collection,
-  builder,
   date,
   duration,
   zone,
   enumerator,
   formatter,
-  pattern,
-  matcher,
   geo_point,
   /// `doc`.
   document,
@@ -76,7 +71,7 @@ struct Value {
   static Value of_long(std::int64_t value) { return of_bits(Type::int64, value); }
   static Value of_float(float value) { return of_bits(Type::float32, std::bit_cast<std::int64_t>(double{value})); }
   static Value of_double(double value) { return of_bits(Type::float64, std::bit_cast<std::int64_t>(value)); }
-  /// `text` is UTF-8, and is not copied.
+  /// `text` is WTF-8, and is not copied.
   static Value of_text(std::string_view text) {
     Value value = of_object(Type::string, text.data());
     value.size = text.size();

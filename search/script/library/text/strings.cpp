@@ -1,189 +1,215 @@
-// `String`, `StringBuilder` and `Character`. A builder is a `Value` in the heap that holds its text.
+// The units and the parts of a `String`.
 
-#include <unicode/locid.h>
-#include <unicode/uchar.h>
-#include <unicode/unistr.h>
+#include "search/script/library/text/strings.hpp"
 
-#include <cstring>
+#include <unicode/ustring.h>
+#include <unicode/utf16.h>
 
-#include "search/script/library/library.hpp"
+#include "base/wtf8.hpp"
+#include "search/script/library/numbers/primitives.hpp"
+#include "search/script/library/streams/stream.hpp"
 #include "search/script/painless/object_methods.hpp"
 #include "search/script/painless/utf16.hpp"
 
 namespace troupe::painless {
 namespace {
 
-constexpr Types string_receiver = types(Type::string);
-constexpr Types text_receivers = types(Type::string, Type::builder);
-constexpr auto nowhere = std::string_view::npos;
+/// Where a unit is: the character that holds it starts at `offset`.
+struct UnitPlace {
+  std::size_t offset;
+  bool is_second_half;
+};
 
-/// In linear time, unlike `std::string_view::find`.
-std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0) {
-  if (part.empty()) return from;
-  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
-  return found == nullptr ? nowhere : static_cast<const char*>(found) - text.data();
+UnitPlace place_of(std::string_view text, std::size_t index) {
+  const std::size_t offset = byte_offset(text, index);
+  const bool after_pair = offset >= 4 && static_cast<unsigned char>(text[offset - 4]) >= 0xF0;
+  const bool within_pair =
+      after_pair && byte_offset(text, index + 1) == offset && unit_count(text.substr(0, offset)) > index;
+  return {within_pair ? offset - 4 : offset, within_pair};
 }
 
-Value unit_index(std::string_view text, std::size_t offset) {
-  return Value::of_int(offset == nowhere ? -1 : static_cast<std::int64_t>(unit_count(text.substr(0, offset))));
+/// The character at `index`, or its second half if that is what the index names.
+UChar32 code_at(std::string_view text, std::int64_t index) {
+  const UnitPlace place = index < 0 ? UnitPlace{text.size(), false} : place_of(text, index);
+  if (place.offset == text.size()) {
+    fail("string_index_out_of_bounds_exception",
+         fmt::format("Index {} out of bounds for length {}", index, unit_count(text)));
+  }
+  const UChar32 code = wtf8::at(text, place.offset);
+  return place.is_second_half ? U16_TRAIL(code) : code;
 }
 
-Value index_of_text(const Call& c) {
-  const std::string_view text = c.text(0);
-  return unit_index(text, find_text(text, c.text(1), c.size() > 2 ? byte_offset(text, std::max(0, c.integer(2))) : 0));
+char16_t char_at(std::string_view text, std::int64_t index) {
+  const UChar32 code = code_at(text, index);
+  return U_IS_BMP(code) ? code : U16_LEAD(code);
 }
 
-Value last_index_of_text(const Call& c) {
-  const std::string_view text = c.text(0);
-  if (c.size() > 2 && c.integer(2) < 0) return Value::of_int(-1);
-  c.meter().spend(text.size() / 8 * (1 + c.text(1).size() / 64));
-  return unit_index(text, text.rfind(c.text(1), c.size() > 2 ? byte_offset(text, c.integer(2)) : nowhere));
+UChar32 code_before(std::string_view text, std::int64_t index) {
+  const char16_t last = char_at(text, index - 1);
+  const bool paired = U16_IS_TRAIL(last) && index > 1 && U16_IS_LEAD(char_at(text, index - 2));
+  return paired ? code_at(text, index - 2) : last;
+}
+
+Value count_code_points(const Call& c) {
+  const std::u16string units = units_of(c, 0);
+  check_range(c.integer(1), c.integer(2), units.size(), "index_out_of_bounds_exception");
+  return Value::of_int(u_countChar32(units.data() + c.integer(1), c.integer(2) - c.integer(1)));
+}
+
+Value offset_by_code_points(const Call& c) {
+  const std::u16string units = units_of(c, 0);
+  const auto length = static_cast<std::int32_t>(units.size());
+  std::int32_t index = c.integer(1);
+  std::int32_t left = c.integer(2);
+  check_range(index, index, units.size(), "index_out_of_bounds_exception");
+  for (; left != 0; left += left > 0 ? -1 : 1) {
+    if (index == (left > 0 ? length : 0)) fail("index_out_of_bounds_exception", "The text has too few code points");
+    if (left > 0) {
+      U16_FWD_1(units, index, length);
+    } else {
+      U16_BACK_1(units, 0, index);
+    }
+  }
+  return Value::of_int(index);
 }
 
 Value substring(const Call& c) {
   const std::string_view text = c.text(0);
-  const auto length = static_cast<std::int64_t>(unit_count(text));
-  const std::int64_t begin = c.integer(1);
-  const std::int64_t end = c.size() > 2 ? c.integer(2) : length;
-  if (begin < 0 || begin > end || end > length) {
-    fail("string_index_out_of_bounds_exception",
-         fmt::format("Range [{}, {}) out of bounds for length {}", begin, end, length));
-  }
-  const std::size_t from = byte_offset(text, begin);
-  return Value::of_text(text.substr(from, byte_offset(text, end) - from));
+  const std::size_t length = unit_count(text);
+  const std::int64_t end = c.size() > 2 ? c.integer(2) : static_cast<std::int64_t>(length);
+  check_range(c.integer(1), end, length);
+  return unit_slice(c.heap(), text, c.integer(1), end);
 }
 
-Value char_at(const Call& c) {
-  const std::string_view text = c.text(0);
-  const std::size_t index = checked_index(c.integer(1), unit_count(text));
-  const std::size_t offset = byte_offset(text, index);
-  const bool second_half = offset == byte_offset(text, index + 1);
-  return Value::of_bits(Type::character,
-                        second_half ? to_units(text.substr(offset - 4, 4))[1] : to_units(text.substr(offset, 4))[0]);
+Value to_characters(const Call& c) {
+  const Value array = make_array(c.heap(), Type::character);
+  const std::u16string units = units_of(c, 0);
+  array.as<List>().items.reserve(units.size());
+  for (const char16_t unit : units) array.as<List>().items.push_back(primitive_value(unit));
+  return array;
 }
 
-std::string recased(const Call& c, std::size_t index, bool upper) {
-  const std::string_view text = c.text(index);
-  c.meter().spend(text.size());
-  auto units = icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())});
-  std::string out;
-  return (upper ? units.toUpper(icu::Locale::getRoot()) : units.toLower(icu::Locale::getRoot())).toUTF8String(out);
+template <bool in_units>
+Value stream_of_characters(const Call& c) {
+  return make_stream(c, Type::int32,
+                     [text = c.text(0), at = std::size_t{0}, half = UChar32{0}]() mutable -> std::optional<Value> {
+                       if (half != 0) return Value::of_int(std::exchange(half, 0));
+                       if (at == text.size()) return std::nullopt;
+                       const UChar32 code = wtf8::next(text, at);
+                       if (!in_units || U_IS_BMP(code)) return Value::of_int(code);
+                       half = U16_TRAIL(code);
+                       return Value::of_int(U16_LEAD(code));
+                     });
 }
 
-Value trimmed(const Call& c) {
-  std::string_view text = c.text(0);
-  while (!text.empty() && static_cast<unsigned char>(text.front()) <= ' ') text.remove_prefix(1);
-  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);
-  return Value::of_text(text);
+Value get_characters(const Call& c) {
+  const std::u16string units = units_of(c, 0);
+  const std::string_view exception =
+      c[0].type == Type::string ? "string_index_out_of_bounds_exception" : "index_out_of_bounds_exception";
+  check_range(c.integer(1), c.integer(2), units.size());
+  List& array = array_of(c, 3, Type::character);
+  std::int64_t at = c.integer(4);
+  check_range(at, at + c.integer(2) - c.integer(1), array.items.size(), exception);
+  for (std::int32_t i = c.integer(1); i < c.integer(2); ++i) array.replace(at++, primitive_value(units[i]));
+  return {};
 }
 
-/// The text between the occurrences of `token`, in at most `limit` parts. An empty token stands before each character.
-Values& split_on(const Call& c, std::string_view text, std::string_view token, std::size_t limit = SIZE_MAX) {
-  Values& parts = make_list(c.heap()).as<List>().items;
-  for (std::size_t skipped = 0; parts.size() + 1 < limit; skipped = token.empty() ? byte_offset(text, 1) : 0) {
-    c.meter().spend(2);
-    const std::size_t found = find_text(text, token, skipped);
-    if (found == nowhere || (text.empty() && !parts.empty())) break;
-    parts.push_back(Value::of_text(text.substr(0, found)));
-    text.remove_prefix(found + token.size());
-  }
-  parts.push_back(Value::of_text(text));
-  return parts;
+Value from_characters(const Call& c) {
+  const Values& items = array_of(c, 0, Type::character).items;
+  const std::int64_t begin = c.size() > 1 ? c.integer(1) : 0;
+  const std::int64_t end = c.size() > 1 ? begin + c.integer(2) : std::ssize(items);
+  check_range(begin, end, items.size());
+  c.meter().spend(end - begin);
+  std::u16string units;
+  for (std::int64_t i = begin; i < end; ++i) units += static_cast<char16_t>(items[i].bits);
+  return c.heap().copy(from_units(units));
 }
 
-Value joined(const Call& c, std::string_view separator, const Values& parts) {
+Value join_texts(const Call& c) {
+  const std::string_view separator = c.text(0);
   Value text = Value::of_text("");
-  for (const Value& part : parts) {
-    if (&part != parts.data()) text = c.heap().concatenate(text.text(), separator);
+  bool first = true;
+  for (const Value part : c.list(1).items) {
+    if (!std::exchange(first, false)) text = c.heap().concatenate(text.text(), separator);
     text = c.heap().concatenate(text.text(), to_text(part, c.meter()));
   }
   return text;
 }
 
-Value split_on_token(const Call& c) {
-  const int limit = c.text(1).empty() ? 1 : c.size() > 2 ? c.integer(2) : 0;
-  return make_list(c.heap(), split_on(c, c.text(0), c.text(1), limit > 0 ? limit : SIZE_MAX));
-}
-
-Value to_characters(const Call& c) {
-  const Value list = make_list(c.heap());
-  for (const char16_t unit : to_units(c.text(0))) {
-    c.meter().spend();
-    list.as<List>().items.push_back(Value::of_bits(Type::character, unit));
-  }
-  return list;
-}
-
-Value append_to_builder(const Call& c) {
-  auto& text = c[0].as<Value>();
-  text = c.heap().concatenate(text.text(), to_text(c[1], c.meter()));
-  return c[0];
-}
-
-Value new_builder(const Call& c) {
-  const bool starts_with_text = c.size() == 1 && !is_number(c[0].type);
-  return c.heap().make<Value>(Type::builder, Value::of_text(starts_with_text ? c.text(0) : ""));
-}
-
-Value character(UChar32 code) { return Value::of_bits(Type::character, static_cast<std::uint16_t>(code)); }
-
 constexpr Builtin string_table[] = {
-    {"length/0", text_receivers, [](const Call& c) { return Value::of_int(unit_count(c.text(0))); }, Type::int32},
+    {"new String/0", no_receiver, [](const Call&) { return Value::of_text(""); }, Type::string},
+    plain(
+        "length/0", [](std::string_view text) { return static_cast<std::int32_t>(unit_count(text)); }, string_receiver),
     {"isEmpty/0", string_receiver, [](const Call& c) { return Value::of_bool(c[0].size == 0); }, Type::boolean},
-    {"charAt/1", text_receivers, char_at, Type::character},
+    plain(
+        "charAt/1", [](std::string_view text, std::int32_t index) { return char_at(text, index); }, string_receiver),
+    plain(
+        "codePointAt/1", [](std::string_view text, std::int32_t index) { return code_at(text, index); },
+        text_receivers),
+    plain("Character.codePointAt/2", [](std::string_view text, std::int32_t index) { return code_at(text, index); }),
+    plain(
+        "codePointBefore/1", [](std::string_view text, std::int32_t at) { return code_before(text, at); },
+        text_receivers),
+    plain("Character.codePointBefore/2", [](std::string_view text, std::int32_t at) { return code_before(text, at); }),
+    {"codePointCount/2", text_receivers, count_code_points, Type::int32},
+    {"Character.codePointCount/3", no_receiver, count_code_points, Type::int32},
+    {"offsetByCodePoints/2", text_receivers, offset_by_code_points, Type::int32},
+    {"Character.offsetByCodePoints/3", no_receiver, offset_by_code_points, Type::int32},
+
     {"substring/1|substring/2|subSequence/2", text_receivers, substring, Type::string},
-    {"indexOf/1|indexOf/2", text_receivers, index_of_text, Type::int32},
-    {"lastIndexOf/1|lastIndexOf/2", text_receivers, last_index_of_text, Type::int32},
-    {"contains/1", string_receiver,
-     [](const Call& c) { return Value::of_bool(find_text(c.text(0), c.text(1)) != nowhere); }, Type::boolean},
-    {"startsWith/1", string_receiver, [](const Call& c) { return Value::of_bool(c[0].text().starts_with(c.text(1))); },
-     Type::boolean},
-    {"endsWith/1", string_receiver, [](const Call& c) { return Value::of_bool(c[0].text().ends_with(c.text(1))); },
-     Type::boolean},
-    {"equalsIgnoreCase/1", string_receiver,
-     [](const Call& c) { return Value::of_bool(!c[1].is_null() && recased(c, 0, false) == recased(c, 1, false)); },
-     Type::boolean},
-    {"compareTo/1", string_receiver, [](const Call& c) { return Value::of_int(compare_units(c.text(0), c.text(1))); },
-     Type::int32},
-    {"compareToIgnoreCase/1", string_receiver,
-     [](const Call& c) { return Value::of_int(compare_units(recased(c, 0, false), recased(c, 1, false))); },
-     Type::int32},
-    {"toLowerCase/0|toLowerCase/1", string_receiver, [](const Call& c) { return c.heap().copy(recased(c, 0, false)); },
-     Type::string},
-    {"toUpperCase/0|toUpperCase/1", string_receiver, [](const Call& c) { return c.heap().copy(recased(c, 0, true)); },
-     Type::string},
-    {"trim/0", string_receiver, trimmed, Type::string},
+    {"trim/0", string_receiver, [](const Call& c) { return Value::of_text(trimmed(c.text(0))); }, Type::string},
     {"concat/1", string_receiver, [](const Call& c) { return c.heap().concatenate(c.text(0), c.text(1)); },
      Type::string},
-    {"replace/2", string_receiver,
-     [](const Call& c) { return joined(c, c.text(2), split_on(c, c.text(0), c.text(1))); }, Type::string},
-    {"splitOnToken/1|splitOnToken/2", string_receiver, split_on_token},
+    {"String.join/2", no_receiver, join_texts, Type::string},
+    plain(
+        "compareTo/1", [](std::string_view a, std::string_view b) { return compare_units(a, b); }, string_receiver),
+    plain(
+        "contentEquals/1", [](std::string_view a, std::string_view b) { return a == b; }, string_receiver),
+
+    {"chars/0", text_receivers, stream_of_characters<true>},
+    {"codePoints/0", text_receivers, stream_of_characters<false>},
     {"toCharArray/0", string_receiver, to_characters},
-    {"String.join/2", no_receiver, [](const Call& c) { return joined(c, c.text(0), c.list(1).items); }, Type::string},
-
-    {"new StringBuilder/0|new StringBuilder/1|new StringBuffer/0|new StringBuffer/1", no_receiver, new_builder},
-    {"append/1", types(Type::builder), append_to_builder},
-
-    {"Character.isDigit/1", no_receiver, [](const Call& c) { return Value::of_bool(u_isdigit(c.integer(0))); },
-     Type::boolean},
-    {"Character.isLetter/1", no_receiver, [](const Call& c) { return Value::of_bool(u_isalpha(c.integer(0))); },
-     Type::boolean},
-    {"Character.isLetterOrDigit/1", no_receiver, [](const Call& c) { return Value::of_bool(u_isalnum(c.integer(0))); },
-     Type::boolean},
-    {"Character.isWhitespace/1", no_receiver,
-     [](const Call& c) { return Value::of_bool(u_isWhitespace(c.integer(0))); }, Type::boolean},
-    {"Character.isUpperCase/1", no_receiver, [](const Call& c) { return Value::of_bool(u_isUUppercase(c.integer(0))); },
-     Type::boolean},
-    {"Character.isLowerCase/1", no_receiver, [](const Call& c) { return Value::of_bool(u_isULowercase(c.integer(0))); },
-     Type::boolean},
-    {"Character.toUpperCase/1", no_receiver, [](const Call& c) { return character(u_toupper(c.integer(0))); },
-     Type::character},
-    {"Character.toLowerCase/1", no_receiver, [](const Call& c) { return character(u_tolower(c.integer(0))); },
-     Type::character},
+    {"getChars/4", text_receivers, get_characters},
+    {"String.copyValueOf/1|String.copyValueOf/3", no_receiver, from_characters, Type::string},
 };
 
 }  // namespace
 
 std::span<const Builtin> string_builtins() { return string_table; }
+
+void check_range(std::int64_t begin, std::int64_t end, std::size_t length, std::string_view exception) {
+  if (begin < 0 || begin > end || std::cmp_greater(end, length)) {
+    fail(exception, fmt::format("Range [{}, {}) out of bounds for length {}", begin, end, length));
+  }
+}
+
+Value unit_slice(Heap& heap, std::string_view text, std::size_t begin, std::size_t end) {
+  const UnitPlace from = place_of(text, begin);
+  const UnitPlace to = place_of(text, end);
+  if (!from.is_second_half && !to.is_second_half)
+    return Value::of_text(text.substr(from.offset, to.offset - from.offset));
+  const std::u16string units =
+      to_units(text.substr(from.offset, to.offset + (to.is_second_half ? 4 : 0) - from.offset));
+  return heap.copy(from_units(units.substr(from.is_second_half ? 1 : 0, end - begin)));
+}
+
+std::u16string units_of(const Call& c, std::size_t index) {
+  const std::string_view text = c.text(index);
+  c.meter().spend(text.size() / 2);
+  return to_units(text);
+}
+
+List& array_of(const Call& c, std::size_t index, Type element) {
+  List* array = c[index].type == Type::list ? &c[index].as<List>() : nullptr;
+  if (array == nullptr || !array->array || array->element != element) {
+    fail_cast(c[index], fmt::format("{}[]", type_name(element)));
+  }
+  return *array;
+}
+
+List& objects_of(const Call& c, std::size_t index) {
+  const bool of_strings = c[index].type == Type::list && c[index].as<List>().element == Type::string;
+  return array_of(c, index, of_strings ? Type::string : Type::def);
+}
 
 }  // namespace troupe::painless
