@@ -6,8 +6,8 @@
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
-#include "http/inspect/inspection.hpp"
 #include "http/mappings/endpoints.hpp"
+#include "http/mappings/index_filter.hpp"
 #include "search/query/query.hpp"
 
 namespace troupe {
@@ -68,25 +68,6 @@ void add_capabilities(const IndexMetadata& index, const std::string& pattern, Ca
   if (glob_match(pattern, "_source")) table["_source"]["_source"].add(index.name, false, false);
 }
 
-Json may_match_own_copy(Request& request) {
-  InspectedShard shard(request);
-  const WeightPtr weight = shard.weigh(Scoring::none());
-  for (const SegmentView& segment : shard.snapshot().segments()) {
-    if (weight->scorer(segment) != nullptr) return true;
-  }
-  return false;
-}
-
-const NodePart may_match_part("may_match", may_match_own_copy);
-
-/// False only if no document of the index can match.
-bool may_match(Request& request, const IndexEntry& index, const Json& filter) {
-  for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-    if (inspect_shard(may_match_part, request, {index}, shard, filter).as_bool()) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 Response field_capabilities(Request& request) {
@@ -108,7 +89,7 @@ Response field_capabilities(Request& request) {
   std::vector<std::string> indices;
   CapabilityTable table;
   for (const IndexEntry& index : resolve_entries(*state, request.text("index"), request.indices_options())) {
-    if (!filter.is_null() && !may_match(request, index, filter)) continue;
+    if (!filter.is_null() && !passes_index_filter(request, index, filter)) continue;
     indices.push_back(index.metadata->name);
     for (const std::string& pattern : patterns) add_capabilities(*index.metadata, pattern, table);
   }

@@ -23,6 +23,10 @@ def setUpModule():
     nodes = cluster.nodes
 
 
+def named(index):
+    return {"term": {"_index": index}}
+
+
 def fill(index, shards, replicas, aliases=None):
     settings = {"number_of_shards": shards, "number_of_replicas": replicas}
     nodes[0].ok("PUT", f"/{index}?wait_for_active_shards=all", {"settings": settings, "aliases": aliases or {}})
@@ -55,8 +59,8 @@ class AnyNode(unittest.TestCase):
             (400, "failed to create query", "GET", "/lone/_explain/1?q=word&df=n", None),
             (200, "text:red", "POST", "/lone/_validate/query?explain&all_shards", {"query": RED}),
             (200, '"valid": false', "GET", "/lone/_validate/query?explain&q=word&df=n", None),
-            (200, '["lone"]', "POST", "/lone/_field_caps?fields=n", {"index_filter": RED}),
-            (200, '"indices": []', "POST", "/lone/_field_caps?fields=n", {"index_filter": {"term": {"text": "no"}}}),
+            (200, '["lone"]', "POST", "/lone/_field_caps?fields=n", {"index_filter": named("lone")}),
+            (200, '"indices": []', "POST", "/lone/_field_caps?fields=n", {"index_filter": named("other")}),
             (200, '"count": 2', "POST", "/lone/_count", {"query": by_id}),
             (200, '"count": 2', "POST", "/lone/_count", {"query": by_query}),
             (200, '"token": "red"', "POST", "/lone/_analyze", {"field": "text", "text": "Red"}),
