@@ -40,6 +40,14 @@ struct DocumentLevel {
   DocumentLevel* parent = nullptr;
 };
 
+/// Stored values are read from the source, but `exists` reads the segment, where nothing else may have put the field.
+void mark_present(const FieldType& field, FieldEncoder& out) {
+  if (field.traits().indexed || field.traits().doc_values) return;
+  if (field.kind() != FieldEncoder::Kind::text) return out.add_keyword(field.name(), "");
+  out.begin_text(field.name(), field.traits().detail, false);
+  out.end_text(0);
+}
+
 class DocumentParser {
  public:
   DocumentParser(const MappingTree& tree, Document& document, ParseMemory& memory, const SourceValue& source,
@@ -203,6 +211,11 @@ class DocumentParser {
         field.index(value, level.output);
       } else if (const SourceValue instead = field.null_value(); !instead.is_null()) {
         field.index(instead, level.output);
+      } else {
+        return;
+      }
+      if (field.traits().stored) [[unlikely]] {
+        mark_present(field, level.output.encoder);
       }
     } catch (const Error& cause) {
       if (cause.reason.starts_with(immense_term_reason)) throw;

@@ -64,7 +64,10 @@ void FieldMapper::read_storage(FieldParameters& parameters, bool doc_values) {
 }
 
 void FieldMapper::read_boost(FieldParameters& parameters) {
-  traits_.boost = static_cast<float>(parameters.real("boost", 1, Parameter::Change::freely));
+  const double boost = parameters.real("boost", 1, Parameter::Change::freely);
+  // OpenSearch takes it for these too, and scores them without it.
+  if (family() == FieldFamily::number || family() == FieldFamily::ip || type_name() == "match_only_text") return;
+  traits_.boost = static_cast<float>(boost);
 }
 
 void FieldMapper::read_similarity(FieldParameters& parameters) {

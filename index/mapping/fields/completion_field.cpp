@@ -123,6 +123,12 @@ class CompletionField : public FieldMapper {
 
   const CompletionOptions* completion() const override { return &options_; }
 
+  /// The entries whose key is `value`.
+  std::optional<TermRange> term_block(const Json& value) const override {
+    const std::string key = value.as_string();
+    return TermRange{key + '\0', key + '\1'};
+  }
+
   std::vector<Json> plain_values(const SourceValue& value) const override {
     const CompletionInput input(value);
     return {input.inputs.begin(), input.inputs.end()};

@@ -47,14 +47,18 @@ QueryPtr parse_terms_query(const Json& body, ParseContext& context) {
     if (list != nullptr) throw parsing_error("[terms] query does not support multiple fields");
     list = &member;
   }
-  JsonFields fields(body, "terms");
+  // The field may have the name of an option, such as `boost`.
+  Json options = Json::object();
+  for (const JsonMember& member : body.members()) {
+    if (&member != list) options.members().push_back(member);
+  }
+  JsonFields fields(options, "terms");
   const bool bitmap = take_choice(fields, "value_type", {"default", "bitmap"}) == 1;
   if (list == nullptr) {
     refuse_leftover(fields);
     throw parsing_error(
         "[terms] query requires a field name, followed by array of terms or a document lookup specification");
   }
-  fields.take(list->key);
   Json::Array values = list->value.is_array() ? list->value.items() : look_up_terms(list->value, context);
   for (const Json& value : values) {
     if (!value.is_scalar()) throw parsing_error("No value specified for terms query");

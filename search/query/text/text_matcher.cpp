@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/mapping/values/completion_entry.hpp"
 #include "search/query/text/phrase.hpp"
 
 namespace troupe {
@@ -30,6 +31,10 @@ OpenWeight TextMatcher::weigh(const Json& text, Scoring scoring) const {
     if (kind == MatchKind::phrase_prefix) require_positions(field_, "phrase prefix");
     if (analysis == nullptr) return whole(text, scoring);
     const std::string spelled = text.as_string();
+    if (const CompletionOptions* completion = field_.type().completion(); completion != nullptr && !options_.is_fuzzy) {
+      const std::vector<std::string> keys = completion->keys(*analysis, spelled);
+      return field_.any_value(Json::Array(keys.begin(), keys.end()), scoring);
+    }
     if (spelled.empty() && !field_.is_text()) return whole(text, scoring);
     const std::vector<Token> tokens = analysis->analyze(spelled);
     if (tokens.empty()) return {};

@@ -78,6 +78,85 @@ def late_constants():
         yield Step("POST", f"/{index}/_refresh")
 
 
+SAMPLES = {
+    "keyword": "a",
+    "match_only_text": "a",
+    "long": 1,
+    "half_float": 1.5,
+    "boolean": True,
+    "date": "2020-01-01",
+    "ip": "10.0.0.1",
+    "integer_range": {"gte": 1, "lte": 1},
+}
+
+
+def fields_of_each_type():
+    def load(index, options):
+        properties = {kind: {"type": kind} | options for kind in SAMPLES}
+        yield from indexed(index, [SAMPLES, dict.fromkeys(SAMPLES), {}], properties)
+
+    yield from load("options-boosts", {"boost": 3})
+    for kind, value in (SAMPLES | {"integer_range": 1}).items():
+        yield search("options-boosts", {"term": {kind: value}})
+    for stored in True, False:
+        index = f"options-stored-{stored}".lower()
+        yield from load(index, {"index": False, "doc_values": False, "store": stored})
+        for kind in SAMPLES:
+            yield search(index, {"exists": {"field": kind}})
+
+
+def fields_named_like_options():
+    names = ["boost", "_name", "value_type"]
+    yield from indexed("options-names", [dict.fromkeys(names, n) for n in range(3)])
+    for name in names:
+        yield search("options-names", {"terms": {name: [0, 2]}})
+
+
+def completions():
+    fields = {"apart": {"type": "completion"}, "joined": {"type": "completion", "preserve_separators": False}}
+    inputs = ["Foo Bar", ["foo", "baz"], {"input": "baz", "weight": 5}, "foobar", "foo bar baz"]
+    yield from indexed("options-completions", [dict.fromkeys(fields, value) for value in inputs], fields)
+    for field in fields:
+        queries = [{kind: {field: text}} for kind in ("term", "match") for text in ("foo", "FOO  bar", "baz", "fo", "")]
+        for query in *queries, {"terms": {field: ["foo", "foobar"]}}, {"match_phrase": {field: "foo bar"}}:
+            yield search("options-completions", {"constant_score": {"filter": query}})
+
+
+def index_filters():
+    properties = {"at": {"type": "date"}, "tag": {"type": "keyword"}, "flat": {"type": "flat_object"}}
+    yield from indexed("options-caps-old", [{"at": "2020-01-01", "tag": "a", "n": 1, "o": {"p": 1}}], properties)
+    level = {"level": {"type": "constant_keyword", "value": "debug"}}
+    yield from indexed("options-caps-new", [{"at": "2024-01-01", "level": "debug"}], {"at": {"type": "date"}} | level)
+    yield Step("PUT", "/options-caps-empty", {"mappings": {"properties": properties}})
+    recent, tagged, none = {"range": {"at": {"gte": "2023"}}}, {"term": {"tag": "b"}}, {"match_none": {}}
+    for query in (
+        recent,
+        tagged,
+        none,
+        {"match_all": {}},
+        {"range": {"n": {"gt": 5}}},
+        {"range": {"at": {"lt": "2000"}}},
+        {"term": {"level": "info"}},
+        {"term": {"level": "debug"}},
+        {"term": {"flat.key": "a"}},
+        {"terms": {"boost": 2, "tag": ["b"]}},
+        {"terms": {"tag": []}},
+        {"prefix": {"tag": "z"}},
+        {"match": {"tag": "b"}},
+        {"ids": {"values": ["9"]}},
+        {"exists": {"field": "o"}},
+        {"exists": {"field": "t*"}},
+        {"constant_score": {"filter": recent}},
+        {"bool": {"filter": [recent, tagged]}},
+        {"bool": {"should": [recent, none]}},
+        {"bool": {"must": tagged, "should": none}},
+        {"bool": {"must_not": recent}},
+        {"bool": {"filter": [{"term": {"_index": "options-caps-new"}}, {"range": {"at": {"gte": "2000"}}}]}},
+    ):
+        path = "/options-caps-*/_field_caps?fields=at"
+        yield Step("POST", path, {"index_filter": query}, lambda reply: sorted(reply["indices"]))
+
+
 def dotted_keys():
     inner = {"type": "nested", "properties": {"x": {"type": "long"}}}
     properties = {"n": {"type": "nested", "properties": {"m": inner}}, "o": {"properties": {"m": inner}}}
@@ -172,6 +251,10 @@ def steps(seed=1):
     yield from scored_keywords(rng)
     yield from stacked_tokens(rng)
     yield from late_constants()
+    yield from fields_of_each_type()
+    yield from fields_named_like_options()
+    yield from completions()
+    yield from index_filters()
     yield from dotted_keys()
     yield from slices()
     yield from parameters()
