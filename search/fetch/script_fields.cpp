@@ -18,7 +18,7 @@ SubPhase script_fields_phase(const FetchContext& context) {
       try {
         scripts[i]->begin_segment(doc.view());
         Json values = scripts[i]->field_values(doc.doc());
-        doc.fields[fields[i].name] = std::move(values);
+        if (!values.items().empty()) doc.fields[fields[i].name] = std::move(values);
       } catch (const Error&) {
         if (!fields[i].ignore_failure) throw;
       }

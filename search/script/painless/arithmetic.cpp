@@ -10,7 +10,9 @@ namespace troupe::painless {
 namespace {
 
 [[noreturn]] void fail_operands(Op op, Value a, Value b) {
-  fail(a.is_null() || b.is_null() ? "null_pointer_exception" : "class_cast_exception",
+  // A bitwise operator has refused its left operand before it looks at the right one.
+  const bool meets_null = a.is_null() || (b.is_null() && (!is_bitwise(op) || is_integral(a.type)));
+  fail(meets_null ? "null_pointer_exception" : "class_cast_exception",
        fmt::format("Cannot apply [{}] operation to types [{}] and [{}].", op_symbol(op), class_name(a), class_name(b)));
 }
 

@@ -96,7 +96,7 @@ Node* Parser::constant(std::uint32_t offset, Value value) {
   return node;
 }
 
-Value Parser::keep_text(std::string text) { return Value::of_text(program_.texts.emplace_back(std::move(text))); }
+Value Parser::keep_text(std::string text) { return Value::of_text(*program_.texts.insert(std::move(text)).first); }
 
 Node* Parser::declare(const Token& name, const Class& type) {
   const bool given = frames_.front().function == &program_.main && find_input(name.text, use_);

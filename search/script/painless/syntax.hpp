@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -163,7 +164,8 @@ struct Program {
 
   /// What the nodes point to.
   std::deque<Node> nodes;
-  std::deque<std::string> texts;
+  /// Each once, so equal literals are the same, as in Java.
+  std::set<std::string> texts;
   std::deque<Class> arrays;
   std::vector<std::shared_ptr<const Object>> patterns;
 };

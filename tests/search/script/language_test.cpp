@@ -81,6 +81,8 @@ TEST(Painless, HasCollectionsAndLambdas) {
       {"def l = [3, 1, 2]; l.sort((a, b) -> b - a); l.remove(0); l.add(9); l", "[2, 1, 9]"},
       {"def m = ['z': 1, 'a': 2]; m.b = 3; m['z']++; m.merge('a', 5, Integer::sum); m", "{a=7, b=3, z=2}"},
       {"def m = ['a': 1, 'b': null]; m.values().removeIf(v -> v == null); m", "{a=1}"},
+      {"def a = new HashSet(64); def b = new HashSet(); for (s in [a, b]) s.addAll([17, 2]); [a, b]",
+       "[[2, 17], [17, 2]]"},
       {"int k = 2; [1, 2, 3].stream().filter(x -> x > 1).mapToInt(x -> x * k).sum()", "10"},
       {"def m = [:]; for (int i = 0; i < 999; i++) { m[i] = i; m.remove(i - 2) } new TreeMap(m)", "{997=997, 998=998}"},
   });

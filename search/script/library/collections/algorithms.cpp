@@ -47,8 +47,9 @@ Value rearranged(const Call& c, absl::FunctionRef<void(std::vector<Value>&)> cha
 
 Value rotated(const Call& c) {
   const std::int64_t distance = c.integer(1);
+  const auto size = static_cast<std::int64_t>(c.sequence(0).size());
+  if (size == 0 || distance % size == 0) return {};
   return rearranged(c, [&](std::vector<Value>& items) {
-    const auto size = static_cast<std::int64_t>(items.size());
     std::rotate(items.begin(), items.end() - (distance % size + size) % size, items.end());
   });
 }

@@ -6,11 +6,17 @@
 
 namespace troupe::painless {
 
+/// Those of the views that cannot change their size, some of which allow a change that would do nothing.
+inline constexpr ObjectClass list_view_class{"java.util.Collections.ListView", "List Collection Iterable"};
+inline constexpr ObjectClass read_only_map_class{"java.util.Collections.UnmodifiableMap", "Map"};
+
 /// The argument at `index`, for a method that may change it. Throws if it is sealed.
 Collection& changing(const Call& call, std::size_t index = 0);
 Sequence& changing_list(const Call& call, std::size_t index = 0);
 Dictionary& changing_map(const Call& call, std::size_t index = 0);
 
+/// If the one argument is a capacity, which Java takes but Painless does not, sizes `map` by it and returns true.
+bool take_capacity(const Call& call, Dictionary& map);
 /// Returns whether `target` changed.
 bool add_all(Collection& target, const Collection& added, Meter& meter);
 /// Overwrites the first items of `list`.

@@ -9,7 +9,6 @@ namespace {
 
 constexpr ObjectClass sub_list_class{"java.util.AbstractList.SubList",
                                      "AbstractList AbstractCollection List Collection Iterable"};
-constexpr ObjectClass list_view_class{"java.util.Collections.ListView", "List Collection Iterable"};
 
 class ListView final : public Sequence {
  public:

@@ -6,7 +6,7 @@
 namespace troupe::painless {
 namespace {
 
-/// The argument, if any, is what to copy, or a capacity.
+/// The argument, if any, is what to copy, or a capacity, which no script can see.
 Value new_list(const Call& c) {
   const Value list = make_list(c.heap());
   if (c.size() == 1 && c[0].type != Type::int32) add_all(list.as<List>(), c.collection(0), c.meter());
@@ -23,13 +23,18 @@ Value place_of(const Call& c, bool last) {
   return Value::of_int(-1);
 }
 
-void insert_at(const Call& c, std::span<const Value> added) {
+Sequence& resized_list(const Call& c) {
   Sequence& list = changing_list(c);
+  if (&list.java_class() == &list_view_class) fail_unsupported(list);
+  return list;
+}
+
+void insert_at(const Call& c, Sequence& list, std::span<const Value> added) {
   list.insert(checked_index(c.integer(1), list.size() + 1, list.index_exception()), added, c.meter());
 }
 
 Value remove_at(const Call& c) {
-  Sequence& list = changing_list(c);
+  Sequence& list = resized_list(c);
   const Value removed = list.at(c.integer(1));
   list.erase(c.integer(1), c.integer(1) + 1, c.meter());
   return removed;
@@ -61,11 +66,12 @@ constexpr Builtin list_table[] = {
     {"lastIndexOf/1", sequence_types, [](const Call& c) { return place_of(c, true); }, Type::int32},
 
     {"set/2", sequence_types, [](const Call& c) { return changing_list(c).replace(c.integer(1), c[2]); }},
-    {"add/2", sequence_types, [](const Call& c) { return insert_at(c, c.arguments.last(1)), Value{}; }},
+    {"add/2", sequence_types,
+     [](const Call& c) { return insert_at(c, resized_list(c), c.arguments.last(1)), Value{}; }},
     {"addAll/2", sequence_types,
      [](const Call& c) {
        const std::vector<Value> added = c.collection(2).snapshot(c.meter());
-       insert_at(c, added);
+       insert_at(c, changing_list(c), added);
        return Value::of_bool(!added.empty());
      },
      Type::boolean},

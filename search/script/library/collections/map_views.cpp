@@ -66,7 +66,7 @@ Value new_entry(const Call& c, const ObjectClass& kind) {
 /// The argument, if any, is what to copy, or a capacity.
 Value new_set(const Call& c, Map::Order order) {
   MapView& set = make_hash_set(c.heap(), order);
-  if (c.size() == 0 || c[0].type == Type::int32) return set.value();
+  if (c.size() == 0 || take_capacity(c, set.map)) return set.value();
   constexpr std::size_t least_room = 12;
   set.map.prepare_for(std::max(c.collection(0).size(), least_room), c.meter());
   add_all(set, c.collection(0), c.meter());

@@ -1,5 +1,8 @@
 // The methods of `Map` that look up or change keys.
 
+#include <algorithm>
+#include <bit>
+
 #include "search/script/library/collections/collections.hpp"
 #include "search/script/painless/object_methods.hpp"
 
@@ -11,8 +14,15 @@ constexpr Types map_receiver = types(Type::map);
 /// The argument, if any, is what to copy, or a capacity.
 Value new_map(const Call& c, Map::Order order) {
   Map& map = make_map(c.heap(), order);
-  if (c.size() == 1 && c[0].type != Type::int32) map.put_all(c.map(0), c.meter());
+  if (c.size() == 1 && !take_capacity(c, map)) map.put_all(c.map(0), c.meter());
   return map.value();
+}
+
+/// For a method that may or may not change the map. Even those read-only maps that are not sealed refuse it.
+Dictionary& updated_map(const Call& c) {
+  Dictionary& map = changing_map(c);
+  if (&map.java_class() == &read_only_map_class) fail_unsupported(map);
+  return map;
 }
 
 MapNode* keyed_node(const Call& c) { return c[0].as<Dictionary>().find(c[1], c.meter()); }
@@ -31,7 +41,7 @@ Value store_computed(Dictionary& map, MapNode* node, Value key, absl::FunctionRe
 }
 
 Value compute_any(const Call& c) {
-  Dictionary& map = changing_map(c);
+  Dictionary& map = updated_map(c);
   c.function(2);
   map.prepare_to_compute(c.meter());
   MapNode* node = keyed_node(c);
@@ -45,7 +55,7 @@ Value compute_any(const Call& c) {
 }
 
 Value compute_if_absent(const Call& c) {
-  Dictionary& map = changing_map(c);
+  Dictionary& map = updated_map(c);
   c.function(2);
   map.prepare_to_compute(c.meter());
   MapNode* node = keyed_node(c);
@@ -58,7 +68,7 @@ Value compute_if_absent(const Call& c) {
 }
 
 Value compute_if_present(const Call& c) {
-  Dictionary& map = changing_map(c);
+  Dictionary& map = updated_map(c);
   c.function(2);
   MapNode* node = keyed_node(c);
   if (node == nullptr || node->value.is_null()) return {};
@@ -71,14 +81,14 @@ Value compute_if_present(const Call& c) {
 }
 
 Value put_if_absent(const Call& c) {
-  Dictionary& map = changing_map(c);
+  Dictionary& map = updated_map(c);
   const Value old = map.get(c[1], c.meter());
   return old.is_null() ? map.put(c[1], c[2], c.meter()) : old;
 }
 
 /// Removes the entry of the first two arguments, or if there is a third, gives it that value.
 Value change_if_equal(const Call& c) {
-  Dictionary& map = changing_map(c);
+  Dictionary& map = updated_map(c);
   MapNode* node = keyed_node(c);
   if (node == nullptr || !equals(node->value, c[2], c.meter())) return Value::of_bool(false);
   c.size() == 4 ? map.assign(*node, c[3]) : map.erase(*node, c.meter());
@@ -86,7 +96,7 @@ Value change_if_equal(const Call& c) {
 }
 
 Value replace_value(const Call& c) {
-  Dictionary& map = changing_map(c);
+  Dictionary& map = updated_map(c);
   MapNode* node = keyed_node(c);
   if (node == nullptr) return {};
   const Value old = node->value;
@@ -144,6 +154,14 @@ Dictionary& changing_map(const Call& call, std::size_t index) {
   Dictionary& map = call.map(index);
   if (map.sealed()) fail_unsupported(map);
   return map;
+}
+
+bool take_capacity(const Call& call, Dictionary& map) {
+  if (call[0].type != Type::int32) return false;
+  if (call[0].bits < 0) throw illegal_argument("Illegal initial capacity: {}", call[0].bits);
+  const std::size_t buckets = std::bit_ceil<std::size_t>(std::max<std::int64_t>(call[0].bits, 2));
+  map.prepare_for(buckets * 3 / 4, call.meter());
+  return true;
 }
 
 Value merge_into(Dictionary& map, Value key, Value value, Value function, Machine& machine) {

@@ -28,7 +28,7 @@ std::optional<Value> member_at(const Call& c, Value container, std::string_view 
   return *index >= static_cast<std::int64_t>(list.size()) ? std::nullopt : std::optional(list.at(*index));
 }
 
-/// A second argument is the result where the path leads nowhere.
+/// A second argument is the result where only the last part of the path is missing.
 Value value_by_path(const Call& c) {
   const std::string_view path = c.text(1);
   if (path.empty()) throw illegal_argument("Missing path");
@@ -38,7 +38,7 @@ Value value_by_path(const Call& c) {
     c.meter().spend();
     const std::size_t end = std::min(path.find('.', start), path.size());
     const auto member = member_at(c, value, path, path.substr(start, end - start), depth);
-    if (!member && c.size() == 3) return c[2];
+    if (!member && c.size() == 3 && end == path.size()) return c[2];
     if (!member) throw illegal_argument("Could not find value at path [{}]", path);
     value = *member;
     start = end + 1;

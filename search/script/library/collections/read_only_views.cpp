@@ -9,7 +9,6 @@ namespace {
 
 constexpr ObjectClass read_only_collection_class{"java.util.Collections.UnmodifiableCollection", "Collection Iterable"};
 constexpr ObjectClass read_only_set_class{"java.util.Collections.UnmodifiableSet", "Set Collection Iterable"};
-constexpr ObjectClass read_only_map_class{"java.util.Collections.UnmodifiableMap", "Map"};
 
 class ReadOnlyCollection final : public Collection {
  public:

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "search/script/library/numbers/digits.hpp"
 #include "search/script/library/streams/stream.hpp"
 #include "search/script/painless/object_methods.hpp"
 
@@ -15,8 +16,13 @@ constexpr const char* summaries = "IntSummaryStatistics LongSummaryStatistics Do
 
 /// An integer as it is, and a `double` as Java's "%f".
 std::string statistic_text(Value number, Meter& meter) {
-  return is_real(number.type) && std::isfinite(number.real()) ? fmt::format("{:f}", number.real())
-                                                              : to_text(number, meter);
+  if (!is_real(number.type) || !std::isfinite(number.real())) return to_text(number, meter);
+  constexpr std::int64_t places = 6;
+  Digits digits = Digits::parse(to_text(number, meter));
+  digits.round(digits.point + places, Rounding::half_up);
+  return fmt::format("{}{}.{}", digits.negative ? "-" : "",
+                     digits.slice(std::min<std::int64_t>(0, digits.point - 1), digits.point),
+                     digits.slice(digits.point, digits.point + places));
 }
 
 template <Type element>

@@ -29,10 +29,22 @@ bool deep_equals(Value a, Value b, Meter& meter) {
   return true;
 }
 
-/// The hash code of a list of the same items, which is what `hash_code` gives for the arrays within, too.
+/// That of a list of the same items; with `deep`, so is that of each array within.
+std::uint32_t hash_of_array(const List& array, bool deep, Meter& meter) {
+  const Meter::Level level(meter);
+  std::uint32_t hash = 1;
+  array.each(
+      [&](Value item) {
+        hash =
+            hash * 31 + (deep && is_array(item) ? hash_of_array(item.as<List>(), deep, meter) : hash_code(item, meter));
+      },
+      meter);
+  return hash;
+}
+
+template <bool deep>
 Value hash_of_items(const Call& c) {
-  if (c[0].is_null()) return Value::of_int(0);
-  return Value::of_int(hash_code(object_array(c, 0).value(), c.meter()));
+  return Value::of_int(c[0].is_null() ? 0 : hash_of_array(object_array(c, 0), deep, c.meter()));
 }
 
 Value copied_between_arrays(const Call& c) {
@@ -63,8 +75,9 @@ constexpr Builtin array_table[] = {
      [](const Call& c) { return make_list_view(c.heap(), object_array(c, 0), ListAccess::fixed_size); }},
     {"Arrays.deepEquals/2|Objects.deepEquals/2", no_receiver,
      [](const Call& c) { return Value::of_bool(deep_equals(c[0], c[1], c.meter())); }, Type::boolean},
-    {"Arrays.deepHashCode/1|Objects.hash/1", no_receiver, hash_of_items, Type::int32},
-    {"Arrays.deepToString/1|Arrays.toString/1", no_receiver,
+    {"Arrays.deepHashCode/1", no_receiver, hash_of_items<true>, Type::int32},
+    {"Objects.hash/1", no_receiver, hash_of_items<false>, Type::int32},
+    {"Arrays.deepToString/1", no_receiver,
      [](const Call& c) {
        return c.heap().copy(to_text(c[0].is_null() ? c[0] : c.object<List>(0, Type::list).value(), c.meter()));
      },

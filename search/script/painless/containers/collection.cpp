@@ -1,6 +1,7 @@
 #include "search/script/painless/containers/collection.hpp"
 
 #include "base/error.hpp"
+#include "search/script/painless/containers/list.hpp"
 #include "search/script/painless/object_methods.hpp"
 
 namespace troupe::painless {
@@ -90,7 +91,9 @@ bool Collection::equals(const Object& other, Meter& meter) const {
 }
 
 std::int32_t Collection::hash_code(Meter& meter) const {
-  if (value_type() == Type::collection) return Object::hash_code(meter);
+  const bool array = value_type() == Type::list && static_cast<const List*>(this)->array;
+  // These equal only themselves. Java's hash code is then as arbitrary.
+  if (array || value_type() == Type::collection) return static_cast<std::int32_t>(value().bits >> 4);
   const bool ordered = value_type() != Type::set;
   std::uint32_t sum = ordered ? 1 : 0;
   each([&](Value item) { sum = sum * (ordered ? 31 : 1) + painless::hash_code(item, meter); }, meter);
