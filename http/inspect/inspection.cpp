@@ -32,9 +32,10 @@ Json inspected_query(const Request& request) {
 }
 
 Json inspect_shard(const NodePart& part, Request& request, const IndexTarget& target, std::uint32_t shard,
-                   const Json& query) {
+                   const Json& query, bool rewrite) {
   const IndexMetadata& index = *target.index.metadata;
-  Json order = Json::object({{"index", index.name}, {"uuid", index.uuid}, {"shard", shard}, {"query", query.dump()}});
+  Json order = Json::object(
+      {{"index", index.name}, {"uuid", index.uuid}, {"shard", shard}, {"query", query.dump()}, {"rewrite", rewrite}});
   if (!target.filter.is_null()) order["filter"] = target.filter.dump();
   Result<Json> result;
   for (const std::string& holder :
@@ -51,6 +52,7 @@ InspectedShard::InspectedShard(Node& node, Json order)
       filter_query_(parse_ordered_query(node, order["filter"])),
       reader_(ordered_reader(node, *state_, order)),
       context_(reader_, state_->settings, node.request_memory(), now_millis()) {
+  context_.shows_expansions = !filter_query_ && order["rewrite"].as_bool();
   if (filter_query_) filter_ = filter_query_->weigh(context_, Scoring::none());
   context_.restrict_to(filter_);
 }

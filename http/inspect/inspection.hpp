@@ -16,9 +16,9 @@ Json inspected_query(const Request& request);
 
 /// From a job: what `part` makes of a query on one copy of a shard, on whichever node has it. `part` reads the shard
 /// and the query through an `InspectedShard`. The request's `preference` chooses the copy, and another is tried if that
-/// fails.
+/// fails. Without `rewrite`, the query describes its patterns and fuzzy words as they were typed.
 Json inspect_shard(const NodePart& part, Request& request, const IndexTarget& target, std::uint32_t shard,
-                   const Json& query);
+                   const Json& query, bool rewrite = true);
 
 /// A query that is weighed on this node's copy of a shard outside any search, with the filter of the aliases that lead
 /// there.

@@ -23,7 +23,7 @@ Json validate_on_shard(Request& request, const IndexTarget& target, std::uint32_
   Json verdict = Json::object({{"index", target.index.metadata->name}});
   if (names_shard) verdict["shard"] = shard;
   try {
-    Json description = inspect_shard(validate_part, request, target, shard, query);
+    Json description = inspect_shard(validate_part, request, target, shard, query, request.flag("rewrite", false));
     verdict["valid"] = true;
     verdict["explanation"] = std::move(description);
   } catch (const Error& error) {

@@ -161,7 +161,7 @@ class AnalyzeRequest {
         out.end_object();
       }
       first_position += stream.position_count + gap_;
-      first_offset += ends.at(text.size()) + 1;
+      first_offset += ends.at(text.size()) + chain.offset_gap;
     }
     out.end_array();
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "index/analysis/analyzer.hpp"
 #include "index/analysis/text_rewrite.hpp"
 #include "index/analysis/token_stream.hpp"
 
@@ -16,8 +17,9 @@ struct AnalysisStep {
   std::function<void(Subject&)> apply;
   /// Whether it works character by character, and so suits a normalizer or a piece of a term.
   bool normalizes = false;
-  /// Whether it is left out where a later filter analyses its own synonyms.
-  bool adds_synonyms = false;
+  Stacking stacking = Stacking::none;
+  /// If set, what a later filter runs instead when it analyses its own synonyms.
+  std::function<void(Subject&)> for_synonyms;
   /// For `_analyze` to show.
   std::string name;
 };
@@ -33,6 +35,8 @@ struct AnalysisChain {
   std::vector<TokenFilter> filters;
   /// The positions left empty between two values of a field, unless the field says otherwise.
   std::uint32_t position_increment_gap = 100;
+  /// The same for the offsets that `_analyze` shows.
+  std::uint32_t offset_gap = 1;
   /// Whether a user put it together.
   bool custom = false;
 };

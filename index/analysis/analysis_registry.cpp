@@ -94,6 +94,24 @@ void refuse_files(const StepOptions& options) {
   }
 }
 
+/// Throws for what would be taken without its effect. Stored definitions may hold it, and are not checked.
+void refuse_unheeded_options(const Settings& definition) {
+  const std::string type = definition.text("type").value_or("");
+  for (const std::string_view key : {"enable_position_increments", "update_offsets"}) {
+    if (definition.find(key) != nullptr && (type == "stop" || type == "length" || type == "keep" || type == "trim"))
+      throw illegal_argument("[{}] of the [{}] filter is not supported", key, type);
+  }
+}
+
+void refuse_partial_snowball(const Settings& analyzer) {
+  if (analyzer.text("type") != "snowball") return;
+  const std::string language = analyzer.text("language").value_or(analyzer.text("name").value_or(""));
+  if (language == "Turkish") throw illegal_argument("The [snowball] analyzer does not support the language [Turkish]");
+  if ((language == "Dutch" || language == "French" || language == "German") && analyzer.find("stopwords") == nullptr)
+    throw illegal_argument("The stop words of [{}] are not built in: give the [snowball] analyzer [stopwords]",
+                           language);
+}
+
 Settings definition_of(const Settings& index_settings, std::string_view kind, std::string_view name) {
   return index_settings.below(fmt::format("index.analysis.{}.{}.", kind, name));
 }
@@ -128,6 +146,7 @@ struct StepMaker {
       return {step.as_string(), definition_of(index_settings, kind, step.as_string()), index_settings, &chain};
     }
     Settings definition = Settings::from_json(step);
+    refuse_unheeded_options(definition);
     return {"__anonymous__" + definition.text("type").value_or(""), std::move(definition), index_settings, &chain};
   }
 
@@ -144,6 +163,13 @@ struct StepMaker {
 };
 
 }  // namespace
+
+void check_requested_analysis(const Settings& index_settings) {
+  for (const std::string& name : defined_names(index_settings, "filter"))
+    refuse_unheeded_options(definition_of(index_settings, "filter", name));
+  for (const std::string& name : defined_names(index_settings, "analyzer"))
+    refuse_partial_snowball(definition_of(index_settings, "analyzer", name));
+}
 
 AnalysisRegistry::AnalysisRegistry(Settings index_settings) : settings_(std::move(index_settings)) {
   for (const std::string& name : defined_names(settings_, "analyzer")) {
@@ -186,6 +212,8 @@ AnalyzerPtr AnalysisRegistry::define_analyzer(const std::string& name, Settings 
   };
   AnalysisChain chain = assemble(normalizer ? Json() : Json(tokenizer), names("char_filter"), names("filter"), name);
   chain.position_increment_gap = options.count("position_increment_gap", chain.position_increment_gap);
+  if (const std::int64_t gap = options.settings.integer("offset_gap", -1); gap >= 0 && gap <= INT32_MAX)
+    chain.offset_gap = gap;
   return std::make_shared<Analyzer>(std::move(chain));
 }
 

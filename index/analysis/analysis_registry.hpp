@@ -9,6 +9,10 @@
 
 namespace troupe {
 
+/// Throws a 400 if a request defines a step with an option that would not have its effect. An index that holds such a
+/// definition already still opens.
+void check_requested_analysis(const Settings& index_settings);
+
 /// The analyzers and normalizers of an index: those that its settings define, and the built-in ones. Immutable;
 /// thread-safe.
 class AnalysisRegistry {

@@ -28,7 +28,9 @@ void tokenize_rewritten(const AnalysisChain& chain, std::string_view text, Token
 
 }  // namespace
 
-Analyzer::Analyzer(AnalysisChain chain) : chain_(std::make_shared<const AnalysisChain>(std::move(chain))) {}
+Analyzer::Analyzer(AnalysisChain chain) : chain_(std::make_shared<const AnalysisChain>(std::move(chain))) {
+  for (const TokenFilter& filter : chain_->filters) stacking_ = std::max(stacking_, filter.stacking);
+}
 
 void Analyzer::analyze_into(std::string_view text, TokenStream& stream) const {
   if (chain_->char_filters.empty()) {
@@ -40,7 +42,7 @@ void Analyzer::analyze_into(std::string_view text, TokenStream& stream) const {
   for (const TokenFilter& filter : chain_->filters) filter.apply(stream);
 }
 
-std::vector<Token> Analyzer::analyze(std::string_view text) const {
+std::vector<Token> Analyzer::analyze(std::string_view text, std::vector<Token>* removed) const {
   TokenStream stream;
   stream.tokens.reserve(std::min<std::size_t>(text.size() / 2 + 1, 256));
   analyze_into(text, stream);
@@ -50,6 +52,8 @@ std::vector<Token> Analyzer::analyze(std::string_view text) const {
     tokens.push_back({std::string(stream.term(slot)), slot.position, slot.position_length, slot.start, slot.end,
                       token_type_name(slot.type)});
   }
+  for (std::size_t i = 0; removed != nullptr && i < stream.removed.size(); ++i)
+    removed->push_back({.position = stream.removed[i].position, .position_length = stream.removed[i].length});
   return tokens;
 }
 

@@ -55,8 +55,9 @@ AnalysisChain english_chain(const StepOptions& options) {
 }
 
 AnalysisChain snowball_chain(const StepOptions& options) {
-  const bool english = to_lower_case(options.text("language", "english")) == "english";
-  AnalysisChain chain = english ? english_words(options) : standard_chain(options);
+  const std::string language = to_lower_case(options.text("language", options.text("name", "english")));
+  AnalysisChain chain = language == "english" ? english_words(options) : standard_chain(options);
+  if (language == "porter") chain.filters.insert(chain.filters.begin(), possessive_filter(options));
   chain.filters.push_back(snowball_filter(options));
   return chain;
 }

@@ -78,7 +78,8 @@ TokenFilter term_filter(std::function<void(std::string& term)> change, TermChang
 TokenFilter without_words(WordSet words);
 TokenFilter mark_keywords(WordSet words);
 /// Only shingles of `size` words. With `pad`, empty words follow the last, so that every word starts a shingle.
-TokenFilter fixed_shingles(std::uint32_t size, bool pad);
+/// `filler` stands for an empty or a removed word.
+TokenFilter fixed_shingles(std::uint32_t size, bool pad, std::string filler = {});
 
 /// Lengths in code points.
 struct GramSizes {

@@ -28,6 +28,7 @@ void TokenStream::reset(std::string_view text) {
   bytes_.assign(text).append(padding, '\0');
   end_offset = text_size_ = text.size();
   tokens.clear();
+  removed.clear();
   position_count = 0;
 }
 

@@ -71,6 +71,11 @@ class TokenStream {
 
   /// Empties `tokens` and returns what it held, for a filter that pushes others. Valid until the next call.
   std::span<const TokenSlot> take_tokens();
+  /// The same, for a filter that gives them other positions.
+  std::span<const TokenSlot> take_tokens_to_move() {
+    removed.clear();
+    return take_tokens();
+  }
 
   /// Valid until the next `set_term`.
   std::string_view term(const TokenSlot& token) const { return {bytes_.data() + token.term_at, token.term_size}; }
@@ -88,6 +93,12 @@ class TokenStream {
 
   /// In order of position.
   std::vector<TokenSlot> tokens;
+  struct Place {
+    std::uint32_t position;
+    std::uint32_t length;
+  };
+  /// Where the tokens stood that filters took out. Without them, the paths of a graph could not be followed.
+  std::vector<Place> removed;
   /// The positions that the text takes up, with those of tokens that were removed at its end.
   std::uint32_t position_count = 0;
   /// The size of the text before any character filter, which is what the tokens' offsets refer to.

@@ -136,6 +136,13 @@ struct FieldTraits {
   /// whose terms are the prefixes, of 1 to 20 characters, of the longest shingle at each position.
   std::uint32_t shingle_size = 1;
   std::string prefix_field;
+  /// The lengths of those prefixes, in characters. `index_prefixes` gives a text field the same subfield, of its words.
+  std::uint32_t shortest_prefix = 1;
+  std::uint32_t longest_prefix = 20;
+  /// For `index_phrases`: the name of the `._index_phrase` subfield, whose terms are pairs of words.
+  std::string phrase_field;
+  /// Why a request may not define such a field, if it may not. An index that holds one already still opens.
+  std::string objection;
   /// For one key of a flat_object: what all its terms start with. `term` and `term_range` add it.
   std::string term_prefix;
   /// The path of the nearest nested object around the field; empty if it belongs to the root document.

@@ -22,7 +22,17 @@ Mapping::Mapping(std::unique_ptr<const MappingTree> tree) : tree_(std::move(tree
 Mapping::~Mapping() = default;
 
 MappingPtr Mapping::merge(const Json& update) const {
-  return std::make_shared<Mapping>(std::make_unique<MappingTree>(tree_->context, tree_.get(), update));
+  auto merged = std::make_shared<Mapping>(std::make_unique<MappingTree>(tree_->context, tree_.get(), update));
+  merged->check_new_fields(this);
+  return merged;
+}
+
+void Mapping::check_new_fields(const Mapping* before) const {
+  for (const auto& [name, entry] : tree_->entries) {
+    if (entry.field == nullptr || entry.field->traits().objection.empty()) continue;
+    if (before == nullptr || before->field(entry.field->name()) == nullptr)
+      throw mapper_error("{}", entry.field->traits().objection);
+  }
 }
 
 Json Mapping::to_json() const {

@@ -76,7 +76,13 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
     if (is_reserved_field_name(child.name)) throw mapper_error("Field [{}] is defined more than once", child.name);
     add_entries(child, {});
   }
-  if (std::ssize(entries) - std::ssize(metadata_fields()) > context->total_fields_limit) {
+  // The subfields of `index_prefixes` and `index_phrases` are not counted, as they were not when older indices were
+  // made.
+  const auto uncounted = std::ranges::count_if(entries, [](const auto& named) {
+    const MappingNode* const node = named.second.node;
+    return node == nullptr || (node->mapper && node->mapper->type_name() == "text" && named.first != node->path);
+  });
+  if (std::ssize(entries) - uncounted > context->total_fields_limit) {
     throw illegal_argument("Limit of total fields [{}] has been exceeded", context->total_fields_limit);
   }
   if (const std::int64_t limit = context->settings.integer("index.mapping.nested_fields.limit", 50);

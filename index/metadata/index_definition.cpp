@@ -68,7 +68,9 @@ void check_routing(const IndexMetadata& index) {
 MappingPtr parse_new_mapping(const Json& mappings, const Settings& settings) {
   const MappingPtr without_fields = Mapping::parse({}, settings);  // Errors in the settings are not the mapping's.
   try {
-    return mappings.is_null() ? without_fields : Mapping::parse(mappings, settings);
+    MappingPtr mapping = mappings.is_null() ? without_fields : Mapping::parse(mappings, settings);
+    mapping->check_new_fields(nullptr);
+    return mapping;
   } catch (Error& error) {
     if (error.type != "mapper_parsing_exception" || error.reason.starts_with("Failed to parse mapping")) throw;
     throw mapper_error("Failed to parse mapping [_doc]: {}", error.reason).caused_by(error);

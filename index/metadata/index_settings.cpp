@@ -1,6 +1,7 @@
 #include "index/metadata/index_settings.hpp"
 
 #include "base/glob.hpp"
+#include "index/analysis/analysis_registry.hpp"
 #include "index/analysis/pattern_options.hpp"
 #include "index/metadata/inert_options.hpp"
 
@@ -104,6 +105,7 @@ Settings parse_index_settings(const Json& object, const std::function<bool(const
     settings.values[std::move(name)] = std::move(value);
   }
   analysis::check_new_patterns(settings);
+  check_requested_analysis(settings);
   return settings;
 }
 

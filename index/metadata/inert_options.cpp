@@ -31,7 +31,6 @@ constexpr Setting inert_index_settings[] = {
     {"index.routing.allocation.include.*", takes::nothing},
     {"index.routing.allocation.exclude.*", takes::nothing},
     {"index.routing.allocation.require.*", takes::nothing},
-    {"index.analysis.analyzer.*.offset_gap", takes::one_of("1,-1"), "", at_rest},
 
     {"index.sort.field", takes::list, "", at_creation},
     {"index.sort.order", takes::list, "", at_creation},

@@ -69,6 +69,9 @@ void ShardSearch::weigh() {
   shard_.named_queries.clear();
   shard_.inner_hits.clear();
   shard_.clause_count = 0;
+  const auto filter = request.index_filters.find(shard_.index().name);
+  const bool filtered = filter != request.index_filters.end();
+  shard_.shows_expansions = !filtered;
 
   const bool scored =
       (request.size != 0 && (request.sort.needs_scores() || request.track_scores || explains(*request.fetch))) ||
@@ -79,7 +82,7 @@ void ShardSearch::weigh() {
            : request.query      ? request.query->weigh(shard_, scoring)
                                 : all_weight(scoring.boost);
   std::vector<WeightPtr> limits;
-  if (const auto filter = request.index_filters.find(shard_.index().name); filter != request.index_filters.end()) {
+  if (filtered) {
     query_ = bool_weight(
         {.must = {query_}, .filter = {limits.emplace_back(weigh_aside(*filter->second, shard_, Scoring::none()))}});
   }

@@ -51,7 +51,9 @@ class SearchedField {
   /// Throws unless the field holds strings. `query` is such as "prefix".
   void require_strings(std::string_view query) const;
 
-  /// The subfield of a search_as_you_type that holds `prefix` as a term of its own, if there is one.
+  /// None unless it is mapped and has all of this field's documents: older versions did not write every subfield.
+  std::optional<SearchedField> whole_subfield(const std::string& name) const;
+  /// The subfield that holds `prefix` as a term of its own, if there is one.
   std::optional<SearchedField> indexed_prefixes(std::string_view prefix) const;
 
   WeightPtr exists(float score) const;
@@ -85,6 +87,8 @@ class SearchedField {
   WeightPtr numbers(std::vector<ValueBounds> ranges, Scoring scoring, std::string description) const;
   WeightPtr string_term(std::string term, Scoring scoring) const;
   const Analyzer* normalizer() const;
+  /// Null unless the prefixes' subfield can answer.
+  WeightPtr prefix_by_subfield(const std::string& start, const PatternOptions& options, Scoring scoring) const;
   WeightPtr expand(const TermExpansion& terms, TermRewrite rewrite, Scoring scoring, std::string_view shown) const;
 
   ShardContext* shard_;

@@ -6,9 +6,6 @@
 namespace troupe {
 namespace {
 
-/// search_as_you_type indexes prefixes up to this many characters.
-constexpr std::size_t longest_indexed_prefix = 20;
-
 /// For a wildcard or a regular expression, in which `text` is then taken literally.
 std::string escape_pattern(std::string_view text) {
   std::string escaped;
@@ -48,25 +45,47 @@ WeightPtr SearchedField::expand(const TermExpansion& terms, TermRewrite rewrite,
 WeightPtr SearchedField::prefix(std::string_view prefix, const PatternOptions& options, Scoring scoring) const {
   if (is_index_name()) return index_named(std::string(prefix) + '*', options.ignore_case, scoring.boost);
   require_strings("prefix");
-  std::string start = type_->term(prefix);
-  const bool plain = !options.ignore_case && options.rewrite.method == TermRewrite::Method::constant;
-  if (plain) {
-    if (const std::optional<SearchedField> prefixes = indexed_prefixes(start)) {
-      return constant_weight(prefixes->token(std::move(start), Scoring::none()), scoring.boost);
-    }
-  }
+  const std::string start = type_->term(prefix);
+  if (WeightPtr weight = prefix_by_subfield(start, options, scoring)) return weight;
   require_expensive_queries(*shard_, "[prefix] queries",
                             " For optimised prefix queries on text fields please enable [index_prefixes].");
-  if (!plain)
+  if (options.ignore_case || options.rewrite.method != TermRewrite::Method::constant)
     return expand(TermExpansion(prefix_pattern(start, options.ignore_case)), options.rewrite, scoring, start + '*');
   count_clauses(*shard_);
   return term_range_weight(*shard_, name(), prefix_range(start), scoring.boost, name() + ':' + start + '*');
 }
 
+WeightPtr SearchedField::prefix_by_subfield(const std::string& start, const PatternOptions& options,
+                                            Scoring scoring) const {
+  const std::optional<SearchedField> prefixes = indexed_prefixes(start);
+  if (!prefixes) return nullptr;
+  const bool of_words = type_->type_name() == "text";
+  const bool scored = options.rewrite.method != TermRewrite::Method::constant || prefixes->name() == name() ||
+                      (options.rewrite.blended && !of_words);
+  WeightPtr weight = options.ignore_case ? prefixes->value_in_any_case(start, scoring)
+                     : scored            ? prefixes->token(start, scoring)
+                                         : constant_weight(prefixes->token(start, Scoring::none()), scoring.boost);
+  if (!of_words) return weight;
+  return highlighted_as(std::move(weight),
+                        selected_terms_weight(name(), prefix_pattern(start, options.ignore_case), scoring.boost, {}));
+}
+
+std::optional<SearchedField> SearchedField::whole_subfield(const std::string& name) const {
+  std::optional<SearchedField> subfield = name.empty() ? std::nullopt : find(*shard_, name);
+  const auto is_whole = [&](const SegmentView& view) {
+    const SegmentField* const own = view.segment->field(type_->name());
+    const SegmentField* const other = view.segment->field(name);
+    return own == nullptr || (other != nullptr && other->presence().count() == own->presence().count());
+  };
+  return subfield && std::ranges::all_of(shard_->snapshot().segments(), is_whole) ? subfield : std::nullopt;
+}
+
 std::optional<SearchedField> SearchedField::indexed_prefixes(std::string_view prefix) const {
-  const std::string& subfield = type_->traits().prefix_field;
-  if (subfield.empty() || prefix.empty() || count_code_points(prefix) > longest_indexed_prefix) return std::nullopt;
-  return find(*shard_, subfield);
+  const FieldTraits& traits = type_->traits();
+  if (traits.prefix_field.empty()) return std::nullopt;
+  const std::size_t length = count_code_points(prefix);
+  if (length < traits.shortest_prefix || length > traits.longest_prefix) return std::nullopt;
+  return whole_subfield(traits.prefix_field);
 }
 
 WeightPtr SearchedField::wildcard(std::string_view pattern, const PatternOptions& options, Scoring scoring) const {

@@ -100,7 +100,7 @@ class BoolWeight final : public Weight {
   /// pruning sees every term.
   void add_alternatives(const SegmentView& segment, std::vector<ScorerPtr>& out) const {
     for (const WeightPtr& clause : clauses_.should) {
-      const auto* const inner = minimum_ <= 1 ? dynamic_cast<const BoolWeight*>(clause.get()) : nullptr;
+      const auto* const inner = minimum_ <= 1 ? dynamic_cast<const BoolWeight*>(&clause->underlying()) : nullptr;
       if (inner != nullptr && inner->is_plain_disjunction()) {
         inner->add_alternatives(segment, out);
       } else if (ScorerPtr scorer = clause->scorer(segment)) {

@@ -7,18 +7,23 @@
 namespace troupe {
 
 PhraseScorer::PhraseScorer(std::span<const PhraseSlot> slots, std::vector<Terms> terms, std::uint32_t slop,
-                           const TermScoring& scoring, const std::uint8_t* norms, WorkCounters& work)
-    : scoring_(scoring), norms_(norms), work_(work), positions_(slots.size()) {
+                           bool stacked_field, const TermScoring& scoring, const std::uint8_t* norms,
+                           WorkCounters& work)
+    : stacked_(stacked_field), scoring_(scoring), norms_(norms), work_(work), positions_(slots.size()) {
   for (std::size_t index = 0; index < slots.size(); ++index) {
     Slot& slot = slots_.emplace_back(Slot{std::move(terms[index]), index, slots[index].position});
     for (const auto& term : slot.terms) slot.cost += term->cost();
+    if (slot.terms.empty()) slot.cost = UINT64_MAX;
+    stacked_ = stacked_ || slot.terms.size() != 1;
   }
   std::ranges::sort(slots_, {}, &Slot::cost);
+  if (stacked_) counted_ = std::ranges::find(slots_, 0, &Slot::index) - slots_.begin();
   if (slop != 0) sloppy_.emplace(slots, slop);
 }
 
 bool PhraseScorer::read_positions(Slot& slot, DocId doc) {
   std::vector<std::uint32_t>& positions = positions_[slot.index];
+  if (slot.terms.empty()) return !positions.empty();
   positions.clear();
   for (const auto& term : slot.terms) {
     if (!term->postings().find(doc)) continue;
@@ -58,14 +63,16 @@ std::optional<std::uint32_t> PhraseScorer::folded_freq(DocId doc) {
 
 std::uint32_t PhraseScorer::exact_freq(DocId doc) {
   if (const auto settled = folded_freq(doc)) return *settled;
-  // The rarest slot's positions, less those that a later slot does not bear out.
-  if (!read_positions(slots_[0], doc)) return 0;
-  std::vector<std::uint32_t>& open = positions_[slots_[0].index];
+  // The counted slot's positions, less those that another slot does not bear out.
+  Slot& counted = slots_[counted_];
+  if (!read_positions(counted, doc)) return 0;
+  std::vector<std::uint32_t>& open = positions_[counted.index];
   std::size_t count = open.size();
-  for (std::size_t next = 1; next < slots_.size() && count != 0; ++next) {
+  for (std::size_t next = 0; next < slots_.size() && count != 0; ++next) {
+    if (next == counted_) continue;
     if (!read_positions(slots_[next], doc)) return 0;
     const std::vector<std::uint32_t>& others = positions_[slots_[next].index];
-    const std::int64_t shift = std::int64_t{slots_[next].offset} - slots_[0].offset;
+    const std::int64_t shift = std::int64_t{slots_[next].offset} - counted.offset;
     std::size_t kept = 0;
     for (std::size_t i = 0, k = 0; i < count && k < others.size();) {
       const std::int64_t ahead = open[i] + shift - others[k];
@@ -86,11 +93,26 @@ float PhraseScorer::freq(DocId doc, bool any) {
   return complete ? sloppy_->freq(positions_, any) : 0;
 }
 
+std::uint64_t PhraseScorer::folded_ends(DocId doc) {
+  std::uint64_t ends = ~0ULL;
+  if (sloppy_) return ends;
+  for (Slot& slot : std::span(slots_).first(slots_.size() - 1)) {
+    std::uint64_t bits = 0;
+    for (const auto& term : slot.terms) {
+      if (!term->postings().find(doc)) continue;
+      bits |= term->postings().folded_positions().first;
+      pacer_.tick(1 + term->postings().freq() / 8);
+    }
+    ends &= std::rotl(bits, static_cast<int>((slots_.back().offset - slot.offset) % 64));
+  }
+  return ends;
+}
+
 void PhraseScorer::approximate(DocWindow& docs) {
   for (Slot& slot : slots_) {
     if (slot.terms.size() == 1) {
       slot.terms[0]->match(docs);
-    } else {
+    } else if (!slot.terms.empty()) {
       DocWindow any(docs.base);
       for (const auto& term : slot.terms) term->add_matches(docs, any);
       docs.intersect(any);

@@ -18,12 +18,20 @@ class PhraseScorer final : public Scorer {
   /// A slot's terms that the segment has; at least one.
   using Terms = std::vector<std::unique_ptr<TermScorer>>;
 
-  /// The terms score by `scoring`, so that each bounds the phrase's score.
-  PhraseScorer(std::span<const PhraseSlot> slots, std::vector<Terms> terms, std::uint32_t slop,
+  /// The terms score by `scoring`, so that each bounds the phrase's score. A slot with a selector has none.
+  /// `stacked_field` says that a position of the field may hold several tokens.
+  PhraseScorer(std::span<const PhraseSlot> slots, std::vector<Terms> terms, std::uint32_t slop, bool stacked_field,
                const TermScoring& scoring, const std::uint8_t* norms, WorkCounters& work);
 
   /// With `any`, only whether it is above zero counts.
   float freq(DocId doc, bool any);
+
+  // For a phrase whose last slot has a selector. Only these and the methods that find candidates may be called then.
+
+  /// The positions, modulo 64, at which the last word of an occurrence could stand in a candidate.
+  std::uint64_t folded_ends(DocId doc);
+  /// Where the caller puts the positions of the last word, in order, before it calls `freq`.
+  std::vector<std::uint32_t>& last_positions() { return positions_.back(); }
 
   void match(DocWindow& docs) override;
   void score(std::span<const DocId> docs, float* scores) override;
@@ -44,7 +52,7 @@ class PhraseScorer final : public Scorer {
   };
 
   /// Whether the phrase cannot occur more often than the slot's one term.
-  bool bounds(const Slot& slot) const { return !sloppy_ && slot.terms.size() == 1; }
+  bool bounds(const Slot& slot) const { return !sloppy_ && slot.terms.size() == 1 && (!stacked_ || slot.index == 0); }
   /// Fills the slot's entry of `positions_`; false if the document has none of its terms.
   bool read_positions(Slot& slot, DocId doc);
   std::uint32_t exact_freq(DocId doc);
@@ -53,6 +61,10 @@ class PhraseScorer final : public Scorer {
 
   /// Rarest first.
   std::vector<Slot> slots_;
+  /// Whether a slot may find several tokens at one position. Each of the first slot's is then an occurrence.
+  bool stacked_;
+  /// The slot whose tokens are counted: any will do unless they are stacked, and the rarest is quickest.
+  std::size_t counted_ = 0;
   std::optional<SloppyPhrase> sloppy_;
   const TermScoring& scoring_;
   const std::uint8_t* norms_;

@@ -92,7 +92,9 @@ void ShardContext::use_statistics(std::shared_ptr<const ScoringStatistics> all_s
 
 const Similarity& ShardContext::similarity(const FieldType& field) {
   if (const auto found = similarities_.find(field.name()); found != similarities_.end()) return *found->second;
-  auto made = std::make_shared<Similarity>(index().settings, field.similarity(), field_statistics(field.name()));
+  FieldStatistics statistics = field_statistics(field.name());
+  if (!counts_repeats(field)) statistics.sum_total_freq = statistics.sum_doc_freq;
+  auto made = std::make_shared<Similarity>(index().settings, field.similarity(), statistics);
   return *(similarities_[field.name()] = std::move(made));
 }
 

@@ -71,6 +71,9 @@ class ShardContext {
   /// Set by whatever makes the answer depend on more than the request and the snapshot, such as `now` or a random
   /// number. Such an answer is not cached.
   bool volatile_answer = false;
+  /// Whether weights that are made from now on describe a prefix, a pattern or a fuzzy word by the terms that it stands
+  /// for, and not as it was typed. Off through a filtered alias, as those may be terms of hidden documents.
+  bool shows_expansions = true;
   /// The path of the `nested` query or aggregation that is being weighed; empty at the top.
   std::string nested_path;
   /// Leaf clauses weighed so far, held against `indices.query.bool.max_clause_count`.

@@ -8,10 +8,15 @@
 
 #include "base/settings.hpp"
 #include "index/codec/impacts.hpp"
+#include "index/mapping/field_type.hpp"
 #include "search/scoring/explanation.hpp"
 #include "search/scoring/statistics.hpp"
 
 namespace troupe {
+
+/// Whether a term scores more for occurring several times in a field. A match_only_text keeps its frequencies only
+/// with the positions that its phrases run on.
+inline bool counts_repeats(const FieldType& field) { return field.type_name() != "match_only_text"; }
 
 /// How one field of one shard is scored: BM25, LegacyBM25 or boolean. Every step rounds as Lucene's does.
 class Similarity {

@@ -10,14 +10,27 @@ namespace troupe {
 
 SloppyPhrase::SloppyPhrase(std::span<const PhraseSlot> slots, std::uint32_t slop) : slop_(slop) {
   std::map<std::string_view, std::size_t> first_slot;
+  const auto join = [&](std::size_t earlier, std::size_t slot) {
+    repeats_ = true;
+    repeats_alternatives_ = repeats_alternatives_ || slots[earlier].terms.size() > 1 || slots[slot].terms.size() > 1;
+    const std::size_t joined = walkers_[earlier].group;
+    for (Walker& walker : walkers_) walker.group = walker.group == joined ? slot : walker.group;
+  };
   for (std::size_t slot = 0; slot < slots.size(); ++slot) {
     walkers_.push_back({.offset = slots[slot].position, .group = slot});
-    for (const std::string& term : slots[slot].terms) {
-      const std::size_t joined = walkers_[first_slot.try_emplace(term, slot).first->second].group;
-      if (joined == slot) continue;
-      repeats_ = true;
-      for (Walker& walker : walkers_) walker.group = walker.group == joined ? slot : walker.group;
+    if (slots[slot].selector != nullptr) {
+      for (const auto& [term, earlier] : first_slot) {
+        if (slots[slot].accepts(term)) join(earlier, slot);
+      }
+      continue;
     }
+    for (const std::string& term : slots[slot].terms) {
+      if (const auto [known, is_new] = first_slot.try_emplace(term, slot); !is_new) join(known->second, slot);
+    }
+  }
+  for (auto walker = walkers_.begin(); repeats_ && walker != walkers_.end(); ++walker) {
+    walker->twins_before =
+        std::count_if(walkers_.begin(), walker, [&](const Walker& other) { return other.group == walker->group; });
   }
 }
 
@@ -57,19 +70,28 @@ SloppyPhrase::Walker* SloppyPhrase::hindmost(const Walker* except) {
   return found;
 }
 
-float SloppyPhrase::freq(std::span<const std::vector<std::uint32_t>> positions, bool any) {
+bool SloppyPhrase::start(std::span<const std::vector<std::uint32_t>> positions, Pacer& pacer) {
   foremost_ = INT64_MIN;
   for (std::size_t slot = 0; slot < walkers_.size(); ++slot) {
-    walkers_[slot].rest = positions[slot];
+    // The n-th slot of a repeated word starts on the word's n-th token, even if that is stacked on the one before.
+    const std::size_t skipped = repeats_alternatives_ ? 0 : walkers_[slot].twins_before;
+    if (skipped >= positions[slot].size()) return false;
+    walkers_[slot].rest = std::span(positions[slot]).subspan(skipped);
     advance(walkers_[slot]);
   }
-  Pacer pacer;
+  if (!repeats_alternatives_) return true;
   for (Walker& walker : walkers_) {
-    for (; repeats_ && collision_with(walker) != nullptr; pacer.tick(walkers_.size())) {
-      if (!separate(&walker)) return 0;
+    while (Walker* const other = collision_with(walker)) {
+      pacer.tick(walkers_.size());
+      if (!advance(behind(walker, *other) ? walker : *other)) return false;
     }
   }
+  return true;
+}
 
+float SloppyPhrase::freq(std::span<const std::vector<std::uint32_t>> positions, bool any) {
+  Pacer pacer;
+  if (!start(positions, pacer)) return 0;
   float freq = 0;
   for (bool more = true; more && !(any && freq > 0); pacer.tick(walkers_.size())) {
     Walker& last = *hindmost(nullptr);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/fiber.hpp"
 #include "search/scoring/weight.hpp"
 
 namespace troupe {
@@ -25,11 +26,15 @@ class SloppyPhrase {
     std::int64_t offset = 0;
     /// The same for slots that share a term.
     std::size_t group = 0;
+    /// How many earlier slots are of its group.
+    std::size_t twins_before = 0;
     std::span<const std::uint32_t> rest;
     std::int64_t position = 0;
   };
 
   static bool behind(const Walker& a, const Walker& b);
+  /// Puts each walker on its first token. False if there are too few.
+  bool start(std::span<const std::vector<std::uint32_t>> positions, Pacer& pacer);
   bool advance(Walker& walker);
   /// Moves walkers apart until `moved`, or one that gave way to it, shares no token. False if one runs out.
   bool separate(Walker* moved);
@@ -39,6 +44,8 @@ class SloppyPhrase {
   std::vector<Walker> walkers_;
   std::int64_t slop_;
   bool repeats_ = false;
+  /// Whether a slot that shares a term has others too.
+  bool repeats_alternatives_ = false;
   std::int64_t foremost_ = 0;
 };
 

@@ -76,7 +76,8 @@ class SelectedTermsWeight : public Weight {
   std::string describe() const override { return with_boost(description_, score_); }
 
   void visit(TermVisitor& visitor) const override {
-    visitor.pattern(field_, [this](std::string_view term) { return selector_->accepts(term); });
+    visitor.pattern(
+        field_, [this](std::string_view term) { return selector_->accepts(term); }, score_);
   }
 
  protected:
@@ -84,30 +85,6 @@ class SelectedTermsWeight : public Weight {
   std::shared_ptr<const TermSelector> selector_;
   float score_;
   std::string description_;
-};
-
-class ListSelector final : public TermSelector {
- public:
-  explicit ListSelector(std::vector<std::string> terms) : terms_(std::move(terms)) {
-    std::ranges::sort(terms_);
-    terms_.erase(std::unique(terms_.begin(), terms_.end()), terms_.end());
-  }
-
-  void select(const TermDictionary& terms, const std::function<void(TermDictionary::Cursor&)>& take) const override {
-    Pacer pacer;
-    auto cursor = terms.at(terms.size());
-    for (const std::string& term : terms_) {
-      cursor.seek(term);
-      if (!cursor.valid()) return;
-      if (cursor.term() == term) take(cursor);
-      pacer.tick(4);
-    }
-  }
-
-  bool accepts(std::string_view term) const override { return std::binary_search(terms_.begin(), terms_.end(), term); }
-
- private:
-  std::vector<std::string> terms_;
 };
 
 class RangeSelector final : public TermSelector {
@@ -161,8 +138,7 @@ WeightPtr selected_terms_weight(std::string field, std::shared_ptr<const TermSel
 }
 
 WeightPtr term_set_weight(std::string field, std::vector<std::string> terms, float score, std::string description) {
-  return selected_terms_weight(std::move(field), std::make_shared<ListSelector>(std::move(terms)), score,
-                               std::move(description));
+  return selected_terms_weight(std::move(field), listed_terms(std::move(terms)), score, std::move(description));
 }
 
 WeightPtr term_range_weight(ShardContext& shard, std::string field, TermRange range, float score,

@@ -11,10 +11,11 @@
 namespace troupe {
 namespace {
 
-/// Scores several terms by the sum of their frequencies.
+/// Scores several terms by the sum of their frequencies, of which each counts up to `most_freq`.
 class SynonymScorer final : public Scorer {
  public:
-  SynonymScorer(const std::uint8_t* norms, const TermScoring& scoring) : norms_(norms), scoring_(scoring) {}
+  SynonymScorer(const std::uint8_t* norms, const TermScoring& scoring, std::uint32_t most_freq)
+      : norms_(norms), scoring_(scoring), most_freq_(most_freq) {}
 
   void add(const Postings& term) {
     terms_.push_back(term);
@@ -32,7 +33,7 @@ class SynonymScorer final : public Scorer {
     freqs_.resize(docs.size());
     for (Postings& term : terms_) {
       term.freqs_of(docs, freqs_.data());
-      std::ranges::transform(sums_, freqs_, sums_.begin(), std::plus());
+      for (std::size_t i = 0; i < docs.size(); ++i) sums_[i] += std::min(freqs_[i], most_freq_);
     }
     scoring_.score(docs, sums_.data(), norms_, scores);
   }
@@ -43,6 +44,7 @@ class SynonymScorer final : public Scorer {
  private:
   const std::uint8_t* norms_;
   const TermScoring& scoring_;
+  std::uint32_t most_freq_;
   std::deque<Postings> terms_;
   std::uint64_t cost_ = 0;
   std::vector<std::uint32_t> sums_;
@@ -62,14 +64,17 @@ class TermWeight final : public Weight {
       const TermStatistics statistics = shard.term_statistics(field_, term.text(), term.statistics());
       blended = {std::max(blended.doc_freq, statistics.doc_freq), blended.total_freq + statistics.total_freq};
     }
-    if (scoring.needed) scoring_ = {shard.similarity(field), boost_, {given != nullptr ? *given : blended}};
+    if (!scoring.needed) return;
+    scoring_ = {shard.similarity(field), boost_, {given != nullptr ? *given : blended}};
+    if (!counts_repeats(field)) most_freq_ = 1;
   }
 
   ScorerPtr scorer(const SegmentView& segment) const override {
     if (std::ranges::none_of(terms_, [&](const ShardTerm& term) { return term.in(segment); })) return nullptr;
     const SegmentField& field = *segment.segment->field(field_);
-    if (terms_.size() == 1) return std::make_unique<TermScorer>(field, *terms_[0].in(segment), scoring_, work_);
-    auto synonyms = std::make_unique<SynonymScorer>(field.norms(), scoring_);
+    if (terms_.size() == 1 && most_freq_ > 1)
+      return std::make_unique<TermScorer>(field, *terms_[0].in(segment), scoring_, work_);
+    auto synonyms = std::make_unique<SynonymScorer>(field.norms(), scoring_, most_freq_);
     for (const ShardTerm& term : terms_) {
       if (const TermInfo* info = term.in(segment)) synonyms->add(field.postings(*info));
     }
@@ -83,7 +88,8 @@ class TermWeight final : public Weight {
     float freq = 0;
     for (const ShardTerm& term : terms_) {
       if (term.in(segment) == nullptr) continue;
-      if (Postings postings = field->postings(*term.in(segment)); postings.find(doc)) freq += postings.freq();
+      if (Postings postings = field->postings(*term.in(segment)); postings.find(doc))
+        freq += static_cast<float>(std::min(postings.freq(), most_freq_));
     }
     if (freq == 0) return Explanation::mismatch("no matching term");
     const std::string title =
@@ -93,7 +99,7 @@ class TermWeight final : public Weight {
   }
 
   void visit(TermVisitor& visitor) const override {
-    for (const ShardTerm& term : terms_) visitor.term(field_, term.text());
+    for (const ShardTerm& term : terms_) visitor.term(field_, term.text(), boost_);
   }
 
  private:
@@ -108,6 +114,7 @@ class TermWeight final : public Weight {
   WorkCounters& work_;
   std::vector<ShardTerm> terms_;
   TermScoring scoring_;
+  std::uint32_t most_freq_ = UINT32_MAX;
 };
 
 }  // namespace

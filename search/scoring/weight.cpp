@@ -2,7 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace troupe {
+
+bool PhraseSlot::accepts(std::string_view term) const {
+  return selector != nullptr ? selector->accepts(term) : std::ranges::find(terms, term) != terms.end();
+}
 
 float Weight::score_of(const SegmentView& segment, DocId doc) const {
   float score = no_match;

@@ -35,9 +35,11 @@ WeightPtr term_weight(ShardContext& shard, const FieldType& field, std::string t
                       const TermStatistics* statistics = nullptr);
 /// Several terms scored as if they were one, as Lucene's SynonymQuery.
 WeightPtr synonym_weight(ShardContext& shard, const FieldType& field, std::vector<std::string> terms, Scoring scoring);
-/// Lucene's PhraseQuery, or with several terms in a slot, its MultiPhraseQuery. There are at least two slots.
+/// Lucene's PhraseQuery, or with several terms in a slot, its MultiPhraseQuery. There are at least two slots,
+/// and only the last may have a selector.
 WeightPtr phrase_weight(ShardContext& shard, const FieldType& field, std::vector<PhraseSlot> slots, std::uint32_t slop,
                         Scoring scoring);
+std::string describe_phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop);
 
 /// Lucene's BooleanQuery: without `must` or `filter` at least one `should` has to match, so that `must_not` alone
 /// matches nothing.
@@ -53,6 +55,10 @@ WeightPtr dis_max_weight(std::vector<WeightPtr> queries, float tie_breaker);
 WeightPtr constant_weight(WeightPtr filter, float score);
 /// `positive`, with its score multiplied by `negative_boost` where `negative` matches too.
 WeightPtr boosting_weight(WeightPtr positive, WeightPtr negative, float negative_boost);
+/// `weight`, for which a highlighter marks what `shown` looks for.
+WeightPtr highlighted_as(WeightPtr weight, WeightPtr shown);
+/// `weight`, a phrase or any of some terms, under a description that takes the place of its own in explanations too.
+WeightPtr described_as(WeightPtr weight, std::string description);
 
 /// The documents that have the field.
 WeightPtr exists_weight(std::string field, float score);
@@ -60,18 +66,14 @@ WeightPtr exists_weight(std::string field, float score);
 WeightPtr number_weight(ShardContext& shard, std::string field, std::vector<ValueBounds> ranges, float score,
                         std::string description);
 
-/// Chooses some of a field's terms.
-class TermSelector {
- public:
-  virtual ~TermSelector() = default;
-  /// Calls `take` with the cursor on each chosen term, in order.
-  virtual void select(const TermDictionary& terms, const std::function<void(TermDictionary::Cursor&)>& take) const = 0;
-  virtual bool accepts(std::string_view term) const = 0;
-};
 /// The documents that hold any chosen term.
 WeightPtr selected_terms_weight(std::string field, std::shared_ptr<const TermSelector> selector, float score,
                                 std::string description);
-/// The same for a list of terms in any order, and for a range of them.
+/// The same, scored by the sum of those terms' scores. There may be any number of them: they are read one after
+/// another, for at least `batch_windows` windows at a time.
+WeightPtr summed_terms_weight(ShardContext& shard, const FieldType& field, TermSelectorPtr selector, float boost,
+                              std::string description, std::uint32_t batch_windows = 64);
+/// The same as `selected_terms_weight` for a list of terms in any order, and for a range of them.
 WeightPtr term_set_weight(std::string field, std::vector<std::string> terms, float score, std::string description);
 WeightPtr term_range_weight(ShardContext& shard, std::string field, TermRange range, float score,
                             std::string description);

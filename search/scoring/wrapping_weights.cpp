@@ -1,4 +1,4 @@
-// Weights that match what another does, and score it differently.
+// Weights that match what another does, and score or show it differently.
 
 #include "base/error.hpp"
 #include "search/scoring/description.hpp"
@@ -35,7 +35,7 @@ class ConstantWeight final : public Weight {
     return inner == nullptr ? nullptr : std::make_unique<Wrapping<ConstantScorer>>(std::move(inner), score_);
   }
   std::string describe() const override { return with_boost("ConstantScore(" + filter_->describe() + ")", score_); }
-  void visit(TermVisitor& visitor) const override { filter_->visit(visitor); }
+  void visit(TermVisitor& visitor) const override { visitor.boosted(*filter_, score_); }
 
  private:
   WeightPtr filter_;
@@ -106,7 +106,59 @@ class BoostingWeight final : public Weight {
   float factor_;
 };
 
+/// Matches and scores as another weight does.
+class RestatedWeight : public Weight {
+ public:
+  explicit RestatedWeight(WeightPtr inner) : inner_(std::move(inner)) {}
+
+  ScorerPtr scorer(const SegmentView& segment) const final { return inner_->scorer(segment); }
+  const Weight& underlying() const final { return inner_->underlying(); }
+  std::string describe() const override { return inner_->describe(); }
+  Explanation explain(const SegmentView& segment, DocId doc) const override { return inner_->explain(segment, doc); }
+  void visit(TermVisitor& visitor) const override { inner_->visit(visitor); }
+
+ private:
+  WeightPtr inner_;
+};
+
+class HighlightedAsWeight final : public RestatedWeight {
+ public:
+  HighlightedAsWeight(WeightPtr inner, WeightPtr shown) : RestatedWeight(std::move(inner)), shown_(std::move(shown)) {}
+
+  void visit(TermVisitor& visitor) const override { shown_->visit(visitor); }
+
+ private:
+  WeightPtr shown_;
+};
+
+class DescribedAsWeight final : public RestatedWeight {
+ public:
+  DescribedAsWeight(WeightPtr inner, std::string description)
+      : RestatedWeight(std::move(inner)), description_(std::move(description)) {}
+
+  std::string describe() const override { return description_; }
+
+  /// The details of a match name only terms that the document has.
+  Explanation explain(const SegmentView& segment, DocId doc) const override {
+    Explanation why = RestatedWeight::explain(segment, doc);
+    if (!why.matched) return Explanation::mismatch("no matching term");
+    return Explanation::match(why.score(), fmt::format("weight({} in {}), result of:", description_, doc),
+                              std::move(why.details));
+  }
+
+ private:
+  std::string description_;
+};
+
 }  // namespace
+
+WeightPtr highlighted_as(WeightPtr weight, WeightPtr shown) {
+  return std::make_shared<HighlightedAsWeight>(std::move(weight), std::move(shown));
+}
+
+WeightPtr described_as(WeightPtr weight, std::string description) {
+  return std::make_shared<DescribedAsWeight>(std::move(weight), std::move(description));
+}
 
 WeightPtr constant_weight(WeightPtr filter, float score) {
   return std::make_shared<ConstantWeight>(std::move(filter), score);

@@ -1,5 +1,7 @@
 #include "search/sort/column_key.hpp"
 
+#include "search/fetch/side_query.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -21,7 +23,7 @@ ColumnKey::ColumnKey(FieldKey key, unsigned spacing)
       throw query_shard_error("[nested] failed to find nested object under path [{}]", nested->path);
     }
     key_.shard.nested_path = nested->path;
-    descents_.push_back({nested, nested->filter ? nested->filter->weigh(key_.shard, Scoring::none()) : nullptr});
+    descents_.push_back({nested, nested->filter ? weigh_aside(*nested->filter, key_.shard, Scoring::none()) : nullptr});
     key_.shard.nested_path = own_path_;
   }
 }

@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "base/error.hpp"
-#include "index/metadata/inert_options.hpp"
 #include "search/fetch/fetch.hpp"
 #include "search/suggest/completion_search.hpp"
 #include "search/suggest/suggester.hpp"
@@ -64,15 +63,14 @@ class CompletionSuggester : public Suggester {
     JsonFields fields(json, "regex");
     if (const auto flags = fields.take_string("flags")) regex_flags_ = RegexpFlags::parse(*flags);
     regex_flags_ = fields.take_int("flags_value").value_or(regex_flags_);
-    // Patterns have a limit of their own.
-    take_inert(fields, "max_determinized_states");
+    max_states_ = take_positive(fields, "max_determinized_states", max_states_);
     fields.finish();
   }
 
   std::vector<std::unique_ptr<KeyMatcher>> make_matchers(const FieldType& type, const Mapping& mapping) const {
     std::vector<std::unique_ptr<KeyMatcher>> matchers;
     if (input_.regex) {
-      if (!input_.text().empty()) matchers.push_back(pattern_key_matcher(input_.text(), regex_flags_));
+      if (!input_.text().empty()) matchers.push_back(pattern_key_matcher(input_.text(), regex_flags_, max_states_));
       return matchers;
     }
     for (const std::string& key : type.completion()->keys(analyzer(mapping), input_.text())) {
@@ -84,6 +82,7 @@ class CompletionSuggester : public Suggester {
   bool skip_duplicates_;
   std::optional<FuzzyCompletion> fuzzy_;
   int regex_flags_ = RegexpFlags::all;
+  std::uint32_t max_states_ = default_max_states;
   Json contexts_;
 };
 

@@ -29,7 +29,8 @@ class PrefixKeyMatcher : public KeyMatcher {
 
 class PatternKeyMatcher : public KeyMatcher {
  public:
-  PatternKeyMatcher(std::string_view regex, int flags) : pattern_(regexp_pattern(regex, flags)) {
+  PatternKeyMatcher(std::string_view regex, int flags, std::uint32_t max_states)
+      : pattern_(regexp_pattern(regex, flags, false, max_states)) {
     if (regex.find('|') != std::string_view::npos) return;
     // The letters and digits at the start are literal, except a last one that an operator may apply to.
     const auto* end = std::ranges::find_if(regex, [](unsigned char c) { return std::isalnum(c) == 0; });
@@ -137,8 +138,8 @@ std::unique_ptr<KeyMatcher> fuzzy_key_matcher(const std::string& prefix, const F
   return std::make_unique<FuzzyKeyMatcher>(prefix, options);
 }
 
-std::unique_ptr<KeyMatcher> pattern_key_matcher(std::string_view regex, int flags) {
-  return std::make_unique<PatternKeyMatcher>(regex, flags);
+std::unique_ptr<KeyMatcher> pattern_key_matcher(std::string_view regex, int flags, std::uint32_t max_states) {
+  return std::make_unique<PatternKeyMatcher>(regex, flags, max_states);
 }
 
 }  // namespace troupe

@@ -41,6 +41,6 @@ struct FuzzyCompletion {
 std::unique_ptr<KeyMatcher> prefix_key_matcher(std::string prefix);
 /// A key's boost is the number of bytes that it starts with in common with `prefix`, as far as it had to be read.
 std::unique_ptr<KeyMatcher> fuzzy_key_matcher(const std::string& prefix, const FuzzyCompletion& options);
-std::unique_ptr<KeyMatcher> pattern_key_matcher(std::string_view regex, int flags);
+std::unique_ptr<KeyMatcher> pattern_key_matcher(std::string_view regex, int flags, std::uint32_t max_states);
 
 }  // namespace troupe

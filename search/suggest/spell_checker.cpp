@@ -17,7 +17,7 @@ namespace troupe {
 namespace {
 
 /// Comparing two words costs the product of their lengths.
-constexpr std::size_t longest_checked_word = 255;
+constexpr std::size_t longest_measured_word = 255;
 
 /// The place of the option's value among `choices`; 0 if it is not given.
 std::size_t take_choice(JsonFields& fields, std::string_view key, std::initializer_list<std::string_view> choices) {
@@ -51,7 +51,12 @@ std::vector<SuggestOption> near_terms(const SpellChecker& checker, const Vocabul
   for (auto& [term, option] : found) {
     checkpoint();
     if (term == word || term.empty() || static_cast<double>(option.freq) <= too_rare) continue;
-    if (checker.distance != nullptr) option.score = checker.distance(to_code_points(word), to_code_points(term));
+    if (checker.distance != nullptr) {
+      if (to_code_points(word).size() > longest_measured_word)
+        throw illegal_argument("[string_distance] is not supported for words of over [{}] characters",
+                               longest_measured_word);
+      option.score = checker.distance(to_code_points(word), to_code_points(term));
+    }
     option.text = term;
     if (option.score >= checker.accuracy) options.push_back(std::move(option));
   }
@@ -85,7 +90,7 @@ SpellChecker SpellChecker::take(JsonFields& fields) {
 std::vector<SuggestOption> SpellChecker::corrections(const Vocabulary& vocabulary, std::string_view word,
                                                      std::size_t count) const {
   const std::size_t length = to_code_points(word).size();
-  if (length < min_word_length || length > longest_checked_word) return {};
+  if (length < min_word_length) return {};
   const auto docs = static_cast<float>(vocabulary.doc_count());
   const auto freq = static_cast<double>(vocabulary.statistics(word).doc_freq);
   if (mode == Mode::missing && freq > 0) return {};

@@ -131,6 +131,29 @@ class FilteredAliasTest(ServerTest):
         self.assertEqual((other["matched"], other["explanation"]["details"], other.get("get")), (False, [], None))
         self.assertEqual(self.ok("POST", "/north0/_explain/0?_source=true", body)["get"]["_source"], self.docs[0])
 
+    def test_descriptions_name_no_terms_of_other_documents(self):
+        expanding = [
+            {"fuzzy": {"note": "lamps"}}, {"match": {"note": {"query": "kittex rug", "fuzziness": 2}}},
+            {"query_string": {"query": "note:kettle~1 note:lam*", "rewrite": "scoring_boolean"}},
+            *({kind: {"note": {"value": value, "rewrite": "top_terms_9"}}}
+              for kind, value in (("prefix", "k"), ("wildcard", "*amp*"), ("regexp", "k.*"))),
+            *({"match_phrase_prefix": {"note": text}} for text in ("k", "rug k")),
+            {"multi_match": {"query": "lamp la", "type": "phrase_prefix", "fields": ["note"], "slop": 1}},
+            {"span_multi": {"match": {"prefix": {"note": "k"}}}}, {"intervals": {"note": {"wildcard": {"pattern": "k*"}}}},
+            {"nested": {"path": "offers", "query": {"fuzzy": {"offers.seller": "lamps"}}, "inner_hits": {"explain": True}}},
+        ]
+        for query in expanding:
+            self.assertRegex(json.dumps(self.ok("POST", "/all/_validate/query?rewrite&all_shards", {"query": query})), "[enp]z")
+            self.assert_tells_nothing(self.ok("POST", "/north0/_validate/query?rewrite&all_shards", {"query": query}))
+            for doc in (0, 2, 3):
+                self.assert_tells_nothing(self.ok("POST", f"/north0/_explain/{doc}", {"query": {"bool": {"must": [query, query]}}}))
+            found = self.search("north0", {"query": query, "explain": True, "profile": True, "min_score": 1e-9})
+            self.assert_tells_nothing(found)
+            direct = self.search("all", {"query": {"bool": {"must": query, "filter": FILTERS[0]}}})
+            self.assertEqual(*([hit["_score"] for hit in reply["hits"]["hits"]] for reply in (found, direct)))
+            for hit in found["hits"]["hits"]:
+                self.assertAlmostEqual(hit["_explanation"]["value"], hit["_score"], 5)
+
     def test_a_lookup_finds_only_what_the_alias_shows(self):
         def count(**where):
             query = {"terms": {"shop": {"index": "north0", "path": "shop"} | where}}

@@ -94,21 +94,24 @@ void fold_to_ascii(std::string_view term, std::string& out) {
   }
 }
 
+void fold_terms(TokenStream& stream, bool preserve_original) {
+  for (const TokenSlot& token : stream.take_tokens()) {
+    TokenSlot folded = token;
+    if (!utf8::is_ascii(stream.term(token))) {
+      fold_to_ascii(stream.term(token), stream.scratch);
+      if (stream.scratch != stream.term(token)) stream.set_term(folded, stream.scratch);
+    }
+    stream.push(folded);
+    if (preserve_original && folded.term_at != token.term_at) stream.push(token);
+  }
+}
+
 }  // namespace
 
 TokenFilter ascii_folding_filter(const StepOptions& options) {
-  return {[preserve_original = options.flag("preserve_original")](TokenStream& stream) {
-            for (const TokenSlot& token : stream.take_tokens()) {
-              TokenSlot folded = token;
-              if (!utf8::is_ascii(stream.term(token))) {
-                fold_to_ascii(stream.term(token), stream.scratch);
-                if (stream.scratch != stream.term(token)) stream.set_term(folded, stream.scratch);
-              }
-              stream.push(folded);
-              if (preserve_original && folded.term_at != token.term_at) stream.push(token);
-            }
-          },
-          true};
+  const auto fold = [](TokenStream& stream) { fold_terms(stream, false); };
+  if (!options.flag("preserve_original")) return {fold, true};
+  return {[](TokenStream& stream) { fold_terms(stream, true); }, true, Stacking::alternatives, fold};
 }
 
 }  // namespace troupe::analysis

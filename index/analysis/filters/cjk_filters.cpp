@@ -124,10 +124,11 @@ TokenFilter cjk_bigram_filter(const StepOptions& options) {
         std::pair("katakana", TokenType::katakana), std::pair("hangul", TokenType::hangul)}) {
     if (std::ranges::find(ignored, script) == ignored.end()) types |= 1U << static_cast<int>(type);
   }
-  return {[types, unigrams = options.flag("output_unigrams")](TokenStream& stream) {
+  const bool unigrams = options.flag("output_unigrams");
+  const auto pair_up = [types, unigrams](TokenStream& stream) {
     Bigrammer bigrammer(stream, unigrams);
     std::uint32_t next = 0;
-    for (const TokenSlot& token : stream.take_tokens()) {
+    for (const TokenSlot& token : stream.take_tokens_to_move()) {
       if ((types >> static_cast<int>(token.type) & 1) != 0) {
         bigrammer.add_characters(token);
       } else {
@@ -136,7 +137,8 @@ TokenFilter cjk_bigram_filter(const StepOptions& options) {
       next = token.position + 1;
     }
     stream.position_count = bigrammer.end_run() + (stream.position_count - next);
-  }};
+  };
+  return {.apply = pair_up, .stacking = unigrams ? Stacking::overlaps : Stacking::none};
 }
 
 }  // namespace troupe::analysis

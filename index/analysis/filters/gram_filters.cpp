@@ -34,7 +34,7 @@ void GramSizes::each(std::string_view word, const std::function<void(std::size_t
 }
 
 TokenFilter grams_of_terms(GramSizes sizes, bool preserve_original) {
-  return {[sizes, preserve_original](TokenStream& stream) {
+  const auto split = [sizes, preserve_original](TokenStream& stream) {
     TokenSlot word;
     const std::function<void(std::size_t, std::size_t)> emit = [&](std::size_t start, std::size_t end) {
       TokenSlot gram = word;
@@ -44,13 +44,18 @@ TokenFilter grams_of_terms(GramSizes sizes, bool preserve_original) {
     };
     for (const TokenSlot& token : stream.take_tokens()) {
       word = token;
+      const std::size_t before = stream.tokens.size();
       sizes.each(stream.term(token), emit);
-      if (!preserve_original) continue;
+      if (!preserve_original) {
+        if (stream.tokens.size() == before) stream.removed.push_back({token.position, token.position_length});
+        continue;
+      }
       if (const std::size_t length = utf8::length(stream.term(token)); length < sizes.min || length > sizes.max) {
         stream.push(token);
       }
     }
-  }};
+  };
+  return {.apply = split, .stacking = Stacking::alternatives};
 }
 
 TokenFilter ngram_filter(const StepOptions& options) {
@@ -64,9 +69,10 @@ TokenFilter edge_ngram_filter(const StepOptions& options) {
   const std::string side = options.text("side", "front");
   if (side == "front") return grams;
   if (side != "back") throw illegal_argument("invalid side: {}", side);
-  return {[grams, reverse = reverse_filter(options)](TokenStream& stream) {
-    for (const TokenFilter* step : {&reverse, &grams, &reverse}) step->apply(stream);
-  }};
+  grams.apply = [forwards = grams.apply, reverse = reverse_filter(options).apply](TokenStream& stream) {
+    for (const auto* step : {&reverse, &forwards, &reverse}) (*step)(stream);
+  };
+  return grams;
 }
 
 }  // namespace troupe::analysis

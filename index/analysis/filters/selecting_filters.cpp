@@ -20,7 +20,9 @@ TokenFilter dropping(Drop drop) {
     Pacer pacer;
     std::erase_if(stream.tokens, [&](const TokenSlot& token) {
       pacer.tick();
-      return drop(stream.term(token));
+      if (!drop(stream.term(token))) return false;
+      stream.removed.push_back({token.position, token.position_length});
+      return true;
     });
   }};
 }
@@ -48,6 +50,7 @@ TokenFilter without_repeats(bool same_position_only) {
       }
     }
     stream.position_count -= closed;
+    if (closed > 0) stream.removed.clear();
   }};
 }
 
@@ -104,26 +107,31 @@ TokenFilter keyword_marker_filter(const StepOptions& options) {
   if (listed == (options.settings.find("keywords_pattern") != nullptr)) {
     throw illegal_argument("keyword filter requires either `keywords` or `keywords_pattern` to be configured");
   }
-  if (listed) return mark_keywords(WordSet(options.list("keywords"), options.flag("ignore_case")));
+  if (listed) {
+    std::vector<std::string> words = options.list("keywords");
+    if (options.flag("keywords_case")) std::ranges::transform(words, words.begin(), to_lower_case);
+    return mark_keywords(WordSet(words, options.flag("ignore_case")));
+  }
   return marking(
       [regex = pattern_of(options, "keywords_pattern")](std::string_view term) { return regex.matches_whole(term); });
 }
 
 TokenFilter keyword_repeat_filter(const StepOptions& /*options*/) {
   return {[](TokenStream& stream) {
-    for (TokenSlot token : stream.take_tokens()) {
-      for (const bool keyword : {true, false}) {
-        token.keyword = keyword;
-        stream.push(token);
-      }
-    }
-  }};
+            for (TokenSlot token : stream.take_tokens()) {
+              for (const bool keyword : {true, false}) {
+                token.keyword = keyword;
+                stream.push(token);
+              }
+            }
+          },
+          false, Stacking::alternatives};
 }
 
 TokenFilter fingerprint_filter(const StepOptions& options) {
   return {
       [separator = options.text("separator", " "), limit = options.count("max_output_size", 255)](TokenStream& stream) {
-        const std::span<const TokenSlot> words = stream.take_tokens();
+        const std::span<const TokenSlot> words = stream.take_tokens_to_move();
         if (words.empty()) return;
         std::set<std::string_view> terms;
         for (const TokenSlot& word : words) {

@@ -12,20 +12,20 @@ struct ShingleWord {
   bool filler = false;
 };
 
-/// Takes the stream's tokens, with at most `per_hole` fillers in each hole; `extra` positions follow the last.
-std::vector<ShingleWord> take_words(TokenStream& stream, std::uint32_t per_hole, std::uint32_t extra) {
+/// Takes the stream's tokens, with at most `per_hole` fillers in each hole.
+std::vector<ShingleWord> take_words(TokenStream& stream, std::uint32_t per_hole) {
   std::vector<ShingleWord> words;
   std::uint32_t next = 0;
   const auto fill = [&](std::uint32_t position, std::uint32_t offset) {
     if (position <= next) return;
     words.insert(words.end(), std::min(position - next, per_hole), {{.start = offset, .end = offset}, true});
   };
-  for (const TokenSlot& token : stream.take_tokens()) {
+  for (const TokenSlot& token : stream.take_tokens_to_move()) {
     fill(token.position, token.start);
     words.push_back({token});
     next = token.position + 1;
   }
-  fill(stream.position_count + extra, stream.end_offset);
+  fill(stream.position_count, stream.end_offset);
   return words;
 }
 
@@ -47,7 +47,7 @@ TokenSlot join_words(TokenStream& stream, std::span<const ShingleWord> words, st
 
 struct Shingler {
   void operator()(TokenStream& stream) const {
-    const std::vector<ShingleWord> words = take_words(stream, max - 1, 0);
+    const std::vector<ShingleWord> words = take_words(stream, max - 1);
     const bool singles = unigrams || (unigrams_if_no_shingles && words.size() < min);
     std::uint32_t position = 0;
     for (std::size_t first = 0; first < words.size(); ++first) {
@@ -74,6 +74,47 @@ struct Shingler {
   std::string filler;
 };
 
+/// Makes a shingle of one size for each path from a token.
+class FixedShingler {
+ public:
+  FixedShingler(TokenStream& stream, std::uint32_t size, bool pad, std::string_view filler)
+      : stream_(stream),
+        tokens_(stream.take_tokens_to_move()),
+        size_(size),
+        filler_(filler),
+        position_count_(stream.position_count + (pad ? size - 1 : 0)) {}
+
+  void run() {
+    for (const TokenSlot& token : tokens_) {
+      words_.assign(1, {token});
+      extend(token);
+    }
+  }
+
+ private:
+  void extend(const TokenSlot& last) {
+    if (words_.size() == size_) return stream_.push(join_words(stream_, words_, " ", filler_));
+    const std::uint32_t end = last.position + last.position_length;
+    const auto next = std::ranges::lower_bound(tokens_, end, {}, &TokenSlot::position);
+    const std::uint32_t hole = (next == tokens_.end() ? std::max(position_count_, end) : next->position) - end;
+    const std::size_t count = std::min<std::size_t>(words_.size() + hole, size_);
+    words_.resize(count, {last, true});
+    if (count == size_) return extend(last);
+    for (auto token = next; token != tokens_.end() && token->position == next->position; ++token) {
+      words_.resize(count);
+      words_.push_back({*token});
+      extend(*token);
+    }
+  }
+
+  TokenStream& stream_;
+  std::span<const TokenSlot> tokens_;
+  std::uint32_t size_;
+  std::string_view filler_;
+  std::uint32_t position_count_;
+  std::vector<ShingleWord> words_;
+};
+
 }  // namespace
 
 TokenFilter shingle_filter(const StepOptions& options) {
@@ -93,16 +134,13 @@ TokenFilter shingle_filter(const StepOptions& options) {
         "[index.max_shingle_diff] index level setting.",
         limit, difference);
   }
-  return {std::move(shingler)};
+  const Stacking stacking = shingler.unigrams || shingler.max > min ? Stacking::overlaps : Stacking::none;
+  return {.apply = std::move(shingler), .stacking = stacking};
 }
 
-TokenFilter fixed_shingles(std::uint32_t size, bool pad) {
-  return {[size, pad](TokenStream& stream) {
-    const std::vector<ShingleWord> words = take_words(stream, size - 1, pad ? size - 1 : 0);
-    for (std::size_t first = 0; first + size <= words.size(); ++first) {
-      if (!words[first].filler) stream.push(join_words(stream, {&words[first], size}, " ", ""));
-    }
-  }};
+TokenFilter fixed_shingles(std::uint32_t size, bool pad, std::string filler) {
+  return {
+      [size, pad, filler = std::move(filler)](TokenStream& stream) { FixedShingler(stream, size, pad, filler).run(); }};
 }
 
 }  // namespace troupe::analysis

@@ -36,7 +36,7 @@ std::uint32_t push_paths(TokenStream& stream, std::vector<std::vector<TokenSlot>
 }
 
 void add_synonym_graph(TokenStream& stream, const SynonymMap& synonyms) {
-  const std::span<const TokenSlot> input = stream.take_tokens();
+  const std::span<const TokenSlot> input = stream.take_tokens_to_move();
   // The positions after the last token read, and after the last written.
   std::uint32_t read = 0;
   std::uint32_t written = 0;
@@ -73,7 +73,7 @@ void stack_synonyms(TokenStream& stream, const SynonymMap& synonyms) {
     const TokenSlot* last = nullptr;
     std::uint32_t position_length = 1;
   };
-  const std::span<const TokenSlot> input = stream.take_tokens();
+  const std::span<const TokenSlot> input = stream.take_tokens_to_move();
   std::deque<std::vector<Pending>> pending;
   std::uint32_t read = 0;
   std::uint32_t written = 0;
@@ -115,39 +115,16 @@ void stack_synonyms(TokenStream& stream, const SynonymMap& synonyms) {
   stream.position_count += written - read;
 }
 
-/// Gives each position of a graph the length of the longest path to it, so that side paths come to lie on each other.
-void flatten_graph(TokenStream& stream) {
-  std::uint32_t count = stream.position_count;
-  for (const TokenSlot& token : stream.tokens) count = std::max(count, token.position + token.position_length);
-  std::vector<std::uint32_t> depth(count + 1);
-  auto token = stream.tokens.begin();
-  for (std::uint32_t position = 0; position <= count; ++position) {
-    // Nothing leads to the position after a hole.
-    if (position > 0 && depth[position] == 0) depth[position] = depth[position - 1] + 1;
-    for (; token != stream.tokens.end() && token->position == position; ++token) {
-      std::uint32_t& end = depth[position + token->position_length];
-      end = std::max(end, depth[position] + 1);
-    }
-  }
-  for (TokenSlot& each : stream.tokens) {
-    each.position_length = depth[each.position + each.position_length] - depth[each.position];
-    each.position = depth[each.position];
-  }
-  std::ranges::stable_sort(stream.tokens, {}, &TokenSlot::position);
-  // Where a filter has dropped tokens, a path may end deeper than the last position does.
-  stream.position_count = std::ranges::max(depth);
-}
-
 TokenFilter with_synonyms(const StepOptions& options, void (*add)(TokenStream&, const SynonymMap&)) {
   return {.apply = [synonyms = std::make_shared<const SynonymMap>(options),
                     add](TokenStream& stream) { add(stream, *synonyms); },
-          .adds_synonyms = true};
+          .stacking = Stacking::alternatives,
+          .for_synonyms = [](TokenStream&) {}};
 }
 
 }  // namespace
 
 TokenFilter synonym_filter(const StepOptions& options) { return with_synonyms(options, stack_synonyms); }
 TokenFilter synonym_graph_filter(const StepOptions& options) { return with_synonyms(options, add_synonym_graph); }
-TokenFilter flatten_graph_filter(const StepOptions& /*options*/) { return {flatten_graph}; }
 
 }  // namespace troupe::analysis

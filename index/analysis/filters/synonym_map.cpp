@@ -73,7 +73,9 @@ SynonymMap::SynonymMap(const StepOptions& options) {
   if (rules == nullptr)
     throw illegal_argument("synonym requires either `synonyms` or `synonyms_path` to be configured");
   AnalysisChain before = *options.before;
-  std::erase_if(before.filters, [](const TokenFilter& filter) { return filter.adds_synonyms; });
+  for (TokenFilter& filter : before.filters) {
+    if (filter.for_synonyms) filter.apply = filter.for_synonyms;
+  }
   const Analyzer analyzer(std::move(before));
   const bool lenient = options.flag("lenient");
   const bool expand = options.flag("expand", true);

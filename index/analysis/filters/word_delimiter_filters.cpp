@@ -27,6 +27,8 @@ struct Subword {
 struct SubwordSpan {
   std::size_t first;
   std::size_t last;
+  /// Whether it lies on the position of the token before it.
+  bool stacked = false;
 };
 
 class WordDelimiter {
@@ -61,7 +63,7 @@ class WordDelimiter {
   void operator()(TokenStream& stream) const {
     std::uint32_t read = 0;
     std::uint32_t written = 0;
-    for (TokenSlot token : stream.take_tokens()) {
+    for (TokenSlot token : stream.take_tokens_to_move()) {
       written += token.position + 1 - read;
       read = token.position + 1;
       token.position = written - 1;
@@ -116,21 +118,26 @@ class WordDelimiter {
     return words;
   }
 
-  /// By first subword, the longest first.
+  /// By first subword; in a graph the longest first, and otherwise the shortest.
   std::vector<SubwordSpan> spans_of(const std::vector<Subword>& words) const {
     std::vector<SubwordSpan> spans;
     const auto is_generated = [&](const Subword& word) {
       return words.size() == 1 || (word.alpha ? word_parts_ : number_parts_);
     };
+    const auto is_joined = [&](const Subword& word) { return word.alpha ? join_words_ : join_numbers_; };
     for (std::size_t i = 0; i < words.size(); ++i) {
+      const auto before = std::ssize(spans);
       std::size_t run_end = i;
-      if ((i == 0 || words[i - 1].alpha != words[i].alpha) && (words[i].alpha ? join_words_ : join_numbers_)) {
+      if ((i == 0 || words[i - 1].alpha != words[i].alpha) && is_joined(words[i])) {
         while (run_end < words.size() && words[run_end].alpha == words[i].alpha) ++run_end;
       }
-      if (i == 0 && join_all_ && words.size() > 1 && (graph_ || run_end < words.size()))
-        spans.push_back({0, words.size()});
-      if (run_end > i + (is_generated(words[i]) ? 1 : 0)) spans.push_back({i, run_end});
+      if (i == 0 && join_all_ && words.size() > 1 && run_end < words.size()) spans.push_back({0, words.size()});
+      // The older filter gives a joined run no position of its own after a single part.
+      const bool stacked =
+          !graph_ && i > 0 && !is_generated(words[i]) && is_generated(words[i - 1]) && !is_joined(words[i - 1]);
+      if (run_end > i + (is_generated(words[i]) ? 1 : 0)) spans.push_back({i, run_end, stacked});
       if (is_generated(words[i])) spans.push_back({i, i + 1});
+      if (!graph_) std::reverse(spans.begin() + before, spans.end());
     }
     return spans;
   }
@@ -141,20 +148,23 @@ class WordDelimiter {
     const std::vector<SubwordSpan> spans = spans_of(words);
     // A position starts at each subword where a token does; subwords in no token take none.
     std::vector<std::uint32_t> position(words.size() + 1);
-    for (const SubwordSpan& span : spans) position[span.first + 1] = 1;
+    for (const SubwordSpan& span : spans) {
+      const bool joins_all = span.last - span.first == words.size();
+      if (!span.stacked && !(graph_ && joins_all)) position[span.first + 1] = 1;
+    }
     for (std::size_t i = 1; i < position.size(); ++i) position[i] += position[i - 1];
     const std::uint32_t count = std::max(position.back(), 1U);
     token.position_length = graph_ ? count : 1;
     if (preserve_original_) stream.push(token);
     const bool own_offsets = adjust_offsets_ && token.end - token.start == term.size();
-    for (const auto [first, last] : spans) {
+    for (const auto [first, last, stacked] : spans) {
       TokenSlot part = token;
       stream.scratch.clear();
       for (std::size_t i = first; i < last; ++i)
         stream.scratch += term.substr(words[i].start, words[i].end - words[i].start);
       stream.set_term(part, stream.scratch);
-      part.position += position[first];
-      part.position_length = graph_ ? position[last] - position[first] : 1;
+      part.position += position[first] - (stacked ? 1 : 0);
+      part.position_length = graph_ ? std::max(position[last] - position[first], 1U) : 1;
       if (own_offsets) {
         part.start = token.start + words[first].start;
         part.end = token.start + words[last - 1].end;
@@ -182,7 +192,11 @@ class WordDelimiter {
 
 }  // namespace
 
-TokenFilter word_delimiter_filter(const StepOptions& options) { return {WordDelimiter(options, false)}; }
-TokenFilter word_delimiter_graph_filter(const StepOptions& options) { return {WordDelimiter(options, true)}; }
+TokenFilter word_delimiter_filter(const StepOptions& options) {
+  return {.apply = WordDelimiter(options, false), .stacking = Stacking::alternatives};
+}
+TokenFilter word_delimiter_graph_filter(const StepOptions& options) {
+  return {.apply = WordDelimiter(options, true), .stacking = Stacking::alternatives};
+}
 
 }  // namespace troupe::analysis

@@ -112,16 +112,62 @@ class TextField : public FieldMapper {
       if (gap < 0) throw mapper_error("[position_increment_gap] must be positive, got [{}]", gap);
       traits_.position_increment_gap = gap;
     }
-    // These two only choose how OpenSearch runs a query. They are kept, and nothing more is stored for them.
-    static_cast<void>(parameters.flag("index_phrases", false));
-    Json prefixes = parameters.given("index_prefixes");
-    if (!prefixes.is_null()) {
-      JsonFields fields(parameters.given("index_prefixes"), "index_prefixes");
-      prefixes = Json::object({{"min_chars", fields.take_int("min_chars").value_or(2)},
-                               {"max_chars", fields.take_int("max_chars").value_or(5)}});
-      fields.finish();
+    read_index_prefixes(parameters);
+    if (parameters.flag("index_phrases", false) && suits_subfield(parameters, "index_phrases", "_index_phrase")) {
+      traits_.phrase_field = name() + "._index_phrase";
+      subfields_.push_back(std::make_shared<TextField>(
+          subfield_traits(traits_.phrase_field, "phrase", analysis::fixed_shingles(2, false, "_"))));
     }
-    parameters.declare("index_prefixes", std::move(prefixes));
+  }
+
+  void read_index_prefixes(FieldParameters& parameters) {
+    const Json& given = parameters.given("index_prefixes");
+    if (given.is_null()) return parameters.declare("index_prefixes", given);
+    JsonFields fields(given, "index_prefixes");
+    const std::int32_t shortest = fields.take_int("min_chars").value_or(2);
+    const std::int32_t longest = fields.take_int("max_chars").value_or(5);
+    fields.finish();
+    parameters.declare("index_prefixes", Json::object({{"min_chars", shortest}, {"max_chars", longest}}));
+    if (shortest < 1 || shortest > longest || longest >= 20) {
+      traits_.objection = fmt::format("min_chars [{}] and max_chars [{}] of field [{}] must ascend from 1 to 19",
+                                      shortest, longest, name());
+    } else if (suits_subfield(parameters, "index_prefixes", "_index_prefix")) {
+      add_prefix_subfield(shortest, longest);
+    }
+  }
+
+  /// If not, the field has an objection.
+  bool suits_subfield(const FieldParameters& parameters, std::string_view parameter, std::string_view subfield) {
+    if (parameters.type != "text" || !traits_.indexed || traits_.detail != PostingsDetail::positions) {
+      traits_.objection =
+          fmt::format("Cannot set {} on field [{}]: it is no indexed [text] with positions", parameter, name());
+    } else if (parameters.given("fields").find(subfield) != nullptr) {
+      traits_.objection = fmt::format("Field [{}.{}] is defined more than once", name(), subfield);
+    }
+    return traits_.objection.empty();
+  }
+
+  /// Of a subfield that indexes what `filter` makes of this field's tokens.
+  FieldTraits subfield_traits(std::string name, std::string_view type_name, const TokenFilter& filter) const {
+    FieldTraits subfield = traits_;
+    subfield.name = std::move(name);
+    subfield.type_name = type_name;
+    subfield.stored = subfield.fielddata = false;
+    subfield.prefix_field.clear();
+    subfield.phrase_field.clear();
+    subfield.index_analyzer = with_filters(traits_.index_analyzer, {filter});
+    return subfield;
+  }
+
+  void add_prefix_subfield(std::uint32_t shortest, std::uint32_t longest) {
+    traits_.prefix_field = name() + "._index_prefix";
+    traits_.shortest_prefix = shortest;
+    traits_.longest_prefix = longest;
+    FieldTraits subfield =
+        subfield_traits(traits_.prefix_field, "prefix", analysis::grams_of_terms({shortest, longest, true}, false));
+    subfield.prefix_field = subfield.name;
+    subfield.norms = false;
+    subfields_.push_back(std::make_shared<TextField>(std::move(subfield)));
   }
 
   void add_subfields(FieldParameters& parameters) {
@@ -142,9 +188,11 @@ class TextField : public FieldMapper {
     }
     subfield.name = traits_.prefix_field;
     subfield.type_name = "prefix";
+    subfield.quote_analyzer = traits_.search_analyzer;
     subfield.norms = false;
-    subfield.index_analyzer = with_filters(traits_.index_analyzer, {analysis::fixed_shingles(longest, true),
-                                                                    analysis::grams_of_terms({1, 20, true}, true)});
+    subfield.index_analyzer = with_filters(
+        traits_.index_analyzer,
+        {analysis::fixed_shingles(longest, true), analysis::grams_of_terms({1, traits_.longest_prefix, true}, true)});
     subfields_.push_back(std::make_shared<TextField>(subfield));
   }
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "search/aggregations/framework/block.hpp"
-#include "search/query/query.hpp"
+#include "search/fetch/side_query.hpp"
 
 namespace troupe::aggs {
 
 /// A query as a filter on one shard.
 class Matcher {
  public:
-  Matcher(const Query& query, ShardContext& shard) : weight_(query.weigh(shard, Scoring::none())) {}
+  Matcher(const Query& query, ShardContext& shard) : weight_(weigh_aside(query, shard, Scoring::none())) {}
 
   /// Keeps those of `docs` that match.
   void keep(const SegmentView& segment, DocWindow& docs) {

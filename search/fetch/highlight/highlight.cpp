@@ -159,8 +159,9 @@ class FieldHighlighter {
 
 /// A pattern only picks the fields that its highlighter can work on.
 bool suits_highlight_pattern(const FieldType& field, const HighlightField& options) {
-  if (options.type == "fvh") return has_term_vector_offsets(field);
-  return field.family() == FieldFamily::text || field.type_name() == "keyword";
+  const std::string_view type = field.type_name();
+  if (type != "text" && type != "match_only_text" && type != "keyword") return false;
+  return options.type != "fvh" || has_term_vector_offsets(field);
 }
 
 struct ShardHighlighters {

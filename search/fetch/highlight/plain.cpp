@@ -1,4 +1,4 @@
-// The `plain` highlighter: fragments of about one size, cut between tokens and ranked by their distinct terms.
+// The `plain` highlighter: fragments of about one size, cut between tokens and ranked by their distinct terms' boosts.
 
 #include <algorithm>
 #include <set>
@@ -54,8 +54,10 @@ class PlainFragmenter {
 
 /// All of a value's fragments that hold a match, in their order.
 std::vector<Fragment> cut_plain_fragments(const MatchedText& value, const HighlightField& options) {
-  std::vector<bool> matched(value.tokens.size());
-  for (const TokenMatch& match : value.matches) matched[match.token] = true;
+  std::vector<const TokenMatch*> matched(value.tokens.size());
+  for (const TokenMatch& match : value.matches) {
+    if (matched[match.token] == nullptr) matched[match.token] = &match;
+  }
   PlainFragmenter fragmenter(value, options);
   std::vector<Fragment> fragments = {{&value.text}};
   std::set<std::string_view> terms;
@@ -77,11 +79,11 @@ std::vector<Fragment> cut_plain_fragments(const MatchedText& value, const Highli
       group_marked = false;
     }
     group_end = std::max(group_end, mark.end);
-    if (!matched[i]) continue;
+    if (matched[i] == nullptr) continue;
     Fragment& fragment = fragments.back();
     if (!std::exchange(group_marked, true)) fragment.marks.push_back(mark);
     shown_end = fragment.marks.back().end = std::max(fragment.marks.back().end, mark.end);
-    if (terms.insert(token.term).second) ++fragment.score;
+    if (terms.insert(token.term).second) fragment.score += matched[i]->boost;
   }
   fragments.back().end = value.text.size();
   std::erase_if(fragments, [](const Fragment& fragment) { return fragment.marks.empty(); });

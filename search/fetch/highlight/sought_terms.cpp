@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fiber.hpp"
+#include "search/query/positions/stretch_rule.hpp"
 
 namespace troupe {
 namespace {
@@ -15,15 +16,15 @@ class PhraseFinder {
     for (const PhraseSlot& slot : slots) {
       std::vector<std::uint32_t>& found = places_.emplace_back();
       for (std::uint32_t i = 0; i < tokens.size(); ++i) {
-        pacer_.tick(slot.terms.size());
-        if (std::ranges::find(slot.terms, tokens[i].term) != slot.terms.end()) found.push_back(i);
+        pacer_.tick(slot.selector != nullptr ? 2 : slot.terms.size());
+        if (slot.accepts(tokens[i].term)) found.push_back(i);
       }
     }
     cursors_.resize(slots.size());
     exact_width_ = slots.back().position - slots.front().position;
   }
 
-  void find(std::uint32_t clause, std::uint32_t slop, std::vector<TokenMatch>& out) {
+  void find(std::uint32_t clause, float boost, std::uint32_t slop, std::vector<TokenMatch>& out) {
     if (std::ranges::any_of(places_, [](const auto& found) { return found.empty(); })) return;
     while (slop != 0 || put_in_order()) {
       pacer_.tick(places_.size());
@@ -35,7 +36,7 @@ class PhraseFinder {
       }
       if (last_position - position(first) <= exact_width_ + slop) {
         for (std::size_t slot = 0; slot < places_.size(); ++slot) {
-          out.push_back({token(slot), clause, false, position(first), last_position});
+          out.push_back({token(slot), clause, boost, false, position(first), last_position});
         }
       }
       if (!advance(first)) return;
@@ -64,6 +65,40 @@ class PhraseFinder {
   Pacer pacer_;
 };
 
+/// The terms of a subfield of prefixes stand for the words that start with them, in the field above it.
+bool holds_prefixes(const FieldType& field) { return field.type_name() == "prefix"; }
+std::string_view field_of_words(const FieldType& field) {
+  return std::string_view(field.name()).substr(0, holds_prefixes(field) ? field.name().rfind('.') : std::string::npos);
+}
+
+/// The rule's terms, where they lie within one of its stretches.
+void find_spans(std::span<const Token> tokens, const StretchRule& rule, std::uint32_t clause, float boost,
+                std::vector<TokenMatch>& out) {
+  Pacer pacer;
+  const auto for_each_place = [&](const FieldType& field, const std::string& term, const auto& take) {
+    const bool is_prefix = holds_prefixes(field);
+    for (std::uint32_t i = 0; i < tokens.size(); ++i, pacer.tick()) {
+      if (is_prefix ? tokens[i].term.starts_with(term) : tokens[i].term == term)
+        take(i, static_cast<std::int32_t>(tokens[i].position));
+    }
+  };
+  const Stretches stretches = rule.find([&](const FieldType& field, const std::string& term, Stretches& found) {
+    for_each_place(field, term, [&](std::uint32_t, std::int32_t position) {
+      found.push_back({position, position + 1});
+    });
+  });
+  rule.for_each_term([&](const FieldType& field, const std::string& term) {
+    // Both ascend, so a stretch that ends before one token ends before the next.
+    auto around = stretches.begin();
+    for_each_place(field, term, [&](std::uint32_t token, std::int32_t position) {
+      while (around != stretches.end() && around->end <= position) ++around;
+      if (around == stretches.end() || around->start > position) return;
+      out.push_back({token, clause, boost, false, static_cast<std::uint32_t>(std::max(around->start, 0)),
+                     static_cast<std::uint32_t>(around->end - 1)});
+    });
+  });
+}
+
 }  // namespace
 
 SoughtTerms::SoughtTerms(const Weight& query, std::function<bool(std::string_view)> concerns)
@@ -71,16 +106,36 @@ SoughtTerms::SoughtTerms(const Weight& query, std::function<bool(std::string_vie
   query.visit(*this);
 }
 
-void SoughtTerms::term(std::string_view field, std::string_view term) {
-  if (concerns_(field) && terms_.try_emplace(std::string(term), clause_count_).second) ++clause_count_;
+void SoughtTerms::term(std::string_view field, std::string_view term, float boost) {
+  if (!concerns_(field)) return;
+  const auto [known, is_new] = terms_.try_emplace(std::string(term));
+  if (is_new) known->second.number = clause_count_++;
+  known->second.boost = boost * outer_boost_;
 }
 
-void SoughtTerms::phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop) {
-  if (concerns_(field) && !slots.empty()) phrases_.push_back({clause_count_++, {slots.begin(), slots.end()}, slop});
+void SoughtTerms::phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop, float boost) {
+  if (concerns_(field) && !slots.empty()) phrases_.push_back({next_clause(boost), slots, slop});
 }
 
-void SoughtTerms::pattern(std::string_view field, std::function<bool(std::string_view)> accepts) {
-  if (concerns_(field)) patterns_.emplace_back(clause_count_++, std::move(accepts));
+void SoughtTerms::pattern(std::string_view field, std::function<bool(std::string_view)> accepts, float boost) {
+  if (concerns_(field)) patterns_.emplace_back(next_clause(boost), std::move(accepts));
+}
+
+void SoughtTerms::spans(const StretchRule& rule, float boost) {
+  bool all_here = true;
+  rule.for_each_term(
+      [&](const FieldType& field, const std::string&) { all_here = all_here && concerns_(field_of_words(field)); });
+  if (all_here && (rule.field == nullptr || holds_prefixes(*rule.field))) {
+    spans_.emplace_back(next_clause(boost), &rule);
+  } else {
+    rule.for_each_term([&](const FieldType& field, const std::string& text) { term(field.name(), text, boost); });
+  }
+}
+
+void SoughtTerms::boosted(const Weight& inner, float boost) {
+  const float before = std::exchange(outer_boost_, outer_boost_ * boost);
+  inner.visit(*this);
+  outer_boost_ = before;
 }
 
 std::vector<TokenMatch> SoughtTerms::find(std::span<const Token> tokens) const {
@@ -88,13 +143,16 @@ std::vector<TokenMatch> SoughtTerms::find(std::span<const Token> tokens) const {
   Pacer pacer;
   for (std::uint32_t i = 0; i < tokens.size(); ++i) {
     pacer.tick(1 + 4 * patterns_.size());
-    if (const auto found = terms_.find(tokens[i].term); found != terms_.end()) matches.push_back({i, found->second});
+    if (const auto found = terms_.find(tokens[i].term); found != terms_.end())
+      matches.push_back({i, found->second.number, found->second.boost});
     for (const auto& [clause, accepts] : patterns_) {
-      if (accepts(tokens[i].term)) matches.push_back({i, clause, true});
+      if (accepts(tokens[i].term)) matches.push_back({i, clause.number, clause.boost, true});
     }
   }
-  if (phrases_.empty()) return matches;
-  for (const Phrase& phrase : phrases_) PhraseFinder(tokens, phrase.slots).find(phrase.clause, phrase.slop, matches);
+  if (phrases_.empty() && spans_.empty()) return matches;
+  for (const auto& [clause, slots, slop] : phrases_)
+    PhraseFinder(tokens, slots).find(clause.number, clause.boost, slop, matches);
+  for (const auto& [clause, rule] : spans_) find_spans(tokens, *rule, clause.number, clause.boost, matches);
   std::ranges::stable_sort(matches, {}, &TokenMatch::token);
   return matches;
 }

@@ -21,6 +21,7 @@ struct TokenMatch {
   std::uint32_t token = 0;
   /// Which of the query's terms, phrases and patterns found it, counted in the query's order.
   std::uint32_t clause = 0;
+  float boost = 1;
   bool by_pattern = false;
   /// In a phrase, the positions of this occurrence's first and last words.
   std::uint32_t phrase_start = alone;
@@ -37,21 +38,30 @@ class SoughtTerms : private TermVisitor {
   std::vector<TokenMatch> find(std::span<const Token> tokens) const;
 
  private:
+  struct Clause {
+    std::uint32_t number = 0;
+    float boost = 1;
+  };
   struct Phrase {
-    std::uint32_t clause = 0;
-    std::vector<PhraseSlot> slots;
+    Clause clause;
+    std::span<const PhraseSlot> slots;
     std::uint32_t slop = 0;
   };
 
-  void term(std::string_view field, std::string_view term) override;
-  void phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop) override;
-  void pattern(std::string_view field, std::function<bool(std::string_view)> accepts) override;
+  void term(std::string_view field, std::string_view term, float boost) override;
+  void phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop, float boost) override;
+  void pattern(std::string_view field, std::function<bool(std::string_view)> accepts, float boost) override;
+  void spans(const StretchRule& rule, float boost) override;
+  void boosted(const Weight& inner, float boost) override;
+  Clause next_clause(float boost) { return {clause_count_++, boost * outer_boost_}; }
 
   std::function<bool(std::string_view)> concerns_;
   std::uint32_t clause_count_ = 0;
-  absl::flat_hash_map<std::string, std::uint32_t> terms_;
+  float outer_boost_ = 1;
+  absl::flat_hash_map<std::string, Clause> terms_;
   std::vector<Phrase> phrases_;
-  std::vector<std::pair<std::uint32_t, std::function<bool(std::string_view)>>> patterns_;
+  std::vector<std::pair<Clause, const StretchRule*>> spans_;
+  std::vector<std::pair<Clause, std::function<bool(std::string_view)>>> patterns_;
 };
 
 }  // namespace troupe

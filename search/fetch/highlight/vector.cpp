@@ -16,6 +16,7 @@ struct Occurrence {
   std::int32_t end() const { return marks.back().end; }
 
   std::vector<Mark> marks;
+  float boost = 1;
   std::uint32_t last_position = 0;
 };
 
@@ -31,7 +32,7 @@ std::vector<Occurrence> find_occurrences(const MatchedText& value, std::size_t l
     const bool in_phrase = token.position <= phrase_end;
     if (found.empty() || (!in_phrase && mark.start >= found.back().end())) {
       if (found.size() == limit) break;
-      found.push_back({{mark}});
+      found.push_back({{mark}, match.boost});
     } else if (mark.start < found.back().end() || token.position <= found.back().last_position + 1) {
       found.back().marks.back().end = std::max(found.back().end(), mark.end);
     } else {
@@ -97,7 +98,8 @@ void append_vector_fragments(const MatchedText& value, const HighlightField& opt
     const std::int64_t reach =
         std::max<std::int64_t>(next->end(), std::max(first - options.fragment_margin, covered) + size);
     Fragment fragment{&value.text};
-    for (; next != occurrences.end() && next->end() <= reach; ++next, ++fragment.score) {
+    for (; next != occurrences.end() && next->end() <= reach; ++next) {
+      fragment.score += next->boost;
       fragment.marks.insert(fragment.marks.end(), next->marks.begin(), next->marks.end());
     }
     const std::int64_t length = fragment.marks.back().end - first;

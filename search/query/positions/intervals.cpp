@@ -1,7 +1,7 @@
 #include "search/query/positions/intervals.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "search/query/limits.hpp"
 #include "search/query/positions/stretch_weight.hpp"
@@ -61,7 +61,7 @@ StretchRules multiply_out(ShardContext& shard, const StretchRule& rule, std::siz
 /// contains another is not minimal and is lost, though it may be the one that fits: so rules that mind gaps are applied
 /// to each alternative apart.
 StretchRules alternatives_of(ShardContext& shard, const StretchRule& rule) {
-  if (rule.parts.empty()) return {rule};
+  if (rule.parts.empty() || rule.repeats) return {rule};
   if (rule.needs != Needs::any) return multiply_out(shard, rule, 0, rule.needs == Needs::all ? rule.parts.size() : 1);
   StretchRules words;
   StretchRules alternatives;
@@ -80,41 +80,60 @@ StretchRule for_each_alternative(ShardContext& shard, const StretchRule& rule) {
 StretchRule interval_phrase(StretchRules parts) {
   return StretchRule::of_parts("BLOCK", Needs::all, std::move(parts),
                                [](std::span<const Stretches> found, Stretches& out) {
-                                 chain_stretches(found, {}, [&](Stretch stretch) {
+                                 chain_stretches(found, {}, {}, [&](Stretch stretch) {
                                    if (stretch.gaps == 0) out.push_back(stretch);
                                  });
                                });
 }
 
-StretchRule interval_ordered(StretchRules parts) {
-  return StretchRule::of_parts("ORDERED", Needs::all, std::move(parts),
-                               [](std::span<const Stretches> found, Stretches& out) {
-                                 chain_stretches(found, {}, [&](Stretch stretch) { add_minimal(out, stretch); });
-                               });
+/// `count` of the rule's stretches in a row. As in Lucene, its tightest match is taken to be that of one.
+StretchRule interval_repeated(StretchRule rule, std::size_t count) {
+  if (count == 1) return rule;
+  const auto combine = [count](std::span<const Stretches> found, Stretches& out) {
+    std::int64_t covered = 0;
+    for (std::size_t last = 0; last < found[0].size(); ++last) {
+      covered += found[0][last].length();
+      if (last + 1 < count) continue;
+      const Stretch& first = found[0][last + 1 - count];
+      const std::int64_t gaps = found[0][last].end - first.start - covered;
+      out.push_back(
+          {first.start, found[0][last].end, static_cast<std::int32_t>(std::max<std::int64_t>(gaps, INT32_MIN))});
+      covered -= first.length();
+    }
+  };
+  StretchRule repeated =
+      StretchRule::of_parts(fmt::format("REPEATED/{}", count), Needs::all, {std::move(rule)}, combine);
+  repeated.repeats = true;
+  return repeated;
 }
 
-/// A part that is given several times has to match that often.
-StretchRule interval_unordered(StretchRules parts) {
-  std::string name = "UNORDERED";
+/// A part that is given several times has to match that often; if `ordered`, only copies in a row are taken together.
+StretchRule interval_conjunction(StretchRules parts, bool ordered) {
   StretchRules distinct;
   std::vector<std::string> descriptions;
-  std::vector<std::size_t> repeats;
+  std::vector<std::size_t> counts;
   for (StretchRule& part : parts) {
     std::string description = part.describe();
-    const std::size_t twin = std::find(descriptions.begin(), descriptions.end(), description) - descriptions.begin();
-    if (twin < repeats.size()) {
-      ++repeats[twin];
-      name += fmt::format("+{}", twin);
+    const auto from = ordered && !descriptions.empty() ? descriptions.end() - 1 : descriptions.begin();
+    if (const auto twin = std::find(from, descriptions.end(), description); twin != descriptions.end()) {
+      ++counts[twin - descriptions.begin()];
       continue;
     }
     descriptions.push_back(std::move(description));
-    repeats.push_back(1);
+    counts.push_back(1);
     distinct.push_back(std::move(part));
   }
-  return StretchRule::of_parts(std::move(name), Needs::all, std::move(distinct),
-                               [repeats](std::span<const Stretches> found, Stretches& out) {
-                                 sweep_stretches(found, repeats, [&](Stretch stretch) { add_minimal(out, stretch); });
-                               });
+  LooseParts loose;
+  for (std::size_t i = 0; i < distinct.size(); ++i) {
+    distinct[i] = interval_repeated(std::move(distinct[i]), counts[i]);
+    loose.push_back(distinct[i].repeats);
+  }
+  if (distinct.size() == 1) return std::move(distinct[0]);
+  const auto combine = [ordered, loose](std::span<const Stretches> found, Stretches& out) {
+    const auto keep = [&](Stretch stretch) { add_minimal(out, stretch); };
+    ordered ? chain_stretches(found, {}, loose, keep) : sweep_stretches(found, loose, keep);
+  };
+  return StretchRule::of_parts(ordered ? "ORDERED" : "UNORDERED", Needs::all, std::move(distinct), combine);
 }
 
 StretchRule interval_max_gaps(ShardContext& shard, StretchRule rule, std::int32_t max_gaps) {
@@ -124,12 +143,47 @@ StretchRule interval_max_gaps(ShardContext& shard, StretchRule rule, std::int32_
                                               [max_gaps](const Stretch& stretch) { return stretch.gaps <= max_gaps; }));
 }
 
+class IntervalScoring final : public StretchScoring {
+ public:
+  /// `tightest` is the length of a stretch that counts as one.
+  IntervalScoring(std::int64_t tightest, float boost) : tightest_(tightest), boost_(boost) {}
+
+  float freq(const Stretches& stretches) const override {
+    float sum = 0;
+    for (const Stretch& stretch : stretches) {
+      const std::int64_t looseness = std::max<std::int64_t>(stretch.length() - tightest_ + 1, 1);
+      sum = static_cast<float>(sum + 1 / static_cast<double>(looseness));
+    }
+    return sum;
+  }
+
+  float score(const SegmentView& /*view*/, DocId /*doc*/, float freq) const override {
+    return boost_ * (1 - 1 / (1 + freq));
+  }
+
+  Explanation explain(const SegmentView& view, DocId doc, float freq, const std::string& rule) const override {
+    return Explanation::match(
+        score(view, doc, freq), "Saturation function on interval frequency, computed as w * S / (S + k) from:",
+        {Explanation::match(boost_, "w, weight of this function"),
+         Explanation::match(1, "k, pivot feature value that would give a score contribution equal to w/2"),
+         Explanation::match(freq, "S, the sloppy frequency of the interval query " + rule)});
+  }
+
+ private:
+  std::int64_t tightest_;
+  float boost_;
+};
+
 }  // namespace
 
 StretchRule interval_any_of(StretchRules parts) {
-  std::set<std::string> seen;
-  if (parts.size() > 1)
-    std::erase_if(parts, [&](const StretchRule& part) { return !seen.insert(part.describe()).second; });
+  if (parts.size() > 1) {
+    // In one order, so that rules with the same alternatives are seen to repeat each other.
+    std::map<std::string, StretchRule> distinct;
+    for (StretchRule& part : parts) distinct.try_emplace(part.describe(), std::move(part));
+    parts.clear();
+    for (auto& [description, part] : distinct) parts.push_back(std::move(part));
+  }
   if (parts.size() == 1) return std::move(parts[0]);
   return StretchRule::of_parts("or", Needs::any, std::move(parts),
                                [](std::span<const Stretches> found, Stretches& out) {
@@ -143,27 +197,27 @@ StretchRule interval_all_of(ShardContext& shard, StretchRules parts, IntervalOrd
   if (parts.size() <= 1) return interval_any_of(std::move(parts));
   if (order == IntervalOrder::ordered && max_gaps == 0)
     return for_each_alternative(shard, interval_phrase(std::move(parts)));
-  if (order == IntervalOrder::ordered) return interval_max_gaps(shard, interval_ordered(std::move(parts)), max_gaps);
-  if (order == IntervalOrder::unordered)
-    return interval_max_gaps(shard, interval_unordered(std::move(parts)), max_gaps);
+  if (order != IntervalOrder::unordered_no_overlap)
+    return interval_max_gaps(shard, interval_conjunction(std::move(parts), order == IntervalOrder::ordered), max_gaps);
   StretchRule whole = std::move(parts[0]);
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    StretchRule either = interval_any_of(
-        {interval_ordered({whole, parts[i]}), interval_ordered({copied(shard, parts[i]), copied(shard, whole)})});
+    StretchRule either = interval_any_of({interval_conjunction({whole, parts[i]}, true),
+                                          interval_conjunction({copied(shard, parts[i]), copied(shard, whole)}, true)});
     whole = interval_max_gaps(shard, std::move(either), max_gaps);
   }
   return whole;
 }
 
-StretchRule interval_padded(StretchRule rule, std::int32_t before) {
-  if (before == 0) return rule;
+StretchRule interval_padded(StretchRule rule, std::int32_t before, std::int32_t after) {
+  if (before == 0 && after == 0) return rule;
   StretchRule padded =
-      StretchRule::of_parts(fmt::format("EXTEND/{}", before), Needs::first, {std::move(rule)},
-                            [before](std::span<const Stretches> found, Stretches& out) {
+      StretchRule::of_parts(fmt::format("EXTEND/{}/{}", before, after), Needs::first, {std::move(rule)},
+                            [=](std::span<const Stretches> found, Stretches& out) {
                               for (const Stretch& stretch : found[0])
-                                out.push_back({std::max(0, stretch.start - before), stretch.end, stretch.gaps});
+                                out.push_back({std::max(0, stretch.start - before),
+                                               stretch.end + std::min(after, INT32_MAX - stretch.end), stretch.gaps});
                             });
-  padded.padding = before;
+  padded.padding = before + after;
   return padded;
 }
 
@@ -186,16 +240,8 @@ StretchRule interval_filter(std::string name, StretchRule rule, std::function<bo
 }
 
 WeightPtr interval_weight(ShardContext& shard, StretchRule rule, float boost) {
-  const std::int64_t tightest = least_extent(rule);
-  return stretch_weight(
-      shard, std::move(rule), [tightest, boost](const SegmentView&, DocId, const Stretches& stretches) {
-        float freq = 0;
-        for (const Stretch& stretch : stretches) {
-          freq = static_cast<float>(
-              freq + 1.0 / static_cast<double>(std::max<std::int64_t>(stretch.length() - tightest + 1, 1)));
-        }
-        return boost * (1 - 1 / (1 + freq));
-      });
+  auto scoring = std::make_unique<IntervalScoring>(least_extent(rule), boost);
+  return stretch_weight(shard, std::move(rule), std::move(scoring), {Marked::everywhere, boost});
 }
 
 }  // namespace troupe

@@ -51,25 +51,22 @@ class IntervalText {
   std::optional<std::string> analyzer_;
 };
 
-/// `first_position` is where the first token would stand had no word been removed before it.
-StretchRule interval_of_tokens(const SearchedField& field, Tokens tokens, std::uint32_t first_position,
-                               IntervalOrder order, std::int32_t max_gaps) {
+StretchRule interval_of_tokens(const SearchedField& field, Tokens tokens, IntervalOrder order, std::int32_t max_gaps) {
   std::vector<StretchRule> rules;
-  std::uint32_t expected = first_position;
-  const bool graph = is_token_graph(tokens);
-  for (const Tokens part : split_tokens(tokens, graph)) {
+  std::uint32_t end = 0;
+  for (const Tokens part : split_tokens(tokens)) {
     std::vector<StretchRule> readings;
     if (has_side_paths(part)) {
-      for_each_reading(part, [&](Tokens reading) {
-        readings.push_back(interval_of_tokens(field, reading, reading[0].position, IntervalOrder::ordered, 0));
+      for_each_reading(part, [&](Reading reading) {
+        readings.push_back(interval_padded(interval_of_tokens(field, reading.words, IntervalOrder::ordered, 0), 0,
+                                           static_cast<std::int32_t>(reading.length - end_position(reading.words))));
       });
     } else {
       count_clauses(field.shard(), part.size());
       for (const Token& token : part) readings.push_back(StretchRule::of_terms(field.type(), {token.term}));
     }
-    const std::uint32_t removed = tokens.size() == 1 ? 0 : part[0].position - expected;
+    const std::uint32_t removed = part[0].position - std::exchange(end, end_position(part));
     rules.push_back(interval_padded(interval_any_of(std::move(readings)), static_cast<std::int32_t>(removed)));
-    for (const Token& token : part) expected = std::max(expected, token.position + (graph ? token.position_length : 1));
   }
   return interval_all_of(field.shard(), std::move(rules), order, max_gaps);
 }
@@ -78,18 +75,24 @@ IntervalBinder parse_interval_match(JsonFields& fields) {
   return [query = fields.require("query").as_string(), layout = IntervalLayout(fields),
           text = IntervalText(fields)](const SearchedField& own) {
     const SearchedField field = text.field(own);
-    return interval_of_tokens(field, text.analyzer(field).analyze(query), 0, layout.order, layout.max_gaps);
+    // A path is a phrase, but the words of a shingle may lie as far apart as the rule allows.
+    std::vector<Token> tokens = query_tokens(text.analyzer(field), query, Overlaps::as_paths_unless_shingles);
+    // A single word stands alone, whatever was removed before it.
+    if (tokens.size() == 1) tokens[0].position = 0;
+    return interval_of_tokens(field, tokens, layout.order, layout.max_gaps);
   };
 }
 
 /// `expand` makes the terms from the normalised value of the member `key`.
 IntervalBinder parse_interval_terms(JsonFields& fields, std::string_view key, std::string_view signs,
                                     std::function<TermExpansion(const SearchedField&, const std::string&)> expand) {
-  return [pattern = fields.require(key).as_string(), signs, text = IntervalText(fields),
+  const std::string pattern = fields.require(key).as_string();
+  return [pattern, shown = fmt::format("{}({})", fields.owner(), pattern), signs, text = IntervalText(fields),
           expand = std::move(expand)](const SearchedField& own) {
     const SearchedField field = text.field(own);
     const TermExpansion terms = expand(field, normalize_pattern(&text.analyzer(field), pattern, signs));
-    StretchRule rule = StretchRule::of_terms(field.type(), terms.best_terms(field.shard(), field.type(), UINT32_MAX));
+    StretchRule rule =
+        StretchRule::of_terms(field.type(), terms.best_terms(field.shard(), field.type(), UINT32_MAX), shown);
     count_clauses(field.shard(), rule.terms.size());
     return rule;
   };

@@ -36,21 +36,23 @@ class SpanQuery final : public Query {
  private:
   WeightPtr make_weight(ShardContext& shard, Scoring scoring) const override {
     BoundSpan span = binder_(shard);
+    // Terms that stand alone are scored by their own field, whichever they pass for.
+    const FieldType* scored = span.rule.field != nullptr ? span.rule.field : span.field;
     return span.field == nullptr ? none_weight("unmapped field")
-                                 : span_weight(shard, *span.field, std::move(span.rule), scoring);
+                                 : span_weight(shard, *scored, std::move(span.rule), scoring);
   }
 
   SpanBinder binder_;
 };
 
-using SpanTerms = std::function<std::vector<std::string>(const SearchedField&)>;
+using SpanTerms = std::function<StretchRule(const SearchedField&)>;
 
 QueryPtr span_of_terms(JsonFields& fields, const std::string& name, SpanTerms terms) {
   return std::make_shared<SpanQuery>(fields, [name, terms = std::move(terms)](ShardContext& shard) -> BoundSpan {
     const std::optional<SearchedField> field = SearchedField::find(shard, name);
     if (!field) return {span_or({}), nullptr};
     require_positions(*field, "span");
-    StretchRule rule = StretchRule::of_terms(field->type(), terms(*field));
+    StretchRule rule = terms(*field);
     count_clauses(shard, rule.terms.size());
     return {std::move(rule), &field->type()};
   });
@@ -91,6 +93,7 @@ SpanTerms expanded_span_terms(const std::string& kind, FieldClause& clause) {
   const std::string text = clause.value("value", kind).as_string();
   std::optional<TermExpansion> expansion;
   std::uint32_t size = UINT32_MAX;
+  bool is_prefix = false;
   if (kind == "fuzzy") {
     const Json* fuzziness = options.take("fuzziness");
     const std::uint32_t edits = (fuzziness != nullptr ? Fuzziness::parse(*fuzziness) : Fuzziness()).edits_for(text);
@@ -99,6 +102,7 @@ SpanTerms expanded_span_terms(const std::string& kind, FieldClause& clause) {
     size = take_count(options, "max_expansions", FuzzyOptions().max_expansions, 1);
   } else {
     const bool ignore_case = options.take_bool("case_insensitive").value_or(false);
+    is_prefix = kind == "prefix" && !ignore_case;
     expansion.emplace(
         kind == "prefix" ? prefix_pattern(text, ignore_case)
         : kind == "wildcard"
@@ -107,10 +111,13 @@ SpanTerms expanded_span_terms(const std::string& kind, FieldClause& clause) {
   }
   if (const std::optional<TermRewrite> rewrite = TermRewrite::take(options, "rewrite")) size = rewrite->size;
   refuse_leftover(options);
-  return [kind, text, expansion = std::move(*expansion), size](const SearchedField& field) {
+  return [kind, text, is_prefix, expansion = std::move(*expansion), size](const SearchedField& field) {
+    if (const std::optional<SearchedField> prefixes = is_prefix ? field.indexed_prefixes(text) : std::nullopt)
+      return StretchRule::of_terms(prefixes->type(), {text});
     require_expensive_queries(field.shard(), '[' + kind + "] queries");
     if (kind == "regexp") check_regexp_length(field.shard(), text);
-    return expansion.best_terms(field.shard(), field.type(), size);
+    return StretchRule::of_terms(field.type(), expansion.best_terms(field.shard(), field.type(), size),
+                                 fmt::format("{}({})", kind, text));
   };
 }
 
@@ -118,9 +125,10 @@ SpanTerms expanded_span_terms(const std::string& kind, FieldClause& clause) {
 
 QueryPtr parse_span_term_query(const Json& body, ParseContext& /*context*/) {
   FieldClause clause(body, "span_term");
-  return span_of_terms(
-      clause.options(), clause.field(),
-      [term = clause.value("value", "term").as_string()](const SearchedField&) { return std::vector{term}; });
+  return span_of_terms(clause.options(), clause.field(),
+                       [term = clause.value("value", "term").as_string()](const SearchedField& field) {
+                         return StretchRule::of_terms(field.type(), {term});
+                       });
 }
 
 QueryPtr parse_span_multi_query(const Json& body, ParseContext& /*context*/) {

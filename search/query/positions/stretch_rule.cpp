@@ -12,6 +12,10 @@ bool starts_earlier(const Stretch& one, const Stretch& other) {
   return std::tie(one.start, one.end) < std::tie(other.start, other.end);
 }
 
+std::int32_t inner_gaps(const Stretch& stretch, const LooseParts& loose, std::size_t part) {
+  return !loose.empty() && loose[part] ? stretch.gaps : 0;
+}
+
 /// Whether `other` has that relation neither to `stretch` nor to any that follows it.
 bool is_passed(StretchRelation relation, const Stretch& stretch, const Stretch& other) {
   switch (relation) {
@@ -46,18 +50,36 @@ bool is_related(StretchRelation relation, const Stretch& stretch, const Stretch&
 
 }  // namespace
 
-StretchRule StretchRule::of_terms(const FieldType& field, std::vector<std::string> terms) {
-  return {.field = &field, .terms = std::move(terms)};
+StretchRule StretchRule::of_terms(const FieldType& field, std::vector<std::string> terms, std::string pattern) {
+  return {.field = &field, .terms = std::move(terms), .name = std::move(pattern)};
 }
 
 StretchRule StretchRule::of_parts(std::string name, Needs needs, std::vector<StretchRule> parts, Combine combine) {
   return {.name = std::move(name), .needs = needs, .parts = std::move(parts), .combine = std::move(combine)};
 }
 
-std::string StretchRule::describe() const {
+Stretches StretchRule::find(
+    const std::function<void(const FieldType&, const std::string&, Stretches&)>& add_term) const {
+  checkpoint();
+  Stretches out;
+  if (field != nullptr) {
+    for (const std::string& term : terms) add_term(*field, term, out);
+    std::ranges::sort(out, starts_earlier);
+    return out;
+  }
+  std::vector<Stretches> found;
+  for (const StretchRule& part : parts) {
+    if (found.emplace_back(part.find(add_term)).empty() && needs_part(found.size() - 1)) return out;
+  }
+  combine(found, out);
+  return out;
+}
+
+std::string StretchRule::describe(bool expansions) const {
+  if (field != nullptr && !name.empty() && !expansions) return field->name() + ':' + name;
   std::string list;
   for (const std::string& term : terms) list += (list.empty() ? "" : ", ") + field->name() + ':' + term;
-  for (const StretchRule& part : parts) list += (list.empty() ? "" : ", ") + part.describe();
+  for (const StretchRule& part : parts) list += (list.empty() ? "" : ", ") + part.describe(expansions);
   return terms.size() == 1 ? list : (field != nullptr ? "or" : name) + '(' + list + ')';
 }
 
@@ -86,40 +108,53 @@ StretchRule::Combine related_stretches(StretchRelation relation, bool negated, s
   };
 }
 
-void sweep_stretches(std::span<const Stretches> parts, std::span<const std::size_t> repeats,
+void sweep_stretches(std::span<const Stretches> parts, const LooseParts& loose,
                      const std::function<void(Stretch)>& visit) {
   std::vector<std::size_t> places(parts.size());
+  const auto is_later = [&](std::size_t a, std::size_t b) {
+    return starts_earlier(parts[b][places[b]], parts[a][places[a]]);
+  };
+  // The parts, the earliest on top. Which of two that stand on one stretch moves on first shows in a span's score, so
+  // the heap is kept as Lucene keeps it.
+  std::vector<std::size_t> heap;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (parts[part].empty()) return;
+    heap.push_back(part);
+    std::ranges::push_heap(heap, is_later);
+  }
   std::int32_t end = 0;
   for (Pacer pacer;; pacer.tick(parts.size())) {
-    std::size_t earliest = 0;
     std::int64_t covered = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      const std::size_t taken = repeats.empty() ? 1 : repeats[i];
-      if (places[i] + taken > parts[i].size()) return;
-      if (starts_earlier(parts[i][places[i]], parts[earliest][places[earliest]])) earliest = i;
-      for (const Stretch& stretch : std::span(parts[i]).subspan(places[i], taken)) {
-        end = std::max(end, stretch.end);
-        covered += stretch.length();
-      }
+      const Stretch& stretch = parts[i][places[i]];
+      end = std::max(end, stretch.end);
+      covered += stretch.length() - inner_gaps(stretch, loose, i);
     }
+    const std::size_t earliest = heap[0];
     const std::int32_t start = parts[earliest][places[earliest]].start;
     visit({start, end, static_cast<std::int32_t>(std::max<std::int64_t>(end - start - covered, INT32_MIN))});
-    ++places[earliest];
+    if (++places[earliest] == parts[earliest].size()) return;
+    for (std::size_t at = 0, child = 1; child < heap.size(); at = child, child = 2 * at + 1) {
+      if (child + 1 < heap.size() && is_later(heap[child], heap[child + 1])) ++child;
+      if (!is_later(heap[at], heap[child])) break;
+      std::swap(heap[at], heap[child]);
+    }
   }
 }
 
-void chain_stretches(std::span<const Stretches> parts, std::span<const std::int32_t> spaces,
+void chain_stretches(std::span<const Stretches> parts, std::span<const std::int32_t> spaces, const LooseParts& loose,
                      const std::function<void(Stretch)>& visit) {
   std::vector<std::size_t> places(parts.size());
   Pacer pacer;
   for (const Stretch& first : parts[0]) {
     pacer.tick(parts.size());
-    Stretch chain{first.start, first.end};
+    Stretch chain{first.start, first.end, inner_gaps(first, loose, 0)};
     for (std::size_t i = 1; i < parts.size(); ++i) {
       const std::int64_t from = std::int64_t{chain.end} + (spaces.empty() ? 0 : spaces[i]);
       while (places[i] < parts[i].size() && parts[i][places[i]].start < from) ++places[i];
       if (places[i] == parts[i].size()) return;
-      chain.gaps += static_cast<std::int32_t>(parts[i][places[i]].start - from);
+      chain.gaps +=
+          static_cast<std::int32_t>(parts[i][places[i]].start - from) + inner_gaps(parts[i][places[i]], loose, i);
       chain.end = parts[i][places[i]].end;
     }
     visit(chain);

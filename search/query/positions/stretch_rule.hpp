@@ -31,24 +31,32 @@ struct StretchRule {
   /// Appends to `out`. It is only called if the parts that are needed have stretches.
   using Combine = std::function<void(std::span<const Stretches> parts, Stretches& out)>;
 
-  /// Each position of any of the terms. The field has positions.
-  static StretchRule of_terms(const FieldType& field, std::vector<std::string> terms);
+  /// Each position of any of the terms. The field has positions. `pattern` is what the terms were expanded from, if
+  /// anything.
+  static StretchRule of_terms(const FieldType& field, std::vector<std::string> terms, std::string pattern = {});
   /// `name` is what explanations call the rule.
   static StretchRule of_parts(std::string name, Needs needs, std::vector<StretchRule> parts, Combine combine);
 
-  std::string describe() const;
+  bool needs_part(std::size_t index) const { return needs == Needs::all || (needs == Needs::first && index == 0); }
+  /// In a text of which `add_term` appends the stretches of a term.
+  Stretches find(const std::function<void(const FieldType&, const std::string& term, Stretches& out)>& add_term) const;
+  /// Without `expansions`, a pattern stands in the place of its terms.
+  std::string describe(bool expansions = true) const;
   /// Calls `visit` with the field and text of each term that takes part in matches.
   void for_each_term(const std::function<void(const FieldType&, const std::string&)>& visit) const;
 
   /// Null unless this is a rule of terms.
   const FieldType* field = nullptr;
   std::vector<std::string> terms;
+  /// For a rule of terms, their pattern or nothing.
   std::string name;
   Needs needs = Needs::any;
   std::vector<StretchRule> parts;
   Combine combine;
   /// For intervals: the positions that the rule adds to those of its parts.
   std::int32_t padding = 0;
+  /// For intervals: whether it is several stretches of its one part.
+  bool repeats = false;
 };
 
 /// All stretches of all parts.
@@ -61,14 +69,17 @@ enum class StretchRelation { containing, contained_by, overlapping, before, afte
 StretchRule::Combine related_stretches(StretchRelation relation, bool negated, std::int32_t before = 0,
                                        std::int32_t after = 0);
 
+/// Whether the gaps within each part's stretches count as gaps of what encloses them. Empty if none do.
+using LooseParts = std::vector<bool>;
+
 /// Walks one stretch of each part at a time, always moving on from the earliest. `visit` gets the stretch that
-/// encloses them, whose `gaps` are its length less theirs. The part at `i` takes `repeats[i]` stretches in a row.
-void sweep_stretches(std::span<const Stretches> parts, std::span<const std::size_t> repeats,
+/// encloses them, whose `gaps` are its length less theirs.
+void sweep_stretches(std::span<const Stretches> parts, const LooseParts& loose,
                      const std::function<void(Stretch)>& visit);
 
 /// For each stretch of the first part, gives `visit` the stretch from it through the next one of each further part,
 /// without overlaps. The part at `i` starts at least `spaces[i]` positions later, which are not counted as gaps.
-void chain_stretches(std::span<const Stretches> parts, std::span<const std::int32_t> spaces,
+void chain_stretches(std::span<const Stretches> parts, std::span<const std::int32_t> spaces, const LooseParts& loose,
                      const std::function<void(Stretch)>& visit);
 
 }  // namespace troupe

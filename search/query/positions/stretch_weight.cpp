@@ -30,9 +30,7 @@ class StretchFinder {
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       parts_[i].find(doc, found_[i], pacer);
       pacer.tick(found_[i].size());
-      const bool needed =
-          rule_.needs == StretchRule::Needs::all || (rule_.needs == StretchRule::Needs::first && i == 0);
-      if (needed && found_[i].empty()) return;
+      if (rule_.needs_part(i) && found_[i].empty()) return;
     }
     rule_.combine(found_, out);
   }
@@ -73,7 +71,7 @@ class StretchScorer final : public StagedScorer {
     work_.docs_visited += docs.size();
     for (const DocId doc : docs) {
       finder_.find(doc, stretches_, pacer_);
-      *scores++ = stretches_.empty() ? no_match : scoring_(view_, doc, stretches_);
+      *scores++ = stretches_.empty() ? no_match : scoring_.score(view_, doc, scoring_.freq(stretches_));
     }
   }
 
@@ -99,30 +97,48 @@ WeightPtr stretch_candidates(ShardContext& shard, const StretchRule& rule) {
 
 class StretchWeight final : public Weight {
  public:
-  StretchWeight(ShardContext& shard, StretchRule rule, StretchScoring scoring)
+  StretchWeight(ShardContext& shard, StretchRule rule, std::unique_ptr<const StretchScoring> scoring,
+                StretchMarks marks)
       : rule_(std::move(rule)),
         scoring_(std::move(scoring)),
+        marks_(marks),
+        shows_expansions_(shard.shows_expansions),
         candidates_(stretch_candidates(shard, rule_)),
         work_(shard.work) {}
 
   ScorerPtr scorer(const SegmentView& view) const override {
     ScorerPtr candidates = candidates_->scorer(view);
-    return candidates ? std::make_unique<StretchScorer>(std::move(candidates), rule_, scoring_, view, work_) : nullptr;
+    return candidates ? std::make_unique<StretchScorer>(std::move(candidates), rule_, *scoring_, view, work_) : nullptr;
   }
-  std::string describe() const override { return rule_.describe(); }
-  void visit(TermVisitor& visitor) const override { candidates_->visit(visitor); }
+  std::string describe() const override { return rule_.describe(shows_expansions_); }
+
+  Explanation explain(const SegmentView& view, DocId doc) const override {
+    Stretches stretches;
+    Pacer pacer;
+    StretchFinder(rule_, *view.segment).find(doc, stretches, pacer);
+    if (stretches.empty()) return Explanation::mismatch("no matching term");
+    return scoring_->explain(view, doc, scoring_->freq(stretches), describe());
+  }
+
+  void visit(TermVisitor& visitor) const override {
+    marks_.marked == Marked::everywhere ? visitor.boosted(*candidates_, marks_.boost)
+                                        : visitor.spans(rule_, marks_.boost);
+  }
 
  private:
   StretchRule rule_;
-  StretchScoring scoring_;
+  std::unique_ptr<const StretchScoring> scoring_;
+  StretchMarks marks_;
+  bool shows_expansions_;
   WeightPtr candidates_;
   WorkCounters& work_;
 };
 
 }  // namespace
 
-WeightPtr stretch_weight(ShardContext& shard, StretchRule rule, StretchScoring scoring) {
-  return std::make_shared<StretchWeight>(shard, std::move(rule), std::move(scoring));
+WeightPtr stretch_weight(ShardContext& shard, StretchRule rule, std::unique_ptr<const StretchScoring> scoring,
+                         StretchMarks marks) {
+  return std::make_shared<StretchWeight>(shard, std::move(rule), std::move(scoring), marks);
 }
 
 }  // namespace troupe

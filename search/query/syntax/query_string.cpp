@@ -166,7 +166,7 @@ QueryStringOptions take_query_string_options(JsonFields& fields) {
   options.quote_analyzer = fields.take_string("quote_analyzer");
   options.time_zone = fields.take_string("time_zone");
   options.allow_leading_wildcard = fields.take_bool("allow_leading_wildcard").value_or(true);
-  options.patterns.rewrite = TermRewrite::take(fields, "rewrite").value_or(TermRewrite{});
+  options.patterns.rewrite = TermRewrite::take(fields, "rewrite").value_or(TermRewrite{.blended = true});
   options.patterns.max_states = take_count(fields, "max_determinized_states", default_max_states);
   if (!fields.take_bool("enable_position_increments").value_or(true)) {
     throw parsing_error("[query_string] query does not support [enable_position_increments] being false");

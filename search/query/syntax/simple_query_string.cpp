@@ -188,6 +188,8 @@ QueryPtr parse_simple_query_string_query(const Json& body, ParseContext& context
   std::optional<std::string> text = fields.take_string("query");
   if (!text) throw parsing_error("[simple_query_string] query text missing");
   check_query_string_length(context.cluster_settings(), *text);
+  // A `~` without a number always means two edits.
+  if (body.find("fuzziness") != nullptr) throw parsing_error("[simple_query_string] unsupported field [fuzziness]");
   TypedTextOptions options;
   options.match.owner = "simple_query_string";
   options.take(fields);

@@ -66,11 +66,9 @@ WeightPtr TypedText::prefix(const FieldList* fields, const std::string& text, Sc
 
 WeightPtr TypedText::analysed_prefix(const SearchedField& field, const std::string& text, Scoring scoring) const {
   MatchOptions options = match_;
-  options.kind = MatchOptions::Kind::bool_prefix;
-  const TextMatcher matcher(field, options);
-  // The star makes a prefix of the last word, whatever stands between the two.
-  const std::vector<Token> tokens = matcher.analyzer()->analyze(text);
-  return tokens.empty() ? nullptr : matcher.weigh(text.substr(0, tokens.back().end), scoring).close();
+  options.kind = MatchOptions::Kind::starred;
+  options.prefix_rewrite = options_.patterns.rewrite;
+  return TextMatcher(field, options).weigh(text, scoring).close();
 }
 
 WeightPtr TypedText::fuzzy(const FieldList* fields, const std::string& text, const Fuzziness& fuzziness,

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 #include "search/query/limits.hpp"
+#include "search/scoring/description.hpp"
 
 namespace troupe {
 namespace {
@@ -28,7 +29,7 @@ std::optional<TermRewrite> TermRewrite::take(JsonFields& fields, std::string_vie
   const std::optional<std::string> name = fields.take_string(key);
   if (!name) return std::nullopt;
   if (name == "constant_score" || name == "constant_score_blended" || name == "constant_score_boolean") {
-    return TermRewrite{};
+    return TermRewrite{.blended = name == "constant_score_blended"};
   }
   if (name == "scoring_boolean") return TermRewrite{Method::scoring};
   static constexpr std::pair<std::string_view, Method> sized[] = {
@@ -116,22 +117,9 @@ WeightPtr TermExpansion::weigh(ShardContext& shard, const FieldType& field, Term
         field.name(), candidate.term, rewrite.method == Method::top_terms_blended ? blended : candidate.statistics);
     clauses.should.push_back(term_weight(shard, field, std::move(candidate.term), own, &statistics));
   }
-  return bool_weight(std::move(clauses));
-}
-
-void add_terms_with_prefix(const ShardContext& shard, const FieldType& field, std::string_view prefix,
-                           std::size_t limit, std::vector<std::string>& terms) {
-  for (const SegmentView& view : shard.snapshot().segments()) {
-    const SegmentField* stored = view.segment->field(field.name());
-    if (stored == nullptr) continue;
-    for (auto cursor = stored->terms().at_least(prefix); cursor.valid() && cursor.term().starts_with(prefix);
-         cursor.next()) {
-      const auto place = std::lower_bound(terms.begin(), terms.end(), cursor.term());
-      if (place == terms.end() || *place != cursor.term()) terms.emplace(place, cursor.term());
-      if (terms.size() >= limit) return;
-      if (terms.size() > max_clause_count(shard)) throw too_many_clauses(shard);
-    }
-  }
+  WeightPtr weight = bool_weight(std::move(clauses));
+  if (shard.shows_expansions) return weight;
+  return described_as(std::move(weight), with_boost(std::move(description), scoring.boost));
 }
 
 TermRange prefix_range(std::string prefix) {

@@ -31,6 +31,9 @@ struct TermRewrite {
 
   Method method = Method::constant;
   std::uint32_t size = UINT32_MAX;
+  /// `constant_score_blended`, the default of `query_string`. Only a search_as_you_type field tells it from
+  /// `constant_score`: it then scores an indexed prefix as a term.
+  bool blended = false;
 };
 
 /// The terms that a pattern or a misspelt word stands for.
@@ -53,11 +56,6 @@ class TermExpansion {
   /// Null unless terms differ in likeness.
   const FuzzyTerms* fuzzy_ = nullptr;
 };
-
-/// Adds terms that start with `prefix` to `terms`, which is sorted, until it holds `limit`. As in OpenSearch, the
-/// segments are read one after another, so these need not be the shard's first.
-void add_terms_with_prefix(const ShardContext& shard, const FieldType& field, std::string_view prefix,
-                           std::size_t limit, std::vector<std::string>& terms);
 
 /// The terms that start with `prefix`.
 TermRange prefix_range(std::string prefix);

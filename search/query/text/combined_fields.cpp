@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/number_text.hpp"
 #include "search/query/parsers.hpp"
 #include "search/query/text/field_list.hpp"
 #include "search/query/text/text_matcher.hpp"
@@ -30,19 +31,30 @@ class CombinedScorer final : public Scorer {
   }
 
   void score(std::span<const DocId> docs, float* scores) override {
-    std::fill_n(scores, docs.size(), 0);
-    freqs_.resize(docs.size());
-    for (auto& [term, boost] : terms_) {
-      term.freqs_of(docs, freqs_.data());
-      for (std::size_t i = 0; i < docs.size(); ++i) scores[i] += boost * static_cast<float>(freqs_[i]);
-    }
+    sum_freqs(docs, scores);
     for (std::size_t i = 0; i < docs.size(); ++i)
       scores[i] = scores[i] == 0 ? no_match : scoring_.score(scores[i], norm_of(docs[i]));
+  }
+
+  Explanation explain(std::string_view query, DocId doc) {
+    float freq = 0;
+    sum_freqs({&doc, 1}, &freq);
+    if (freq == 0) return Explanation::mismatch("no matching term");
+    return scoring_.explain(query, doc, Explanation::match(freq, "termFreq=" + java_text(freq)), norm_of(doc));
   }
 
   float max_score(DocId /*base*/) override { return scoring_.max_score(); }
 
  private:
+  void sum_freqs(std::span<const DocId> docs, float* sums) {
+    std::fill_n(sums, docs.size(), 0);
+    freqs_.resize(docs.size());
+    for (auto& [term, boost] : terms_) {
+      term.freqs_of(docs, freqs_.data());
+      for (std::size_t i = 0; i < docs.size(); ++i) sums[i] += boost * static_cast<float>(freqs_[i]);
+    }
+  }
+
   std::uint8_t norm_of(DocId doc) const {
     if (norms_.empty()) return 1;
     float length = 0;
@@ -61,6 +73,7 @@ class CombinedWeight final : public Weight {
   CombinedWeight(const BoostedFields& fields, std::string term, float boost)
       : fields_(fields),
         term_(std::move(term)),
+        boost_(boost),
         similarity_(fields[0].field.shard().index().settings, {}, combined_statistics(fields)) {
     TermStatistics most;
     for (const BoostedField& in : fields_) {
@@ -80,8 +93,12 @@ class CombinedWeight final : public Weight {
     return fmt::format("CombinedFieldQuery(({})({}))", names, term_);
   }
 
+  Explanation explain(const SegmentView& view, DocId doc) const override {
+    return CombinedScorer(fields_, term_, scoring_, *view.segment).explain(describe(), doc);
+  }
+
   void visit(TermVisitor& visitor) const override {
-    for (const BoostedField& in : fields_) visitor.term(in.field.name(), term_);
+    for (const BoostedField& in : fields_) visitor.term(in.field.name(), term_, boost_);
   }
 
  private:
@@ -99,6 +116,7 @@ class CombinedWeight final : public Weight {
 
   BoostedFields fields_;
   std::string term_;
+  float boost_;
   Similarity similarity_;
   TermScoring scoring_;
 };
@@ -109,12 +127,18 @@ class CombinedMatcher final : public TextMatcher {
       : TextMatcher(fields[0].field, options), fields_(fields) {}
 
  private:
-  WeightPtr word(Tokens alternatives, Scoring scoring) const override {
+  Overlaps overlaps() const override { return Overlaps::as_paths; }
+
+  /// With the operator `and`, all terms of a position are required, such as a word's n-grams; but one synonym is
+  /// enough.
+  OpenWeight word(Tokens alternatives, Scoring scoring) const override {
+    const bool require_all =
+        options_.require_all && std::ranges::find(alternatives, "SYNONYM", &Token::type) == alternatives.end();
     BoolClauses each;
     for (const Token& token : alternatives)
-      (options_.require_all ? each.must : each.should)
+      (require_all ? each.must : each.should)
           .push_back(std::make_shared<CombinedWeight>(fields_, token.term, scoring.boost));
-    return bool_weight(std::move(each));
+    return each;
   }
 
   const BoostedFields& fields_;
@@ -147,14 +171,8 @@ QueryPtr parse_combined_fields_query(const Json& body, ParseContext& /*context*/
     const BoostedFields combined = list.resolve(shard);
     if (combined.empty()) return none_weight("unmapped fields");
     check_combinable(combined);
-    OpenWeight words = CombinedMatcher(combined, options).weigh(text, scoring);
-    // Unlike in a match query, a single word is held to `minimum_should_match` too.
-    if (!words.empty() && words.clauses() == nullptr) {
-      BoolClauses one;
-      (options.require_all ? one.must : one.should).push_back(std::move(words).close());
-      words = std::move(one);
-    }
-    return options.or_without_terms(std::move(words).close(options.minimum), scoring);
+    return options.or_without_terms(CombinedMatcher(combined, options).weigh(text, scoring).close(options.minimum),
+                                    scoring);
   });
 }
 

@@ -20,8 +20,7 @@ QueryPtr parse_match_of_kind(const Json& body, std::string_view name, MatchOptio
   } else {
     options.slop = take_count(fields, "slop", 0);
   }
-  if (kind == Kind::phrase_prefix)
-    options.fuzzy.max_expansions = take_count(fields, "max_expansions", options.fuzzy.max_expansions, 1);
+  if (kind == Kind::phrase_prefix || kind == Kind::bool_prefix) options.take_completions(fields);
   return finish_field_query(fields, clause.field(),
                             [text, options = std::move(options)](const SearchedField& field, Scoring scoring) {
                               return options.or_without_terms(

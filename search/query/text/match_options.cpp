@@ -27,6 +27,10 @@ void MatchOptions::take_fuzzy(JsonFields& fields, const std::string& prefix) {
   fuzzy.rewrite = TermRewrite::take(fields, "fuzzy_rewrite");
 }
 
+void MatchOptions::take_completions(JsonFields& fields) {
+  if (const std::uint32_t limit = take_count(fields, "max_expansions", 0, 1); limit > 0) max_completions = limit;
+}
+
 const Analyzer* MatchOptions::named_analyzer(const ShardContext& shard) const {
   if (!analyzer) return nullptr;
   if (const Analyzer* found = shard.mapping().analyzer(*analyzer)) return found;

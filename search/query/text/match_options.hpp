@@ -13,7 +13,14 @@ namespace troupe {
 
 /// How a text is looked for in a field.
 struct MatchOptions {
-  enum class Kind { words, phrase, phrase_prefix, bool_prefix };
+  enum class Kind {
+    words,
+    phrase,
+    phrase_prefix,
+    bool_prefix,
+    /// Words before a `*`: each term of the last is a prefix, whatever stands between it and the star.
+    starred,
+  };
 
   /// Takes `analyzer`, `zero_terms_query` and `lenient`.
   void take_analysis(JsonFields& fields);
@@ -22,6 +29,8 @@ struct MatchOptions {
   /// Takes `fuzziness`, `fuzzy_transpositions`, `fuzzy_rewrite`, and after `prefix`, `prefix_length` and
   /// `max_expansions`.
   void take_fuzzy(JsonFields& fields, const std::string& prefix = {});
+  /// Takes `max_expansions`.
+  void take_completions(JsonFields& fields);
 
   /// Null unless the query names one. Throws if the index has none of that name.
   const Analyzer* named_analyzer(const ShardContext& shard) const;
@@ -40,7 +49,11 @@ struct MatchOptions {
   /// Whether a synonym of several words is a phrase, and not just all of its words.
   bool synonym_phrases = true;
   std::uint32_t slop = 0;
-  /// Whether words are matched fuzzily. `fuzzy.max_expansions` also bounds the last word of a phrase prefix.
+  /// How many terms the last word of a phrase prefix may stand for; by default, all.
+  std::optional<std::uint32_t> max_completions;
+  /// For a last word that is searched as a prefix query.
+  TermRewrite prefix_rewrite;
+  /// Whether words are matched fuzzily.
   bool is_fuzzy = false;
   FuzzyOptions fuzzy;
 };

@@ -44,7 +44,7 @@ class CrossFieldMatcher final : public TextMatcher {
         scoring, [&](const SearchedField& field, Scoring own) { return weigh_phrase(field, tokens, {slop}, own); });
   }
 
-  WeightPtr word(Tokens alternatives, Scoring scoring) const override {
+  OpenWeight word(Tokens alternatives, Scoring scoring) const override {
     ShardContext& shard = field_.shard();
     std::vector<WeightPtr> weights;
     std::vector<Use> uses;

@@ -13,6 +13,7 @@ QueryPtr parse_multi_match_query(const Json& body, ParseContext& /*context*/) {
   options.take_analysis(fields);
   options.take_words(fields);
   options.take_fuzzy(fields);
+  options.take_completions(fields);
   options.slop = take_count(fields, "slop", 0);
   if (options.is_fuzzy && (type.by_word || options.kind == Kind::phrase || options.kind == Kind::phrase_prefix)) {
     throw parsing_error("Fuzziness not allowed for type [{}]", fields.require("type").string());

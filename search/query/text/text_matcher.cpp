@@ -15,6 +15,11 @@ bool same_terms(Tokens one, Tokens other) {
                     [](const Token& a, const Token& b) { return a.term == b.term; });
 }
 
+/// A removed word before several terms of one position counts as a word, as it does in OpenSearch.
+bool is_one_word(Tokens tokens) {
+  return tokens.size() == 1 || (tokens.back().position == 0 && !is_token_graph(tokens));
+}
+
 }  // namespace
 
 const Analyzer* TextMatcher::analyzer() const {
@@ -28,7 +33,7 @@ OpenWeight TextMatcher::weigh(const Json& text, Scoring scoring) const {
   const Analyzer* analysis = analyzer();
   return leniently(options_.lenient.value_or(false), field_, [&]() -> OpenWeight {
     const MatchKind kind = options_.kind;
-    if (kind == MatchKind::phrase_prefix) require_positions(field_, "phrase prefix");
+    if (kind == MatchKind::phrase_prefix) require_text(field_, "phrase prefix");
     if (analysis == nullptr) return whole(text, scoring);
     const std::string spelled = text.as_string();
     if (const CompletionOptions* completion = field_.type().completion(); completion != nullptr && !options_.is_fuzzy) {
@@ -36,15 +41,17 @@ OpenWeight TextMatcher::weigh(const Json& text, Scoring scoring) const {
       return field_.any_value(Json::Array(keys.begin(), keys.end()), scoring);
     }
     if (spelled.empty() && !field_.is_text()) return whole(text, scoring);
-    const std::vector<Token> tokens = analysis->analyze(spelled);
+    const std::vector<Token> tokens = query_tokens(*analysis, spelled, overlaps());
     if (tokens.empty()) return {};
     if (tokens.size() > std::size_t{max_clause_count(field_.shard())}) throw too_many_clauses(field_.shard());
     if (kind == MatchKind::phrase_prefix) return phrase(tokens, options_.slop, true, scoring);
-    if (kind == MatchKind::phrase && tokens.front().position != tokens.back().position) {
+    if (kind == MatchKind::phrase && !is_one_word(tokens)) {
       return phrase(tokens, options_.slop, false, scoring);
     }
     // A word that something follows, if only a space, is finished.
-    const bool last_is_prefix = kind == MatchKind::bool_prefix && tokens.back().end == spelled.size();
+    const bool last_is_prefix =
+        kind == MatchKind::starred ||
+        (kind == MatchKind::bool_prefix && (tokens.back().end == spelled.size() || is_token_graph(tokens)));
     return words(tokens, options_.require_all, last_is_prefix, scoring);
   });
 }
@@ -53,13 +60,18 @@ WeightPtr TextMatcher::whole(const Json& text, Scoring scoring) const {
   return options_.is_fuzzy ? field_.fuzzy(text.as_string(), options_.fuzzy, scoring) : field_.value(text, scoring);
 }
 
-WeightPtr TextMatcher::prefix(std::string_view term, Scoring scoring) const {
+WeightPtr TextMatcher::unfinished_word(Tokens alternatives, Scoring scoring) const {
+  // A word that has synonyms is taken to be whole.
+  if (alternatives.size() > 1 && options_.kind != MatchKind::starred) return word(alternatives, scoring).close();
   // OpenSearch takes the last word as it is in other types, though a prefix query works on some.
-  const bool completes = field_.is_text() || field_.type().type_name() == "keyword";
-  return completes ? field_.prefix(term, {}, scoring) : field_.value(term, scoring);
+  if (!field_.is_text() && field_.type().type_name() != "keyword") return field_.value(alternatives[0].term, scoring);
+  BoolClauses any;
+  for (const Token& token : alternatives)
+    any.should.push_back(field_.prefix(token.term, {.rewrite = options_.prefix_rewrite}, scoring));
+  return bool_weight(std::move(any));
 }
 
-WeightPtr TextMatcher::word(Tokens alternatives, Scoring scoring) const {
+OpenWeight TextMatcher::word(Tokens alternatives, Scoring scoring) const {
   if (alternatives.size() == 1) {
     const std::string& term = alternatives[0].term;
     return options_.is_fuzzy ? field_.fuzzy(term, options_.fuzzy, scoring) : field_.token(term, scoring);
@@ -77,12 +89,13 @@ WeightPtr TextMatcher::word(Tokens alternatives, Scoring scoring) const {
 }
 
 WeightPtr TextMatcher::phrase(Tokens tokens, std::uint32_t slop, bool last_is_prefix, Scoring scoring) const {
-  return weigh_phrase(field_, tokens, {slop, last_is_prefix ? options_.fuzzy.max_expansions : 0}, scoring);
+  return weigh_phrase(field_, tokens, {slop, last_is_prefix, options_.max_completions}, scoring);
 }
 
 OpenWeight TextMatcher::words(Tokens tokens, bool require_all, bool last_is_prefix, Scoring scoring) const {
+  if (is_one_word(tokens)) return last_is_prefix ? unfinished_word(tokens, scoring) : word(tokens, scoring);
   const bool graph = is_token_graph(tokens);
-  std::vector<Tokens> parts = split_tokens(tokens, graph);
+  std::vector<Tokens> parts = split_tokens(tokens);
   // A word that is said twice is looked up once, with twice the boost; unless the clauses are counted.
   const bool merges = (require_all || !options_.minimum.given()) && !last_is_prefix && !graph;
   std::vector<WeightPtr> weights;
@@ -98,13 +111,12 @@ OpenWeight TextMatcher::words(Tokens tokens, bool require_all, bool last_is_pref
     const bool is_prefix = last_is_prefix && part + 1 == parts.end();
     if (has_side_paths(*part)) {
       weights.push_back(readings(*part, is_prefix, scoring));
-    } else if (is_prefix && part->size() == 1) {
-      weights.push_back(prefix(part->front().term, scoring));
+    } else if (is_prefix) {
+      weights.push_back(unfinished_word(*part, scoring));
     } else {
-      weights.push_back(word(*part, scoring.boosted(times)));
+      weights.push_back(word(*part, scoring.boosted(times)).close());
     }
   }
-  if (parts.size() == 1 && !graph) return std::move(weights[0]);
   BoolClauses clauses;
   (require_all ? clauses.must : clauses.should) = std::move(weights);
   return clauses;
@@ -112,10 +124,12 @@ OpenWeight TextMatcher::words(Tokens tokens, bool require_all, bool last_is_pref
 
 WeightPtr TextMatcher::readings(Tokens part, bool last_is_prefix, Scoring scoring) const {
   BoolClauses any;
-  for_each_reading(part, [&](Tokens reading) {
-    const bool quoted = options_.synonym_phrases && reading.size() > 1 && has_positions(field_);
-    any.should.push_back(quoted ? phrase(reading, 0, last_is_prefix, scoring)
-                                : words(reading, true, last_is_prefix, scoring).close());
+  const bool starred = last_is_prefix && options_.kind == MatchKind::starred;
+  const bool quoted = options_.synonym_phrases && !starred && has_positions(field_) && field_.ranks_terms();
+  for_each_reading(part, [&](Reading reading) {
+    any.should.push_back(quoted && (last_is_prefix || reading.words.size() > 1)
+                             ? phrase(reading.words, 0, last_is_prefix, scoring)
+                             : words(reading.words, true, starred, scoring).close());
   });
   return bool_weight(std::move(any));
 }

@@ -23,10 +23,11 @@ class TextMatcher {
   const Analyzer* analyzer() const;
 
  protected:
+  virtual Overlaps overlaps() const { return Overlaps::by_position; }
   /// A text that is not analysed.
   virtual WeightPtr whole(const Json& text, Scoring scoring) const;
   /// The tokens of one position.
-  virtual WeightPtr word(Tokens alternatives, Scoring scoring) const;
+  virtual OpenWeight word(Tokens alternatives, Scoring scoring) const;
   virtual WeightPtr phrase(Tokens tokens, std::uint32_t slop, bool last_is_prefix, Scoring scoring) const;
 
   const SearchedField& field_;
@@ -36,7 +37,8 @@ class TextMatcher {
   OpenWeight words(Tokens tokens, bool require_all, bool last_is_prefix, Scoring scoring) const;
   /// Any of the ways through a part of a graph.
   WeightPtr readings(Tokens part, bool last_is_prefix, Scoring scoring) const;
-  WeightPtr prefix(std::string_view term, Scoring scoring) const;
+  /// The tokens of the last position, which is still being typed.
+  WeightPtr unfinished_word(Tokens alternatives, Scoring scoring) const;
 };
 
 }  // namespace troupe

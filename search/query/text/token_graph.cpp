@@ -1,22 +1,66 @@
 #include "search/query/text/token_graph.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include "base/fiber.hpp"
 
 namespace troupe {
+namespace {
 
-bool is_token_graph(Tokens tokens) {
-  return std::any_of(tokens.begin(), tokens.end(), [](const Token& token) {
-    return token.position_length > 1 && token.type != "shingle" && token.type != "<DOUBLE>";
-  });
+bool is_hole(const Token& token) { return token.type.empty(); }
+
+/// Adds the holes without which a path of words would be broken.
+void add_holes(std::vector<Token>& tokens, std::vector<Token> holes) {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> steps;
+  for (const Token& token : tokens) steps.emplace(token.position, token.position_length);
+  for (Token& hole : holes) {
+    if (steps.emplace(hole.position, hole.position_length).second) tokens.push_back(std::move(hole));
+  }
+  std::ranges::stable_sort(tokens, {}, &Token::position);
+  // A hole that spans its whole part links nothing, and without it the part may fall into several.
+  std::vector<Token> kept;
+  for (const Tokens part : split_tokens(tokens)) {
+    const std::uint32_t length = end_position(part) - part.front().position;
+    std::ranges::copy_if(part, std::back_inserter(kept),
+                         [&](const Token& token) { return !is_hole(token) || token.position_length < length; });
+  }
+  tokens.clear();
+  for (const Tokens part : split_tokens(kept)) {
+    const bool links = has_side_paths(part) && !std::ranges::all_of(part, is_hole);
+    std::ranges::copy_if(part, std::back_inserter(tokens),
+                         [&](const Token& token) { return links || !is_hole(token); });
+  }
 }
 
-std::vector<Tokens> split_tokens(Tokens tokens, bool graph) {
+}  // namespace
+
+std::vector<Token> query_tokens(const Analyzer& analyzer, std::string_view text, Overlaps overlaps) {
+  if (analyzer.stacking() == Stacking::none) return analyzer.analyze(text);
+  std::vector<Token> holes;
+  std::vector<Token> tokens = analyzer.analyze(text, &holes);
+  const bool by_position =
+      overlaps == Overlaps::by_position || (overlaps == Overlaps::as_paths_unless_shingles &&
+                                            std::ranges::find(tokens, "shingle", &Token::type) != tokens.end());
+  if (analyzer.stacking() == Stacking::overlaps && by_position) {
+    for (Token& token : tokens) token.position_length = 1;
+  } else if (!holes.empty() && (is_token_graph(tokens) || is_token_graph(holes))) {
+    add_holes(tokens, std::move(holes));
+  }
+  return tokens;
+}
+
+bool is_token_graph(Tokens tokens) {
+  return std::ranges::any_of(tokens, [](const Token& token) { return token.position_length > 1; });
+}
+
+std::vector<Tokens> split_tokens(Tokens tokens) {
   std::vector<Tokens> parts;
   parts.reserve(tokens.size());
   for (std::size_t first = 0, next = 0; first < tokens.size(); first = next) {
     for (std::uint32_t reach = tokens[first].position + 1; next < tokens.size() && tokens[next].position < reach;
          ++next) {
-      if (graph) reach = std::max(reach, tokens[next].position + tokens[next].position_length);
+      reach = std::max(reach, tokens[next].position + tokens[next].position_length);
     }
     parts.push_back(tokens.subspan(first, next - first));
   }
@@ -25,30 +69,35 @@ std::vector<Tokens> split_tokens(Tokens tokens, bool graph) {
 
 bool has_side_paths(Tokens part) { return part.front().position != part.back().position; }
 
-void for_each_reading(Tokens graph, const std::function<void(Tokens)>& take) {
-  std::vector<std::size_t> path;
-  std::vector<Token> reading;
-  for (std::size_t next = 0;;) {
+std::uint32_t end_position(Tokens part) {
+  std::uint32_t end = 0;
+  for (const Token& token : part) end = std::max(end, token.position + token.position_length);
+  return end;
+}
+
+void for_each_reading(Tokens graph, const std::function<void(Reading)>& take) {
+  // Each token's place in `graph`, and its position in the reading.
+  std::vector<std::pair<std::size_t, std::uint32_t>> path;
+  std::vector<Token> words;
+  for (std::size_t next = 0;; checkpoint()) {
     while (next < graph.size()) {
       const Token& token = graph[next];
-      Token word = token;
-      word.position_length = 1;
+      std::uint32_t position = 0;
       if (!path.empty()) {
-        const Token& before = graph[path.back()];
-        word.position = reading.back().position + 1 + (token.position - before.position - before.position_length);
+        const Token& before = graph[path.back().first];
+        position = path.back().second + 1 + (token.position - before.position - before.position_length);
       }
-      path.push_back(next);
-      reading.push_back(std::move(word));
-      const std::uint32_t end = token.position + token.position_length;
-      while (next < graph.size() && graph[next].position < end) ++next;
+      path.emplace_back(next, position);
+      if (!is_hole(token)) words.push_back({token.term, position, 1, token.start, token.end, token.type});
+      while (next < graph.size() && graph[next].position < token.position + token.position_length) ++next;
     }
-    take(reading);
+    if (!words.empty()) take({words, path.back().second + 1});
     // Back to the last position that has another token to try.
     do {
       if (path.empty()) return;
-      next = path.back() + 1;
+      if (!is_hole(graph[path.back().first])) words.pop_back();
+      next = path.back().first + 1;
       path.pop_back();
-      reading.pop_back();
     } while (next == graph.size() || graph[next].position != graph[next - 1].position);
   }
 }

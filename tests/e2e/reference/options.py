@@ -241,7 +241,6 @@ def settings():
         {"similarity.own.type": "LMDirichlet"},
         {"routing.allocation.total_shards_per_node": 2},
         {"routing.allocation.exclude._name": "other"},
-        {"analysis.analyzer.own": {"tokenizer": "standard", "offset_gap": 5}},
     ):
         yield from creation(chosen, expected=REFUSED)
 

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "search/scoring/phrase_scorer.hpp"
+#include "search/scoring/weights.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/test_index.hpp"
 
@@ -43,10 +44,32 @@ TEST(Phrases, OccurAsOftenAsAScanFindsInShortAndLongTexts) {
       slot.push_back(
           std::make_unique<TermScorer>(field, *field.terms().find(slots.back().terms[0]), scoring, shard.work));
     }
-    PhraseScorer scorer(slots, std::move(terms), 0, scoring, field.norms(), shard.work);
+    PhraseScorer scorer(slots, std::move(terms), 0, false, scoring, field.norms(), shard.work);
     for (DocId doc = 0; doc < docs.size(); ++doc)
       ASSERT_EQ(scorer.freq(doc, false), occurrences(docs[doc], slots)) << round << ' ' << doc;
   }
+}
+
+TEST(Phrases, TheBestAreNotSkippedWhereTheFirstWordIsStackedOnItself) {
+  test::Random random{2};
+  test::TestIndex index{R"({"properties": {"text": {"type": "text", "analyzer": "twice"}}})",
+                        R"({"analysis": {"analyzer": {"twice": {"tokenizer": "whitespace",
+                                                                "filter": ["keyword_repeat", "porter_stem"]}}}})"};
+  for (int doc = 0; doc < 300; ++doc) {
+    std::string text;
+    for (auto count = random.between(2, 9); count > 0; --count) text += random.pick<std::string>({"a ", "a ", "runs "});
+    index.add(Json::object({{"text", text}}).dump());
+  }
+  ShardContext& shard = index.context();
+  const SegmentView& view = shard.snapshot().segments()[0];
+  const WeightPtr weight = phrase_weight(shard, *shard.mapping().field("text"), {{0, {"a"}}, {1, {"run"}}}, 0, {});
+  const auto all = std::make_unique<ScoredDocs>();
+  const auto best = std::make_unique<ScoredDocs>();
+  weight->scorer(view)->top(view.live_window(0), 0, *all);
+  const float bottom = all->scores[0];
+  all->keep_at_least(bottom);
+  weight->scorer(view)->top(view.live_window(0), bottom, *best);
+  EXPECT_TRUE(std::ranges::equal(best->doc_span(), all->doc_span()));
 }
 
 }  // namespace
