@@ -219,7 +219,9 @@ class DocumentParser {
       }
     } catch (const Error& cause) {
       if (cause.reason.starts_with(immense_term_reason)) throw;
-      if (!field.ignores_malformed()) throw field_failure(field.name(), field.type_name(), value, cause);
+      const bool acknowledged = origin_ == Mapping::Origin::log && cause.status == 400;
+      if (!field.ignores_malformed() && !acknowledged)
+        throw field_failure(field.name(), field.type_name(), value, cause);
       level.output.fields.resize(before);
       if (std::ranges::find(ignored_, field.name()) == ignored_.end()) ignored_.emplace_back(field.name());
     }
