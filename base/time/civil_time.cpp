@@ -9,7 +9,6 @@ namespace {
 // last and makes the first day of a month a linear function of its number.
 constexpr std::int64_t days_per_era = 146097;
 constexpr std::int64_t days_from_first_era_to_epoch = 719468;
-constexpr std::int64_t seconds_per_day = 86400;
 
 void set_epoch_day(CivilTime& time, std::int64_t epoch_day) {
   const std::int64_t era = floor_div(epoch_day + days_from_first_era_to_epoch, days_per_era);
@@ -48,12 +47,6 @@ Instant CivilTime::to_local() const {
   return {epoch_day() * seconds_per_day + hour * 3600 + minute * 60 + second, nanos};
 }
 
-YearWeek CivilTime::iso_week() const {
-  // A week belongs to the year of its Thursday.
-  const CivilTime thursday = plus_days(4 - day_of_week());
-  return {thursday.year, (thursday.day_of_year() - 1) / 7 + 1};
-}
-
 CivilTime CivilTime::plus_months(std::int64_t months) const {
   const std::int64_t total = year * 12 + month - 1 + months;
   CivilTime moved = *this;
@@ -67,11 +60,6 @@ CivilTime CivilTime::plus_days(std::int64_t days) const {
   CivilTime moved = *this;
   set_epoch_day(moved, epoch_day() + days);
   return moved;
-}
-
-std::int64_t iso_week_year_start(std::int64_t year) {
-  const std::int64_t january_4 = days_from_civil(year, 1, 4);
-  return january_4 - floor_mod(january_4 + 3, 7);
 }
 
 }  // namespace troupe

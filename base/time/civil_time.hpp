@@ -14,6 +14,10 @@ constexpr std::int64_t floor_mod(std::int64_t value, std::int64_t divisor) {
   return rest < 0 ? rest + divisor : rest;
 }
 
+constexpr std::int64_t nanos_per_second = 1'000'000'000;
+constexpr std::int64_t seconds_per_day = 86400;
+constexpr std::int64_t nanos_per_day = seconds_per_day * nanos_per_second;
+
 /// A moment, counted from 1970-01-01T00:00:00Z.
 struct Instant {
   std::int64_t seconds = 0;
@@ -44,16 +48,11 @@ struct Instant {
 };
 
 constexpr bool is_leap_year(std::int64_t year) { return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0); }
+constexpr int days_in_year(std::int64_t year) { return is_leap_year(year) ? 366 : 365; }
 /// `month` is from 1 to 12.
 int days_in_month(std::int64_t year, int month);
 /// Days since 1970-01-01 in the proleptic Gregorian calendar.
 std::int64_t days_from_civil(std::int64_t year, int month, int day);
-
-/// A week of a week-based year.
-struct YearWeek {
-  std::int64_t year = 0;
-  int week = 0;
-};
 
 /// What a wall clock and a calendar show, in no particular zone.
 struct CivilTime {
@@ -67,22 +66,19 @@ struct CivilTime {
 
   /// `local` counts from 1970-01-01T00:00:00 on this clock: an instant plus its zone's offset.
   static CivilTime from_local(Instant local);
+  static CivilTime from_epoch_day(std::int64_t day) { return from_local({day * seconds_per_day}); }
   Instant to_local() const;
 
   std::int64_t epoch_day() const { return days_from_civil(year, month, day); }
   /// Monday is 1, Sunday 7.
   int day_of_week() const { return static_cast<int>(floor_mod(epoch_day() + 3, 7)) + 1; }
   int day_of_year() const { return static_cast<int>(epoch_day() - days_from_civil(year, 1, 1)) + 1; }
-  /// By ISO 8601: weeks start on Monday, and the first holds January 4.
-  YearWeek iso_week() const;
+  std::int64_t nano_of_day() const { return ((hour * 60 + minute) * 60 + second) * nanos_per_second + nanos; }
   /// A day that the month lacks becomes its last.
   CivilTime plus_months(std::int64_t months) const;
   CivilTime plus_days(std::int64_t days) const;
 
   bool operator==(const CivilTime&) const = default;
 };
-
-/// The epoch day of the Monday that starts week 1 of an ISO week-based year.
-std::int64_t iso_week_year_start(std::int64_t year);
 
 }  // namespace troupe

@@ -20,7 +20,7 @@ class DateFormat {
 
   /// The default pattern.
   DateFormat();
-  /// `locale`, such as "de" or "ko_KR", gives the names of months and days. Throws a 400 for a bad pattern.
+  /// `locale`, such as "de" or "ko_KR", gives names and weeks. Throws a 400 for a bad pattern.
   explicit DateFormat(std::string_view pattern, std::string_view locale = {});
 
   const std::string& pattern() const;

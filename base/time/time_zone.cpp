@@ -4,19 +4,27 @@
 #include <absl/time/time.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <filesystem>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
+#include "base/units.hpp"
 
 namespace troupe {
 
 struct TimeZone::Region {
-  std::string id;
+  std::string_view id;
   absl::TimeZone rules;
+  std::once_flag loading;
+  std::optional<TimeZone> zone;
 };
 
 namespace {
+
+constexpr std::array<std::string_view, 4> offset_prefixes{"", "UTC", "GMT", "UT"};
 
 /// Reads +h, +hh, +hhmm, +hh:mm, +hhmmss or +hh:mm:ss.
 std::optional<int> parse_zone_offset(std::string_view text) {
@@ -37,14 +45,25 @@ std::optional<int> parse_zone_offset(std::string_view text) {
     seconds += value * unit;
     text.remove_prefix(digits.size());
   }
-  return text.empty() && seconds <= 18 * 3600 ? std::optional(sign * seconds) : std::nullopt;
+  return text.empty() && seconds <= max_zone_offset ? std::optional(sign * seconds) : std::nullopt;
 }
 
-/// Abseil opens the name as a path, and remembers every name that it was asked for.
-bool looks_like_region(std::string_view id) {
-  return !id.empty() && id.size() <= 64 && absl::ascii_isupper(id[0]) && std::ranges::all_of(id, [](char c) {
-    return absl::ascii_isalnum(c) || c == '/' || c == '_' || c == '-' || c == '+';
-  });
+/// The files of the database whose names start with a capital. Abseil opens any name as a path and remembers it, so it
+/// is asked for no other.
+std::vector<std::string> list_regions() {
+  const char* const chosen = std::getenv("TZDIR");
+  const std::filesystem::path root = chosen != nullptr && *chosen != 0 ? chosen : "/usr/share/zoneinfo";
+  std::vector<std::string> ids;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(root, error), end; entry != end; entry.increment(error)) {
+    if (!absl::ascii_isupper(entry->path().filename().string()[0])) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(error)) {
+      ids.push_back(entry->path().lexically_relative(root).string());
+    }
+  }
+  std::ranges::sort(ids);
+  return ids;
 }
 
 TimeZone::Transition to_transition(const absl::TimeZone& rules, const absl::TimeZone::CivilTransition& change) {
@@ -60,25 +79,40 @@ TimeZone TimeZone::fixed(int offset) {
   return zone;
 }
 
+std::optional<TimeZone> TimeZone::prefixed(std::string_view prefix, int offset) {
+  const auto* const found = std::ranges::find(offset_prefixes, prefix);
+  if (found == offset_prefixes.end()) return std::nullopt;
+  TimeZone zone = fixed(offset);
+  zone.prefix_ = static_cast<std::uint8_t>(found - offset_prefixes.begin());
+  return zone;
+}
+
+const std::vector<std::string>& TimeZone::region_ids() {
+  static const std::vector<std::string> ids = list_regions();
+  return ids;
+}
+
 std::optional<TimeZone> TimeZone::find(std::string_view id) {
   if (id == "Z") return TimeZone();
-  if (const auto offset = parse_zone_offset(id)) return fixed(*offset);
-  TimeZone zone;
-  for (const std::string_view prefix : {"UTC", "GMT", "UT"}) {
-    if (!id.starts_with(prefix)) continue;
+  for (const std::string_view prefix : offset_prefixes) {
+    if (id.empty() || !id.starts_with(prefix)) continue;
     const auto offset = id == prefix ? std::optional(0) : parse_zone_offset(id.substr(prefix.size()));
-    if (!offset) break;
-    zone.offset_ = *offset;
-    zone.region_ = std::make_shared<Region>(Region{std::string(prefix) + (*offset == 0 ? "" : offset_text(*offset))});
-    return zone;
+    if (offset) return prefixed(prefix, *offset);
   }
-  Region region{std::string(id)};
-  if (!looks_like_region(id) || !absl::LoadTimeZone(region.id, &region.rules)) return std::nullopt;
-  absl::TimeZone::CivilTransition first;
-  zone.fixed_ = !region.rules.NextTransition(absl::InfinitePast(), &first);
-  zone.offset_ = region.rules.At(absl::UnixEpoch()).offset;
-  zone.region_ = std::make_shared<Region>(std::move(region));
-  return zone;
+  const std::vector<std::string>& ids = region_ids();
+  const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+  if (found == ids.end() || *found != id) return std::nullopt;
+  static std::vector<Region> regions(ids.size());
+  Region& region = regions[found - ids.begin()];
+  std::call_once(region.loading, [&] {
+    if (!absl::LoadTimeZone(*found, &region.rules)) return;
+    region.id = *found;
+    TimeZone& zone = region.zone.emplace(fixed(region.rules.At(absl::UnixEpoch()).offset));
+    absl::TimeZone::CivilTransition first;
+    zone.fixed_ = !region.rules.NextTransition(absl::InfinitePast(), &first);
+    zone.region_ = &region;
+  });
+  return region.zone;
 }
 
 TimeZone TimeZone::parse(std::string_view id) {
@@ -86,7 +120,37 @@ TimeZone TimeZone::parse(std::string_view id) {
   throw illegal_argument("Unknown time-zone ID: {}", id);
 }
 
-std::string TimeZone::id() const { return region_ ? region_->id : offset_text(offset_); }
+std::string TimeZone::id() const {
+  if (region_ != nullptr) return std::string(region_->id);
+  return std::string(offset_prefixes[prefix_]) + (prefix_ != 0 && offset_ == 0 ? "" : offset_text(offset_));
+}
+
+// The database only says whether a time is daylight time. It calls Ireland's winter so, where Java, like the Irish,
+// takes the lower offset for the standard.
+int TimeZone::standard_offset_at(std::int64_t seconds) const {
+  if (fixed_) return offset_;
+  const auto at = [&](std::int64_t when) { return region_->rules.At(absl::FromUnixSeconds(when)); };
+  const absl::TimeZone::CivilInfo now = at(seconds);
+  for (auto change = previous_transition(seconds); change; change = previous_transition(change->at - 1)) {
+    const absl::TimeZone::CivilInfo before = at(change->at - 1);
+    if (before.is_dst != now.is_dst) return std::min(before.offset, now.offset);
+    if (!now.is_dst) break;
+  }
+  return now.offset;
+}
+
+std::optional<TimeZone::Observance> TimeZone::latest_observance(bool daylight) const {
+  if (region_ == nullptr) return std::nullopt;
+  for (std::int64_t seconds = now_millis() / 1000;;) {
+    if (is_daylight_at(seconds) == daylight) {
+      const absl::TimeZone::CivilInfo info = region_->rules.At(absl::FromUnixSeconds(seconds));
+      return Observance{info.offset, info.zone_abbr};
+    }
+    const auto change = previous_transition(seconds);
+    if (!change) return std::nullopt;
+    seconds = change->at - 1;
+  }
+}
 
 int TimeZone::region_offset_at(std::int64_t seconds) const {
   return region_->rules.At(absl::FromUnixSeconds(seconds)).offset;
@@ -134,6 +198,10 @@ Instant TimeZone::to_instant(const CivilTime& time, std::optional<int> preferred
   const auto [kind, transition] = lookup_local(local.seconds);
   const bool later = kind == LocalLookup::Kind::repeated && preferred_offset == transition.offset_after;
   return {local.seconds - (later ? transition.offset_after : transition.offset_before), local.nanos};
+}
+
+Instant TimeZone::to_later_instant(const CivilTime& time) const {
+  return to_instant(time, lookup_local(time.to_local().seconds).transition.offset_after);
 }
 
 std::string offset_text(int offset) {

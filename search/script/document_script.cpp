@@ -8,6 +8,7 @@
 #include "search/script/blocks/planner.hpp"
 #include "search/script/library/library.hpp"
 #include "search/script/library/numbers/big_number.hpp"
+#include "search/script/library/time/temporal_object.hpp"
 #include "search/script/painless/document_fields.hpp"
 #include "search/script/painless/json_values.hpp"
 #include "search/script/painless/object_methods.hpp"
@@ -39,7 +40,7 @@ T aggregated(Value value, painless::Meter& meter) {
   if constexpr (std::is_same_v<T, std::string>) {
     return painless::well_formed(to_text(value, meter));
   } else {
-    if (value.type == Type::date) value = Value::of_long(value.as<painless::Moment>().instant.to_millis());
+    if (const auto millis = painless::epoch_millis_if(value)) value = Value::of_long(*millis);
     value = unboxed(value);
     if (value.type == Type::boolean) value.type = Type::int32;
     if (is_number(value.type)) return number_as<T>(value);

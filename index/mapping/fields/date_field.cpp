@@ -25,10 +25,8 @@ class DateColumnField : public NumberField {
       throw illegal_argument("Error parsing [format] on field [{}]: {}", name(), cause.reason).caused_by(cause);
     }
     read_ignore_malformed(parameters);
-    read_null_value(parameters, [this](const Json& value) {
-      reader_.parse(value.as_string());
-      return value.as_string();
-    });
+    // One that is no date fails the documents that need it, and not the mapping: an older release took more dates.
+    read_null_value(parameters, [](const Json& value) { return value.as_string(); });
   }
 
   std::int64_t encode(const SourceValue& value) const override {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "search/script/library/library.hpp"
+#include "search/script/library/time/temporal_object.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -150,15 +151,15 @@ Operand PlanBuilder::call(const Builtin& builtin, const std::vector<Operand>& ar
   Lanes& failed = new_register();
   plan_.steps.emplace_back([&out, &failed, &builtin, arguments, &machine = machine_](const Block& block) {
     std::array<Value, max_arguments> values;
-    std::array<Moment, max_arguments> moments;
+    std::array<std::optional<TemporalObject>, max_arguments> moments;
     for (std::size_t lane = 0; lane < block.docs.size(); ++lane) {
       for (std::size_t i = 0; i < arguments.size(); ++i) {
         const Operand& argument = arguments[i];
         values[i] =
             argument.lanes == nullptr ? argument.constant : Value::of_bits(argument.type, (*argument.lanes)[lane]);
-        if (argument.type != Type::date) continue;
-        moments[i].instant = Instant::from_millis(values[i].bits);
-        values[i] = Value::of_object(Type::date, &moments[i]);
+        if (!is_moment(argument.type)) continue;
+        values[i] =
+            object_value(moments[i].emplace(kind_in_lanes(argument.type), Instant::from_millis(values[i].bits)));
       }
       try {
         out[lane] = builtin.run({machine, {values.data(), arguments.size()}}).bits;

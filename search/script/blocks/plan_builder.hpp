@@ -15,7 +15,7 @@ struct Operand {
     /// A plan cannot compute it.
     unknown,
     constant,
-    /// Of a primitive `type`, or of `Type::date`, as milliseconds.
+    /// Of a primitive `type`, or of `Type::date` or `Type::instant`, as milliseconds.
     lanes,
     /// Numbers whose types differ among the documents, as doubles: good only where Java would make them doubles.
     numbers,

@@ -7,6 +7,7 @@
 
 #include "search/script/blocks/plan_builder.hpp"
 #include "search/script/library/library.hpp"
+#include "search/script/library/time/temporal_object.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -163,7 +164,8 @@ class Planner {
     try {
       machine_.begin_run();
       const Value value = interpreter(node, nullptr)();
-      const bool lasting = value.type < Type::string || (value.type <= Type::map && !machine_.heap.holds(value));
+      const bool lasting = value.type < Type::string ||
+                           ((value.type <= Type::map || value.type == Type::object) && !machine_.heap.holds(value));
       return lasting ? Operand::of(value) : Operand{};
     } catch (const Error&) {
       return {};
@@ -283,10 +285,13 @@ class Planner {
     if (node.method == find_method("equals/1") && (receiver.form == Form::term || receiver.type == Type::string)) {
       return lower_binary(Op::equal, node[0], node[1]);
     }
-    // A date in lanes is in UTC, where an instant answers every method with a primitive result as the date does.
-    if (receiver.type == Type::date && node.method == find_method("toInstant/0")) return receiver;
-    if (receiver.type == Type::date && node.method == find_method("equals/1")) return {};
-    const Builtin* builtin = receiver.form == Form::lanes ? node.method->of(receiver.type) : nullptr;
+    if (receiver.form != Form::lanes) return {};
+    if (receiver.type == Type::date && node.method == find_method("toInstant/0")) {
+      return Operand::of(Type::instant, *receiver.lanes);
+    }
+    const Builtin* builtin = is_moment(receiver.type)
+                                 ? node.method->of(object_value(TemporalObject(kind_in_lanes(receiver.type), {})))
+                                 : node.method->of(receiver.type);
     return builtin == nullptr ? Operand{} : lower_call(*builtin, node, {receiver});
   }
 

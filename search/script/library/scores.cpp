@@ -8,6 +8,7 @@
 #include "search/script/functions/decay_curve.hpp"
 #include "search/script/functions/random_score.hpp"
 #include "search/script/library/library.hpp"
+#include "search/script/library/time/temporal_object.hpp"
 #include "search/script/painless/document_fields.hpp"
 
 namespace troupe::painless {
@@ -25,7 +26,7 @@ Value date_decay(const Call& c) {
   const auto millis = [&](std::size_t index) { return duration_millis(c.text(index)); };
   const std::int64_t origin =
       c.machine.cached(fmt::format("origin {}", c.text(0)), [&] { return DateFormat().parse(c.text(0)).to_millis(); });
-  const double distance = std::fabs(static_cast<double>(c.object<Moment>(4, Type::date).instant.to_millis()) - origin);
+  const double distance = std::fabs(static_cast<double>(c.object<TemporalObject>(4).instant().to_millis()) - origin);
   return Value::of_double(DecayCurve(shape, millis(1), millis(2), c.real(3)).at(distance));
 }
 

@@ -7,6 +7,8 @@ namespace {
 
 constexpr FunctionType function_table[] = {
     {{"java.util.Comparator", ""}, 2, {Type::def, Type::def}, Type::int32},
+    {{"java.time.temporal.TemporalQuery", ""}, 1, {Type::def}, Type::def},
+    {{"java.time.temporal.TemporalAdjuster", ""}, 1, {Type::def}, Type::def},
     {{"java.util.function.Function", ""}, 1, {Type::def}, Type::def},
     {{"java.util.function.UnaryOperator", "Function"}, 1, {Type::def}, Type::def},
     {{"java.util.function.BiFunction", ""}, 2, {Type::def, Type::def}, Type::def},

@@ -30,11 +30,8 @@ std::map<std::string_view, Class> make_classes() {
   add("Set", types(Type::set));
   add("Collection Iterable", collection_types);
   add("Map", types(Type::map, Type::document));
-  add("ZonedDateTime Instant LocalDate LocalDateTime Date", types(Type::date));
-  add("Duration", types(Type::duration));
-  add("ZoneId ZoneOffset", types(Type::zone));
-  add("DayOfWeek Month ChronoUnit", types(Type::enumerator));
-  add("DateTimeFormatter", types(Type::formatter));
+  add("ZonedDateTime", types(Type::date));
+  add("Instant", types(Type::instant));
   add("GeoPoint", types(Type::geo_point));
   for (const std::string_view name : library_class_names()) classes.emplace(name, Class{Type::def, 0});
   for (auto& [name, known] : classes) {

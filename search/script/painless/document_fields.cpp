@@ -6,6 +6,7 @@
 #include "search/fetch/stored_fields.hpp"
 #include "search/scoring/shard_context.hpp"
 #include "search/script/library/numbers/big_number.hpp"
+#include "search/script/library/time/temporal_object.hpp"
 
 namespace troupe::painless {
 
@@ -46,8 +47,8 @@ Value FieldValues::decode(std::int64_t stored) const {
     case FieldFamily::boolean:
       return Value::of_bool(stored != 0);
     case FieldFamily::date:
-      return heap.make<Moment>(Type::date,
-                               type_.traits().nanos ? Instant::from_nanos(stored) : Instant::from_millis(stored));
+      return make_object<TemporalObject>(
+          heap, TemporalKind::zoned, type_.traits().nanos ? Instant::from_nanos(stored) : Instant::from_millis(stored));
     case FieldFamily::geo_point:
       return heap.make<GeoPoint>(Type::geo_point, decode_geo_point(stored));
     default:

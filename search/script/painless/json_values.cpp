@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
-#include "base/time/date_format.hpp"
 #include "index/mapping/values/geo_point.hpp"
 #include "search/script/library/numbers/big_number.hpp"
 #include "search/script/painless/object_methods.hpp"
@@ -41,14 +40,10 @@ class JsonBuilder {
         return object(value.as<Dictionary>(), depth);
       case Type::geo_point:
         return Json::object({{"lat", value.as<GeoPoint>().lat}, {"lon", value.as<GeoPoint>().lon}});
-      case Type::date:
-        return date(value);
       case Type::object:
         return value.as<Object>().to_json(meter_);
       case Type::character:
       case Type::string:
-      case Type::zone:
-      case Type::enumerator:
         return well_formed(to_text(value, meter_));
       default:
         throw illegal_argument("cannot write xcontent for unknown value of type class {}", class_name(value));
@@ -73,12 +68,6 @@ class JsonBuilder {
         },
         meter_);
     return out;
-  }
-
-  Json date(Value value) {
-    const auto& moment = value.as<Moment>();
-    if (moment.shape == Moment::Shape::local_date) return to_text(value, meter_);
-    return DateFormat().format(moment.instant, moment.zone == nullptr ? TimeZone() : *moment.zone);
   }
 
   Meter& meter_;

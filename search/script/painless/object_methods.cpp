@@ -19,27 +19,6 @@ std::int64_t order_key(Value number) {
   return std::isnan(number.real()) ? INT64_MAX : to_sortable(number.real());
 }
 
-/// ".123", ".123456" or ".123456789"; nothing for 0.
-std::string fraction_text(std::int32_t nanos) {
-  std::string text = nanos == 0 ? "" : fmt::format(".{:09}", nanos);
-  while (text.ends_with("000")) text.resize(text.size() - 3);
-  return text;
-}
-
-std::string moment_text(const Moment& moment) {
-  const CivilTime time = moment.civil();
-  std::string text = fmt::format("{:04}-{:02}-{:02}", time.year, time.month, time.day);
-  if (moment.shape == Moment::Shape::local_date) return text;
-  text += fmt::format("T{:02}:{:02}", time.hour, time.minute);
-  if (time.second != 0 || time.nanos != 0 || moment.shape == Moment::Shape::instant) {
-    text += fmt::format(":{:02}{}", time.second, fraction_text(time.nanos));
-  }
-  if (moment.shape == Moment::Shape::local_date_time) return text;
-  if (moment.zone == nullptr) return text + "Z";
-  const std::string offset = offset_text(moment.zone->offset_at(moment.instant.seconds));
-  return text + offset + (moment.zone->id() == offset ? "" : "[" + moment.zone->id() + "]");
-}
-
 std::string scalar_text(Value value) {
   switch (value.type) {  // clang-format off
       case Type::boolean: return value.bits != 0 ? "true" : "false";
@@ -47,9 +26,6 @@ std::string scalar_text(Value value) {
       case Type::float32: return java_text(static_cast<float>(value.real()));
       case Type::float64: return java_text(value.real());
       case Type::string: return std::string(value.text());
-      case Type::date: return moment_text(value.as<Moment>());
-      case Type::zone: return value.as<TimeZone>().id();
-      case Type::enumerator: return std::string(value.as<Enumerator>().name);
       case Type::geo_point: return java_text(value.as<GeoPoint>().lat) + ", " + java_text(value.as<GeoPoint>().lon);
       default: return is_integral(value.type) ? std::to_string(value.bits) : std::string(class_name(value.type));
     }  // clang-format on
@@ -86,10 +62,6 @@ bool equals(Value a, Value b, Meter& meter) {
   if (a.type == Type::string) return a.text() == b.text();
   if (a.bits == b.bits) return true;
   switch (a.type) {
-    case Type::date:
-      return moment_text(a.as<Moment>()) == moment_text(b.as<Moment>());
-    case Type::duration:
-      return compare_to(a, b) == 0;
     case Type::geo_point:
       return a.as<GeoPoint>().lat == b.as<GeoPoint>().lat && a.as<GeoPoint>().lon == b.as<GeoPoint>().lon;
     default:
@@ -114,8 +86,6 @@ std::int32_t hash_code(Value value, Meter& meter) {
       return static_cast<std::int32_t>(value.bits ^ (value.bits >> 32));
     case Type::string:
       return static_cast<std::int32_t>(text_hash(value.text()));
-    case Type::date:
-      return value.as<Moment>().instant.seconds;
     case Type::geo_point: {
       const auto part = [&](double degrees) -> std::uint32_t { return hash_code(Value::of_double(degrees), meter); };
       return static_cast<std::int32_t>(31 * part(value.as<GeoPoint>().lat) + part(value.as<GeoPoint>().lon));
@@ -149,10 +119,7 @@ int compare_to(Value a, Value b) {
   if (is_primitive(a.type)) return sign_of_order(order_key(a), order_key(b));
   switch (a.type) {  // clang-format off
     case Type::string: return compare_units(a.text(), b.text());
-    case Type::date: return sign_of_order(a.as<Moment>().instant, b.as<Moment>().instant);
-    case Type::duration: return sign_of_order(a.as<Instant>(), b.as<Instant>());
     case Type::object: return a.as<Object>().compare_to(b.as<Object>());
-    case Type::enumerator: return sign_of_order(a.as<Enumerator>().value, b.as<Enumerator>().value);
     default: fail_cast(a, "java.lang.Comparable");
   }  // clang-format on
 }

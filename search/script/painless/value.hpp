@@ -28,11 +28,9 @@ enum class Type : std::uint8_t {
   set,
   sequence,
   collection,
+  /// Only in the lanes of a plan: the milliseconds of a `ZonedDateTime` in UTC, and of an `Instant`.
   date,
-  duration,
-  zone,
-  enumerator,
-  formatter,
+  instant,
   geo_point,
   /// `doc`.
   document,

@@ -3,7 +3,9 @@
 
 #include <chrono>
 
+#include "base/time/common_iso.hpp"
 #include "base/time/date_math.hpp"
+#include "base/time/named_date_formats.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/random.hpp"
 
@@ -34,8 +36,90 @@ TEST(CivilTime, AgreesWithTheStandardCalendar) {
     ASSERT_EQ(time.day, unsigned{expected.day()});
     ASSERT_EQ(time.day_of_week(), std::chrono::weekday(day).iso_encoding());
     ASSERT_EQ(time.to_local(), instant);
-    const auto [year, week] = time.iso_week();
-    ASSERT_EQ(iso_week_year_start(year) + (week - 1) * 7 + time.day_of_week() - 1, time.epoch_day());
+  }
+}
+
+TEST(WeekRules, AgreeWithCountingDayByDay) {
+  for (int first_day = 1; first_day <= 7; ++first_day) {
+    for (int minimal_days = 1; minimal_days <= 7; ++minimal_days) {
+      const WeekRules rules{first_day, minimal_days};
+      std::int64_t year = 0;
+      int week = 0;
+      for (CivilTime day{2019, 12, 1}; day.year < 2027; day = day.plus_days(1)) {
+        if (day.day_of_week() == first_day) {
+          // A week belongs to the next year once that has enough of its days.
+          const std::int64_t owner = day.plus_days(7 - minimal_days).year;
+          week = std::exchange(year, owner) == owner ? week + 1 : 1;
+        }
+        if (year < 2020) continue;
+        ASSERT_EQ(std::pair(rules.year_of(day), rules.week_of(day)), std::pair(year, week));
+      }
+    }
+  }
+}
+
+TEST(DateFormat, ReadsCommonIsoAsTheEngineDoes) {
+  test::Random random(3);
+  const DateFormat fast("strict_date_optional_time");
+  const std::vector<DateElement> engine = NamedDateFormat::find("strict_date_optional_time").value().reader;
+  const auto slowly = [&](const std::string& text, const TimeZone& zone) -> std::optional<Instant> {
+    ParsedDate parsed;
+    const DateScan scan = scan_date(engine, text, {}, Tolerance::named, parsed);
+    if (!scan.matched || scan.end < text.size()) return std::nullopt;
+    parsed.fields.add(DateField::hour_of_day, 0);
+    parsed.resolve(ResolverStyle::strict);
+    return parsed.instant_in(parsed.temporal().zone_or_offset().value_or(zone));
+  };
+  int taken = 0;
+  for (int i = 0; i < 20000; ++i) {
+    const TimeZone zone = TimeZone::parse(i % 2 == 0 ? "UTC" : "America/Sao_Paulo");
+    const Instant instant = Instant::from_millis(random.between(-4'000'000'000'000, 4'000'000'000'000));
+    std::string text = fast.format(instant, TimeZone::fixed(static_cast<int>(random.between(-2, 2)) * 16200));
+    if (random.below(2) == 0) text[random.below(text.size())] = "0123456789-+:.,TZ "[random.below(18)];
+    if (random.below(2) == 0) text.resize(random.below(text.size()));
+    if (const auto read = parse_common_iso(text, zone)) {
+      ASSERT_EQ(read, slowly(text, zone)) << text;
+      ++taken;
+    }
+  }
+  EXPECT_GT(taken, 5000);
+}
+
+// Empty brackets change nothing in a pattern, but leave it to the engine.
+TEST(DateFormat, TakesItsShortCutsOnlyWhereTheEngineAgrees) {
+  test::Random random(4);
+  for (const auto& [fast, slow] : {std::pair("iso8601", "uuuu-MM-dd'T'HH:mm:ss.SSSXXX"),
+                                   {"yyyy-MM-dd", "yyyy-MM-dd[]"},
+                                   {"yyyy-MM-dd HH:mm:ss", "yyyy-MM-dd HH:mm:ss[]"},
+                                   {"yyyy-MM-dd HH:mm:ss.SSS", "yyyy-MM-dd HH:mm:ss.SSS[]"}}) {
+    const DateFormat short_cut(fast);
+    const DateFormat engine(slow);
+    for (int i = 0; i < 2000; ++i) {
+      const TimeZone zone = TimeZone::parse(std::array{"UTC", "America/St_Johns", "+05:45"}[i % 3]);
+      const Instant instant = Instant::from_millis(random.between(-70'000'000'000'000, 260'000'000'000'000));
+      std::string text = engine.format(instant, zone);
+      ASSERT_EQ(short_cut.format(instant, zone), text);
+      if (fast[0] != 'y') continue;
+      text[random.below(text.size())] = "0123456789-+:.TZ "[random.below(17)];
+      ASSERT_EQ(short_cut.try_parse(text, zone), engine.try_parse(text, zone)) << text;
+    }
+  }
+}
+
+TEST(DateFormat, AnImpossibleDateIsNoCountOfMilliseconds) {
+  EXPECT_EQ(read_as_iso("yyyyMMdd||epoch_millis", "20240229"), "2024-02-29T00:00:00.000Z");
+  EXPECT_EQ(read_as_iso("yyyyMMdd||epoch_millis", "1709647200000"), "2024-03-05T14:00:00.000Z");
+  EXPECT_THAT(test::error_of([] { DateFormat("yyyyMMdd||epoch_millis").parse("20240230"); }),
+              HasSubstr("Invalid date 'FEBRUARY 30'"));
+}
+
+TEST(DateFormat, EveryLocaleReadsItsOwnNames) {
+  const Instant instant = DateFormat().parse("2024-08-05T14:03Z");
+  for (const char* locale : {"ar", "bg", "cs", "el", "fa", "fi", "he", "hi", "hu", "ko_KR", "pl", "th_TH", "tr", "uk",
+                             "vi", "zh_TW", "xx"}) {
+    const DateFormat format("G uuuu MMMM d EEEE h:mm a zzzz", locale);
+    const std::string text = format.format(instant, TimeZone::parse("Asia/Seoul"));
+    EXPECT_EQ(format.try_parse(text), instant) << locale << ' ' << text;
   }
 }
 
@@ -69,7 +153,7 @@ TEST(DateFormat, TakesThePartsThatAreGiven) {
 }
 
 TEST(DateFormat, UsesTheNamesOfALocale) {
-  const DateFormat german("EEEE, d. MMMM yyyy", "de");
+  const DateFormat german("EEEE, d. MMMM uuuu", "de");
   EXPECT_EQ(german.format(german.parse("Montag, 2. März 2020")), "Montag, 2. März 2020");
   EXPECT_FALSE(german.try_parse("Dienstag, 2. März 2020"));
 }

@@ -51,11 +51,26 @@ class ScriptWriter {
     }
     if (locals_ && random_.chance(0.3))
       return random_.pick<std::string>({"x", "y", "q.length()", "params.weights.getOrDefault(q, 1)"});
-    return random_.pick<std::string>({"2", "7L", "0.5", "1.1f", "2147483647", "params.half", "params.three",
-                                      "doc['n'].value", "doc['big'].value", "doc['f'].value", "doc['many'].size()",
-                                      "doc['at'].value.getHour()", "doc['at'].value.toInstant().toEpochMilli()",
-                                      "_score", "_value", "(doc['many'].empty ? 0 : doc['many'].value)",
-                                      "doc['k'].value.length()", "doc['tags'].size()"});
+    return random_.pick<std::string>({"2",
+                                      "7L",
+                                      "0.5",
+                                      "1.1f",
+                                      "2147483647",
+                                      "params.half",
+                                      "params.three",
+                                      "doc['n'].value",
+                                      "doc['big'].value",
+                                      "doc['f'].value",
+                                      "doc['many'].size()",
+                                      "doc['at'].value.getHour()",
+                                      "doc['at'].value.get(ChronoField.MINUTE_OF_DAY)",
+                                      "doc['at'].value.toInstant().getEpochSecond()",
+                                      "doc['at'].value.toInstant().toEpochMilli()",
+                                      "_score",
+                                      "_value",
+                                      "(doc['many'].empty ? 0 : doc['many'].value)",
+                                      "doc['k'].value.length()",
+                                      "doc['tags'].size()"});
   }
 
   std::string condition(int depth) {

@@ -1,4 +1,4 @@
-// `MessageFormat.format`, with its formats `number` and `choice`.
+// `MessageFormat.format`, with its formats `number`, `choice`, `date` and `time`.
 
 #include <absl/strings/ascii.h>
 
@@ -9,6 +9,7 @@
 #include "search/script/library/numbers/decimal_format.hpp"
 #include "search/script/library/numbers/number_syntax.hpp"
 #include "search/script/library/text/strings.hpp"
+#include "search/script/library/time/legacy/legacy.hpp"
 #include "search/script/painless/object_methods.hpp"
 #include "search/script/painless/utf16.hpp"
 
@@ -100,15 +101,18 @@ class MessageWriter {
     const int index = parse_number<int>(parts[0]).value_or(-1);
     if (index < 0) throw illegal_argument("can't parse argument number: {}", parts[0]);
     const std::string type = absl::AsciiStrToLower(absl::StripAsciiWhitespace(parts[1]));
-    if (!type.empty() && type != "number" && type != "choice")
+    if (!type.empty() && type != "number" && type != "choice" && type != "date" && type != "time")
       throw illegal_argument("unsupported format type: {}", parts[1]);
     if (values_ == nullptr || index >= std::ssize(*values_)) {
       out += fmt::format("{{{}}}", index);
       return;
     }
     const Value value = (*values_)[index];
-    if (value.is_null() || (type.empty() && !is_any_number(value))) {
-      if (class_name(value) == "java.util.Date") throw illegal_argument("unsupported format type: date");
+    const auto* date = object_if<LegacyDate>(value);
+    if (!value.is_null() && (type == "date" || type == "time" || (type.empty() && date != nullptr))) {
+      if (date == nullptr && !is_number(value.type)) throw illegal_argument("Cannot format given Object as a Date");
+      out += date_text(date != nullptr ? date->millis : convert(value, Type::int64, true).bits, type, parts[2]);
+    } else if (value.is_null() || (type.empty() && !is_any_number(value))) {
       out += to_text(value, call_.meter());
     } else if (type != "choice") {
       out += number_format(type.empty() ? "" : parts[2]).format(value, call_.meter());
@@ -117,6 +121,19 @@ class MessageWriter {
       const std::string text = chosen_text(parts[2], unboxed(value).widened());
       text.find('{') == std::string::npos ? void(out += text) : write(text, depth + 1);
     }
+  }
+
+  /// Without a `type`, both the date and the time.
+  std::string date_text(std::int64_t millis, std::string_view type, const std::string& style) const {
+    const DateLocale& locale = date_locale(call_, Locale::standard());
+    const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(style));
+    constexpr std::array<std::string_view, 4> names{"full", "long", "medium", "short"};
+    const auto* const found = std::ranges::find(names, type.empty() ? "short" : name.empty() ? "medium" : name);
+    const auto length = static_cast<FormatStyle>(found - names.begin());
+    const auto unless = [&](std::string_view other) { return type == other ? std::nullopt : std::optional(length); };
+    const std::string letters = found == names.end() ? style : locale.pattern(unless("time"), unless("date"));
+    call_.meter().spend(2 * date_text_steps + 16 * letters.size());
+    return print_legacy_date(letters, millis, default_zone(), locale);
   }
 
   DecimalFormat number_format(const std::string& style) const {

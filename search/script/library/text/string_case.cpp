@@ -81,6 +81,10 @@ constexpr Builtin string_case_table[] = {
 
 std::span<const Builtin> string_case_builtins() { return string_case_table; }
 
+std::string lower_case(std::string_view text, const Locale& locale, Meter& meter) {
+  return recased(text, false, locale, meter);
+}
+
 std::string upper_case(std::string_view text, const Locale& locale, Meter& meter) {
   return recased(text, true, locale, meter);
 }

@@ -36,5 +36,6 @@ List& objects_of(const Call& c, std::size_t index);
 std::u16string code_point_units(std::int32_t code);
 // string_case.cpp
 std::string upper_case(std::string_view text, const Locale& locale, Meter& meter);
+std::string lower_case(std::string_view text, const Locale& locale, Meter& meter);
 
 }  // namespace troupe::painless
