@@ -33,6 +33,12 @@ class ScriptTextTest(ServerTest):
         inexact = {"script_fields": {"x": {"script": "doc['u'][1] - 1"}}}
         self.refused(400, "java.math.BigInteger", "POST", "/docs/_search", inexact)
 
+    def test_operators_never_cut_a_big_decimal_down(self):
+        half = "def half = new BigDecimal('0.5'); "
+        reply = self.ok("POST", EXECUTE, {"script": {"source": half + "[half > 0, half == BigDecimal.ZERO]"}})
+        self.assertEqual(reply["result"], "[true, false]")
+        self.refused(400, "java.math.BigDecimal", "POST", EXECUTE, {"script": {"source": half + "half + 1"}})
+
     def test_an_update_stores_whole_characters_and_every_digit(self):
         self.ok("PUT", "/docs/_doc/1", {"text": "😀"})
         source = "ctx._source.text = ctx._source.text.substring(1); ctx._source.n = new BigDecimal('1.00000000000000000001')"

@@ -87,8 +87,10 @@ Value Machine::operate(const Node& node, Value left, Value right) {
   at_ = node.offset;
   const bool as_objects = node.flag && is_equality(op);
   if (!as_objects && operand_type(op, left.type, right.type) != Type::null) return calculate(op, left, right);
-  if (!as_objects && (!is_equality(op) || is_number(left.type) || is_number(right.type))) {
-    if (const auto order = is_comparison(op) ? order_of_integers(left, right, meter) : std::nullopt) {
+  // Two big numbers are equal only as `equals` says, which heeds their scale.
+  const int objects = static_cast<int>(left.type == Type::object) + static_cast<int>(right.type == Type::object);
+  if (!as_objects && (is_equality(op) ? objects == 1 : objects > 0)) {
+    if (const auto order = is_comparison(op) ? exact_order(left, right, meter) : std::nullopt) {
       return calculate(op, Value::of_int(*order), Value::of_int(0));
     }
     const Value a = as_operand(left, right.type);

@@ -181,6 +181,18 @@ std::int64_t BigDecimal::low_bits(Meter& meter) const {
   return scale_ <= -64 ? 0 : low_bits_of(number(meter).rescaled(0, Rounding::down).unscaled);
 }
 
+std::optional<int> exact_order(Value a, Value b, Meter& meter) {
+  const auto exact = [&](Value value) -> std::optional<Decimal> {
+    if (is_integral(value.type)) return Decimal(value.bits);
+    if (const auto* whole = object_if<BigInteger>(value)) return Decimal(whole->number(meter));
+    const auto* fractional = object_if<BigDecimal>(value);
+    return fractional == nullptr ? std::nullopt : std::optional(fractional->number(meter));
+  };
+  const std::optional<Decimal> left = exact(a);
+  const std::optional<Decimal> right = left ? exact(b) : std::nullopt;
+  return right ? std::optional(compare(*left, *right)) : std::nullopt;
+}
+
 bool MathContext::equals(const Object& other, Meter& /*meter*/) const {
   const auto* that = dynamic_cast<const MathContext*>(&other);
   return that != nullptr && precision == that->precision;

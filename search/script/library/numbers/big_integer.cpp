@@ -238,16 +238,6 @@ Value BigInteger::to_primitive() const {
   return Value::of_double(finite ? parse_real<double>(integer_text(whole)) : whole.sign() * HUGE_VAL);
 }
 
-std::optional<int> order_of_integers(Value a, Value b, Meter& meter) {
-  const auto wide = [&](Value value) -> std::optional<WideInteger> {
-    if (const auto* big = object_if<BigInteger>(value)) return big->number(meter);
-    return is_integral(value.type) ? std::optional<WideInteger>(value.bits) : std::nullopt;
-  };
-  const std::optional<WideInteger> left = wide(a);
-  const std::optional<WideInteger> right = wide(b);
-  return left && right ? std::optional(sign_of_order(*left, *right)) : std::nullopt;
-}
-
 Value big_integer_value(Heap& heap, std::uint64_t number) { return make_object<BigInteger>(heap, number, heap); }
 
 Value big_integer_value(Heap& heap, std::string_view digits) { return make_object<BigInteger>(heap, digits); }

@@ -37,16 +37,16 @@ inline Value unboxed(Value value) {
   return big == nullptr ? value : big->to_primitive();
 }
 
-/// Beyond Java, operators and casts take a `BigInteger`, since an `unsigned_long` gives one: as a `long` if it fits, or
-/// as a `double` if the other operand or the target, of the type `beside`, is inexact anyway.
+/// What an operator or a cast makes of `value`, where the other operand or the target is of the type `beside`. Painless
+/// would cut a `BigNumber` down to that type; here it becomes a `long` only if it is one, and a `double` only beside
+/// one.
 inline Value as_operand(Value value, Type beside) {
-  if (value.type != Type::object || &value.as<Object>().java_class() != &big_integer_class) return value;
   const Value number = unboxed(value);
   return number.type == Type::int64 || is_real(beside) ? number : value;
 }
 
-/// Negative, zero or positive, if both are integers, whether big or not.
-std::optional<int> order_of_integers(Value a, Value b, Meter& meter);
+/// Negative, zero or positive, if each is a `BigNumber` or an integer.
+std::optional<int> exact_order(Value a, Value b, Meter& meter);
 
 Value big_integer_value(Heap& heap, std::uint64_t number);
 /// `digits` are as in JSON, and not copied. There may be any number of them if the script only passes them on.
