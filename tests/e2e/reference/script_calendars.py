@@ -136,6 +136,8 @@ def snippets(seed=0, scale=1):
     yield from each("TimeZone.getTimeZone('Europe/Paris').getDisplayName(true, TimeZone.{})", "SHORT LONG")
     yield "new GregorianCalendar(2024, 10, 3).getActualMaximum(Calendar.DAY_OF_WEEK_IN_MONTH)"
     yield "def c = at(1706745599999L, 'UTC', Locale.US); c.clear(Calendar.YEAR); return shown(c)"
+    yield from each("new SimpleDateFormat('d MMM yy 7', Locale.forLanguageTag('{}')).format(new Date(0))", "ar-EG fa")
+    yield "new GregorianCalendar(2024, 2, 5).getTimeInMillis()"
     yield "new SimpleDateFormat('EEEE MMMM').format(new Date(0))"
     for made in (
         "new DateFormatSymbols()",

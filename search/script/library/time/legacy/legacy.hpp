@@ -6,6 +6,8 @@
 
 namespace troupe::painless {
 
+class NumberSymbols;
+
 class LegacyDate final : public Object {
  public:
   static constexpr std::string_view java_name = "java.util.Date";
@@ -48,9 +50,9 @@ class LegacyZone final : public Object {
 
 /// The fields as a `Calendar` has them. Before 1583 the result points to `julian`.
 Temporal legacy_view(std::int64_t millis, const LegacyZone& zone, WeekRules weeks, LooseFields& julian);
-/// How `Date` and `SimpleDateFormat` print. `letters` is a pattern of the latter.
+/// How `Date` and `SimpleDateFormat` print. `letters` is a pattern of the latter. Without `digits` they are ASCII.
 std::string print_legacy_date(std::string_view letters, std::int64_t millis, const TimeZone& zone,
-                              const DateLocale& locale);
+                              const DateLocale& locale, const NumberSymbols* digits = nullptr);
 
 // One for each file.
 Package calendar_package();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/time/date_pattern_builder.hpp"
+#include "search/script/library/numbers/number_symbols.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -166,10 +167,18 @@ Temporal legacy_view(std::int64_t millis, const LegacyZone& zone, WeekRules week
 }
 
 std::string print_legacy_date(std::string_view letters, std::int64_t millis, const TimeZone& zone,
-                              const DateLocale& locale) {
+                              const DateLocale& locale, const NumberSymbols* digits) {
   LooseFields julian;
-  return print_date(LegacyTranslator().translate(letters),
-                    legacy_view(millis, LegacyZone(zone), locale.weeks(), julian), locale);
+  const Temporal date = legacy_view(millis, LegacyZone(zone), locale.weeks(), julian);
+  LegacyTranslator translator;
+  const DatePattern pattern = translator.translate(letters);
+  if (digits == nullptr || digits->zero == '0') return print_date(pattern, date, locale);
+  std::string text;
+  for (const DateElement& element : pattern) {
+    const std::string part = print_date({&element, 1}, date, locale);
+    text += element.kind == PartKind::number || element.kind == PartKind::reduced ? digits->localized(part) : part;
+  }
+  return text;
 }
 
 std::optional<std::int64_t> parse_legacy_date(std::string_view letters, std::string_view text, const DateLocale& locale,

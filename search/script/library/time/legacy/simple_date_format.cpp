@@ -1,6 +1,7 @@
 // `SimpleDateFormat` and `DateFormat`.
 
 #include "base/units.hpp"
+#include "search/script/library/numbers/number_symbols.hpp"
 #include "search/script/library/time/legacy/legacy_pattern.hpp"
 
 namespace troupe::painless {
@@ -23,6 +24,8 @@ class SimpleDateFormat final : public Object {
 
   std::string_view letters;
   DateLocale locale;
+  /// Kept by the machine.
+  const NumberSymbols* digits = nullptr;
   /// Holds the zone, and whether it is lenient.
   Calendar calendar;
   /// Eighty years ago, unless set.
@@ -31,8 +34,9 @@ class SimpleDateFormat final : public Object {
 
 SimpleDateFormat& this_format(const Call& c) { return c.object<SimpleDateFormat>(0); }
 
-Value format_value(const Call& c, std::string_view pattern, const DateLocale& locale) {
-  SimpleDateFormat format(locale);
+Value format_value(const Call& c, std::string_view pattern, const Locale& locale) {
+  SimpleDateFormat format(date_locale(c, locale));
+  if (&locale != &Locale::standard()) format.digits = &NumberCustoms::of(locale, c.machine).symbols;
   format.apply(c, pattern);
   return make_object<SimpleDateFormat>(c.heap(), format);
 }
@@ -49,8 +53,8 @@ Value styled_format(const Call& c) {
   };
   const auto date = style(has_date);
   const auto time = style(has_time);
-  const DateLocale& locale = date_locale(c, locale_at(c, next));
-  return format_value(c, locale.pattern(date, time), locale);
+  const Locale& locale = locale_at(c, next);
+  return format_value(c, date_locale(c, locale).pattern(date, time), locale);
 }
 
 Value formatted_date(const Call& c) {
@@ -59,7 +63,8 @@ Value formatted_date(const Call& c) {
   const std::int64_t millis = date != nullptr ? date->millis : convert(c[1], Type::int64, true).bits;
   const SimpleDateFormat& format = this_format(c);
   c.meter().spend(2 * date_text_steps + 16 * format.letters.size());
-  return c.heap().copy(print_legacy_date(format.letters, millis, format.calendar.zone.zone, format.locale));
+  return c.heap().copy(
+      print_legacy_date(format.letters, millis, format.calendar.zone.zone, format.locale, format.digits));
 }
 
 Value parsed_date(const Call& c) {
@@ -78,7 +83,7 @@ constexpr Builtin simple_date_format_table[] = {
     int_constant<static_cast<int>(FormatStyle::medium)>("DateFormat.MEDIUM|DateFormat.DEFAULT"),
     int_constant<static_cast<int>(FormatStyle::brief)>("DateFormat.SHORT"),
     {"new SimpleDateFormat/1|new SimpleDateFormat/2", no_receiver,
-     [](const Call& c) { return format_value(c, c.text(0), date_locale(c, locale_at(c, 1))); }},
+     [](const Call& c) { return format_value(c, c.text(0), locale_at(c, 1)); }},
     {"new SimpleDateFormat/0|DateFormat.getInstance/0", no_receiver, styled_format<true, true, FormatStyle::brief>},
     {"DateFormat.getDateInstance/0|DateFormat.getDateInstance/1|DateFormat.getDateInstance/2", no_receiver,
      styled_format<true, false>},
