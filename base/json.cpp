@@ -115,6 +115,8 @@ double Json::as_double() const {
 std::string Json::as_string() const {
   if (is_string()) return string();
   if (!is_scalar()) throw_expected("a string", *this);
+  if (const auto* real = std::get_if<double>(&value_); real != nullptr && !std::isfinite(*real))
+    return java_text(*real);
   return kind() == Kind::big_integer ? std::get<BigInteger>(value_).digits : dump();
 }
 

@@ -54,6 +54,22 @@ std::vector<std::string> mixed_sort_fields(const Sort& sort, const std::vector<S
   return mixed;
 }
 
+/// See `AggregationOptions::real_fields`.
+std::vector<std::string> real_key_fields(const SearchRequest& request, const std::vector<ShardTarget>& shards) {
+  std::vector<std::string> fields;
+  if (request.aggregations == nullptr) return fields;
+  for (const std::string& name : key_fields(*request.aggregations)) {
+    bool fractions = false;
+    bool integers = false;
+    for (const ShardTarget& shard : shards) {
+      if (const FieldType* field = shard.index->mapping->field(name))
+        (holds_fractions(field->encoding()) ? fractions : integers) = true;
+    }
+    if (fractions && integers) fields.push_back(name);
+  }
+  return fields;
+}
+
 void check_context(const SearchRequest& request, const Search& search, bool point_in_time) {
   const auto refuse = [](bool problem, std::string_view reason) {
     if (problem) throw validation_error(reason);
@@ -98,12 +114,21 @@ struct SearchService::State {
   SearchRequestPtr parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
                          const SearchOptions& options) {
     NodeLookups lookups(node, state);
-    auto request = SearchRequest::parse(
-        {std::move(body), shards.scopes, now_millis(), state->settings, {}, {}, options.total_as_number}, &lookups);
+    auto request = SearchRequest::parse({std::move(body),
+                                         shards.scopes,
+                                         now_millis(),
+                                         state->settings,
+                                         {},
+                                         {},
+                                         options.total_as_number,
+                                         options.internal},
+                                        &lookups);
     std::vector<std::string> mixed = mixed_sort_fields(request->sort, shards.targets);
-    if (mixed.empty()) return request;
+    std::vector<std::string> real = real_key_fields(*request, shards.targets);
+    if (mixed.empty() && real.empty()) return request;
     SearchSource source = request->source;
     source.mixed_fields = std::move(mixed);
+    source.real_fields = std::move(real);
     return SearchRequest::parse(std::move(source), nullptr);
   }
 

@@ -36,6 +36,8 @@ struct SearchOptions {
   bool typed_keys = false;
   /// `rest_total_hits_as_int`.
   bool total_as_number = false;
+  /// Whether the server itself asks; see `AggregationOptions`.
+  bool internal = false;
   std::optional<bool> allow_partial_results;
   std::optional<bool> request_cache;
   std::optional<std::chrono::nanoseconds> cancel_after;

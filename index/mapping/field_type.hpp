@@ -34,6 +34,10 @@ enum class NumberEncoding {
   float64,
 };
 
+inline bool holds_fractions(NumberEncoding encoding) {
+  return encoding == NumberEncoding::float32 || encoding == NumberEncoding::float64;
+}
+
 /// The number that a column value stands for.
 inline double decode_number(NumberEncoding encoding, std::int64_t value) {
   switch (encoding) {

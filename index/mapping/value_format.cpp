@@ -101,7 +101,10 @@ class DecimalValueFormat : public ValueFormat {
   }
 
   Json format_long(std::int64_t value) const override { return print(unum_formatInt64, value); }
-  Json format_double(double value) const override { return print(unum_formatDouble, value); }
+  Json format_double(double value) const override {
+    // ICU would show the sign bit that some operations give a NaN.
+    return std::isnan(value) ? Json("NaN") : Json(print(unum_formatDouble, value));
+  }
 
   double parse_double(const Json& value, bool /*round_up*/, std::int64_t /*now*/) const override {
     if (value.is_number()) return value.as_double();

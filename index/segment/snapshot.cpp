@@ -6,7 +6,8 @@
 
 namespace troupe {
 
-Snapshot::Snapshot(std::vector<SegmentView> segments) : segments_(std::move(segments)) {
+Snapshot::Snapshot(std::vector<SegmentView> segments, std::int64_t last_seq_no)
+    : segments_(std::move(segments)), last_seq_no_(last_seq_no) {
   // Other nodes cache answers by this id, so a process that restarts must not use its forerunner's.
   static std::atomic<std::uint64_t> last_id = std::chrono::system_clock::now().time_since_epoch().count();
   id_ = ++last_id;

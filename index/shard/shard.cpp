@@ -44,7 +44,7 @@ Shard::Shard(ShardScheduler& scheduler, const ShardFolder& folder, const Recover
       committer_(scheduler, folder, writer_, log_, recovered.commit),
       merges_(scheduler, folder, writer_),
       searched_(writer_.segments()),
-      snapshot_(std::make_shared<Snapshot>(searched_->searchable())),
+      snapshot_(std::make_shared<Snapshot>(searched_->searchable(), searched_->max_seq_no)),
       last_write_(scheduler.now()) {
   counts_.recovered_operations = recovered.replayed_writes;
 }
@@ -240,7 +240,8 @@ void Shard::publish() {
   searched_ = sealed;
   counts_.refreshes.total += has_writes ? 1 : 0;
   std::vector<SegmentView> views = searched_->searchable();
-  if (!same_documents(views, snapshot_->segments())) snapshot_ = std::make_shared<Snapshot>(std::move(views));
+  if (has_writes || !same_documents(views, snapshot_->segments()))
+    snapshot_ = std::make_shared<Snapshot>(std::move(views), searched_->max_seq_no);
 }
 
 void Shard::answer_waiters() {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,9 +21,21 @@ namespace troupe {
 /// A request's tree of aggregations. Immutable; thread-safe.
 class Aggregations;
 
-/// `total_as_number` is `rest_total_hits_as_int`, for `top_hits`.
+struct AggregationOptions {
+  /// `rest_total_hits_as_int`, for `top_hits`.
+  bool total_as_number = false;
+  /// Whether the server itself asks, and so may use the types in partials/.
+  bool internal = false;
+  /// Those of the `key_fields` that hold integers in some index and fractions in another. Their keys are doubles on
+  /// every shard, so that integers which are shown as one double share a bucket.
+  std::span<const std::string> real_fields{};
+};
+
 std::shared_ptr<const Aggregations> parse_aggregations(const Json& json, ParseContext& context,
-                                                       bool total_as_number = false);
+                                                       const AggregationOptions& options = {});
+
+/// The fields whose values are the keys of buckets.
+const std::set<std::string>& key_fields(const Aggregations& aggregations);
 bool needs_scores(const Aggregations& aggregations);
 /// Whether a shard takes part even if the query matches nothing there, as for `global` or `min_doc_count: 0`.
 bool needs_every_shard(const Aggregations& aggregations);

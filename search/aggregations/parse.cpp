@@ -48,7 +48,7 @@ void parse_one(const JsonMember& named, const Definition* parent, int depth, Par
   }
   if (body == nullptr) throw parsing_error("Missing definition for aggregation [{}]", name);
 
-  const AggregationType& type = aggregation_type(body->key);
+  const AggregationType& type = aggregation_type(body->key, needs.internal);
   Definition definition{name, body->key, std::move(meta), body->value, JsonFields(body->value, body->key),
                         {},   parent,    context,         needs};
   if (children != nullptr) definition.children = parse_siblings(*children, &definition, depth + 1, context, needs);
@@ -79,13 +79,17 @@ Siblings parse_siblings(const Json& json, const Definition* parent, int depth, P
 }  // namespace
 }  // namespace aggs
 
-std::shared_ptr<const Aggregations> parse_aggregations(const Json& json, ParseContext& context, bool total_as_number) {
+std::shared_ptr<const Aggregations> parse_aggregations(const Json& json, ParseContext& context,
+                                                       const AggregationOptions& options) {
   auto aggregations = std::make_shared<Aggregations>();
-  aggregations->needs.total_as_number = total_as_number;
+  aggregations->needs.total_as_number = options.total_as_number;
+  aggregations->needs.internal = options.internal;
+  aggregations->needs.real_fields = {options.real_fields.begin(), options.real_fields.end()};
   aggregations->top = aggs::parse_siblings(json, nullptr, 1, context, aggregations->needs);
   return aggregations;
 }
 
+const std::set<std::string>& key_fields(const Aggregations& aggregations) { return aggregations.needs.key_fields; }
 bool needs_scores(const Aggregations& aggregations) { return aggregations.needs.scores; }
 bool needs_every_shard(const Aggregations& aggregations) { return aggregations.needs.every_shard; }
 

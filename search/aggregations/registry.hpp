@@ -13,7 +13,7 @@ struct AggregationType {
   PipelinePtr (*make_pipeline)(Definition&) = nullptr;
 };
 
-/// Throws a 400 for a name that is unknown.
-const AggregationType& aggregation_type(std::string_view name);
+/// Throws a 400 for a name that is unknown. Only an `internal` search knows the types that serve transforms.
+const AggregationType& aggregation_type(std::string_view name, bool internal = false);
 
 }  // namespace troupe::aggs

@@ -163,8 +163,11 @@ SearchRequestPtr SearchRequest::parse(SearchSource source, ParseContext* context
   request->fetch = parse_fetch_spec(body, noted, request->source.total_as_number);
   const Json* aggregations = body.take("aggs");
   if (aggregations == nullptr) aggregations = body.take("aggregations");
-  if (aggregations != nullptr && *aggregations != Json::object())
-    request->aggregations = parse_aggregations(*aggregations, noted, request->source.total_as_number);
+  if (aggregations != nullptr && *aggregations != Json::object()) {
+    const SearchSource& own = request->source;
+    request->aggregations =
+        parse_aggregations(*aggregations, noted, {own.total_as_number, own.internal, own.real_fields});
+  }
   if (const Json* suggest = body.take("suggest")) request->suggesters = parse_suggesters(*suggest, noted);
   request->suggest_only = request->suggesters && !request->query && !request->aggregations;
   for (const char* name : {"search_pipeline", "verbose_pipeline", "ext"}) take_inert(body, name);

@@ -41,7 +41,11 @@ struct SearchSource {
   std::vector<std::string> mixed_fields;
   /// `rest_total_hits_as_int`.
   bool total_as_number = false;
-  TROUPE_FIELDS(body, scopes, now_millis, cluster_settings, lookups, mixed_fields, total_as_number)
+  /// See `AggregationOptions`.
+  bool internal = false;
+  std::vector<std::string> real_fields{};
+  TROUPE_FIELDS(body, scopes, now_millis, cluster_settings, lookups, mixed_fields, total_as_number, internal,
+                real_fields)
 };
 
 struct Rescore {

@@ -1,5 +1,9 @@
 """What aggregations answer over HTTP, on several shards. tests/search/aggregations has the property tests."""
 
+import math
+import random
+import struct
+
 from harness import ServerTest
 
 FIELDS = {
@@ -121,6 +125,43 @@ class Aggregations(ServerTest):
         body = {"size": 0, "profile": True, "aggs": {"top": {"terms": {"field": "shop"}, "aggs": {"total": TOTAL}}}}
         (top,) = self.search("sales", body)["profile"]["aggregations"]
         self.assertEqual((top["name"], top["rounds"], top["merged_in_key_order"]), ("top", 2, False))
+
+    def test_the_bounds_of_ranges_are_rounded_as_values_are(self):
+        rng = random.Random(1)
+        fractions = [round(rng.uniform(-30, 30), 2) for _ in range(30)]
+        kinds = {
+            "float": (fractions, lambda value: struct.unpack("f", struct.pack("f", value))),
+            "half_float": (fractions, lambda value: struct.unpack("e", struct.pack("e", value))),
+            "scaled_float": (fractions, lambda value: math.floor(value * 10 + 0.5)),
+            "double": (fractions, float), "long": (range(2**62, 2**62 + 30), int),
+            "unsigned_long": (range(2**64 - 30, 2**64), int),
+        }
+        for kind, (values, stored) in kinds.items():
+            self.create(kind, {"v": {"type": kind} | ({"scaling_factor": 10} if kind == "scaled_float" else {})}, shards=2)
+            self.load(kind, [{"v": value, "g": 1} for value in values] + [{"g": 1}])
+            # Few ranges are answered by the column, and many, or `missing`, value by value.
+            for count, missing in (3, {}), (20, {}), (20, {"missing": values[0]}):
+                ends = {str(n): sorted(rng.sample(values, 2)) for n in range(count)}
+                wanted = {key: sum(stored(low) <= stored(value) < stored(high) for value in [*values, *missing.values()])
+                          for key, (low, high) in ends.items()}
+                ranges = [{"from": low, "to": high, "key": key} for key, (low, high) in ends.items()]
+                ranged = {"range": {"field": "v", "ranges": ranges} | missing}
+                below = self.result({"terms": {"field": "g"}, "aggs": {"r": ranged}}, kind)["buckets"][0]["r"]
+                for found in self.result(ranged, kind), below:
+                    self.assertEqual(dict(counts(found)), wanted, (kind, count))
+
+    def test_an_infinite_value_fills_no_histogram(self):
+        """OpenSearch has no answer to compare with: it runs out of memory."""
+        infinite = {"script": "doc['price'].value / (doc['price'].value - 70.0)"}
+        for aggregation, words in [({"histogram": infinite | {"interval": 1}}, "too_many_buckets"),
+                                   ({"auto_date_histogram": infinite}, "not finite"),
+                                   ({"variable_width_histogram": infinite}, "infinite"),
+                                   ({"percentiles": {"script": "1.0 / 0", "hdr": {}}}, "infinite")]:
+            self.refused(400, words, "POST", "/sales/_search", {"aggs": {"x": aggregation}})
+        sparse = self.result({"histogram": infinite | {"interval": 1, "min_doc_count": 1}})
+        self.assertEqual(counts(sparse), [(-1, 4), ("Infinity", 1)])
+        self.assertEqual(self.result({"percentiles": infinite | {"percents": [0, 100]}})["values"],
+                         {"0.0": -0.75, "100.0": "Infinity"})
 
     def test_faulty_requests_are_refused(self):
         shops = {"field": "shop"}

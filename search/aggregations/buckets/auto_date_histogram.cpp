@@ -81,6 +81,8 @@ class AutoDateHistogram final : public Aggregation {
   /// returns its name.
   std::string draw(Reduction& reduction, const Statistics& values, std::vector<double>& boundaries) const {
     if (values.min > values.max) return fmt::format("1{}", scales_.front().letter);
+    if (!std::isfinite(values.min) || !std::isfinite(values.max))
+      throw illegal_argument("[auto_date_histogram] cannot place a value that is not finite: [{}]", name);
     for (const DateScale* scale = scales_.data();; ++scale) {
       const bool last = scale == &scales_.back();
       const Binning binning{DateRounding{.unit = scale->unit, .zone = zone_}};

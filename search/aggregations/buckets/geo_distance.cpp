@@ -16,9 +16,9 @@ struct DistanceFrom {
 
 class DistanceCollector final : public RangeCollector {
  public:
-  DistanceCollector(const Aggregation& aggregation, BoundValues values, std::vector<NumberRange> ranges,
+  DistanceCollector(const Aggregation& aggregation, BoundValues values, std::span<const NumberRange> ranges,
                     DistanceFrom from)
-      : RangeCollector(values.scope, aggregation, std::move(ranges)), source_(std::move(values)), from_(from) {}
+      : RangeCollector(values.scope, aggregation, ranges), source_(std::move(values)), from_(from) {}
 
   void collect(const Block& block) override {
     const Values<GeoPoint> points = source_.read(block);
@@ -55,7 +55,9 @@ class GeoDistance final : public Aggregation {
       const NumberRange& added =
           ranges_.emplace_back(NumberRange{range.from.is_null() ? 0 : range.from.as_double(),
                                            range.to.is_null() ? INFINITY : range.to.as_double(), &range});
-      const auto text = [](double end) { return end == 0 || std::isinf(end) ? "*" : Json(end).as_string(); };
+      const auto text = [](WideNumber end) {
+        return end == 0 || std::isinf(end) ? "*" : Json(static_cast<double>(end)).as_string();
+      };
       if (!range.key) range.key = text(added.from) + '-' + text(added.to);
     }
     sort_ranges(ranges_);

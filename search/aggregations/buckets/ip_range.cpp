@@ -15,8 +15,8 @@ namespace {
 class IpRangeCollector final : public RangeCollector {
  public:
   IpRangeCollector(ShardScope& scope, const Aggregation& aggregation, KeySourcePtr keys,
-                   std::vector<NumberRange> ranges)
-      : RangeCollector(scope, aggregation, std::move(ranges)), keys_(std::move(keys)) {}
+                   std::span<const NumberRange> ranges)
+      : RangeCollector(scope, aggregation, ranges), keys_(std::move(keys)) {}
 
   void collect(const Block& block) override {
     const Values<Code> codes = keys_->read(block);
@@ -49,7 +49,7 @@ class IpRange final : public Aggregation {
     std::vector<NumberRange> ranges;
     for (const Addresses& range : ranges_)
       ranges.push_back({ordinal(range.from), range.to.empty() ? INFINITY : ordinal(range.to)});
-    return std::make_unique<IpRangeCollector>(scope, *this, std::move(keys), std::move(ranges));
+    return std::make_unique<IpRangeCollector>(scope, *this, std::move(keys), ranges);
   }
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {

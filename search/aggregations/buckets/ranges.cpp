@@ -35,8 +35,11 @@ void sort_ranges(std::vector<NumberRange>& ranges) {
   });
 }
 
-RangeCollector::RangeCollector(ShardScope& scope, const Aggregation& aggregation, std::vector<NumberRange> ranges)
-    : SlotCollector(scope, aggregation, ranges.size()), ranges_(std::move(ranges)) {
+RangeCollector::RangeCollector(ShardScope& scope, const Aggregation& aggregation, std::span<const NumberRange> ranges)
+    : SlotCollector(scope, aggregation, ranges.size()) {
+  reserve_charged(ranges_, ranges.size(), scope.memory);
+  for (const NumberRange& range : ranges)
+    ranges_.push_back({static_cast<double>(range.from), static_cast<double>(range.to)});
   grow(reach_, ranges_.size(), scope.memory);
   grow(last_taken_, ranges_.size(), scope.memory, UINT64_MAX);
   for (std::size_t i = 0; i < ranges_.size(); ++i)
@@ -71,10 +74,12 @@ ResultsPtr reduce_number_ranges(Reduction& reduction, const Aggregation& aggrega
   std::vector<std::string> ends;
   for (const NumberRange& range : ranges) {
     const auto text = [&](double end) { return std::isinf(end) ? "*" : format->format_double(end).as_string(); };
-    labels.push_back(range.given->key ? *range.given->key : text(range.from) + '-' + text(range.to));
+    const auto from = static_cast<double>(range.from);
+    const auto to = static_cast<double>(range.to);
+    labels.push_back(range.given->key ? *range.given->key : text(from) + '-' + text(to));
     JsonWriter members;
-    if (!std::isinf(range.from)) write_number(members, "from", range.from, format);
-    if (!std::isinf(range.to)) write_number(members, "to", range.to, format);
+    if (!std::isinf(from)) write_number(members, "from", from, format);
+    if (!std::isinf(to)) write_number(members, "to", to, format);
     ends.push_back(members.take());
     reduction.pacer.tick(32);
   }

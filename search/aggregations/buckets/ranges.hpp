@@ -9,6 +9,7 @@
 
 #include "search/aggregations/buckets/labelled_results.hpp"
 #include "search/aggregations/buckets/single_bucket.hpp"
+#include "search/aggregations/framework/bucket_key.hpp"
 
 namespace troupe::aggs {
 
@@ -26,8 +27,8 @@ std::vector<GivenRange> take_ranges(Definition& definition);
 
 /// The numbers from `from` up to `to`, which is excluded.
 struct NumberRange {
-  double from = -INFINITY;
-  double to = INFINITY;
+  WideNumber from = -INFINITY;
+  WideNumber to = INFINITY;
   const GivenRange* given = nullptr;
 };
 
@@ -37,15 +38,19 @@ void sort_ranges(std::vector<NumberRange>& ranges);
 /// Puts each document into every range that holds one of its numbers.
 class RangeCollector : public SlotCollector {
  public:
-  /// `ranges` are sorted.
-  RangeCollector(ShardScope& scope, const Aggregation& aggregation, std::vector<NumberRange> ranges);
+  /// The starts of `ranges` ascend. Their ends are compared as doubles.
+  RangeCollector(ShardScope& scope, const Aggregation& aggregation, std::span<const NumberRange> ranges);
 
  protected:
   void distribute(const Block& block, const Values<double>& numbers);
 
-  std::vector<NumberRange> ranges_;
-
  private:
+  struct Ends {
+    double from;
+    double to;
+  };
+
+  std::vector<Ends> ranges_;
   /// For each range, the greatest end of it and those before it.
   std::vector<double> reach_;
   std::vector<BucketId> found_;

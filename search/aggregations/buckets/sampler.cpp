@@ -47,6 +47,17 @@ class SampleCollector final : public SlotCollector {
     SlotCollector::finish();
   }
 
+  // The size of a sample is that of its documents, whatever their `_doc_count`.
+  AggregationTable build(Owners owners) override {
+    AggregationTable table = SlotCollector::build(owners);
+    paced_for(owners.size(), [&](std::size_t i) { table.counts[i] = size_of(owners[i]); });
+    return table;
+  }
+
+  void weigh(Owners owners, std::string_view /*property*/, double* weights) override {
+    paced_for(owners.size(), [&](std::size_t i) { weights[i] = static_cast<double>(size_of(owners[i])); });
+  }
+
  private:
   struct Sampled {
     /// The better is the lesser.
@@ -61,6 +72,8 @@ class SampleCollector final : public SlotCollector {
     std::set<Sampled> best;
     std::map<std::optional<Code>, std::set<Sampled>> by_key;
   };
+
+  std::size_t size_of(BucketId owner) const { return owner < samples_.size() ? samples_[owner].best.size() : 0; }
 
   void offer(Sample& sample, const Sampled& sampled) {
     constexpr std::size_t entry_bytes = 256;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ namespace troupe::aggs {
 
 class Aggregation;
 class Collector;
+class PartialMetric;
 class Pipeline;
 class Reduction;
 class Results;
@@ -26,6 +28,7 @@ struct ShardScope;
 
 using AggregationPtr = std::shared_ptr<const Aggregation>;
 using PipelinePtr = std::shared_ptr<const Pipeline>;
+using PartialMetricPtr = std::shared_ptr<const PartialMetric>;
 using CollectorPtr = std::unique_ptr<Collector>;
 using ResultsPtr = std::unique_ptr<Results>;
 
@@ -47,8 +50,12 @@ struct Needs {
   bool every_shard = false;
   bool questions = false;
   std::uint32_t aggregation_count = 0;
-  /// The request's `rest_total_hits_as_int`.
+  std::set<std::string> key_fields;
+
+  // See `AggregationOptions`.
   bool total_as_number = false;
+  bool internal = false;
+  std::set<std::string> real_fields;
 };
 
 /// One aggregation of a request, with those below it parsed already.
@@ -100,6 +107,9 @@ class Aggregation : public Heading {
   virtual std::vector<double> order_values(Reduction& reduction, const Rows& rows, std::string_view property) const;
   /// Unless this is `none`, the collector can `weigh`.
   virtual Weighing weighing(std::string_view /*property*/, bool /*descending*/) const { return Weighing::none; }
+
+  /// How results are kept, so that they can be combined later. Null for a type that transforms do not take.
+  virtual PartialMetricPtr partial_form() const { return nullptr; }
 
   /// Unique within the request.
   const std::uint32_t id;

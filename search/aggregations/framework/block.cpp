@@ -1,5 +1,7 @@
 #include "search/aggregations/framework/block.hpp"
 
+#include <algorithm>
+
 #include "index/mapping/field_type.hpp"
 
 namespace troupe::aggs {
@@ -7,6 +9,11 @@ namespace troupe::aggs {
 BlockOrigin BlockOrigin::of(const SegmentView& segment) {
   const SegmentField* doc_counts = segment.segment->field(meta_field::doc_count);
   return {&segment, doc_counts == nullptr ? nullptr : &doc_counts->column()};
+}
+
+bool has_doc_counts(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.segments(),
+                             [](const SegmentView& segment) { return BlockOrigin::of(segment).doc_counts != nullptr; });
 }
 
 std::span<const DocId> Block::docs() const {

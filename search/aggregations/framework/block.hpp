@@ -7,6 +7,7 @@
 
 #include "index/codec/column.hpp"
 #include "index/segment/segment.hpp"
+#include "index/segment/snapshot.hpp"
 
 namespace troupe::aggs {
 
@@ -23,12 +24,21 @@ using BlockArray = std::array<T, DocWindow::size + 64>;
 struct BlockOrigin {
   static BlockOrigin of(const SegmentView& segment);
 
+  /// How many documents `doc` stands for.
+  std::uint64_t doc_count(DocId doc) const {
+    const Column::Slice given = doc_counts == nullptr ? Column::Slice() : doc_counts->slice(doc);
+    return given.empty() ? 1 : doc_counts->value(given.begin);
+  }
+
   const SegmentView* segment = nullptr;
   /// The `_doc_count` column; null in most segments.
   const Column* doc_counts = nullptr;
   /// By the document's place in the window; null if no aggregation needs scores.
   const float* scores = nullptr;
 };
+
+/// Whether a document of the shard may have a `_doc_count`.
+bool has_doc_counts(const Snapshot& snapshot);
 
 /// Some documents of one window, at least one and each once, with the bucket that owns each. It is a list or a bitset,
 /// and makes the other form when first asked. A view of what it was made from.

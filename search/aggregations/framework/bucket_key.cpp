@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/bytes.hpp"
+#include "base/number_text.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -17,9 +18,16 @@ enum PartMark : char { absent_first = 0, present = 1, absent_last = 2 };
 
 }  // namespace
 
+WideNumber wide_number(const Json& value) {
+  const std::string text = value.as_string();
+  if (const auto integer = parse_number<std::int64_t>(text)) return *integer;
+  if (const auto natural = parse_number<std::uint64_t>(text)) return *natural;
+  return value.as_double();
+}
+
 // The nearest double, then what a large integer differs from it by.
 std::string number_key(WideNumber number) {
-  const auto nearest = static_cast<double>(number);
+  const double nearest = std::isnan(number) ? NAN : static_cast<double>(number);
   const int remainder = std::isfinite(nearest) ? static_cast<int>(number - nearest) : 0;
   std::string key;
   append_fixed(key, __builtin_bswap64(sortable_unsigned(to_sortable(nearest))));

@@ -7,10 +7,15 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.hpp"
+
 namespace troupe::aggs {
 
 /// Holds every 64-bit integer and every double exactly.
 using WideNumber = long double;
+
+/// A number, or the text of one, with all the digits of an integer.
+WideNumber wide_number(const Json& value);
 
 std::string number_key(WideNumber number);
 WideNumber key_number(std::string_view key);

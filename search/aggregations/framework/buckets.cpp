@@ -7,11 +7,9 @@ namespace troupe::aggs {
 void Buckets::add(const Block& block) {
   grow(counts_, block.owner_limit(), scope_.memory);
   std::uint64_t* const counts = counts_.data();
-  if (const Column* doc_counts = block.origin().doc_counts) {
-    for (std::uint32_t place = 0; place < block.size(); ++place) {
-      const Column::Slice given = doc_counts->slice(block.docs()[place]);
-      counts[block.owner_at(place)] += given.empty() ? 1 : doc_counts->value(given.begin);
-    }
+  if (block.origin().doc_counts != nullptr) {
+    for (std::uint32_t place = 0; place < block.size(); ++place)
+      counts[block.owner_at(place)] += block.origin().doc_count(block.docs()[place]);
   } else if (block.owners() != nullptr) {
     scatter(
         counts_, block.size(), [owners = block.owners()](std::size_t i) { return owners[i]; },

@@ -1,5 +1,9 @@
 #include "search/aggregations/framework/collector.hpp"
 
+#include <algorithm>
+
+#include "search/query/nested/nested_level.hpp"
+
 namespace troupe::aggs {
 namespace {
 
@@ -62,6 +66,23 @@ void for_each_live_block(const ShardScope& scope, const std::function<void(const
       checkpoint();
     }
   }
+}
+
+void for_each_live_block(const ShardScope& scope, std::string_view path,
+                         const std::function<void(const Block&)>& take) {
+  if (path.empty()) return for_each_live_block(scope, take);
+  for_each_live_block(scope, [&](const Block& block) {
+    const NestedLevel roots(*block.segment().segment, {});
+    const NestedLevel level(*block.segment().segment, path);
+    if (level.empty()) return;
+    std::vector<DocId> nested;
+    for (const DocId root : block.docs()) roots.append_children(root, level, nested);
+    for (auto from = nested.begin(); from != nested.end(); checkpoint()) {
+      const auto to = std::lower_bound(from, nested.end(), DocWindow::base_of(*from) + DocWindow::size);
+      take(Block(block.origin(), std::span<const DocId>(from, to), nullptr, 1));
+      from = to;
+    }
+  });
 }
 
 }  // namespace troupe::aggs

@@ -72,5 +72,7 @@ class Collectors {
 
 /// Passes every document that the search may see to `take`, with a score of 1 and the owner 0.
 void for_each_live_block(const ShardScope& scope, const std::function<void(const Block&)>& take);
+/// The same for what is nested in those documents at `path`; for themselves if it is empty.
+void for_each_live_block(const ShardScope& scope, std::string_view path, const std::function<void(const Block&)>& take);
 
 }  // namespace troupe::aggs

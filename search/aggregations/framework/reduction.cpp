@@ -100,13 +100,18 @@ ValueStyle Reduction::style(const Aggregation& aggregation, std::size_t source) 
   for (const auto& [shard, part] : shards) {
     const ValueStyle& style = part.styles[aggregation.id][source];
     if (best != nullptr && best->kind != Kind::unmapped && style.kind != Kind::unmapped &&
-        (best->kind == Kind::term) != (style.kind == Kind::term)) {
+        (best->kind == Kind::term || style.kind == Kind::term) &&
+        (best->kind != style.kind || best->format.kind != style.format.kind)) {
       throw aggregation_error(
           "Merging/Reducing the aggregations failed when computing the agg [{}] because the field you gave in the "
           "aggregation query existed as two different types in two different indices",
           aggregation.name);
     }
-    if (best == nullptr || style.kind > best->kind) best = &style;
+    // The format of a boolean would show all numbers but 0 alike.
+    const auto generality = [](const ValueStyle& of) {
+      return std::pair(of.kind, of.format.kind != ValueFormatSpec::Kind::boolean);
+    };
+    if (best == nullptr || generality(style) > generality(*best)) best = &style;
   }
   return *best;
 }

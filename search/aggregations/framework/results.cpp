@@ -61,14 +61,12 @@ void BucketResults::write(std::uint32_t row, Output& out) const {
   write_tail(row, out.json);
 }
 
-NumberResults::NumberResults(std::string type, std::vector<double> numbers, ValueFormatPtr format, double none)
-    : Results(std::move(type)), numbers(std::move(numbers)), format_(std::move(format)), none_(none) {}
-
-NumberResults::NumberResults(std::string type, std::vector<double> numbers, ValueFormatPtr format)
-    : NumberResults(std::move(type), std::move(numbers), std::move(format), NAN) {}
+NumberResults::NumberResults(std::string type, std::vector<double> numbers, ValueFormatPtr format,
+                             std::vector<bool> absent)
+    : Results(std::move(type)), numbers(std::move(numbers)), format_(std::move(format)), absent_(std::move(absent)) {}
 
 void NumberResults::write(std::uint32_t row, Output& out) const {
-  if (std::isnan(numbers[row]) || numbers[row] == none_) {
+  if (absent_.empty() ? !std::isfinite(numbers[row]) : absent_[row]) {
     out.json.field("value", nullptr);
   } else {
     write_number(out.json, "value", numbers[row], format_);

@@ -95,12 +95,11 @@ class BucketResults : public Results {
   void write_bucket(std::uint32_t bucket, Output& out) const;
 };
 
-/// One number for each row. It is shown as null where it is NaN or `none`.
+/// One number for each row.
 class NumberResults : public Results {
  public:
-  /// `format` may be null.
-  NumberResults(std::string type, std::vector<double> numbers, ValueFormatPtr format, double none);
-  NumberResults(std::string type, std::vector<double> numbers, ValueFormatPtr format);
+  /// `format` may be null. The rows that are `absent` show null; without that list, those that are not finite do.
+  NumberResults(std::string type, std::vector<double> numbers, ValueFormatPtr format, std::vector<bool> absent = {});
 
   void write(std::uint32_t row, Output& out) const override;
   double value(std::uint32_t row, std::string_view property) const override;
@@ -109,7 +108,9 @@ class NumberResults : public Results {
 
  protected:
   ValueFormatPtr format_;
-  double none_;
+
+ private:
+  std::vector<bool> absent_;
 };
 
 /// Whether numbers in this format have an `_as_string` beside them.

@@ -6,6 +6,7 @@
 #include "index/mapping/values/geo_point.hpp"
 #include "search/aggregations/framework/reduction.hpp"
 #include "search/aggregations/metrics/count_results.hpp"
+#include "search/aggregations/partials/partial_metric.hpp"
 #include "search/aggregations/sketches/distinct_sketch.hpp"
 #include "search/aggregations/values/key_source.hpp"
 #include "search/aggregations/values/number_source.hpp"
@@ -21,12 +22,26 @@ std::uint64_t hash_number(std::uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
+// A number has one hash whatever its type, so that it counts once across indices. Transforms store these hashes.
+
+std::uint64_t hash_unsigned(std::uint64_t number) {
+  return hash_number(number <= INT64_MAX ? number : hash_number(number));
+}
+
+std::uint64_t hash_real(double number) {
+  const auto bits = std::bit_cast<std::uint64_t>(std::isnan(number) ? double{NAN} : number);
+  if (number >= 0x1p63 && number < 0x1p64) return hash_unsigned(static_cast<std::uint64_t>(number));
+  const std::int64_t whole = number >= -0x1p63 && number < 0x1p63 ? static_cast<std::int64_t>(number) : 0;
+  const bool is_whole = std::bit_cast<std::uint64_t>(static_cast<double>(whole)) == bits;
+  return hash_number(is_whole ? static_cast<std::uint64_t>(whole) : hash_number(bits));
+}
+
 class CardinalityCollector final : public Collector {
  public:
   CardinalityCollector(const BoundValues& values, std::uint32_t threshold) : bound_(values), threshold_(threshold) {
     if (values.numeric()) {
       numbers_.emplace(values);
-    } else if (values.script != nullptr) {
+    } else if (values.script != nullptr || values.spells_numbers) {
       scripted_ = value_keys(values);
     } else if (!values.missing.is_null()) {
       missing_ = values.type == geo_values ? hash_number(encode_geo_point(parse_geo_point(values.missing)))
@@ -106,8 +121,11 @@ class CardinalityCollector final : public Collector {
   Values<std::uint64_t> read_hashes(const Block& block) {
     if (scripted_) return hash_all(scripted_->read(block), [&](Code code) { return hash_bytes(scripted_->key(code)); });
     if (numbers_ && bound_.kind == ValueStyle::Kind::real) {
-      return hash_all(numbers_->reals(block),
-                      [](double number) { return hash_number(std::bit_cast<std::uint64_t>(number)); });
+      return hash_all(numbers_->reals(block), [](double number) { return hash_real(number); });
+    }
+    if (numbers_ && bound_.kind == ValueStyle::Kind::unsigned_integer) {
+      return hash_all(numbers_->integers(block),
+                      [](std::int64_t stored) { return hash_unsigned(sortable_unsigned(stored)); });
     }
     if (numbers_) return hash_all(numbers_->integers(block), [](std::int64_t number) { return hash_number(number); });
 
@@ -138,6 +156,7 @@ class Cardinality final : public Aggregation {
  public:
   explicit Cardinality(Definition& definition)
       : Aggregation(definition, Shape::one_value), values_(ValueSpec::parse(definition, any_values, string_values)) {
+    if (values_.format) throw content_error("[cardinality] unknown field [format]");
     const std::int64_t threshold = definition.fields.take_long("precision_threshold").value_or(3000);
     if (threshold < 0) {
       throw illegal_argument("[precisionThreshold] must be greater than or equal to 0. Found [{}] in [{}]", threshold,
@@ -167,6 +186,8 @@ class Cardinality final : public Aggregation {
     }
     return std::make_unique<CountResults>(type, std::move(counts));
   }
+
+  PartialMetricPtr partial_form() const override { return partial_cardinality(threshold_); }
 
  private:
   ValueSpec values_;

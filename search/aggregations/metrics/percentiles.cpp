@@ -5,6 +5,7 @@
 
 #include "base/number_text.hpp"
 #include "search/aggregations/metrics/distributions.hpp"
+#include "search/aggregations/partials/partial_metric.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -68,6 +69,8 @@ class Percentiles final : public Aggregation {
     results->numbers = answers(reduction, rows, keys_);
     return results;
   }
+
+  PartialMetricPtr partial_form() const override { return partial_percentiles(method_, keys_, keyed_); }
 
   bool has_property(std::string_view property) const override {
     const std::optional<double> key = parse_number<double>(property);

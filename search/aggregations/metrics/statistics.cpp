@@ -7,8 +7,8 @@ namespace troupe::aggs {
 void Statistics::add(double value) {
   ++count;
   sum.add(value);
-  min = std::min(min, value);
-  max = std::max(max, value);
+  min = least_of(min, value);
+  max = greatest_of(max, value);
   squares.add(value * value);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -8,6 +9,14 @@
 #include "search/aggregations/metrics/compensated_sum.hpp"
 
 namespace troupe::aggs {
+
+/// As Java's `Math.min`: NaN if either is, and -0.0 is below 0.0. Where neither is less, the two choices differ, and
+/// the union of their bits is the answer; so there is no branch.
+inline double least_of(double a, double b) {
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(a < b ? a : b) |
+                               std::bit_cast<std::uint64_t>(b < a ? b : a));
+}
+inline double greatest_of(double a, double b) { return -least_of(-a, -b); }
 
 struct Statistics {
   void add(double value);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "search/aggregations/metrics/stats_collector.hpp"
+#include "search/aggregations/partials/partial_metric.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -32,10 +33,15 @@ class Stats final : public Aggregation {
       return std::make_unique<StatisticsResults>(type, std::move(merged), reduction.format(*this), sigma_);
     }
     std::vector<double> numbers(rows.size());
-    for (std::uint32_t row = 0; row < rows.size(); ++row) numbers[row] = *merged[row].property(type, false, 0);
-    const double none = type == "sum" ? NAN : *Statistics().property(type, false, 0);
-    return std::make_unique<NumberResults>(type, std::move(numbers), reduction.format(*this), none);
+    std::vector<bool> absent(rows.size());
+    for (std::uint32_t row = 0; row < rows.size(); ++row) {
+      numbers[row] = *merged[row].property(type, false, 0);
+      absent[row] = kept_.count ? merged[row].count == 0 : !kept_.sum && std::isinf(numbers[row]);
+    }
+    return std::make_unique<NumberResults>(type, std::move(numbers), reduction.format(*this), std::move(absent));
   }
+
+  PartialMetricPtr partial_form() const override { return partial_statistic(type, kept_); }
 
   bool has_property(std::string_view property) const override {
     if (shape == Shape::one_value) return Aggregation::has_property(property);

@@ -43,22 +43,17 @@ class StatsCollector final : public Collector {
     if (kept_.min) grow(mins_, block.owner_limit(), memory, double{INFINITY});
     if (kept_.max) grow(maxes_, block.owner_limit(), memory, double{-INFINITY});
     if (kept_.squares) grow(squares_, block.owner_limit(), memory);
-    if (block.owners() != nullptr) return spread(block, source_.reals(block));
-    if (!cannot_change_extreme(block)) fold(block.owner(), source_.reals(block).values);
+    if (block.owners() == nullptr && cannot_change_extreme(block)) return;
+    const Values<double> values = source_.reals(block);
+    block.owners() == nullptr ? fold(block.owner(), values.values) : spread(block, values);
+    if ((kept_.min || kept_.max) && source_.may_give_nan()) order_the_unordered(block, values);
   }
 
   AggregationTable build(Owners owners) override {
     AggregationTable table;
     std::vector<double>& out = table.numbers;
     out.reserve(owners.size() * kept_.width());
-    paced_for(owners.size(), [&](std::size_t i) {
-      const Statistics own = of(owners[i]);
-      if (kept_.count) out.push_back(own.count);
-      if (kept_.sum) out.insert(out.end(), {own.sum.sum, own.sum.error});
-      if (kept_.min) out.push_back(own.min);
-      if (kept_.max) out.push_back(own.max);
-      if (kept_.squares) out.insert(out.end(), {own.squares.sum, own.squares.error});
-    });
+    paced_for(owners.size(), [&](std::size_t i) { kept_.append(of(owners[i]), out); });
     return table;
   }
 
@@ -109,12 +104,12 @@ class StatsCollector final : public Collector {
     if (kept_.min) {
       fold_lanes(
           values, INFINITY, [](Pair& least, Pair&, Pair value) { least = value < least ? value : least; },
-          [&](double least, double) { mins_[owner] = std::min(mins_[owner], least); });
+          [&](double least, double) { mins_[owner] = least_of(mins_[owner], least); });
     }
     if (kept_.max) {
       fold_lanes(
           values, -INFINITY, [](Pair& most, Pair&, Pair value) { most = value > most ? value : most; },
-          [&](double most, double) { maxes_[owner] = std::max(maxes_[owner], most); });
+          [&](double most, double) { maxes_[owner] = greatest_of(maxes_[owner], most); });
     }
     if (kept_.squares) {
       fold_lanes(
@@ -144,6 +139,17 @@ class StatsCollector final : public Collector {
     if (kept_.squares) each(squares_, [](CompensatedSum& sum, double value) { sum.add(value * value); });
   }
 
+  /// The comparisons of `fold` and `spread` pass over NaN, and take both zeros as equal.
+  void order_the_unordered(const Block& block, const Values<double>& values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double value = values.values[i];
+      if (std::abs(value) > 0) continue;
+      const BucketId owner = block.owner_at(values.place(i));
+      if (kept_.min) mins_[owner] = least_of(mins_[owner], value);
+      if (kept_.max) maxes_[owner] = greatest_of(maxes_[owner], value);
+    }
+  }
+
   NumberSource source_;
   KeptStatistics kept_;
   ValueBuffer<BucketId> owners_;
@@ -156,17 +162,26 @@ class StatsCollector final : public Collector {
 
 }  // namespace
 
+void KeptStatistics::append(const Statistics& statistics, std::vector<double>& numbers) const {
+  if (count) numbers.push_back(statistics.count);
+  if (sum) numbers.insert(numbers.end(), {statistics.sum.sum, statistics.sum.error});
+  if (min) numbers.push_back(statistics.min);
+  if (max) numbers.push_back(statistics.max);
+  if (squares) numbers.insert(numbers.end(), {statistics.squares.sum, statistics.squares.error});
+}
+
+void KeptStatistics::add(const double* numbers, Statistics& merged) const {
+  const auto next_sum = [&] { return CompensatedSum{*numbers++, *numbers++}; };
+  if (count) merged.count += *numbers++;
+  if (sum) merged.sum.add(next_sum());
+  if (min) merged.min = least_of(merged.min, *numbers++);
+  if (max) merged.max = greatest_of(merged.max, *numbers++);
+  if (squares) merged.squares.add(next_sum());
+}
+
 Statistics KeptStatistics::merge(std::span<const Part> row) const {
   Statistics merged;
-  for (const Part& part : row) {
-    const double* numbers = &part.table->numbers[part.index * width()];
-    const auto next_sum = [&] { return CompensatedSum{*numbers++, *numbers++}; };
-    if (count) merged.count += *numbers++;
-    if (sum) merged.sum.add(next_sum());
-    if (min) merged.min = std::min(merged.min, *numbers++);
-    if (max) merged.max = std::max(merged.max, *numbers++);
-    if (squares) merged.squares.add(next_sum());
-  }
+  for (const Part& part : row) add(&part.table->numbers[part.index * width()], merged);
   return merged;
 }
 

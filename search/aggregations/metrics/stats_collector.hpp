@@ -12,6 +12,9 @@ struct KeptStatistics {
   std::size_t width() const {
     return (count ? 1 : 0) + (min ? 1 : 0) + (max ? 1 : 0) + (sum ? 2 : 0) + (squares ? 2 : 0);
   }
+  void append(const Statistics& statistics, std::vector<double>& numbers) const;
+  /// Takes in the `width()` numbers that `append` gave.
+  void add(const double* numbers, Statistics& merged) const;
   Statistics merge(std::span<const Part> row) const;
 
   bool count = false;

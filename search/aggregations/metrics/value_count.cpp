@@ -1,5 +1,6 @@
 #include "search/aggregations/framework/reduction.hpp"
 #include "search/aggregations/metrics/count_results.hpp"
+#include "search/aggregations/partials/partial_metric.hpp"
 #include "search/aggregations/values/value_counter.hpp"
 
 namespace troupe::aggs {
@@ -55,6 +56,8 @@ class ValueCount final : public Aggregation {
     }
     return std::make_unique<CountResults>(type, std::move(totals));
   }
+
+  PartialMetricPtr partial_form() const override { return partial_statistic("count", {.count = true}); }
 
   Weighing weighing(std::string_view /*property*/, bool descending) const override {
     return descending ? Weighing::sum : Weighing::none;

@@ -68,6 +68,7 @@ class WeightedAvg final : public Aggregation {
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     std::vector<double> averages(rows.size());
+    std::vector<bool> absent(rows.size());
     for (std::uint32_t row = 0; row < rows.size(); ++row, reduction.pacer.tick()) {
       CompensatedSum weighted;
       CompensatedSum weights;
@@ -75,16 +76,18 @@ class WeightedAvg final : public Aggregation {
         weighted.add(part.table->numbers[2 * part.index]);
         weights.add(part.table->numbers[2 * part.index + 1]);
       }
-      averages[row] = weights.value() == 0 ? NAN : weighted.value() / weights.value();
+      absent[row] = weights.value() == 0;
+      averages[row] = absent[row] ? NAN : weighted.value() / weights.value();
     }
     return std::make_unique<NumberResults>(type, std::move(averages),
-                                           values_.format ? reduction.format(*this) : nullptr);
+                                           values_.format ? reduction.format(*this) : nullptr, std::move(absent));
   }
 
  private:
   static ValueSpec take_source(Definition& definition, std::string_view key) {
     JsonFields fields(definition.fields.require(key), key);
     ValueSpec spec = ValueSpec::parse(definition, fields, numeric_values, number_values);
+    if (spec.format) throw content_error("[{}] unknown field [format]", key);
     fields.finish();
     return spec;
   }

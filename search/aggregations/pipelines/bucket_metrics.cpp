@@ -11,8 +11,7 @@ namespace {
 
 class ExtremeResults final : public NumberResults {
  public:
-  ExtremeResults(ValueFormatPtr format, double none)
-      : NumberResults("bucket_metric_value", {}, std::move(format), none) {}
+  explicit ExtremeResults(ValueFormatPtr format) : NumberResults("bucket_metric_value", {}, std::move(format)) {}
 
   void write(std::uint32_t row, Output& out) const override {
     NumberResults::write(row, out);
@@ -71,7 +70,7 @@ class BucketMetric final : public Pipeline {
     if (metric_ == "sum" || metric_ == "avg")
       return std::make_unique<NumberResults>("simple_value", std::move(numbers), format_);
 
-    auto results = std::make_unique<ExtremeResults>(format_, *Statistics().property(metric_, false, 0));
+    auto results = std::make_unique<ExtremeResults>(format_);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       Json& keys = results->keys.emplace_back(Json::array());
       for (const auto& [value, bucket] : rows[row]) {

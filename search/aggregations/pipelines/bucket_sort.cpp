@@ -59,27 +59,28 @@ class BucketSort final : public Pipeline {
     orders_.push_back({descending, false});
   }
 
-  /// Drops the buckets with a gap. Those that tie keep their order.
+  /// None for a gap.
+  std::optional<std::string> sort_key(const BucketResults& buckets, std::uint32_t bucket, const Path& path) const {
+    if (path.text == "_key") {
+      const Json key = buckets.key(bucket);
+      return key.is_number() ? number_key(wide_number(key)) : buckets.label(bucket);
+    }
+    const double value = resolve(buckets, bucket, path.steps).value_or(NAN);
+    return std::isnan(value) ? std::nullopt : std::optional(number_key(value));
+  }
+
+  /// Drops the buckets that have only gaps; any other gap sorts last. Those that tie keep their order.
   void sort(Reduction& reduction, const BucketResults& buckets, std::vector<std::uint32_t>& row) const {
     std::vector<std::pair<std::string, std::uint32_t>> ranked;
     for (std::uint32_t place = 0; place < row.size(); ++place, reduction.pacer.tick(8)) {
       std::string tuple;
-      bool gap = false;
-      for (std::size_t i = 0; i < paths.size() && !gap; ++i) {
-        const Json key = paths[i].text == "_key" ? buckets.key(row[place]) : Json();
-        std::optional<std::string> part;
-        if (key.is_null()) {
-          const std::optional<double> value = resolve(buckets, row[place], paths[i].steps);
-          gap = !insert_zeros_ && std::isnan(value.value_or(NAN));
-          if (value) part = number_key(*value);
-        } else {
-          part = key.is_integer()  ? number_key(key.as_long())
-                 : key.is_number() ? number_key(key.as_double())
-                                   : buckets.label(row[place]);
-        }
+      bool only_gaps = true;
+      for (std::size_t i = 0; i < paths.size(); ++i) {
+        const std::optional<std::string> part = sort_key(buckets, row[place], paths[i]);
+        only_gaps &= !part && !insert_zeros_;
         append_key_part(tuple, part, orders_[i]);
       }
-      if (!gap) ranked.emplace_back(std::move(tuple), place);
+      if (!only_gaps) ranked.emplace_back(std::move(tuple), place);
     }
     paced_sort(ranked, std::less());
     std::vector<std::uint32_t> sorted(ranked.size());

@@ -124,11 +124,6 @@ void SparseNumbers::set(std::uint32_t row, double number) {
   present_[row] = true;
 }
 
-void SparseNumbers::write(std::uint32_t row, Output& out) const {
-  if (std::isfinite(numbers[row])) return NumberResults::write(row, out);
-  out.json.field("value", nullptr);
-}
-
 void order_pipelines(Siblings& siblings) {
   std::vector<PipelinePtr> waiting = std::exchange(siblings.pipelines, {});
   if (waiting.empty()) return;

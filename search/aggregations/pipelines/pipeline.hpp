@@ -52,7 +52,6 @@ class SparseNumbers : public NumberResults {
 
   void set(std::uint32_t row, double number);
   bool has(std::uint32_t row) const override { return present_[row]; }
-  void write(std::uint32_t row, Output& out) const override;
 
  private:
   std::vector<bool> present_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "search/aggregations/framework/growth.hpp"
 
 namespace troupe::aggs {
@@ -86,7 +87,13 @@ std::string DistinctSketch::serialize() const {
 void DistinctSketch::merge(std::string_view serialized) {
   if (serialized.empty()) return;
   const std::string_view body = serialized.substr(1);
-  if (serialized.front() == exact_mark) {
+  const bool exact = serialized.front() == exact_mark;
+  const auto is_rank = [](std::uint8_t rank) { return rank <= 64; };
+  if (exact ? body.size() % sizeof(std::uint64_t) != 0
+            : body.size() != std::size_t{1} << precision_ || !std::ranges::all_of(body, is_rank)) {
+    throw illegal_argument("the sketch of a cardinality is damaged");
+  }
+  if (exact) {
     std::vector<std::uint64_t> hashes(body.size() / sizeof(std::uint64_t));
     body.copy(reinterpret_cast<char*>(hashes.data()), body.size());
     return add(hashes);

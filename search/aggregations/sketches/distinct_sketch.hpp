@@ -18,7 +18,7 @@ class DistinctSketch {
 
   void add(std::span<const std::uint64_t> hashes);
   std::string serialize() const;
-  /// Takes in a sketch of the same threshold.
+  /// Takes in a sketch of the same threshold. Throws a 400 for other bytes.
   void merge(std::string_view serialized);
   std::uint64_t estimate() const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "base/bitset.hpp"
 #include "base/bytes.hpp"
@@ -22,6 +23,11 @@ double last_rank(double before, const Distribution::Cluster& cluster) {
   return cluster.count == 1 ? before + 1 : before + cluster.count / 2;
 }
 
+/// An infinite end has no neighbourhood, so the nearer end stands for what lies between.
+double interpolate(double from, double to, double share) {
+  return std::isinf(from) || std::isinf(to) ? (share < 0.5 ? from : to) : std::lerp(from, to, share);
+}
+
 }  // namespace
 
 int Distribution::mantissa_bits() const {
@@ -38,9 +44,10 @@ std::size_t Distribution::room() const {
 }
 
 void Distribution::add(double value, double count) {
-  if (!std::isfinite(value) || (method_.hdr() && value < 0)) {
-    throw illegal_argument("The value [{}] cannot be recorded in {}", java_text(value),
-                           method_.hdr() ? "an HDR histogram, which takes no negative values" : "a t-digest");
+  if (std::isnan(value) || (method_.hdr() && (value < 0 || std::isinf(value)))) {
+    throw illegal_argument(
+        "The value [{}] cannot be recorded in {}", java_text(value),
+        method_.hdr() ? "an HDR histogram, which takes no negative or infinite values" : "a t-digest");
   }
   if (clusters_.size() >= std::max(room(), 2 * settled_)) settle();
   reserve_charged(clusters_, clusters_.size() + 1, *memory_);
@@ -66,8 +73,9 @@ void Distribution::settle() {
     const double count = open.count + next.count;
     const double after = total_ - before - count;
     const double most = share * std::min(before * (total_ - before), after * (total_ - after)) / total_;
-    if (method_.hdr() ? next.value == open.value : count <= most) {
-      open = {std::lerp(open.value, next.value, next.count / count), count};
+    const bool needs_equal = method_.hdr() || std::isinf(open.value) || std::isinf(next.value);
+    if (needs_equal ? next.value == open.value : count <= most) {
+      open = {interpolate(open.value, next.value, next.count / count), count};
     } else {
       before += open.count;
       clusters_[++last] = next;
@@ -88,17 +96,42 @@ std::string Distribution::serialize() {
 }
 
 void Distribution::merge(std::string_view serialized) {
+  const auto damaged = [] { return illegal_argument("the sketch of a distribution is damaged"); };
+  if (serialized.size() % sizeof(Cluster) != 0) throw damaged();
   for (std::size_t at = 0; at < serialized.size(); at += sizeof(Cluster)) {
     const auto cluster = load<Cluster>(serialized.data() + at);
+    if (!(cluster.count >= 1 && cluster.count <= 0x1p53) || cluster.count != std::floor(cluster.count)) throw damaged();
     add(cluster.value, cluster.count);
   }
+}
+
+void Distribution::remove(std::span<const Cluster> part) {
+  std::multimap<double, double> left;
+  for (const auto& [value, count] : clusters()) left.emplace_hint(left.end(), value, count);
+  Pacer pacer;
+  for (auto [value, count] : part) {
+    for (; count > 0 && !left.empty(); pacer.tick(4)) {
+      auto nearest = left.lower_bound(value);
+      if (nearest == left.end() ||
+          (nearest != left.begin() && value - std::prev(nearest)->first < nearest->first - value))
+        --nearest;
+      const double taken = std::min(count, nearest->second);
+      count -= taken;
+      total_ -= taken;
+      nearest->second -= taken;
+      if (nearest->second == 0) left.erase(nearest);
+    }
+  }
+  clusters_.clear();
+  for (const auto& [value, count] : left) clusters_.push_back({value, count});
+  settled_ = clusters_.size();
 }
 
 // HdrHistogram reports the greatest value of a cluster, in steps of its narrowest cluster.
 double Distribution::hdr_percentile(double percent) const {
   const double wanted = std::max(1.0, std::ceil(std::nextafter(percent, 0) / 100 * total_));
   auto found = clusters_.begin();
-  for (double seen = found->count; seen < wanted; seen += found->count) ++found;
+  for (double seen = found->count; seen < wanted && found + 1 != clusters_.end(); seen += found->count) ++found;
   if (percent == 0 || found->value == 0) return found->value;
   const auto width = [&](double edge) { return std::ldexp(1, std::ilogb(edge) - mantissa_bits()); };
   return found->value + (width(found->value) - width(clusters_[clusters_.front().value == 0 ? 1 : 0].value));
@@ -113,7 +146,7 @@ double Distribution::percentile(double percent) {
     const double left = last_rank(before, clusters_[i]);
     const double right = first_rank(before + clusters_[i].count, clusters_[i + 1]);
     if (rank < left) return clusters_[i].value;
-    if (rank < right) return std::lerp(clusters_[i].value, clusters_[i + 1].value, (rank - left) / (right - left));
+    if (rank < right) return interpolate(clusters_[i].value, clusters_[i + 1].value, (rank - left) / (right - left));
   }
   return clusters_.back().value;
 }
@@ -131,8 +164,10 @@ double Distribution::percent_up_to(double value) {
   if (!method_.hdr() && equal == 0 && next != 0 && next != clusters_.size()) {
     const Cluster& left = clusters_[next - 1];
     const Cluster& right = clusters_[next];
-    rank = std::lerp(last_rank(before - left.count, left), first_rank(before, right),
-                     (value - left.value) / (right.value - left.value));
+    if (std::isfinite(left.value) && std::isfinite(right.value)) {
+      rank = std::lerp(last_rank(before - left.count, left), first_rank(before, right),
+                       (value - left.value) / (right.value - left.value));
+    }
   }
   return rank / total_ * 100;
 }

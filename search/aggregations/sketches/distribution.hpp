@@ -32,7 +32,10 @@ class Distribution {
   /// Throws a 400 for a number that the method cannot hold.
   void add(double value, double count = 1);
   std::string serialize();
+  /// Throws a 400 for bytes that `serialize` cannot have given.
   void merge(std::string_view serialized);
+  /// Takes out as many numbers as `part` has, each from the nearest cluster. That is exact while the clusters are.
+  void remove(std::span<const Cluster> part);
 
   /// Ascending.
   std::span<const Cluster> clusters();

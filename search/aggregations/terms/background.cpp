@@ -8,7 +8,11 @@
 namespace troupe::aggs {
 
 Background::Background(const BoundValues& values, KeySource& keys, const Query* filter)
-    : values_(values), keys_(keys), from_postings_(!values.numeric() && (filter == nullptr || !keys.has_dictionary())) {
+    : values_(values),
+      keys_(keys),
+      nested_path_(values.scope.shard.nested_path),
+      listed_(filter != nullptr || has_doc_counts(values.scope.shard.snapshot())),
+      from_postings_(!values.numeric() && !values.spells_numbers && (!listed_ || !keys.has_dictionary())) {
   if (filter != nullptr) filter_.emplace(*filter, values.scope.shard);
 }
 
@@ -17,22 +21,25 @@ void Background::survey() {
   ShardScope& scope = values_.scope;
   size_ = 0;
   for (const SegmentView& segment : scope.shard.visible().segments()) {
-    if (!filter_) *size_ += scope.shard.restricted() ? segment.live_count : segment.segment->doc_count();
-    if (!filter_ || !from_postings_) continue;
+    if (!listed_) *size_ += scope.shard.restricted() ? segment.live_count : segment.segment->doc_count();
+    if (!listed_ || !from_postings_) continue;
     scope.memory.add(segment.segment->doc_count() / 8);
     matched_.emplace_back(segment.segment->doc_count());
   }
-  if (!filter_ && from_postings_) return;
+  if (!listed_ && from_postings_) return;
 
   const std::unique_ptr<TermCounter> counter = from_postings_ ? nullptr : make_term_counter(scope, keys_, {}, true);
-  for_each_live_block(scope, [&](const Block& block) {
+  for_each_live_block(scope, nested_path_, [&](const Block& block) {
     DocWindow docs = block.window();
-    if (filter_) {
-      filter_->keep(block.segment(), docs);
-      *size_ += docs.count();
-    }
+    if (filter_) filter_->keep(block.segment(), docs);
     if (docs.none()) return;
-    from_postings_ ? docs.add_to(matched_[block.segment().index]) : counter->add(Block(block.origin(), docs, 0));
+    const Block kept(block.origin(), docs, 0);
+    if (block.origin().doc_counts != nullptr) {
+      for (const DocId doc : kept.docs()) *size_ += block.origin().doc_count(doc);
+    } else if (listed_) {
+      *size_ += kept.size();
+    }
+    from_postings_ ? docs.add_to(matched_[block.segment().index]) : counter->add(kept);
   });
   if (counter != nullptr) counted_ = counter->take(0);
 }
@@ -57,14 +64,15 @@ std::uint64_t Background::frequency_in_postings(const std::string& term) const {
     const SegmentField* field = values_.in(segment);
     const std::optional<TermInfo> info = field == nullptr ? std::nullopt : field->terms().find(term);
     if (!info) continue;
-    if (!filter_) {
+    if (!listed_) {
       count += values_.scope.shard.restricted() ? live_statistics(segment, *field, *info).doc_freq : info->doc_freq;
       continue;
     }
     Postings postings = field->postings(*info);
+    const BlockOrigin origin = BlockOrigin::of(segment);
     Pacer pacer;
     for (DocId doc = postings.seek(0); doc != no_more_docs; doc = postings.seek(doc + 1), pacer.tick()) {
-      count += matched_[segment.index].test(doc) ? 1 : 0;
+      count += matched_[segment.index].test(doc) ? origin.doc_count(doc) : 0;
     }
   }
   return count;

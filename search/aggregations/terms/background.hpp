@@ -26,11 +26,14 @@ class Background {
   BoundValues values_;
   KeySource& keys_;
   std::optional<Matcher> filter_;
+  std::string nested_path_;
+  /// Whether live documents are counted one by one: for a filter, or because each weighs its `_doc_count`.
+  bool listed_;
   /// Whether frequencies are read from the index, and not counted from the column.
   bool from_postings_;
   std::optional<std::uint64_t> size_;
   TermRow counted_;
-  /// With a filter, by segment.
+  /// If they are `listed_`, by segment.
   std::vector<Bitset> matched_;
 };
 

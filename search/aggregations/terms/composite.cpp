@@ -126,19 +126,27 @@ class Composite final : public Aggregation {
     plan_ = {.order = BucketOrder::by_key(), .size = take_positive(definition, "size", 10)};
     const std::uint64_t limit = max_buckets(definition.context.cluster_settings());
     if (plan_.size > limit) throw too_many_buckets(limit, plan_.size);
-    if (const Json* after = definition.fields.take("after")) take_after(*after);
+    if (const Json* after = definition.fields.take("after")) after_ = key_values(*after);
+    // A transform asks for the groups that it names.
+    if (const Json* only = definition.needs.internal ? definition.fields.take("only") : nullptr) {
+      for (const Json& key : only->items()) only_.push_back(key_values(key));
+    }
   }
 
   CollectorPtr bind(ShardScope& scope) const override {
     std::vector<TuplePart> parts;
-    std::vector<std::optional<std::string>> after;
+    TupleKey after;
+    std::vector<TupleKey> only(only_.size());
     for (const CompositeSource& source : sources_) {
       const BoundValues values(scope, *this, source.values);
       if (!after_.empty()) after.push_back(source.parse_after(after_[parts.size()], values));
+      for (std::size_t i = 0; i < only.size(); ++i, checkpoint())
+        only[i].push_back(source.parse_after(only_[i][parts.size()], values));
       parts.push_back({source.keys(values), source.order, source.missing_bucket});
     }
-    return std::make_unique<TermsCollector>(scope, *this, plan_,
-                                            leading_tuple_keys(std::move(parts), after, plan_.size, scope.memory));
+    KeySourcePtr keys = only.empty() ? leading_tuple_keys(std::move(parts), after, plan_.size, scope.memory)
+                                     : listed_tuple_keys(std::move(parts), only, scope.memory);
+    return std::make_unique<TermsCollector>(scope, *this, plan_, std::move(keys));
   }
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
@@ -163,23 +171,27 @@ class Composite final : public Aggregation {
     if (sources_.empty()) throw illegal_argument("Composite [sources] cannot be null or empty");
   }
 
-  void take_after(const Json& after) {
+  /// By source.
+  Json::Array key_values(const Json& after) const {
     if (after.members().size() != sources_.size()) {
       throw illegal_argument("[after] has {} value(s) but [sources] has {}", after.members().size(), sources_.size());
     }
+    Json::Array values;
     for (const CompositeSource& source : sources_) {
       const Json* value = after.find(source.name);
       if (value == nullptr) throw illegal_argument("Missing value for [after.{}]", source.name);
       if (value->is_null() && !source.missing_bucket) {
         throw illegal_argument("Invalid value for [after.{}], expected comparable, got [null]", source.name);
       }
-      after_.push_back(*value);
+      values.push_back(*value);
     }
+    return values;
   }
 
   std::vector<CompositeSource> sources_;
   /// By source; empty on the first page.
   Json::Array after_;
+  std::vector<Json::Array> only_;
   TermPlan plan_;
 };
 

@@ -9,6 +9,7 @@
 #include "base/number_text.hpp"
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/values/geo_source.hpp"
+#include "search/query/geo/box_sides.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -54,10 +55,9 @@ GeoCells GeoCells::parse(JsonFields& fields, bool tiles) {
     }
   }
   if (const Json* bounds = fields.take("bounds")) {
-    JsonFields corners(*bounds, "bounds");
-    cells.top_left = parse_geo_point(corners.require("top_left"));
-    cells.bottom_right = parse_geo_point(corners.require("bottom_right"));
-    corners.finish();
+    const BoxSides box = read_box_sides(*bounds, "bounds");
+    cells.top_left = {box.top, box.left};
+    cells.bottom_right = {box.bottom, box.right};
   }
   return cells;
 }

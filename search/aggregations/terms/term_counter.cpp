@@ -228,9 +228,7 @@ class BucketCounter final : public TermCounter {
 
 std::unique_ptr<TermCounter> make_term_counter(ShardScope& scope, KeySource& keys,
                                                std::span<const AggregationPtr> eager, bool one_owner) {
-  const bool weighted = std::ranges::any_of(scope.shard.snapshot().segments(), [](const SegmentView& segment) {
-    return BlockOrigin::of(segment).doc_counts != nullptr;
-  });
+  const bool weighted = has_doc_counts(scope.shard.snapshot());
   constexpr std::uint64_t always_fits = 1 << 20;
   const std::uint64_t most_codes = keys.has_dictionary() ? UINT32_MAX : always_fits;
   const bool fits_array = !weighted && keys.code_count() != 0 && keys.code_count() <= most_codes;

@@ -41,7 +41,7 @@ const std::vector<Code>& TermsCollector::all_codes() {
     std::iota(all.begin(), all.end(), 0);
   } else {
     BucketIndex seen(scope_.memory);
-    for_each_live_block(scope_, [&](const Block& block) { seen.add(block, keys_->read(block)); });
+    for_each_live_block(scope_, nested_path_, [&](const Block& block) { seen.add(block, keys_->read(block)); });
     reserve_charged(all, seen.size(), scope_.memory);
     for (const BucketId bucket : seen.sorted(0)) all.push_back(seen.code(bucket));
   }

@@ -53,6 +53,8 @@ class TermsCollector : public Collector {
   const Aggregation& aggregation_;
   const TermPlan& plan_;
   Weighing weighing_;
+  /// That of the documents which are collected.
+  std::string nested_path_ = scope_.shard.nested_path;
   std::vector<AggregationPtr> eager_;
   std::unique_ptr<TermCounter> counter_;
   std::optional<Buckets> deferred_;

@@ -1,6 +1,5 @@
 #include "search/aggregations/values/key_source.hpp"
 
-#include "base/number_text.hpp"
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/values/number_keys.hpp"
 #include "search/aggregations/values/term_keys.hpp"
@@ -9,19 +8,17 @@ namespace troupe::aggs {
 
 KeySourcePtr value_keys(BoundValues values, bool by_ordinals) {
   if (values.numeric()) return number_keys(std::move(values));
-  return by_ordinals && values.script == nullptr ? ordinal_keys(std::move(values)) : string_keys(std::move(values));
+  const bool has_ordinals = values.script == nullptr && !values.spells_numbers;
+  return by_ordinals && has_ordinals ? ordinal_keys(std::move(values)) : string_keys(std::move(values));
 }
 
 std::string parse_key(const BoundValues& values, const Json& value) {
   if (!values.numeric()) return values.format->parse_term(value);
-  if (values.kind == ValueStyle::Kind::unsigned_integer) return number_key(value.as_unsigned());
   if (value.is_integer()) return number_key(value.as_long());
   const std::int64_t now = values.scope.shard.now_millis();
   if (values.type != number_values) return number_key(values.format->parse_long(value, false, now));
-  if (value.is_string() && values.format->raw()) {
-    if (const auto integer = parse_number<std::int64_t>(value.string())) return number_key(*integer);
-  }
-  return number_key(parse_number_in(*values.format, value, now));
+  const bool formatted = value.is_string() && !values.format->raw();
+  return number_key(formatted ? values.format->parse_double(value, false, now) : wide_number(value));
 }
 
 Json plain_key(std::string_view key, ValueStyle::Kind kind) {

@@ -141,31 +141,22 @@ const Column* NumberSource::plain_column(const Block& block) {
   return column != nullptr && (!missing_real_ || column->presence().all()) ? column : nullptr;
 }
 
-std::optional<std::int64_t> NumberSource::column_ceiling(double number) const {
-  if (encoding() == NumberEncoding::float64) return to_sortable(number == 0 ? -0.0 : number);
-  if (encoding() == NumberEncoding::float32) {
-    const float nearest = number == 0 ? -0.0F : static_cast<float>(number);
-    return to_sortable(nearest) + static_cast<int>(nearest < number);
+std::optional<std::int64_t> NumberSource::column_ceiling(WideNumber number) const {
+  const auto real_ceiling = [&](auto nearest) {
+    return to_sortable(nearest == 0 && number <= 0 ? -std::abs(nearest) : nearest) + static_cast<int>(nearest < number);
+  };
+  if (encoding() == NumberEncoding::float64) return real_ceiling(static_cast<double>(number));
+  if (encoding() == NumberEncoding::float32) return real_ceiling(static_cast<float>(number));
+  const WideNumber whole = std::ceil(number);
+  if (encoding() == NumberEncoding::unsigned_integer) {
+    if (whole > static_cast<WideNumber>(UINT64_MAX)) return std::nullopt;
+    return to_sortable(static_cast<std::uint64_t>(std::max<WideNumber>(whole, 0)));
   }
-  if (std::abs(number) < 0x1p53 && encoding() == NumberEncoding::integer) {
-    return static_cast<std::int64_t>(std::ceil(number));
-  }
-  // Large integers are compared as the doubles that they round to.
-  std::int64_t low = INT64_MIN;
-  std::int64_t high = INT64_MAX;
-  if (decode_number(encoding(), high) < number) return std::nullopt;
-  while (low < high) {
-    const std::int64_t middle = low + static_cast<std::int64_t>((sortable_unsigned(high) - sortable_unsigned(low)) / 2);
-    if (decode_number(encoding(), middle) < number) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  if (whole > static_cast<WideNumber>(INT64_MAX)) return std::nullopt;
+  return static_cast<std::int64_t>(std::max<WideNumber>(whole, INT64_MIN));
 }
 
-ValueBounds NumberSource::column_range(double from, double to) const {
+ValueBounds NumberSource::column_range(WideNumber from, WideNumber to) const {
   const std::optional<std::int64_t> first = column_ceiling(from);
   const std::optional<std::int64_t> past = column_ceiling(to);
   if (!first || past == INT64_MIN) return {};

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <optional>
 
+#include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/values/column_reader.hpp"
 #include "search/script/document_script.hpp"
 
@@ -22,9 +24,11 @@ class NumberSource {
 
   /// The column, if its values are the numbers: there is no script, no unit to convert, and nothing to fill in.
   const Column* plain_column(const Block& block);
+  /// A column holds none.
+  bool may_give_nan() const { return script_ != nullptr || std::isnan(missing_real_.value_or(0)); }
   NumberEncoding encoding() const { return bound.field->encoding(); }
   /// The values of a plain column that stand for the numbers from `from` up to `to`, which is excluded.
-  ValueBounds column_range(double from, double to) const;
+  ValueBounds column_range(WideNumber from, WideNumber to) const;
   /// Encloses what `integers` gives anywhere in the shard.
   ValueBounds integer_bounds() const;
 
@@ -34,7 +38,7 @@ class NumberSource {
   template <class T>
   Values<T> finish(const Block& block, Values<T> values, ScriptResults<T>& evaluated);
   /// The least column value that stands for `number` or more; none if there is no such.
-  std::optional<std::int64_t> column_ceiling(double number) const;
+  std::optional<std::int64_t> column_ceiling(WideNumber number) const;
 
   ColumnReader reader_{bound};
   std::unique_ptr<DocumentScript> script_;

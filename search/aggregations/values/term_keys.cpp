@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/number_text.hpp"
 #include "search/aggregations/values/number_source.hpp"
 
 namespace troupe::aggs {
@@ -109,7 +110,8 @@ class StringKeys final : public InternedKeys {
       const Values<std::int64_t> ordinals = reader_.read(block);
       for (std::size_t i = 0; i < ordinals.size(); ++i) {
         const DocId doc = docs[ordinals.place(i)];
-        std::string text = reader_.field(block)->terms().term(ordinals.values[i]);
+        std::string text = bound_.spells_numbers ? spell_number(ordinals.values[i])
+                                                 : reader_.field(block)->terms().term(ordinals.values[i]);
         if (!script_) {
           add(ordinals.place(i), text);
           continue;
@@ -122,6 +124,13 @@ class StringKeys final : public InternedKeys {
   }
 
  private:
+  std::string spell_number(std::int64_t stored) const {
+    const NumberEncoding encoding = bound_.field->encoding();
+    if (encoding == NumberEncoding::integer) return std::to_string(stored);
+    if (encoding == NumberEncoding::unsigned_integer) return std::to_string(sortable_unsigned(stored));
+    return java_text(decode_number(encoding, stored));
+  }
+
   void add_text(std::uint32_t place, const std::string& text) {
     bound_.format->raw() ? add(place, text) : add(place, bound_.format->parse_term(text));
   }

@@ -178,8 +178,7 @@ class PackedTuples final : public Combinations {
 /// come back, so one that stays has had the same code for all its documents.
 class RankedTuples final : public Combinations {
  public:
-  RankedTuples(std::vector<TuplePart> parts, const std::vector<std::optional<std::string>>& after, std::uint32_t limit,
-               MemoryCharge& memory)
+  RankedTuples(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t limit, MemoryCharge& memory)
       : Combinations(std::move(parts), memory), limit_(limit), kept_(Before{this}) {
     // A part that the shard lacks lies between two codes, and the parts after it do not matter.
     for (std::size_t p = 0; p < after.size() && after_exact_; ++p) {
@@ -195,6 +194,17 @@ class RankedTuples final : public Combinations {
       return last_ == nullptr || compare(0, {first}, last_[0]) <= 0;
     };
     return combine(block, admits, [&](Tuple tuple) { return follows_after(tuple) ? rank(tuple) : std::nullopt; });
+  }
+
+  /// From now on no other tuples are kept.
+  void keep_only(std::span<const TupleKey> listed) {
+    for (const TupleKey& key : listed) {
+      std::string spelt;
+      for (std::size_t p = 0; p < key.size(); ++p) append_key_part(spelt, key[p], parts_[p].order);
+      if (const auto tuple = parse(spelt)) rank(*tuple);
+      checkpoint();
+    }
+    closed_ = true;
   }
 
   std::string key(Code code) const override { return spell(tuples_[code]); }
@@ -236,6 +246,7 @@ class RankedTuples final : public Combinations {
     if (last_ != nullptr && Before{this}({last_, tuple.size()}, tuple)) return std::nullopt;
     const auto next = kept_.lower_bound(tuple);
     if (next != kept_.end() && !Before{this}(tuple, next->first)) return next->second;
+    if (closed_) return std::nullopt;
     constexpr std::size_t entry_bytes = 128;
     memory_.add(entry_bytes + tuple.size_bytes());
     const Code code = tuples_.size();
@@ -255,6 +266,7 @@ class RankedTuples final : public Combinations {
   std::vector<char> ordered_ = orderedness();
   std::vector<Element> after_;
   bool after_exact_ = true;
+  bool closed_ = false;
   /// By code.
   std::vector<std::vector<Element>> tuples_;
   std::map<Tuple, Code, Before> kept_;
@@ -269,14 +281,20 @@ KeySourcePtr tuple_keys(std::vector<TuplePart> parts, MemoryCharge& memory) {
   return leading_tuple_keys(std::move(parts), {}, UINT32_MAX, memory);
 }
 
-KeySourcePtr leading_tuple_keys(std::vector<TuplePart> parts, const std::vector<std::optional<std::string>>& after,
-                                std::uint32_t size, MemoryCharge& memory) {
+KeySourcePtr leading_tuple_keys(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t size,
+                                MemoryCharge& memory) {
   // Counting a few thousand possible tuples in an array is quicker than ranking them.
   constexpr std::uint64_t few = 4096;
   const std::uint64_t capacity = PackedTuples::capacity(parts);
   if (after.empty() && capacity != 0 && capacity <= few)
     return std::make_unique<PackedTuples>(std::move(parts), memory);
   return std::make_unique<RankedTuples>(std::move(parts), after, size, memory);
+}
+
+KeySourcePtr listed_tuple_keys(std::vector<TuplePart> parts, std::span<const TupleKey> listed, MemoryCharge& memory) {
+  auto keys = std::make_unique<RankedTuples>(std::move(parts), TupleKey(), listed.size(), memory);
+  keys->keep_only(listed);
+  return keys;
 }
 
 }  // namespace troupe::aggs

@@ -78,6 +78,10 @@ ValueSpec ValueSpec::parse(Definition& definition, JsonFields& fields, unsigned 
   if (spec.field.empty() && !spec.script) {
     throw illegal_argument("Required one of fields [field, script], but none were specified. ");
   }
+  if (accepted == term_values && !spec.field.empty()) {
+    definition.needs.key_fields.insert(spec.field);
+    spec.real_keys = definition.needs.real_fields.contains(spec.field);
+  }
   return spec;
 }
 
@@ -107,6 +111,21 @@ BoundValues::BoundValues(ShardScope& scope, const Aggregation& aggregation, cons
     type = *found;
     if (script != nullptr && (type & term_values) == 0) throw unsupported(model->type_name());
   }
+  if (field != nullptr && spec.value_type != nullptr) {
+    const ValueType wanted = type_of(*spec.value_type).value_or(type);
+    if ((wanted & numeric_values) != 0 && !numeric())
+      throw illegal_argument("Expected numeric type on field [{}], but got [{}]", spec.field, field->type_name());
+    if (wanted == string_values && (spec.accepted & string_values) == 0) throw unsupported("string");
+    const bool textual = (wanted & (string_values | ip_values)) != 0;
+    spells_numbers = textual && type == number_values && (spec.accepted & string_values) != 0;
+    if (textual && !spells_numbers && (type & (string_values | ip_values)) == 0)
+      throw illegal_argument("[value_type] cannot read field [{}] of type [{}] as text for aggregation [{}]",
+                             spec.field, field->type_name(), aggregation.type);
+    if (spells_numbers) {
+      type = string_values;
+      model = nullptr;
+    }
+  }
   format = model != nullptr ? model->format(spec.format, spec.time_zone) : default_format(type, spec);
   if (missing.is_string() && type == date_values && missing.string().starts_with("now")) {
     scope.shard.volatile_answer = true;
@@ -124,6 +143,7 @@ BoundValues::BoundValues(ShardScope& scope, const Aggregation& aggregation, cons
       kind = ValueStyle::Kind::real;
     }
   }
+  if (spec.real_keys && field != nullptr && script == nullptr && numeric()) kind = ValueStyle::Kind::real;
   scope.styles[aggregation.id].push_back({kind, format->spec()});
 }
 

@@ -44,6 +44,8 @@ struct ValueSpec {
   ValueType assumed = string_values;
   /// Whether the values are read from `_source`, so that the field needs no column.
   bool from_source = false;
+  /// Whether the field is one of `AggregationOptions::real_fields`.
+  bool real_keys = false;
 };
 
 /// A `ValueSpec` as one shard's mapping resolves it.
@@ -64,6 +66,8 @@ struct BoundValues {
   const Script* script = nullptr;
   ValueType type;
   ValueStyle::Kind kind = ValueStyle::Kind::unmapped;
+  /// Whether the field holds numbers that `value_type` turns into strings.
+  bool spells_numbers = false;
   ValueFormatPtr format;
   /// What a document without a value counts as; null for nothing.
   Json missing;

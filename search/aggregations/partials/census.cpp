@@ -1,0 +1,128 @@
+// `_census`, for transforms: counts of all of each index's documents, whatever the query, from which a transform tells
+// whether some were deleted or replaced. The result is an object by the indices' UUIDs, with these members:
+//
+// - `docs`, `unchanged`: the documents that were written up to the checkpoints `until`, and up to `since`;
+// - `balance`: the number of writes less the sum of the documents' versions. A write that adds or replaces a document
+//   adds one to both, so only deletes and external versions move it;
+// - `spent`: the writes after `since` that are no live document;
+// - `behind`: the shards that lack writes up to `until`;
+// - `multi_valued`: the shards in which one of `fields` may have several values for a document.
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "index/mapping/mapping.hpp"
+#include "search/aggregations/framework/collector.hpp"
+#include "search/aggregations/framework/reduction.hpp"
+#include "search/aggregations/partials/member_results.hpp"
+#include "search/aggregations/partials/write_span.hpp"
+
+namespace troupe::aggs {
+namespace {
+
+constexpr std::array census_counts = {"docs", "unchanged", "balance", "spent", "behind", "multi_valued"};
+
+std::uint64_t count_written_up_to(const SegmentView& segment, std::int64_t seq_no) {
+  const Column& seq_nos = segment.segment->field(meta_field::seq_no)->column();
+  if (seq_nos.bounds().max <= seq_no) return segment.live_count;
+  std::uint64_t count = 0;
+  for (DocId base = 0; base < segment.segment->doc_count(); base += DocWindow::size, checkpoint()) {
+    DocWindow docs = segment.live_window(base);
+    seq_nos.keep_range({INT64_MIN, seq_no}, docs);
+    count += docs.count();
+  }
+  return count;
+}
+
+/// It wraps.
+std::uint64_t sum_of_versions(const SegmentView& segment) {
+  const Column& versions = segment.segment->field(meta_field::version)->column();
+  if (const ValueBounds all = versions.bounds(); all.min == all.max)
+    return static_cast<std::uint64_t>(all.min) * segment.live_count;
+  std::uint64_t sum = 0;
+  DocBuffer docs;
+  for (DocId base = 0; base < segment.segment->doc_count(); base += DocWindow::size, checkpoint()) {
+    for (const DocId doc : std::span(docs.data(), segment.live_window(base).to_docs(docs)))
+      sum += static_cast<std::uint64_t>(versions.value(versions.slice(doc).begin));
+  }
+  return sum;
+}
+
+class CensusCollector final : public Collector {
+ public:
+  CensusCollector(const ShardContext& shard, WriteSpan::Ends writes, std::span<const std::string> fields)
+      : shard_(shard), writes_(writes), fields_(fields) {}
+
+  void collect(const Block& /*block*/) override {}
+
+  AggregationTable build(Owners /*owners*/) override {
+    const Snapshot& snapshot = shard_.snapshot();
+    std::uint64_t docs = 0;
+    std::uint64_t unchanged = 0;
+    auto balance = static_cast<std::uint64_t>(snapshot.last_seq_no() + 1);
+    bool multi_valued = false;
+    for (const SegmentView& segment : snapshot.segments()) {
+      if (segment.live_count == 0) continue;
+      docs += count_written_up_to(segment, writes_.until);
+      unchanged += count_written_up_to(segment, writes_.since);
+      balance -= sum_of_versions(segment);
+      multi_valued |= std::ranges::any_of(fields_, [&](const std::string& name) { return has_several(segment, name); });
+    }
+    const auto later_writes = static_cast<std::uint64_t>(snapshot.last_seq_no() - writes_.since);
+    const std::uint64_t spent = later_writes - (snapshot.live_count() - unchanged);
+    const bool behind = snapshot.last_seq_no() < writes_.until;
+    return {.sketches = {shard_.index().uuid},
+            .counts = {docs, unchanged, balance, spent, behind ? 1U : 0U, multi_valued ? 1U : 0U}};
+  }
+
+ private:
+  bool has_several(const SegmentView& segment, const std::string& name) const {
+    const FieldType* field = shard_.mapping().field(name);
+    const SegmentField* stored = field == nullptr ? nullptr : segment.segment->field(field->name());
+    return stored != nullptr && (!field->traits().doc_values || stored->column().multi_valued());
+  }
+
+  const ShardContext& shard_;
+  WriteSpan::Ends writes_;
+  std::span<const std::string> fields_;
+};
+
+class Census final : public Aggregation {
+ public:
+  explicit Census(Definition& definition)
+      : Aggregation(definition, Shape::no_value),
+        writes_(WriteSpan::take(definition.fields)),
+        fields_(definition.fields.require("fields").as_strings()) {
+    definition.needs.every_shard = true;
+  }
+
+  CollectorPtr bind(ShardScope& scope) const override {
+    return std::make_unique<CensusCollector>(scope.shard, writes_.on(scope.shard), fields_);
+  }
+
+  ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
+    std::map<std::string, std::array<std::uint64_t, census_counts.size()>> indices;
+    for (const Part& part : rows[0]) {
+      auto& totals = indices[part.table->sketches.front()];
+      std::ranges::transform(totals, part.table->counts, totals.begin(), std::plus());
+    }
+    Json result = Json::object();
+    for (const auto& [uuid, totals] : indices) {
+      for (std::size_t i = 0; i < totals.size(); ++i) result[uuid][census_counts[i]] = totals[i];
+    }
+    auto results = std::make_unique<MemberResults>(type);
+    results->add(result, reduction.memory);
+    return results;
+  }
+
+ private:
+  WriteSpan writes_;
+  std::vector<std::string> fields_;
+};
+
+}  // namespace
+
+AggregationPtr make_census(Definition& definition) { return make_aggregation<Census>(definition); }
+
+}  // namespace troupe::aggs

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/json_fields.hpp"
+#include "search/scoring/shard_context.hpp"
+
+namespace troupe::aggs {
+
+/// The writes between two of a transform's checkpoints, which are {"index UUID": [a sequence number for each shard]}.
+struct WriteSpan {
+  /// One shard's sequence numbers.
+  struct Ends {
+    std::int64_t since;
+    std::int64_t until;
+  };
+
+  /// Takes `since` and `until`.
+  static WriteSpan take(JsonFields& fields) {
+    const Json* since = fields.take("since");
+    const Json* until = fields.take("until");
+    return {since == nullptr ? Json() : *since, until == nullptr ? Json() : *until};
+  }
+
+  /// A checkpoint covers nothing of an index that it lacks. Without `until`, the span is open.
+  Ends on(const ShardContext& shard) const {
+    const auto number = [&](const Json& checkpoints) -> std::int64_t {
+      const Json* own = checkpoints.find(shard.index().uuid);
+      return own == nullptr ? -1 : own->items().at(shard.reader().shard).as_long();
+    };
+    return {number(since), until.is_null() ? INT64_MAX : number(until)};
+  }
+
+  Json since;
+  Json until;
+};
+
+}  // namespace troupe::aggs
