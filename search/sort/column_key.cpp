@@ -1,58 +1,24 @@
 #include "search/sort/column_key.hpp"
 
-#include "search/fetch/side_query.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "base/error.hpp"
 #include "base/fiber.hpp"
 
 namespace troupe {
 
 ColumnKey::ColumnKey(FieldKey key, unsigned spacing)
     : key_(std::move(key)),
-      mode_(key_.spec().mode.value_or(key_.spec().descending ? SortMode::max : SortMode::min)),
+      mode_(key_.spec().mode_or_default()),
       flip_(key_.spec().descending ? -1 : 0),
       direct_(key_.spec().nested == nullptr && (mode_ == SortMode::min || mode_ == SortMode::max)),
       spacing_(spacing),
-      own_path_(key_.shard.nested_path) {
-  for (const SortKey::Nested* nested = key_.spec().nested.get(); nested != nullptr; nested = nested->inner.get()) {
-    if (!key_.shard.mapping().is_nested(nested->path)) {
-      if (key_.owned != nullptr) break;
-      throw query_shard_error("[nested] failed to find nested object under path [{}]", nested->path);
-    }
-    key_.shard.nested_path = nested->path;
-    descents_.push_back({nested, nested->filter ? weigh_aside(*nested->filter, key_.shard, Scoring::none()) : nullptr});
-    key_.shard.nested_path = own_path_;
-  }
-}
+      descent_(key_.spec(), key_.shard, key_.owned != nullptr) {}
 
 void ColumnKey::begin_segment(const SegmentView& segment) {
   stored_ = segment.segment->field(key_.field.name());
   column_ = stored_ == nullptr ? nullptr : &stored_->column();
-  if (!descents_.empty()) own_level_.emplace(*segment.segment, own_path_);
-  for (Descent& descent : descents_) {
-    descent.level.emplace(*segment.segment, descent.spec->path);
-    descent.scorer = descent.filter == nullptr ? nullptr : descent.filter->scorer(segment);
-  }
-}
-
-void ColumnKey::collect(DocId doc, std::size_t depth) {
-  if (depth == descents_.size()) {
-    for (auto rest = column_->slice(doc); !rest.empty(); ++rest.begin) collected_.push_back(column_->value(rest.begin));
-    return;
-  }
-  Descent& descent = descents_[depth];
-  if (descent.filter != nullptr && descent.scorer == nullptr) return;
-  std::vector<DocId> children;
-  (depth == 0 ? own_level_ : descents_[depth - 1].level)->append_children(doc, *descent.level, children);
-  std::uint32_t taken = 0;
-  for (const DocId child : children) {
-    float score = 0;
-    if (descent.scorer != nullptr) descent.scorer->score({&child, 1}, &score);
-    if (score != no_match && taken++ < descent.spec->max_children) collect(child, depth + 1);
-  }
+  descent_.begin_segment(segment);
 }
 
 void ColumnKey::read(std::span<const DocId> docs, const float* /*scores*/, std::int64_t* ranks) {
@@ -71,7 +37,10 @@ void ColumnKey::read(std::span<const DocId> docs, const float* /*scores*/, std::
     Pacer pacer;
     for (const DocId doc : docs) {
       collected_.clear();
-      collect(doc, 0);
+      for (const DocId source : descent_.sources_of(doc)) {
+        for (auto rest = column_->slice(source); !rest.empty(); ++rest.begin)
+          collected_.push_back(column_->value(rest.begin));
+      }
       std::ranges::sort(collected_);
       *ranks++ = collected_.empty() ? missing_rank_ : reduce(collected_).value_or(missing_rank_);
       pacer.tick(1 + collected_.size());

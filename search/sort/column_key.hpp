@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "search/query/nested/nested_level.hpp"
 #include "search/sort/key_reader.hpp"
+#include "search/sort/nested_descent.hpp"
 
 namespace troupe {
 
@@ -36,21 +36,9 @@ class ColumnKey : public KeyReader {
   std::int64_t missing_rank_ = 0;
 
  private:
-  /// One step down to the nested documents that hold the field.
-  struct Descent {
-    const SortKey::Nested* spec;
-    WeightPtr filter;
-    std::optional<NestedLevel> level;
-    ScorerPtr scorer;
-  };
-
-  void collect(DocId doc, std::size_t depth);
-
   unsigned spacing_;
   const Column* column_ = nullptr;
-  std::string own_path_;
-  std::optional<NestedLevel> own_level_;
-  std::vector<Descent> descents_;
+  NestedDescent descent_;
   std::vector<std::int64_t> collected_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "search/sort/nested_descent.hpp"
 
 namespace troupe {
 namespace {
@@ -75,19 +76,27 @@ class IndexNameKey final : public FlatKey {
 
 class UnrankedKey final : public FlatKey {
  public:
-  UnrankedKey(const ComputedKey& key, ShardContext& shard) : values_(key.open(shard)), textual_(key.textual()) {}
+  UnrankedKey(const SortKey& key, ShardContext& shard)
+      : values_(key.computed->open(shard)),
+        descent_(key, shard, values_->unmapped()),
+        textual_(key.computed->textual()) {}
 
-  void begin_segment(const SegmentView& segment) override { values_->begin_segment(segment); }
+  void begin_segment(const SegmentView& segment) override {
+    values_->begin_segment(segment);
+    descent_.begin_segment(segment);
+  }
   bool ranked() const override { return false; }
   SortValue value(std::int64_t /*rank*/) const override { return {}; }
-  SortValue compute(DocId doc, float score) override { return values_->value(doc, score); }
+  SortValue compute(DocId doc, float score) override { return values_->value(descent_.sources_of(doc), score); }
   Place place(const SortValue& /*value*/) const override { return {}; }
   SortValue parse(const Json& value) const override {
+    if (textual_ && value.is_null()) return {};
     return textual_ ? SortValue(value.as_string()) : SortValue(value.as_double());
   }
 
  private:
   std::unique_ptr<ComputedValues> values_;
+  NestedDescent descent_;
   bool textual_;
 };
 
@@ -120,13 +129,22 @@ void write_sort_value(const SortValue& value, JsonWriter& out) {
       value);
 }
 
+void refuse_number_options(const SortKey& key, std::string_view type_name) {
+  if (key.mode > SortMode::max) throw query_shard_error("we only support AVG, MEDIAN and SUM on number based fields");
+  if (key.numeric_type)
+    throw query_shard_error("[numeric_type] option cannot be set on a non-numeric field, got {}", type_name);
+}
+
 std::unique_ptr<KeyReader> open_key(const Sort& sort, std::size_t key, ShardContext& shard) {
   const SortKey& spec = sort.keys[key];
   if (spec.kind == SortKey::Kind::score) return std::make_unique<ScoreKey>(spec);
   if (spec.kind == SortKey::Kind::doc) return std::make_unique<DocKey>(spec, 0);
   if (spec.kind == SortKey::Kind::shard_doc) return std::make_unique<DocKey>(spec, std::int64_t{shard.place} << 32);
-  if (spec.kind == SortKey::Kind::computed) return std::make_unique<UnrankedKey>(*spec.computed, shard);
-  if (spec.field == "_index") return std::make_unique<IndexNameKey>(sort, key, shard.index().name);
+  if (spec.kind == SortKey::Kind::computed) return std::make_unique<UnrankedKey>(spec, shard);
+  if (spec.field == "_index") {
+    refuse_number_options(spec, spec.field);
+    return std::make_unique<IndexNameKey>(sort, key, shard.index().name);
+  }
 
   FieldKey resolved = resolve_field_key(sort, key, shard);
   const FieldType& field = resolved.field;

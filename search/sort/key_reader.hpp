@@ -66,6 +66,8 @@ struct FieldKey {
   FieldTypePtr owned;
 };
 
+/// For a key whose values are no numbers.
+void refuse_number_options(const SortKey& key, std::string_view type_name);
 /// The number that a column value stands for.
 SortValue number_sort_value(NumberEncoding encoding, std::int64_t stored);
 std::unique_ptr<KeyReader> open_number_key(FieldKey key);

@@ -12,13 +12,7 @@ class KeywordKey final : public ColumnKey {
  public:
   explicit KeywordKey(FieldKey key) : ColumnKey(std::move(key), 1), format_(key_.field.format({}, {})) {
     const SortKey& spec = key_.spec();
-    if (mode_ != SortMode::min && mode_ != SortMode::max) {
-      throw query_shard_error("we only support AVG, MEDIAN and SUM on number based fields");
-    }
-    if (spec.numeric_type) {
-      throw query_shard_error("[numeric_type] option cannot be set on a non-numeric field, got {}",
-                              key_.field.type_name());
-    }
+    refuse_number_options(spec, key_.field.type_name());
     if (!spec.missing.is_null() && spec.missing != "_last" && !spec.missing_first()) missing_ = parse(spec.missing);
     direct_ = direct_ && prefix().empty();
   }

@@ -29,6 +29,7 @@ long double exactly(NumberEncoding encoding, std::int64_t stored) {
 
 /// Drops the fraction for an integer, and saturates.
 std::int64_t encode_value(NumberEncoding encoding, long double number) {
+  if (std::isnan(number)) number = NAN;
   if (encoding == NumberEncoding::float32) return to_sortable(static_cast<float>(number));
   if (encoding == NumberEncoding::float64) return to_sortable(static_cast<double>(number));
   if (std::isnan(number)) number = 0;
@@ -90,20 +91,34 @@ class NumberKey final : public ColumnKey {
     if (mode_ == SortMode::min || mode_ == SortMode::max) {
       return rank_of(encode_value(encoding_, number(mode_ == SortMode::min ? 0 : count - 1)));
     }
-    // As Java computes them: a sum of longs wraps, and a mean goes through a double.
-    long double sum = 0;
-    std::uint64_t wrapped = 0;
-    for (std::size_t at = 0; at < count; ++at) {
-      sum += number(at);
-      wrapped += encode_value(NumberEncoding::integer, number(at));
+    if (holds_fractions(encoding_)) {
+      reals_.resize(count);
+      for (std::size_t at = 0; at < count; ++at) reals_[at] = static_cast<double>(number(at));
+      return rank_of(encode_value(encoding_, apply_sort_mode(mode_, reals_)));
     }
-    if (encoding_ == NumberEncoding::integer) sum = static_cast<std::int64_t>(wrapped);
-    if (mode_ == SortMode::sum) return rank_of(encode_value(encoding_, sum));
-    long double mean = mode_ == SortMode::avg ? sum / count : (number((count - 1) / 2) + number(count / 2)) / 2;
-    if (encoding_ == NumberEncoding::integer && (count > 1 && (mode_ == SortMode::avg || count % 2 == 0)))
-      mean = static_cast<double>(mean);
-    const bool integral = encoding_ == NumberEncoding::integer || encoding_ == NumberEncoding::unsigned_integer;
-    return rank_of(encode_value(encoding_, integral ? std::floor(mean + 0.5L) : mean));
+
+    const auto median = std::pair(number((count - 1) / 2), number(count / 2));
+    // A sum of integers has 64 bits, and wraps, as in OpenSearch.
+    const bool is_signed = encoding_ == NumberEncoding::integer;
+    const auto bits = [&](long double value) {
+      const std::int64_t encoded = encode_value(encoding_, value);
+      return is_signed ? static_cast<std::uint64_t>(encoded) : sortable_unsigned(encoded);
+    };
+    std::uint64_t sum = 0;
+    for (std::size_t at = 0; at < count; ++at) sum += bits(number(at));
+    if (!is_signed) {
+      if (mode_ == SortMode::median)
+        return rank_of(to_sortable(std::midpoint(bits(median.second), bits(median.first))));
+      return rank_of(to_sortable(mode_ == SortMode::sum ? sum : sum / count + (2 * (sum % count) >= count ? 1 : 0)));
+    }
+    const auto total = static_cast<std::int64_t>(sum);
+    if (mode_ == SortMode::sum) return rank_of(total);
+    // A mean of longs goes through doubles there.
+    const auto real = [](auto value) { return static_cast<double>(value); };
+    long double mean = median.first;
+    if (mode_ == SortMode::avg && count > 1) mean = real(total) / real(count);
+    if (mode_ == SortMode::median && count % 2 == 0) mean = (real(median.first) + real(median.second)) / 2;
+    return rank_of(encode_value(encoding_, std::floor(mean + 0.5L)));
   }
 
   std::int64_t encode_json(const Json& given) const {
@@ -122,6 +137,7 @@ class NumberKey final : public ColumnKey {
   ValueBounds extremes_;
   std::int64_t scale_ = 1;
   std::int64_t divisor_ = 1;
+  mutable std::vector<double> reals_;
 };
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
@@ -23,10 +25,21 @@ bool parse_descending(const Json& order) {
   return name == "DESC";
 }
 
+std::shared_ptr<const SortKey::Nested> parse_nested_sort(const Json& json, ParseContext& context) {
+  JsonFields fields(json, "nested");
+  auto nested = std::make_shared<SortKey::Nested>();
+  nested->path = fields.require("path").as_string();
+  if (const Json* filter = fields.take("filter")) nested->filter = parse_query(*filter, context);
+  if (const auto most = fields.take_int("max_children")) nested->max_children = std::max(*most, 0);
+  if (const Json* inner = fields.take("nested")) nested->inner = parse_nested_sort(*inner, context);
+  fields.finish();
+  return nested;
+}
+
 void parse_field_options(JsonFields& options, ParseContext& context, SortKey& key) {
   if (const Json* missing = options.take("missing"))
     key.missing = missing->is_scalar() ? *missing : missing->as_string();
-  if (const Json* mode = options.take("mode")) key.mode = parse_sort_mode(*mode);
+  take_value_choice(options, context, key);
   key.unmapped_type = options.take_string("unmapped_type");
   if (const auto type = options.take_string("numeric_type")) {
     key.numeric_type = absl::AsciiStrToLower(*type);
@@ -36,11 +49,6 @@ void parse_field_options(JsonFields& options, ParseContext& context, SortKey& ke
           "invalid value for [numeric_type], must be one of [long, double, date, date_nanos, unsigned_long], got {}",
           *type);
     }
-  }
-  if (const Json* nested = options.take("nested")) key.nested = parse_nested_sort(*nested, context);
-  if (const Json* path = options.take("nested_path")) {
-    const Json* filter = options.take("nested_filter");
-    key.nested = parse_nested_sort(Json::object({{"path", *path}, {"filter", filter ? *filter : Json()}}), context);
   }
 }
 
@@ -85,7 +93,15 @@ long double widen(const SortValue& number) {
       "index!");
 }
 
+bool is_nan(const SortValue& value) {
+  if (const auto* real = std::get_if<double>(&value)) return std::isnan(*real);
+  const auto* real = std::get_if<float>(&value);
+  return real != nullptr && std::isnan(*real);
+}
+
+/// As Java orders numbers: -0.0 is below 0.0, and NaN, whatever its sign bit, is above all.
 int ascending(const SortValue& a, const SortValue& b) {
+  if (is_nan(a) || is_nan(b)) return three_way(is_nan(a), is_nan(b));
   if (a.index() != b.index()) return three_way(widen(a), widen(b));
   if (const auto* score = std::get_if<float>(&a))
     return three_way(to_sortable(*score), to_sortable(std::get<float>(b)));
@@ -107,15 +123,24 @@ SortMode parse_sort_mode(const Json& name) {
   return found->second;
 }
 
-std::shared_ptr<const SortKey::Nested> parse_nested_sort(const Json& json, ParseContext& context) {
-  JsonFields fields(json, "nested");
-  auto nested = std::make_shared<SortKey::Nested>();
-  nested->path = fields.require("path").as_string();
-  if (const Json* filter = fields.take("filter")) nested->filter = parse_query(*filter, context);
-  if (const auto most = fields.take_int("max_children")) nested->max_children = std::max(*most, 0);
-  if (const Json* inner = fields.take("nested")) nested->inner = parse_nested_sort(*inner, context);
-  fields.finish();
-  return nested;
+double apply_sort_mode(SortMode mode, std::span<const double> numbers) {
+  const std::size_t count = numbers.size();
+  if (mode == SortMode::min) return numbers.front();
+  if (mode == SortMode::max) return numbers.back();
+  if (mode == SortMode::median)
+    return count % 2 == 1 ? numbers[count / 2] : (numbers[count / 2 - 1] + numbers[count / 2]) / 2;
+  const double sum = std::accumulate(numbers.begin(), numbers.end(), 0.0);
+  return mode == SortMode::sum ? sum : sum / static_cast<double>(count);
+}
+
+void take_value_choice(JsonFields& options, ParseContext& context, SortKey& key) {
+  if (const Json* mode = options.take("mode")) key.mode = parse_sort_mode(*mode);
+  if (const Json* nested = options.take("nested")) key.nested = parse_nested_sort(*nested, context);
+  if (const Json* path = options.take("nested_path")) {
+    if (key.nested != nullptr) throw illegal_argument("Setting both nested_path/nested_filter and nested not allowed");
+    const Json* filter = options.take("nested_filter");
+    key.nested = parse_nested_sort(Json::object({{"path", *path}, {"filter", filter ? *filter : Json()}}), context);
+  }
 }
 
 Sort Sort::by_relevance() { return {.keys = {SortKey()}, .relevance = true}; }

@@ -2,10 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "base/json.hpp"
+#include "base/json_fields.hpp"
 #include "search/query/query.hpp"
 #include "search/sort/hit.hpp"
 
@@ -13,14 +14,19 @@ namespace troupe {
 
 enum class SortMode { min, max, sum, avg, median };
 SortMode parse_sort_mode(const Json& name);
+/// What a mode makes of some numbers. They ascend, and there is at least one.
+double apply_sort_mode(SortMode mode, std::span<const double> numbers);
 
 /// Sort values that are computed for each document, on one shard: by a script, or from a distance.
 class ComputedValues {
  public:
   virtual ~ComputedValues() = default;
+  /// Whether the shard lacks the field that it reads.
+  virtual bool unmapped() const { return false; }
   virtual void begin_segment(const SegmentView& segment) = 0;
-  /// A `double` or a string. `score` is only set if the key needs scores.
-  virtual SortValue value(DocId doc, float score) = 0;
+  /// A `double`, a string or nothing, for a hit whose values lie in `docs`. `score` is only set if the key needs
+  /// scores.
+  virtual SortValue value(std::span<const DocId> docs, float score) = 0;
 };
 
 /// A sort key such as `_script` or `_geo_distance`. Immutable; thread-safe.
@@ -46,6 +52,7 @@ struct SortKey {
 
   /// Whether a document without a keyword sorts before all others.
   bool missing_first() const { return missing.is_string() && missing.string() == "_first"; }
+  SortMode mode_or_default() const { return mode.value_or(descending ? SortMode::max : SortMode::min); }
 
   Kind kind = Kind::score;
   bool descending = true;
@@ -61,8 +68,8 @@ struct SortKey {
   std::shared_ptr<const ComputedKey> computed;
 };
 
-/// Parses the `nested` of a sort key.
-std::shared_ptr<const SortKey::Nested> parse_nested_sort(const Json& json, ParseContext& context);
+/// Takes `mode`, and `nested` in either of its spellings.
+void take_value_choice(JsonFields& options, ParseContext& context, SortKey& key);
 
 /// The order of hits. Immutable once parsed; thread-safe.
 struct Sort {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 #include "base/fiber.hpp"
 #include "search/query/geo/distance.hpp"
@@ -28,8 +27,18 @@ class DistanceSortValues final : public ComputedValues {
     points_ = field_ == nullptr ? nullptr : view.segment->field(field_->name());
   }
 
-  SortValue value(DocId doc, float /*score*/) override {
+  bool unmapped() const override { return field_ == nullptr; }
+
+  SortValue value(std::span<const DocId> docs, float /*score*/) override {
     distances_.clear();
+    for (const DocId doc : docs) add_distances(doc);
+    if (distances_.empty()) return std::numeric_limits<double>::infinity();
+    std::ranges::sort(distances_);
+    return apply_sort_mode(spec_.mode, distances_);
+  }
+
+ private:
+  void add_distances(DocId doc) {
     const Column::Slice slice = points_ == nullptr ? Column::Slice() : points_->column().slice(doc);
     for (std::uint32_t i = slice.begin; i < slice.end; ++i) {
       const GeoPoint point = decode_geo_point(points_->column().value(i));
@@ -38,16 +47,8 @@ class DistanceSortValues final : public ComputedValues {
         distances_.push_back(geo_distance(spec_.type, origin.lat, origin.lon, point.lat, point.lon) / spec_.unit);
       }
     }
-    const std::size_t count = distances_.size();
-    if (count == 0) return std::numeric_limits<double>::infinity();
-    if (spec_.mode == SortMode::avg)
-      return std::accumulate(distances_.begin(), distances_.end(), 0.0) / static_cast<double>(count);
-    std::sort(distances_.begin(), distances_.end());
-    if (spec_.mode == SortMode::median) return (distances_[(count - 1) / 2] + distances_[count / 2]) / 2;
-    return spec_.mode == SortMode::min ? distances_.front() : distances_.back();
   }
 
- private:
   const DistanceSortSpec& spec_;
   const FieldType* field_;
   const SegmentField* points_ = nullptr;
@@ -71,7 +72,7 @@ class DistanceSortKey final : public ComputedKey {
 
 }  // namespace
 
-SortKey parse_geo_distance_sort(const Json& body, ParseContext& /*context*/) {
+SortKey parse_geo_distance_sort(const Json& body, ParseContext& context) {
   JsonFields fields(body, "_geo_distance");
   SortKey key;
   key.kind = SortKey::Kind::computed;
@@ -79,11 +80,10 @@ SortKey parse_geo_distance_sort(const Json& body, ParseContext& /*context*/) {
   DistanceSortSpec spec;
   spec.type = parse_distance_type(fields.take_string("distance_type").value_or("arc"));
   spec.unit = parse_distance_unit(fields.take_string("unit").value_or("m"));
-  const Json* mode = fields.take("mode");
-  spec.mode = mode != nullptr ? parse_sort_mode(*mode) : key.descending ? SortMode::max : SortMode::min;
+  take_value_choice(fields, context, key);
+  spec.mode = key.mode_or_default();
   if (spec.mode == SortMode::sum) throw illegal_argument("sort_mode [sum] isn't supported for sorting by geo distance");
   spec.ignore_unmapped = fields.take_bool("ignore_unmapped").value_or(false);
-  if (fields.take("nested") != nullptr) throw parsing_error("[_geo_distance] does not support [nested]");
   const GeoValidation validation = take_geo_validation(fields);
   const auto& [field, origins] = take_geo_field(fields);
   spec.field = field;
