@@ -62,6 +62,22 @@ std::string QueryScope::sortable(const std::string& field) const {
   throw illegal_argument("[{}] is text without a keyword field below it, so its whole values are not indexed", field);
 }
 
+std::vector<std::set<std::string>> QueryScope::terms_of(const std::string& field,
+                                                        const std::vector<std::string>& texts) const {
+  Json caps = client_.ask("GET", index_path(options_.index) + "/_field_caps?fields=*&include_unmapped=true");
+  // A type lists its indices only if some index has another.
+  const Json* holders = caps["fields"][field]["keyword"].find("indices");
+  const Json asked = Json::object({{"field", field}, {"text", Json::Array(texts.begin(), texts.end())}});
+  std::vector<std::set<std::string>> terms(texts.size());
+  for (const std::string& index : (holders != nullptr ? *holders : reply_member(caps, "indices")).as_strings()) {
+    const Json reply = client_.ask("POST", index_path(index) + "/_analyze", asked);
+    const Json::Array& tokens = reply_member(reply, "tokens").items();
+    if (tokens.size() != texts.size()) throw illegal_argument("[{}] is no keyword field in [{}]", field, index);
+    for (std::size_t i = 0; i < texts.size(); ++i) terms[i].insert(reply_member(tokens[i], "token").string());
+  }
+  return terms;
+}
+
 std::string QueryScope::find_time_field() const {
   if (const std::string& named = options_.time_field; !named.empty()) {
     if (!type_of(named).starts_with("date")) throw illegal_argument("--time-field [{}] is not a date", named);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "cli/client/server_client.hpp"
 
@@ -31,6 +33,8 @@ class QueryScope {
   /// The field to sort or rank by: for a text field, its `.keyword`.
   std::string sortable(const std::string& field) const;
 
+  /// For each of `texts`, what a keyword field's normalizer makes of it in any of the indices.
+  std::vector<std::set<std::string>> terms_of(const std::string& field, const std::vector<std::string>& texts) const;
   /// Runs `body` on the documents. Throws if the answer is partial.
   Json search(Json body) const;
   /// Why nothing was found, if the period may be the reason; else empty.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "base/number_text.hpp"
 #include "cli/client/terminal_text.hpp"
@@ -10,8 +10,14 @@
 namespace troupe {
 namespace {
 
-Json weights_by_keyword(const std::vector<std::string>& assignments) {
-  Json weights = Json::object();
+/// A `--weight`.
+struct KeywordWeight {
+  std::string keyword;
+  double factor = 1;
+};
+
+std::vector<KeywordWeight> parse_weights(const std::vector<std::string>& assignments) {
+  std::vector<KeywordWeight> weights;
   for (const std::string& assignment : assignments) {
     // A keyword may hold an equals sign; a number cannot.
     const std::size_t equals = assignment.rfind('=');
@@ -19,45 +25,69 @@ Json weights_by_keyword(const std::vector<std::string>& assignments) {
     if (!factor || !std::isfinite(*factor) || *factor < 0) {
       throw illegal_argument("--weight [{}] is not KEYWORD=NUMBER, with a number of 0 or more", assignment);
     }
-    const std::string keyword = assignment.substr(0, equals);
-    if (weights.find(keyword) != nullptr) throw illegal_argument("--weight names [{}] twice", keyword);
-    weights[keyword] = *factor;
+    weights.push_back({assignment.substr(0, equals), *factor});
   }
   return weights;
 }
 
-/// Everything that a user wrote travels in `params`, so none of it can become code.
-Json total_of(const std::string& field, const std::string& sum_field, const Json& weights) {
-  Json sum;
-  if (!sum_field.empty()) sum["field"] = sum_field;
-  if (!weights.members().empty()) {
-    const std::string weight = "params.weights.getOrDefault(doc[params.field].value, 1.0)";
-    sum["script"]["source"] = sum_field.empty() ? weight : "_value * " + weight;
-    sum["script"]["params"] = Json::object({{"field", field}, {"weights", weights}});
+/// The `size` leading values of `field`, by their count or by the sum of another field.
+Json leaders_of(const std::string& field, const std::string& sum_field, std::int64_t size) {
+  Json leaders = Json::object({{"terms", Json::object({{"field", field}, {"size", size}})}});
+  if (!sum_field.empty()) {
+    leaders["terms"]["order"]["total"] = "desc";
+    leaders["aggs"]["total"]["sum"]["field"] = sum_field;
   }
-  return sum;
+  return leaders;
 }
 
-/// Asks what `check_weights` needs to know.
-void add_weight_checks(Json& aggregations, const std::string& field, const Json& weights) {
-  aggregations["values"]["value_count"]["field"] = field;
-  aggregations["holders"]["filter"]["exists"]["field"] = field;
-  Json& weighted = aggregations["weighted"]["terms"];
-  weighted = Json::object({{"field", field}, {"size", weights.members().size()}});
-  for (const JsonMember& weight : weights.members()) weighted["include"].push_back(weight.key);
+/// The factors by the terms that the index holds for their keywords, which a normalizer may have changed.
+std::map<std::string, double> factors_by_term(const QueryScope& scope, const std::string& field,
+                                              const std::vector<KeywordWeight>& weights) {
+  std::vector<std::string> keywords(weights.size());
+  std::ranges::transform(weights, keywords.begin(), &KeywordWeight::keyword);
+  const std::vector<std::set<std::string>> terms = scope.terms_of(field, keywords);
+  std::map<std::string, double> factors;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    for (const std::string& term : terms[i]) {
+      if (!factors.emplace(term, weights[i].factor).second) throw illegal_argument("--weight names [{}] twice", term);
+    }
+  }
+  return factors;
 }
 
-void check_weights(Json& aggregations, const std::string& field, const Json& weights) {
-  // The script sees a document, not the bucket that it is counted for.
-  if (aggregations["values"]["value"].as_long() > aggregations["holders"]["doc_count"].as_long()) {
-    throw illegal_argument("--weight needs one keyword in each document, and some have several in [{}]", field);
+/// The server ranks the weighted terms and the others apart. A factor applies to a whole bucket, so the best of both
+/// lists are the best of all.
+Json::Array weighted_buckets(const QueryScope& scope, const TopCommandOptions& options, const std::string& field,
+                             const std::vector<KeywordWeight>& weights) {
+  const std::map<std::string, double> factors = factors_by_term(scope, field, weights);
+  Json terms = Json::array();
+  for (const auto& [term, factor] : factors) terms.push_back(term);
+  Json body = Json::object({{"size", 0}});
+  (body["aggs"]["others"] = leaders_of(field, options.sum_field, options.size))["terms"]["exclude"] = terms;
+  (body["aggs"]["weighted"] = leaders_of(field, options.sum_field, std::ssize(factors)))["terms"]["include"] = terms;
+  Json found = std::move(scope.search(std::move(body))["aggregations"]);
+
+  Json::Array buckets = std::move(found["others"]["buckets"].items());
+  std::ranges::move(found["weighted"]["buckets"].items(), std::back_inserter(buckets));
+  std::map<std::string, double> unused = factors;
+  for (Json& bucket : buckets) {
+    const double total = (options.sum_field.empty() ? bucket["doc_count"] : bucket["total"]["value"]).as_double();
+    const auto factor = unused.extract(bucket["key"].string());
+    bucket["total"]["value"] = factor.empty() ? total : total * factor.mapped();
   }
-  std::set<std::string> found;
-  for (Json& bucket : aggregations["weighted"]["buckets"].items()) found.insert(bucket["key"].as_string());
-  for (const JsonMember& weight : weights.members()) {
-    if (found.contains(weight.key)) continue;
-    fmt::print(stderr, "troupe: --weight has no effect on [{}]: no document has it\n", printable(weight.key));
-  }
+  for (const auto& [term, factor] : unused)
+    fmt::print(stderr, "troupe: --weight has no effect on [{}]: no document has it\n", printable(term));
+  std::ranges::sort(buckets, {}, [](const Json& bucket) {
+    return std::pair(-bucket.find("total")->find("value")->as_double(), std::string_view(bucket.find("key")->string()));
+  });
+  buckets.resize(std::min<std::size_t>(buckets.size(), options.size));
+  return buckets;
+}
+
+Json::Array plain_buckets(const QueryScope& scope, const TopCommandOptions& options, const std::string& field) {
+  Json body = Json::object({{"size", 0}});
+  body["aggs"]["top"] = leaders_of(field, options.sum_field, options.size);
+  return std::move(scope.search(std::move(body))["aggregations"]["top"]["buckets"].items());
 }
 
 void print_ranking_table(const TopCommandOptions& options, Json& ranking, bool has_totals) {
@@ -76,7 +106,7 @@ void print_ranking_table(const TopCommandOptions& options, Json& ranking, bool h
 }  // namespace
 
 void print_ranking(const TopCommandOptions& options) {
-  const Json weights = weights_by_keyword(options.weights);
+  const std::vector<KeywordWeight> weights = parse_weights(options.weights);
   const QueryScope scope(options);
   const std::string field = scope.sortable(options.field);
   if (!options.weights.empty() && scope.type_of(field) != "keyword") {
@@ -89,28 +119,18 @@ void print_ranking(const TopCommandOptions& options) {
     }
   }
 
-  Json body = Json::object({{"size", 0}});
-  Json top = Json::object({{"terms", Json::object({{"field", field}, {"size", options.size}})}});
-  const Json total = total_of(field, options.sum_field, weights);
-  if (!total.is_null()) {
-    top["terms"]["order"]["total"] = "desc";
-    top["aggs"]["total"]["sum"] = total;
-  }
-  body["aggs"]["top"] = std::move(top);
-  if (!options.weights.empty()) add_weight_checks(body["aggs"], field, weights);
-  Json reply = scope.search(std::move(body));
-  if (!options.weights.empty()) check_weights(reply["aggregations"], field, weights);
-
+  const bool has_totals = !weights.empty() || !options.sum_field.empty();
   Json ranking = Json::array();
-  for (Json& bucket : reply["aggregations"]["top"]["buckets"].items()) {
+  for (Json& bucket :
+       weights.empty() ? plain_buckets(scope, options, field) : weighted_buckets(scope, options, field, weights)) {
     Json entry = Json::object({{"rank", ranking.items().size() + 1}});
     entry["key"] = bucket[bucket.find("key_as_string") != nullptr ? "key_as_string" : "key"];
     entry["count"] = bucket["doc_count"];
-    if (!total.is_null()) entry["total"] = bucket["total"]["value"];
+    if (has_totals) entry["total"] = bucket["total"]["value"];
     ranking.push_back(std::move(entry));
   }
   if (options.json) return fmt::print("{}\n", printable(ranking.dump()));
-  if (!ranking.items().empty()) return print_ranking_table(options, ranking, !total.is_null());
+  if (!ranking.items().empty()) return print_ranking_table(options, ranking, has_totals);
   fmt::print("{}\n",
              printable(fmt::format("No matching document has [{}]{}", options.field, scope.empty_period_hint())));
 }

@@ -49,6 +49,14 @@ class Top(CommandTest):
         self.assertEqual(summed, [("news", 5), ("서울 날씨", 3), ("weather", 1.5)])
         self.assertIn("no effect on [Weather]", self.troupe("top", "t", "query", "--weight", "Weather=2").stderr)
 
+    def test_weights_take_doc_counts_normalizers_and_several_values(self):
+        self.create("t", {"query": {"type": "keyword", "normalizer": "lowercase"}}, shards=2)
+        self.load("t", [{"query": "Apple", "_doc_count": 100}, {"query": ["APPLE", "pear"], "_doc_count": 10},
+                        {"query": "fig", "_doc_count": 20}, {"query": "kiwi"}])
+        self.assertEqual(self.ranking("--weight", "aPPle=0.5", "--weight", "Kiwi=15", by="total"),
+                         [("apple", 55), ("fig", 20), ("kiwi", 15), ("pear", 10)])
+        self.assertEqual(self.ranking("--weight", "Apple=0", "--size", "2", by="total"), [("fig", 20), ("pear", 10)])
+
     def test_a_weights_keyword_is_only_data(self):
         keyword = "a=b', 1); return \"9\\"
         self.load("t", [{"query": keyword}, {"query": "other"}, {"unrelated": 1}])
@@ -64,13 +72,12 @@ class Top(CommandTest):
 
     def test_mistakes_are_named(self):
         self.load_file(LOG)
-        self.load("t", [{"tags": ["a", "b"]}])
         for arguments, words in (
             (("nothing", "query"), "no such index"),
             (("t", "querry"), "did you mean [query]"),
             (("t", "query", "--weight", "weather"), "KEYWORD=NUMBER"),
             (("t", "clicks", "--weight", "1=2"), "is for keywords"),
-            (("t", "tags", "--weight", "a=2"), "some have several"),
+            (("t", "query", "--weight", "a=2", "--weight", "a=3"), "names [a] twice"),
             (("t", "query", "--sum", "query"), "needs a number field"),
             (("t", "query", "--since", "lately"), "neither a length"),
         ):
