@@ -12,15 +12,6 @@
 namespace troupe {
 namespace {
 
-std::int64_t last_searchable(const Snapshot& snapshot) {
-  std::int64_t last = -1;
-  for (const SegmentView& view : snapshot.segments()) {
-    if (const SegmentField* numbers = view.segment->field(meta_field::seq_no))
-      last = std::max(last, numbers->column().bounds().max);
-  }
-  return last;
-}
-
 constexpr const char* checkpoints_procedure = "transforms/checkpoints";
 
 /// By UUID, then by shard.
@@ -35,7 +26,7 @@ CopyCheckpoints own_checkpoints(const std::vector<IndexEntry>& indices) {
       Result<std::int64_t>& own = checkpoints[index.metadata->uuid].emplace_back();
       own.error = shard->error;
       if (own.ok())
-        own.value = std::min(last_searchable(*shard->value.reader.snapshot), shard->value.storage.durable_seq_no);
+        own.value = std::min(shard->value.reader.snapshot->last_seq_no(), shard->value.storage.durable_seq_no);
     }
   }
   return checkpoints;
@@ -99,8 +90,7 @@ std::vector<Advance> advances(const ClusterState& state, const Json& from, const
 
 }  // namespace
 
-Json read_checkpoints(Node& node, const std::string& indices) {
-  const std::vector<IndexEntry> entries = resolve_entries(*node.state(), indices, {});
+Json read_checkpoints(Node& node, const std::vector<IndexEntry>& entries) {
   auto by_node = gather_checkpoints(node, entries);
   Json checkpoints = Json::object();
   for (const IndexEntry& index : entries) {
@@ -127,6 +117,14 @@ void serve_checkpoints(Node& node) {
       if (found != state->indices.end() && found->second.shards) indices.push_back(found->second);
     }
     return pack(own_checkpoints(indices));
+  });
+}
+
+bool goes_back(const Json& from, const Json& to) {
+  return std::ranges::any_of(to.members(), [&](const JsonMember& index) {
+    const Json* before = from.find(index.key);
+    return before != nullptr &&
+           !std::ranges::equal(before->items(), index.value.items(), std::less_equal(), &Json::as_long, &Json::as_long);
   });
 }
 

@@ -53,6 +53,7 @@ Transform::Group parse_group(const Json& json) {
     }
     if (group.options.members().size() != 1)
       throw illegal_argument("Must specify either a fixed or calendar interval, but not both");
+    if (const auto format = fields.take_string("format")) group.options["format"] = *format;
     group.options["timezone"] = fields.take_string("timezone").value_or("UTC");
   } else if (type != "terms") {
     throw illegal_argument("Invalid dimension type [{}] found in dimensions", type);
@@ -86,8 +87,10 @@ std::int64_t Transform::Schedule::next_after(std::int64_t millis) const {
 Transform Transform::parse(std::string id, const Json& json) {
   JsonFields fields(json, "transform");
   // What a GET shows beside the definition, so that it can be sent back.
-  for (const char* shown : {"transform_id", "schema_version", "metadata_id", "updated_at", "enabled_at", "roles"})
+  for (const char* shown : {"transform_id", "schema_version", "metadata_id", "updated_at", "enabled_at"})
     fields.take(shown);
+  if (const Json* roles = fields.take("roles"); roles != nullptr && *roles != Json::array())
+    throw illegal_argument("a transform does not support [roles]");
   const Json* query = fields.take("data_selection_query");
   const Json* aggregations = fields.take("aggregations");
   Transform transform{

@@ -16,7 +16,7 @@ struct Transform {
     std::string type;
     std::string source_field;
     std::string target_field;
-    /// The intervals and the time zone, as the request names them.
+    /// The intervals, the time zone and the format, as the request names them.
     Json options = Json::object();
   };
 

@@ -6,20 +6,15 @@
 
 #include "actors/cluster/background_tasks.hpp"
 #include "actors/cluster/peers.hpp"
-#include "actors/documents/bulk.hpp"
-#include "actors/shard/shards.hpp"
-#include "actors/transforms/checkpoints.hpp"
-#include "actors/transforms/pivot.hpp"
+#include "actors/runtime/job.hpp"
+#include "actors/transforms/transform_pass.hpp"
 #include "actors/transforms/transform_record.hpp"
-#include "base/fiber.hpp"
 #include "base/units.hpp"
 
 namespace troupe {
 namespace {
 
 constexpr std::string_view transform_action = "cluster:admin/opendistro/transform/run";
-/// Each save is a commit of the cluster's metadata.
-constexpr std::int64_t millis_between_saves = 1000;
 constexpr const char* handover_procedure = "transforms/hand_over";
 
 std::vector<std::uint64_t> tasks_of_transform(Node& node, const std::string& id) {
@@ -32,7 +27,9 @@ std::vector<std::uint64_t> tasks_of_transform(Node& node, const std::string& id)
 
 /// Whether trying again later may succeed.
 bool is_transient(const Error& error) {
-  return error.status == 429 || error.status == 503 || error.type == "task_cancelled_exception";
+  return error.status == 429 || error.status == 503 || error.type == "task_cancelled_exception" ||
+         error.type == "version_conflict_engine_exception" || error.type == "search_context_missing_exception" ||
+         std::ranges::any_of(error.cause, is_transient);
 }
 
 /// Returns once no other member runs the transform, and this node has all the progress that they saved.
@@ -51,17 +48,19 @@ class TransformJob {
   TransformJob(Node& node, TransformRecord record) : node_(node), record_(std::move(record)) {}
 
   void run() {
+    const PassOwner owner{[this] { return save(); }, [this] { return is_current(*node_.catch_up(UINT64_MAX)); }};
     sleep_until(transform_.schedule.start_millis);
     while (transform_.enabled && is_current(*node_.state())) {
       std::optional<Error> failure;
+      const ClusterStatePtr before = node_.state();
       try {
-        run_pass();
+        if (run_transform_pass(node_, record_, owner)) transform_.continuous ? void(save()) : end("finished");
       } catch (const Error& error) {
         failure = error;
       }
       if (failure)
         spdlog::warn("transform {} failed: {}", Json(transform_.id).dump(), Json(reason_of(*failure)).dump());
-      if (failure && !is_transient(*failure)) return end("failed", reason_of(*failure));
+      if (failure && !is_transient(*failure) && !lost_index(*before)) return end("failed", reason_of(*failure));
       if (transform_.enabled) sleep_until(transform_.schedule.next_after(now_millis()));
     }
   }
@@ -82,11 +81,25 @@ class TransformJob {
     return node_.leads() && stored && stored->uuid == record_.uuid && stored->version == record_.version;
   }
 
-  void save() {
+  /// Whether an index has been deleted or closed since, which may well have failed a continuous transform's pass.
+  bool lost_index(const ClusterState& before) const {
+    const ClusterStatePtr now = node_.state();
+    return transform_.continuous && std::ranges::any_of(before.indices, [&](const auto& entry) {
+             const IndexMetadata& old = *entry.second.metadata;
+             const auto found = now->indices.find(old.name);
+             return found == now->indices.end() || found->second.metadata->uuid != old.uuid ||
+                    found->second.metadata->closed != old.closed;
+           });
+  }
+
+  bool save() {
     progress_.updated_millis = now_millis();
+    bool stored = false;
     node_.update([&](ClusterState& state) {
-      if (is_current(state)) record_.store(state);
+      stored = is_current(state);
+      if (stored) record_.store(state);
     });
+    return stored;
   }
 
   void end(std::string status, Json failure_reason = {}) {
@@ -96,76 +109,10 @@ class TransformJob {
     save();
   }
 
-  void refresh_source() {
-    for (auto& refreshed : refresh_shards(resolve_entries(*node_.state(), transform_.source_index, {})))
-      refreshed.take();
-  }
-
-  void run_pass() {
-    const std::int64_t began = now_millis();
-    if (progress_.pending.is_null()) {
-      refresh_source();
-      progress_.pending = read_checkpoints(node_, transform_.source_index);
-    }
-    const bool whole = !transform_.continuous || progress_.covered.is_null();
-    const Json changes = whole ? Json() : changes_query(*node_.state(), progress_.covered, progress_.pending);
-    if (!whole && changes.is_null()) {
-      progress_.pending = {};
-      return;
-    }
-    // A copy that has come into sync since may not show all that the checkpoints cover.
-    if (node_.peers() != nullptr) refresh_source();
-    pivot_.create_target();
-    if (std::exchange(progress_.status, "started") != "started") save();
-    do {
-      if (!run_page(changes)) return;
-      if (!progress_.after_key.is_null() && now_millis() - progress_.updated_millis >= millis_between_saves) save();
-    } while (!progress_.after_key.is_null() && is_current(*node_.state()));
-    if (!progress_.after_key.is_null()) return;
-    // Whoever sees that the pass has ended can search its results.
-    refresh_shards(resolve_entries(*node_.state(), transform_.target_index, {}));
-    progress_.covered = std::exchange(progress_.pending, {});
-    progress_.covered_millis = began;
-    transform_.continuous ? save() : end("finished");
-  }
-
-  /// Returns false, having written nothing, if the transform is no longer this job's to run.
-  bool run_page(const Json& changes) {
-    const std::int64_t began = now_millis();
-    const Pivot::Page page = changes.is_null() ? pivot_.all_groups(progress_.after_key)
-                                               : pivot_.changed_groups(changes, progress_.after_key);
-    const std::int64_t searched = now_millis();
-    Bulk bulk;
-    std::int64_t documents = 0;
-    for (const Json& bucket : page.buckets) {
-      checkpoint();
-      documents += bucket.find("doc_count")->as_long();
-      Json document = pivot_.document_of(bucket);
-      document["transform._id"] = transform_.id;
-      bulk.items.push_back({.index = transform_.target_index,
-                            .id = bulk.keep(pivot_.id_of(bucket)),
-                            .source = bulk.keep(document.dump())});
-    }
-    // A node that was frozen or cut off may have lost the lead unawares, and its groups would replace newer ones.
-    if (!is_current(*node_.catch_up(UINT64_MAX))) return false;
-    if (!bulk.items.empty()) bulk.run(node_);
-    for (const BulkItem& item : bulk.items) {
-      if (item.error) throw Error(*item.error);
-    }
-    progress_.after_key = page.after_key;
-    progress_.count("pages_processed", 1);
-    progress_.count("documents_processed", documents);
-    progress_.count("documents_indexed", static_cast<std::int64_t>(bulk.items.size()));
-    progress_.count("search_time_in_millis", searched - began);
-    progress_.count("index_time_in_millis", now_millis() - searched);
-    return true;
-  }
-
   Node& node_;
   TransformRecord record_;
   Transform& transform_ = record_.transform;
   TransformProgress& progress_ = record_.progress;
-  Pivot pivot_{node_, transform_};
 };
 
 }  // namespace

@@ -8,9 +8,6 @@
 namespace troupe {
 
 /// From a job. Runs a transform on its schedule, as a task, until it ends or a user changes it.
-///
-/// A pass computes each group that it touches from all of that group's documents, and writes it under an id made of
-/// its key. Repeating any part of a pass is therefore harmless, and after a crash it goes on from the last saved page.
 void launch_transform(Node& node, const std::string& id);
 
 /// Lets a node that has taken the lead stop this one's transforms before it runs them.

@@ -6,13 +6,15 @@ std::optional<TransformRecord> TransformRecord::find(const ClusterState& state, 
   const auto found = state.definitions(kind).find(id);
   if (found == state.definitions(kind).end()) return std::nullopt;
   Json json = found->second;
-  return TransformRecord{Transform::parse(id, json["transform"]),
-                         json["uuid"].string(),
-                         json["version"].as_long(),
-                         json["updated_at"].as_long(),
-                         json["enabled_at"].as_long(),
-                         {json["status"].string(), json["failure_reason"], json["progress_at"].as_long(), json["stats"],
-                          json["after_key"], json["covered"], json["pending"], json["covered_at"].as_long()}};
+  return TransformRecord{
+      Transform::parse(id, json["transform"]),
+      json["uuid"].string(),
+      json["version"].as_long(),
+      json["updated_at"].as_long(),
+      json["enabled_at"].as_long(),
+      {json["status"].string(), json["failure_reason"], json["progress_at"].as_long(), json["stats"], json["after_key"],
+       json["covered"], json["pending"], json["covered_baselines"], json["pending_baselines"],
+       json["pass"].is_null() ? "" : json["pass"].string(), json["covered_at"].as_long()}};
 }
 
 TransformRecord TransformRecord::require(const ClusterState& state, const std::string& id) {
@@ -34,6 +36,9 @@ void TransformRecord::store(ClusterState& state) const {
                                                    {"after_key", progress.after_key},
                                                    {"covered", progress.covered},
                                                    {"pending", progress.pending},
+                                                   {"covered_baselines", progress.covered_baselines},
+                                                   {"pending_baselines", progress.pending_baselines},
+                                                   {"pass", progress.pass},
                                                    {"covered_at", progress.covered_millis}});
 }
 

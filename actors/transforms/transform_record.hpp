@@ -32,6 +32,11 @@ struct TransformProgress {
   /// Null before the first pass has ended, and between passes.
   Json covered;
   Json pending;
+  /// What `SourceCensus::baselines` said of each of those. Null in a transform whose target has no `GroupState`s yet.
+  Json covered_baselines = Json::object();
+  Json pending_baselines;
+  /// Names the pass in progress in the groups that it writes.
+  std::string pass;
   /// When the last pass that has ended began.
   std::int64_t covered_millis = 0;
 };

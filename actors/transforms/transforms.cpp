@@ -7,7 +7,7 @@
 
 #include "actors/runtime/job.hpp"
 #include "actors/transforms/checkpoints.hpp"
-#include "actors/transforms/pivot.hpp"
+#include "actors/transforms/transform_check.hpp"
 #include "actors/transforms/transform_job.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
@@ -111,7 +111,7 @@ void resume_transforms(Node& node) {
 }
 
 TransformRecord put_transform(Node& node, const Transform& transform, std::optional<std::int64_t> if_version) {
-  if (!if_version) Pivot(node, transform).check();
+  if (!if_version) check_transform(node, transform);
   return revise(node, transform.id, [&](const ClusterState& state) {
     auto record =
         if_version ? TransformRecord::require(state, transform.id) : TransformRecord::find(state, transform.id);

@@ -5,6 +5,7 @@
 #include "actors/runtime/job.hpp"
 #include "actors/transforms/checkpoints.hpp"
 #include "actors/transforms/pivot.hpp"
+#include "actors/transforms/transform_check.hpp"
 #include "actors/transforms/transforms.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
@@ -77,7 +78,7 @@ Json explanation_of(Node& node, const TransformRecord& record) {
   if (record.transform.continuous && progress.status != "failed") {
     Json& continuous = metadata["continuous_stats"] = Json::object({{"last_timestamp", progress.covered_millis}});
     try {
-      const Json now = read_checkpoints(node, record.transform.source_index);
+      const Json now = read_checkpoints(node, source_indices(*node.state(), record.transform));
       continuous["documents_behind"] = writes_between(*node.state(), progress.covered, now);
     } catch (const Error& error) {
       continuous["error"] = error.reason;
@@ -102,10 +103,12 @@ Response preview(Request& request) {
   const this_job::Cancellable cancellable;
   Transform transform = requested_transform(request);
   transform.page_size = 10;
-  const Pivot pivot(request.node(), transform);
-  pivot.check();
+  check_transform(request.node(), transform);
+  const SourceView view(request.node(), transform);
+  const Pivot pivot(request.node(), transform, view);
   Json documents = Json::array();
-  for (const Json& bucket : pivot.all_groups({}).buckets) documents.push_back(pivot.document_of(bucket));
+  for (const SourceGroup& group : pivot.all_groups({}).groups)
+    documents.push_back(pivot.document_of(group.key, pivot.total_of(group)));
   return Response::json(Json::object({{"documents", std::move(documents)}}));
 }
 

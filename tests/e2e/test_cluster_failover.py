@@ -108,6 +108,11 @@ class Failover(ClusterTest):
         log(other, range(60, 70))
         wait_until(lambda: has_caught_up(other), "the newest documents")
 
+        wait_until(lambda: not any(metadata(other)["continuous_stats"]["documents_behind"].values()), "the last pass")
+        other.ok("POST", "/log/_delete_by_query?refresh", {"query": {"range": {"group": {"lt": 30}}}})
+        log(other, range(25, 35))
+        wait_until(lambda: has_caught_up(other), "late documents to join those that have expired")
+
     def test_a_copy_whose_folder_is_gone_is_rebuilt_even_if_its_node_starts_first(self):
         self.create("kept")
         self.create("alone", number_of_shards=3, number_of_replicas=0)
