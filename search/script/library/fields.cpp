@@ -76,7 +76,8 @@ constexpr Builtin field_table[] = {
     // Java has the first three as fields, which a script reads as it does getters.
     {"getBytes/0", "BytesRef", array_of_bytes},
     {"getOffset/0", "BytesRef", [](const Call&) { return Value::of_int(0); }},
-    {"getLength/0", "BytesRef", [](const Call& c) { return Value::of_int(c[0].as<BytesRef>().bytes.size()); }},
+    {"getLength/0", "BytesRef", [](const Call& c) { return Value::of_int(c[0].as<BytesRef>().bytes.size()); },
+     Type::int32},
     {"bytesEquals/1", "BytesRef",
      [](const Call& c) { return Value::of_bool(c[0].as<BytesRef>().equals(c.object<BytesRef>(1), c.meter())); }},
     {"utf8ToString/0", "BytesRef", text_of_bytes},

@@ -90,15 +90,15 @@ const Builtin* Method::of_object(Value receiver) const {
   return of(receiver.type);
 }
 
-Type Method::result_for(const Class& owner) const {
-  std::set<Type> results;
+std::vector<const Builtin*> Method::candidates(const Class& owner) const {
+  std::vector<const Builtin*> found;
   for (std::size_t type = 0; type < by_receiver.size(); ++type) {
-    if ((owner.instances >> type & 1) != 0 && by_receiver[type] != nullptr) results.insert(by_receiver[type]->result);
+    if ((owner.instances >> type & 1) != 0 && by_receiver[type] != nullptr) found.push_back(by_receiver[type]);
   }
   for (const auto& [known, builtin] : by_class) {
-    if (owner.instances == object_types || known->is_a(owner.spelling)) results.insert(builtin->result);
+    if (owner.instances == object_types || known->is_a(owner.spelling)) found.push_back(builtin);
   }
-  return results.size() == 1 ? *results.begin() : Type::def;
+  return found;
 }
 
 const std::vector<const Builtin*>& all_builtins() { return library().builtins; }

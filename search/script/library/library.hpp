@@ -88,7 +88,14 @@ struct Builtin {
   Type result = Type::def;
   /// Whether the same arguments may give another result: it reads the clock or the document, or draws a number.
   bool unrepeatable = false;
+  /// Where it decides the primitive type of a later call, the class of the result; "this" is that of the receiver.
+  std::string_view result_class = {};
 };
+
+constexpr Builtin returning(std::string_view result_class, Builtin builtin) {
+  builtin.result_class = result_class;
+  return builtin;
+}
 
 /// The builtins of one name and arity, by the type of their receiver.
 struct Method {
@@ -98,8 +105,8 @@ struct Method {
     return by_type != nullptr && receiver.type != Type::object ? by_type : of_object(receiver);
   }
   const Builtin* of_object(Value receiver) const;
-  /// The type of the result for every instance of `owner`, if they agree; otherwise `def`.
-  Type result_for(const Class& owner) const;
+  /// Those that it may be for an instance of `owner`.
+  std::vector<const Builtin*> candidates(const Class& owner) const;
 
   std::vector<std::pair<const ObjectClass*, const Builtin*>> by_class;
   std::array<const Builtin*, static_cast<int>(Type::def) + 1> by_receiver{};

@@ -64,7 +64,12 @@ Value Class::take_checked(Value value, bool written) const {
   return value;
 }
 
-Class Class::array() const { return {.instances = types(Type::list), .spelling = "an array", .element = type}; }
+Class Class::array() const {
+  return {.instances = types(Type::list),
+          .spelling = "an array",
+          .element = type,
+          .row = element == Type::null ? nullptr : this};
+}
 
 const Class* find_class(std::string_view name) {
   static const auto classes = make_classes();

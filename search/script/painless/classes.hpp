@@ -30,6 +30,8 @@ struct Class {
   /// Of an array, as `List::element`; otherwise `null`.
   Type element = Type::null;
   const FunctionType* function = nullptr;
+  /// Of an array of arrays, the class of those.
+  const Class* row = nullptr;
 };
 
 /// Null if there is none.

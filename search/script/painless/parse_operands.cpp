@@ -60,7 +60,9 @@ Node* Parser::parse_access(Node* receiver) {
     Node* key = opening.text == "[" ? parse_expression() : parse_number(false);
     if (opening.text == "[") expect("]");
     if (Node* special = special_member(receiver, *key, key->offset)) return special;
-    return make(Kind::index, opening.offset, of_array ? receiver->declared->element : Type::def, {receiver, key});
+    Node* item = make(Kind::index, opening.offset, of_array ? receiver->declared->element : Type::def, {receiver, key});
+    if (of_array) item->declared = receiver->declared->row;
+    return item;
   }
   const std::string_view name = expect_word().text;
   Node* node = nullptr;
@@ -71,12 +73,12 @@ Node* Parser::parse_access(Node* receiver) {
     }
   } else {
     if (Node* special = special_member(receiver, *constant(0, Value::of_text(name)), opening.offset)) return special;
-    const bool length = of_array && name == "length" && opening.text == ".";
-    node = make(Kind::member, opening.offset, length ? Type::int32 : Type::def, {receiver});
+    node = make(Kind::member, opening.offset, Type::def, {receiver});
     node->method = find_getter(name);
   }
   node->constant = Value::of_text(name);
   node->flag = opening.text == "?.";
+  type_access(*node);
   return node;
 }
 
@@ -91,18 +93,10 @@ Node* Parser::parse_method_call(Node* receiver, const Token& opening, std::strin
   // A `LinkedList` has `remove(int)` as a list, and `remove(def)` as a deque.
   const bool by_item = owner != nullptr && owner->spelling == "Deque" && name == "remove" && arity == 1;
   node->method = find_method(fmt::format("{}/{}", by_item ? "removeFirstOccurrence" : name, arity));
-  Type result = Type::def;
-  if (receiver->type != Type::def) {
-    const Builtin* known = node->method == nullptr ? nullptr : node->method->of(receiver->type);
-    if (known == nullptr) {
-      refuse(opening.offset,
-             illegal_argument("member method [{}, {}/{}] not found", type_name(receiver->type), name, arity));
-    }
-    result = known->result;
-  } else if (owner != nullptr && node->method != nullptr) {
-    result = node->method->result_for(*owner);
+  if (receiver->type != Type::def && (node->method == nullptr || node->method->of(receiver->type) == nullptr)) {
+    refuse(opening.offset,
+           illegal_argument("member method [{}, {}/{}] not found", type_name(receiver->type), name, arity));
   }
-  if (opening.text == ".") node->type = result;
   return node;
 }
 
@@ -179,6 +173,7 @@ Node* Parser::parse_new(std::uint32_t offset) {
     call = builtin_call("new Throwable", offset, arguments);
   }
   if (call == nullptr) refuse(offset, illegal_argument("constructor [{}, <init>/{}] not found", made.spelling, arity));
+  if (call->type == Type::def) call->declared = &made;
   return call;
 }
 
@@ -250,6 +245,7 @@ Node* Parser::builtin_call(std::string_view signature, std::uint32_t offset, std
   for (Node*& argument : arguments) argument = cast(argument, def_class_);
   Node* call = make(Kind::builtin_call, offset, builtin->result, std::move(arguments));
   call->builtin = builtin;
+  call->declared = find_class(builtin->result_class);
   call->constant = keep_text(std::string(signature));
   program_.unrepeatable |= builtin->unrepeatable;
   return call;

@@ -2,6 +2,10 @@
 
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
+
+#include "base/glob.hpp"
+#include "search/script/library/library.hpp"
 #include "search/script/painless/parser.hpp"
 
 namespace troupe::painless {
@@ -94,11 +98,41 @@ bool Parser::is_def(const Node& node) const {
     const auto input = static_cast<Input>(node.slot);
     return input == Input::value || input >= Input::source;
   }
-  if (node.kind != Kind::method_call) return node.kind != Kind::builtin_call && node.kind < Kind::list;
-  // Of the methods of a known class, only those that give an item of a collection give a `def`.
-  static constexpr std::array<std::string_view, 8> item_methods = {
-      "get", "getOrDefault", "computeIfAbsent", "next", "getValue", "getKey", "remove", "orElse"};
+  if (node.kind == Kind::builtin_call) {
+    const std::string_view signature = node.constant.text();
+    return signature.starts_with("Collections.m") || signature.starts_with("Objects.requireNonNull");
+  }
+  if (node.kind != Kind::method_call) return node.kind < Kind::list;
+  // Of the methods of a known class, only those that give an item of a container, or a function's result, give a `def`.
+  static const std::vector<std::string> item_methods = split_list(
+      "apply ceiling ceilingKey clone collect compute computeIfAbsent computeIfPresent each eachWithIndex element find "
+      "findResult first firstKey floor floorKey get getByPath getFirst getKey getLast getOrDefault getValue higher "
+      "higherKey last lastKey lower merge next orElse orElseGet orElseThrow peek peekFirst peekLast poll pollFirst "
+      "pollLast pop push put putIfAbsent query queryFrom reduce remove removeFirst removeLast replace set setValue",
+      ' ');
   return is_def(node[0]) || std::ranges::count(item_methods, node.constant.text()) != 0;
+}
+
+void Parser::type_access(Node& access) const {
+  const Node& receiver = access[0];
+  if (access.flag || access.method == nullptr || is_def(receiver)) return;
+  const Class* owner = receiver.type == Type::def ? receiver.declared : &class_of(receiver.type);
+  // What a map has under a key is no getter's result. Only `length` is taken for one on a receiver of any class.
+  const bool may_be_map = owner == nullptr || (owner->instances & types(Type::map)) != 0;
+  if (access.kind == Kind::member && may_be_map &&
+      (owner != nullptr || receiver.kind == Kind::input || receiver.kind == Kind::map ||
+       access.constant.text() != "length")) {
+    return;
+  }
+  const std::vector<const Builtin*> builtins = access.method->candidates(owner == nullptr ? def_class_ : *owner);
+  const auto agree = [&](auto member) {
+    return !builtins.empty() &&
+           std::ranges::all_of(builtins, [&](const Builtin* one) { return one->*member == builtins[0]->*member; });
+  };
+  if (agree(&Builtin::result)) access.type = builtins[0]->result;
+  if (agree(&Builtin::result_class)) {
+    access.declared = builtins[0]->result_class == "this" ? owner : find_class(builtins[0]->result_class);
+  }
 }
 
 }  // namespace troupe::painless

@@ -83,6 +83,8 @@ class Parser {
   const Class& class_of(Type type) const;
   /// Whether Painless takes `node` for a `def`, and not for a class that we do not track.
   bool is_def(const Node& node) const;
+  /// Gives a call or a getter the type that Painless knows it to have, which a conditional promotes.
+  void type_access(Node& access) const;
 
   // parse_lambdas.cpp
   bool sees_lambda() const;

@@ -72,6 +72,15 @@ def conversions():
              "def x = !c ? {b} : c ? {a} : {b}; return x", "return [1].stream().map(x -> c ? {a} : {b}).findFirst().get()"]
     for form, (a, b) in itertools.product(forms, [("1", "0.5"), ("2L", "1f"), ("(char) 'a'", "1"), ("(byte) 1", "2L")]):
         yield "boolean c = params.n > 0; " + form.format(a=a, b=b)
+    known = ["params.size()", "params.list.size()", "[1].size()", "new ArrayList([1]).size()", "l.size()", "l.length", "l.get(0)",
+             "l.subList(0, 1).size()", "l.stream().count()", "l.stream().mapToInt(x -> x).filter(x -> x > 0).sum()",
+             "l.stream().mapToLong(x -> x).max().orElse(0)", "l.stream().mapToInt(x -> x).average().orElse(0)",
+             "l.stream().collect(Collectors.toList()).size()", "l.stream().findFirst().orElse(0)", "IntStream.range(0, 3).sum()",
+             "Collections.max([l]).size()", "(new int[3]).length", "'a,b,c'.splitOnToken(',').length", "g[0][0]", "g[0].length",
+             "g.length", "LocalDate.of(2025, 1, 2).plusDays(1).getYear()", "day.year", "['length': 3].length", "params.n"]
+    for each in known:
+        before = "List l = [1, 2, 4]; int[][] g = new int[1][3]; g[0][0] = 5; LocalDate day = LocalDate.of(2025, 1, 2); "
+        yield before + f"return [(params.n > 0 ? {each} : 0.5f) / 2, (params.n < 0 ? {each} : 1) * 1]"
     yield from ["choose(true)", "implied(true)", "widened(1)", "half(d(7))", "half(d(7L))", "d(null) ?: 1", "d(2.5) ?: 1",
                 "Integer a = d(1000); Integer b = d(1000); return a == b", "Object a = d(1); Object b = d(1L); return a == b",
                 "def a = [1]; def b = [1]; return [a == b, a === b, a !== b, a === a]", "[1, 2].contains(1L)",

@@ -56,6 +56,11 @@ Value required_value(const Call& c) {
   return held(c);
 }
 
+Value value_or_else(const Call& c) {
+  const Value other = as_element(c, c[1]);
+  return held(c).is_null() ? other : held(c);
+}
+
 /// The receiver if it is empty, and otherwise what `then` makes of the result of the argument on its value.
 Value unless_empty(const Call& c, absl::FunctionRef<Value(Value)> then) {
   c.function(1);
@@ -79,11 +84,10 @@ constexpr Builtin optional_table[] = {
        if (!held(c).is_null()) c.invoke(1, {held(c)});
        return Value{};
      }},
-    {"orElse/1", optionals,
-     [](const Call& c) {
-       const Value other = as_element(c, c[1]);
-       return held(c).is_null() ? other : held(c);
-     }},
+    {"orElse/1", "Optional", value_or_else},
+    {"orElse/1", "OptionalInt", value_or_else, Type::int32},
+    {"orElse/1", "OptionalLong", value_or_else, Type::int64},
+    {"orElse/1", "OptionalDouble", value_or_else, Type::float64},
     {"orElseGet/1", optionals,
      [](const Call& c) { return held(c).is_null() ? as_element(c, c.invoke(1, {})) : held(c); }},
     {"orElseThrow/1", optionals,

@@ -89,7 +89,10 @@ Summary summary_of(const Call& c) {
   return summary;
 }
 
-Value optional_statistic(const Call& c, Value (Summary::*statistic)() const) {
+Value stream_sum(const Call& c) { return cast_number(summary_of(c).sum(), c[0].as<Stream>().element); }
+
+template <Value (Summary::*statistic)() const>
+Value optional_statistic(const Call& c) {
   const Summary summary = summary_of(c);
   const Value value = (summary.*statistic)();
   return make_optional(c.heap(), value.type, summary.count().bits == 0 ? Value{} : value);
@@ -122,11 +125,16 @@ constexpr Builtin stream_end_table[] = {
        return target;
      }},
 
-    {"sum/0", number_streams,
-     [](const Call& c) { return cast_number(summary_of(c).sum(), c[0].as<Stream>().element); }},
-    {"min/0", number_streams, [](const Call& c) { return optional_statistic(c, &Summary::min); }},
-    {"max/0", number_streams, [](const Call& c) { return optional_statistic(c, &Summary::max); }},
-    {"average/0", number_streams, [](const Call& c) { return optional_statistic(c, &Summary::average); }},
+    {"sum/0", "IntStream", stream_sum, Type::int32},
+    returning("OptionalInt", {"min/0", "IntStream", optional_statistic<&Summary::min>}),
+    returning("OptionalInt", {"max/0", "IntStream", optional_statistic<&Summary::max>}),
+    {"sum/0", "LongStream", stream_sum, Type::int64},
+    returning("OptionalLong", {"min/0", "LongStream", optional_statistic<&Summary::min>}),
+    returning("OptionalLong", {"max/0", "LongStream", optional_statistic<&Summary::max>}),
+    {"sum/0", "DoubleStream", stream_sum, Type::float64},
+    returning("OptionalDouble", {"min/0", "DoubleStream", optional_statistic<&Summary::min>}),
+    returning("OptionalDouble", {"max/0", "DoubleStream", optional_statistic<&Summary::max>}),
+    returning("OptionalDouble", {"average/0", number_streams, optional_statistic<&Summary::average>}),
     {"summaryStatistics/0", number_streams,
      [](const Call& c) { return make_object<Summary>(c.heap(), summary_of(c)); }},
 };

@@ -80,17 +80,17 @@ constexpr Builtin stream_source_table[] = {
                               : Type::def);
      }},
     {"Stream.of/1|Stream.empty/0", no_receiver, stream_of_array<Type::def>},
-    {"IntStream.of/1|IntStream.empty/0", no_receiver, stream_of_array<Type::int32>},
-    {"LongStream.of/1|LongStream.empty/0", no_receiver, stream_of_array<Type::int64>},
-    {"DoubleStream.of/1|DoubleStream.empty/0", no_receiver, stream_of_array<Type::float64>},
+    returning("IntStream", {"IntStream.of/1|IntStream.empty/0", no_receiver, stream_of_array<Type::int32>}),
+    returning("LongStream", {"LongStream.of/1|LongStream.empty/0", no_receiver, stream_of_array<Type::int64>}),
+    returning("DoubleStream", {"DoubleStream.of/1|DoubleStream.empty/0", no_receiver, stream_of_array<Type::float64>}),
     {"Stream.concat/2", no_receiver, concatenated<Type::def>},
-    {"IntStream.concat/2", no_receiver, concatenated<Type::int32>},
-    {"LongStream.concat/2", no_receiver, concatenated<Type::int64>},
-    {"DoubleStream.concat/2", no_receiver, concatenated<Type::float64>},
-    {"IntStream.range/2", no_receiver, range_stream<Type::int32, false>},
-    {"IntStream.rangeClosed/2", no_receiver, range_stream<Type::int32, true>},
-    {"LongStream.range/2", no_receiver, range_stream<Type::int64, false>},
-    {"LongStream.rangeClosed/2", no_receiver, range_stream<Type::int64, true>},
+    returning("IntStream", {"IntStream.concat/2", no_receiver, concatenated<Type::int32>}),
+    returning("LongStream", {"LongStream.concat/2", no_receiver, concatenated<Type::int64>}),
+    returning("DoubleStream", {"DoubleStream.concat/2", no_receiver, concatenated<Type::float64>}),
+    returning("IntStream", {"IntStream.range/2", no_receiver, range_stream<Type::int32, false>}),
+    returning("IntStream", {"IntStream.rangeClosed/2", no_receiver, range_stream<Type::int32, true>}),
+    returning("LongStream", {"LongStream.range/2", no_receiver, range_stream<Type::int64, false>}),
+    returning("LongStream", {"LongStream.rangeClosed/2", no_receiver, range_stream<Type::int64, true>}),
 };
 
 }  // namespace
