@@ -25,6 +25,9 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_compile_definitions(http_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+target_compile_definitions(search_script_test PRIVATE
+  LIST_SCENARIO_SCRIPTS="cd '${CMAKE_CURRENT_SOURCE_DIR}/e2e' && '${Python3_EXECUTABLE}' -B -m reference._scripts")
+
 if(TROUPE_FUZZ)
   add_subdirectory(fuzz)
 endif()

@@ -132,6 +132,7 @@ def snippets(seed=0, scale=1):
         yield from (f"f(\"{letters}\", 'America/New_York').parse('{text}').time" for text in texts.split("|"))
     for text in ("2023-02-30", "2023-02-28"):
         yield f"def s = f('y', 'UTC').clone(); s.applyPattern('yyyy-MM-dd'); s.setLenient(false); return s.parseObject('{text}')"
+    yield "def c = at(0L, 'Asia/Seoul', Locale.US); c.setLenient(false); return c.getTimeZone().getID() + c.isLenient()"
     yield "def s = new SimpleDateFormat(); return s.toPattern() + s.isLenient() + s.getTimeZone().getRawOffset()"
     yield from each("TimeZone.getTimeZone('Europe/Paris').getDisplayName(true, TimeZone.{})", "SHORT LONG")
     yield "new GregorianCalendar(2024, 10, 3).getActualMaximum(Calendar.DAY_OF_WEEK_IN_MONTH)"

@@ -65,8 +65,8 @@ def boxes():
                 kind: """bitCount highestOneBit lowestOneBit numberOfLeadingZeros numberOfTrailingZeros reverse reverseBytes
                     signum toBinaryString toHexString toOctalString toUnsignedString""",
                 f"{kind},{kind}": "compareUnsigned divideUnsigned remainderUnsigned max min" + (" sum" if kind == "long" else ""),
-                f"{kind},int": "rotateLeft rotateRight", f"{kind},radix": "toString toUnsignedString",
-                "String": unsigned, "String,radix": unsigned})
+                f"{kind},radix": "toString toUnsignedString", "String": unsigned, "String,radix": unsigned})
+            yield from statics(owner, {f"{kind},int": "rotateLeft rotateRight"})
     yield from statics("Short", {"short": "reverseBytes"})
     for owner, bits in (("Float", "Int"), ("Double", "Long")):
         kind = owner.lower()

@@ -166,6 +166,7 @@ def snippets():
 
 def steps():
     yield from batched(snippets(), FUNCTIONS)
-    # Java has this, but Painless does not allow it.
-    beyond = {"Arrays.stream(new int[] {1, 2}).sum()": "Integer 3", "Arrays.stream(new String[] {'a'}).findFirst()": "Optional[a]"}
+    # Java has these, but Painless does not allow them.
+    beyond = {"Arrays.stream(new int[] {1, 2}).sum()": "Integer 3", "Arrays.stream(new String[] {'a'}).findFirst()": "Optional[a]",
+              "Integer.sum(1, 2)": "Integer 3"}
     yield replace(step(list(beyond)), expected=list(beyond.values()))
