@@ -224,6 +224,33 @@ class Target(SummaryTest):
             self.assertEqual(len(self.ids("summary", {"query": {"term": {field: value}}})), 1, field)
         self.assertEqual(self.ids("summary", params="q=*shares*"), [])
 
+    def test_a_group_of_any_type_is_found_again_by_its_key(self):
+        nanos = "2026-03-01T00:00:00.123456789Z"
+        # The mappings in two indices, and a value for both.
+        fields = {
+            "float": ("float", "float", 4.1), "half": ("half_float", "half_float", 4.1), "ip": ("ip", "ip", "::1"),
+            "flag": ("boolean", "boolean", False), "top": ("unsigned_long", "unsigned_long", 2**64 - 1),
+            "date": ("date", "date", "2026-03-01"), "nanos": ("date_nanos", "date_nanos", nanos),
+            "wider": ("long", "double", 3), "late": (None, "keyword", "x"), "early": ("ip", None, "10.0.0.1"),
+            "word": ("keyword", "wildcard", "Word"),
+        }
+        groups = [{"terms": {"source_field": name}} for name in fields]
+        groups += [{"histogram": {"source_field": "float", "target_field": "bin", "interval": 0.1}},
+                   {"date_histogram": {"source_field": "nanos", "target_field": "day", "calendar_interval": "1d",
+                                       "timezone": "Asia/Seoul"}}]
+        docs = []
+        for i in 0, 1:
+            mapped = {name: {"type": field[i]} for name, field in fields.items() if field[i]}
+            self.create(f"log-{i}", mapped | {"parts": {"type": "nested"}, "n": {"type": "long"}}, shards=2)
+            docs.append({name: fields[name][2] for name in mapped} | {"parts": [{"a": 1}, {"a": 2}]})
+        self.define(groups=groups, aggregations={})
+        for n in range(3):
+            for i, doc in enumerate(docs):
+                self.expire(f"log-{i}", 2 * n - 1)
+                self.write(f"log-{i}", [doc | {"n": 2 * n}, doc | {"n": 2 * n + 1}, {"n": 100 + n}])
+            self.catch_up()
+            self.assertEqual([doc["_doc_count"] for doc in self.documents()], [2 * n + 2] * 3)
+
     def test_a_group_of_dates_takes_a_format(self):
         self.create("log", {"at": {"type": "date"}})
         self.load("log", [{"at": "2026-03-01T20:00:00Z"}, {"at": "2026-03-02T01:00:00Z"}])
