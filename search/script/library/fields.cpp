@@ -1,4 +1,4 @@
-// `doc`, a field's values, geo points, bytes, and `explanation`.
+// `doc`, a field's values, geo points, bytes, stored fields, and `explanation`.
 
 #include "index/mapping/values/geo_point.hpp"
 #include "search/query/geo/distance.hpp"
@@ -81,6 +81,11 @@ constexpr Builtin field_table[] = {
     {"bytesEquals/1", "BytesRef",
      [](const Call& c) { return Value::of_bool(c[0].as<BytesRef>().equals(c.object<BytesRef>(1), c.meter())); }},
     {"utf8ToString/0", "BytesRef", text_of_bytes},
+
+    {"getValue/0", "FieldLookup", [](const Call& c) { return c[0].as<FieldLookup>().values.at(0); }},
+    {"getValues/0", "FieldLookup", [](const Call& c) { return c[0].as<FieldLookup>().values.value(); }},
+    {"isEmpty/0", "FieldLookup",
+     [](const Call& c) { return Value::of_bool(c[0].as<FieldLookup>().values.size() == 0); }, Type::boolean},
 
     {"set/1", "ScoreScript.ExplanationHolder",
      [](const Call& c) {

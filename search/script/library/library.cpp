@@ -18,7 +18,8 @@ struct Library {
     Package core{
         {field_builtins(), term_frequency_builtins(), score_builtins(), moving_function_builtins(), object_builtins()},
         exception_classes()};
-    core.classes.insert(core.classes.end(), {&BytesRef::object_class, &ExplanationHolder::object_class});
+    core.classes.insert(core.classes.end(),
+                        {&BytesRef::object_class, &FieldLookup::object_class, &ExplanationHolder::object_class});
     const Package packages[] = {
         text_package(), number_package(), time_package(), collection_package(), stream_package(), tool_package(), core};
     for (const Package& package : packages)

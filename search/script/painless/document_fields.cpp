@@ -119,9 +119,6 @@ Json DocumentFields::stored_fields() const {
   if (const std::string routing = segment->segment->routing(fetched.root()); !routing.empty()) {
     fields["_routing"] = Json::array({routing});
   }
-  for (auto& [name, values] : fields.members()) {
-    values = Json::object({{"value", values.items().front()}, {"values", values}});
-  }
   return fields;
 }
 

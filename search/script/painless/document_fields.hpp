@@ -74,6 +74,18 @@ class BytesRef final : public Object {
   std::string_view bytes;
 };
 
+/// What `params._fields` has for a name.
+class FieldLookup final : public Object {
+ public:
+  static constexpr ObjectClass object_class{"org.opensearch.search.lookup.FieldLookup", ""};
+
+  explicit FieldLookup(List& values) : values(values) {}
+
+  const ObjectClass& java_class() const override { return object_class; }
+
+  List& values;
+};
+
 /// `explanation`, while a score is being explained.
 class ExplanationHolder final : public Object {
  public:
@@ -97,7 +109,7 @@ class DocumentFields {
   const FieldType* field_type(std::string_view name) const;
   /// What the mapping lets users see of the source. As in OpenSearch, that of a nested document is empty.
   Json source() const;
-  /// {"name": {"value": ..., "values": [...]}} for `_id`, `_routing` and the fields with `store: true`.
+  /// {"name": [values]} for `_id`, `_routing` and the fields with `store: true`.
   Json stored_fields() const;
   /// Whether the field is one of text or keywords that can be searched. No other has term frequencies.
   bool indexes_terms(std::string_view name) const;

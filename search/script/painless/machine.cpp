@@ -42,9 +42,12 @@ void Machine::begin_run() {
 }
 
 Value Machine::load_input(Input which) {
-  if (which != Input::full_params) {
-    return input(which) =
-               from_json(which == Input::source ? document->source() : document->stored_fields(), {heap, meter});
+  if (which == Input::source) return input(which) = from_json(document->source(), {heap, meter});
+  if (which == Input::stored_fields) {
+    const Value fields = from_json(document->stored_fields(), {heap, meter});
+    fields.as<Map>().each([&](MapNode& node) { node.value = make_object<FieldLookup>(heap, node.value.as<List>()); },
+                          meter);
+    return input(which) = fields;
   }
   Map& params = make_map(heap);
   params.put_all(input(Input::params).as<Map>(), meter);

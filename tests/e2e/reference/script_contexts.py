@@ -41,7 +41,7 @@ def fields():
         "params._source.offers", "params._source.keySet()", "params._source.x = 1; params._source.x",
         "def p = params; p._source.n", "params.get('_source').n",
         "params._source.getByPath('n', -1)", "params._fields['tag'].values", "params._fields['_id'].value",
-        "Debug.explain(doc['n'])",
+        "def f = params._fields.tag; [f.getValue(), new ArrayList(f.getValues()), f.isEmpty()]", "Debug.explain(doc['n'])",
     ]:
         yield Step("POST", SEARCH, {"script_fields": {"x": {"script": source}}}, computed)
 

@@ -72,7 +72,8 @@ class Uncalled {
     try {
       machine.run([&] { machine.result(); });
     } catch (const Error&) {
-      // It is meant to fail, or is written for a place that gives it more `params`.
+      // It is written for a place that gives it more `params`, or is meant to fail.
+      read(script.program());
     }
   }
 
