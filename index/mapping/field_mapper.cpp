@@ -133,8 +133,7 @@ void FieldMapper::append_viewed(const Json& value, const SourceView& view, Json:
     for (const Json& item : value.items()) append_viewed(item, view, out);
     return;
   }
-  const bool missing =
-      value.is_null() || (kind() == FieldEncoder::Kind::number && family() != FieldFamily::boolean && value == "");
+  const bool missing = value.is_null() || (blank_is_null_ && value == "");
   if (missing && null_value().is_null()) return;
   try {
     if (Json shown = view(missing ? null_value().to_json() : value); !shown.is_null()) out.push_back(std::move(shown));

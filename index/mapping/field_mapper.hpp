@@ -104,6 +104,9 @@ class FieldMapper : public FieldType {
   ScalarValue constant_value_;
   std::vector<FieldMapperPtr> subfields_;
 
+  /// Whether the empty string stands for null.
+  bool blank_is_null_ = false;
+
  private:
   [[noreturn]] void refuse_term(std::string_view term) const;
   void append_viewed(const Json& value, const SourceView& view, Json::Array& out) const;

@@ -53,7 +53,12 @@ class IpValueFormat : public ValueFormat {
 class BinaryValueFormat : public ValueFormat {
  public:
   using ValueFormat::ValueFormat;
-  Json format_term(std::string_view term) const override { return absl::Base64Escape({term.data(), term.size()}); }
+  /// Without padding, as in OpenSearch.
+  Json format_term(std::string_view term) const override {
+    std::string text = absl::Base64Escape({term.data(), term.size()});
+    while (text.ends_with('=')) text.pop_back();
+    return text;
+  }
   std::string parse_term(const Json& value) const override {
     std::string bytes;
     if (!absl::Base64Unescape(value.as_string(), &bytes))

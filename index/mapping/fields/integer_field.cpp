@@ -128,6 +128,7 @@ class TokenCountField : public IntegerField {
     if (parameters.given("analyzer").is_null())
       throw mapper_error("Analyzer must be set for field [{}] but wasn't.", name());
     analyzer_ = read_analyzer(parameters, "analyzer", "", Parameter::Change::freely);
+    blank_is_null_ = false;
     count_holes_ = parameters.flag("enable_position_increments", true);
   }
 

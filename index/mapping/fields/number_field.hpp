@@ -28,8 +28,6 @@ class NumberField : public FieldMapper {
 
   /// The text of a number or, with `coerce`, of a string. Throws for anything else.
   static std::string_view numeric_text(const SourceValue& value, bool coerce, std::string_view java_type);
-
-  bool blank_is_null_ = false;
 };
 
 }  // namespace troupe

@@ -1,5 +1,7 @@
 #include "search/script/painless/document_fields.hpp"
 
+#include <absl/strings/escaping.h>
+
 #include "base/error.hpp"
 #include "index/mapping/values/geo_point.hpp"
 #include "search/fetch/fetched_doc.hpp"
@@ -74,9 +76,7 @@ std::string BytesRef::to_text(Meter& meter) const {
   return text + "]";
 }
 
-Json BytesRef::to_json(Meter& /*meter*/) const {
-  return make_value_format({ValueFormatSpec::Kind::binary})->format_term(bytes);
-}
+Json BytesRef::to_json(Meter& /*meter*/) const { return absl::Base64Escape({bytes.data(), bytes.size()}); }
 
 void DocumentFields::begin_segment(const SegmentView& view) {
   segment = &view;
