@@ -14,13 +14,13 @@ SourceCensus SourceCensus::take(const SourceView& view, const Transform& transfo
     if (now == nullptr) continue;
     const auto count = [](const Json* of, std::string_view name) { return of->find(name)->as_unsigned(); };
     if (count(now, "behind") != 0) throw Error(503, "status_exception", "a copy of the source has not caught up yet");
-    for (const char* name : {"docs", "balance", "multi_valued"}) census.baselines[pending.key][name] = count(now, name);
+    for (const char* name : {"docs", "multi_valued"}) census.baselines[pending.key][name] = count(now, name);
 
     Index& index = census.indices[pending.key];
     const Json* before = progress.covered_baselines.find(pending.key);
     if (before == nullptr) continue;
     index.lost = count(before, "docs") - std::min(count(before, "docs"), count(now, "unchanged"));
-    index.deletes = index.lost != 0 && count(now, "spent") != 0 && count(now, "balance") != count(before, "balance");
+    index.deletes = count(now, "carried") < count(before, "docs");
     index.one_group_each = count(before, "multi_valued") == 0;
   }
   return census;

@@ -14,7 +14,7 @@ struct SourceCensus {
   struct Index {
     /// The documents that were there at the last pass, and have been deleted or replaced since.
     std::uint64_t lost = 0;
-    /// False if all of those are known to have been replaced.
+    /// False if all of those have been replaced.
     bool deletes = false;
     /// Whether each of them was in at most one group.
     bool one_group_each = true;

@@ -18,6 +18,8 @@ constexpr std::string_view routing = "_routing";
 constexpr std::string_view version = "_version";
 constexpr std::string_view seq_no = "_seq_no";
 constexpr std::string_view primary_term = "_primary_term";
+/// See `Segment::first_seq_no`. No mapping can have a field of this name.
+constexpr std::string_view first_seq_no = ".first_seq_no";
 /// A keyword that the mapping gives each nested document: the path of its object.
 constexpr std::string_view nested_path = "_nested_path";
 }  // namespace meta_field

@@ -189,6 +189,12 @@ Stamp Segment::stamp(DocId doc) const {
           first_value(*field(meta_field::primary_term), doc)};
 }
 
+std::int64_t Segment::first_seq_no(DocId doc) const {
+  const SegmentField* firsts = field(meta_field::first_seq_no);
+  if (firsts != nullptr && firsts->presence().test(doc)) return first_value(*firsts, doc);
+  return first_value(*field(meta_field::version), doc) == 1 ? first_value(*field(meta_field::seq_no), doc) : 0;
+}
+
 std::string Segment::source(DocId doc) const { return std::string(StoredSources::Reader(sources()).source(doc)); }
 
 const StoredSources& Segment::sources() const {

@@ -51,6 +51,9 @@ class Segment {
   /// Empty if it was given none.
   std::string routing(DocId doc) const;
   Stamp stamp(DocId doc) const;
+  /// The sequence number of the write that created the document, which later writes of its id have only replaced.
+  /// 0 if it was replaced before segments kept that.
+  std::int64_t first_seq_no(DocId doc) const;
   /// As it is kept, which can be more than is visible: see `SourceRules`.
   std::string source(DocId doc) const;
   const StoredSources& sources() const;

@@ -47,7 +47,7 @@ SegmentBuilder::SegmentBuilder(FileSystem& files, std::string path)
 
 SegmentBuilder::~SegmentBuilder() = default;
 
-DocId SegmentBuilder::add(const Document& document, const Stamp& stamp) {
+DocId SegmentBuilder::add(const Document& document, const Stamp& stamp, std::optional<std::int64_t> first_seq_no) {
   State& state = *state_;
   for (const std::string& nested : document.nested) state.add(nested, {});
   const DocId doc = state.add(document.fields, document.kept_source.empty() ? document.source : document.kept_source);
@@ -57,6 +57,8 @@ DocId SegmentBuilder::add(const Document& document, const Stamp& stamp) {
   state.versions.add_number(doc, stamp.version);
   state.seq_nos.add_number(doc, stamp.seq_no);
   state.primary_terms.add_number(doc, stamp.primary_term);
+  if (const std::int64_t first = first_seq_no.value_or(stamp.seq_no); stamp.version != 1 || first != stamp.seq_no)
+    state.field(meta_field::first_seq_no, State::Kind::number).add_number(doc, first);
   return doc;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "base/file_system.hpp"
@@ -19,7 +20,8 @@ class SegmentBuilder {
   ~SegmentBuilder();
 
   /// Returns the root document's number. Ids may repeat. `document` is not needed afterwards.
-  DocId add(const Document& document, const Stamp& stamp);
+  /// Without `first_seq_no`, the write of `stamp` created the document.
+  DocId add(const Document& document, const Stamp& stamp, std::optional<std::int64_t> first_seq_no = std::nullopt);
   /// Completes the file, without syncing it, and opens it. At least one document was added.
   std::shared_ptr<const Segment> finish();
 

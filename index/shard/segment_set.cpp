@@ -11,7 +11,8 @@ std::optional<LocatedWrite> SegmentSet::find(std::string_view id, std::uint64_t 
     if (entry->added_in <= newer_than) continue;
     const Segment& segment = *entry->view.segment;
     if (const auto doc = segment.find(id, hash, entry->view.live.get())) {
-      return LocatedWrite{{segment.stamp(*doc), entry->kind == SegmentKind::tombstones}, {entry->number, *doc}};
+      const bool deleted = entry->kind == SegmentKind::tombstones;
+      return LocatedWrite{{segment.stamp(*doc), deleted, segment.first_seq_no(*doc)}, {entry->number, *doc}};
     }
   }
   return std::nullopt;

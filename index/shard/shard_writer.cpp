@@ -57,7 +57,7 @@ std::vector<WriteOutcome> ShardWriter::apply(const std::shared_ptr<const WriteBa
     }
     if (!stamp) continue;
     if (!std::exchange(held, true)) active_->hold(batch);
-    active_->add(write, *stamp);
+    active_->add(write, *stamp, last && !last->deleted ? last->first_seq_no : stamp->seq_no);
     if (frozen_slot) replaced_slots_.push_back(*frozen_slot);
     if (located) replaced_.push_back(located->address);
     history_.add(*stamp);

@@ -11,12 +11,12 @@ void WriteBuffer::hold(std::shared_ptr<const WriteBatch> batch) {
   batches_.push_back(std::move(batch));
 }
 
-void WriteBuffer::add(std::uint32_t write, const Stamp& stamp) {
+void WriteBuffer::add(std::uint32_t write, const Stamp& stamp, std::int64_t first_seq_no) {
   const WriteBatch& batch = *batches_.back();
   const auto slot = static_cast<Slot>(entries_.size());
   const auto [latest, is_new] = latest_.try_emplace({batch.id_hash(write), batch.id(write)}, slot);
   if (!is_new) entries_[std::exchange(latest->second, slot)].superseded = true;
-  entries_.push_back({&batch, write, false, stamp});
+  entries_.push_back({&batch, write, false, stamp, first_seq_no});
   (batch.is_delete(write) ? has_deletes_ : has_documents_) = true;
 }
 
@@ -27,7 +27,7 @@ std::optional<WriteBuffer::Slot> WriteBuffer::find(std::string_view id, std::uin
 
 LastWrite WriteBuffer::at(Slot slot) const {
   const Entry& entry = entries_[slot];
-  return {entry.stamp, entry.batch->is_delete(entry.write)};
+  return {entry.stamp, entry.batch->is_delete(entry.write), entry.first_seq_no};
 }
 
 std::optional<StoredDocument> WriteBuffer::stored(Slot slot) const {
@@ -59,7 +59,7 @@ void WriteBuffer::seal_kind(SegmentKind kind, const ShardFolder& folder, std::ui
   Document document;
   document.source = "{}";
   for (Slot slot = 0; slot < entries_.size(); ++slot) {
-    const auto& [batch, write, superseded, stamp] = entries_[slot];
+    const auto& [batch, write, superseded, stamp, first_seq_no] = entries_[slot];
     if (superseded || batch->is_delete(write) != (kind == SegmentKind::tombstones)) continue;
     if (kind == SegmentKind::tombstones) {
       document.id = batch->id(write);
@@ -67,7 +67,7 @@ void WriteBuffer::seal_kind(SegmentKind kind, const ShardFolder& folder, std::ui
       batch->copy_to(write, document);
     }
     if (!builder) builder.emplace(folder.files(), folder.segment_path(number));
-    out.addresses[slot] = {number, builder->add(document, stamp)};
+    out.addresses[slot] = {number, builder->add(document, stamp, first_seq_no)};
   }
   if (builder) out.segments.push_back({.number = number, .kind = kind, .view = SegmentView::of(builder->finish())});
 }

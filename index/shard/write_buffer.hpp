@@ -32,7 +32,7 @@ class WriteBuffer {
   /// Comes before the batch's writes are added.
   void hold(std::shared_ptr<const WriteBatch> batch);
   /// Adds a write of the batch that was held last. It supersedes the buffer's earlier write of that id.
-  void add(std::uint32_t write, const Stamp& stamp);
+  void add(std::uint32_t write, const Stamp& stamp, std::int64_t first_seq_no);
 
   std::optional<Slot> find(std::string_view id, std::uint64_t hash) const;
   LastWrite at(Slot slot) const;
@@ -51,6 +51,7 @@ class WriteBuffer {
     std::uint32_t write;
     bool superseded;
     Stamp stamp;
+    std::int64_t first_seq_no;
   };
 
   struct HashedId {

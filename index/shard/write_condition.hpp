@@ -14,6 +14,8 @@ struct LastWrite {
   Stamp stamp;
   /// Whether it left a tombstone rather than a document.
   bool deleted = false;
+  /// See `Segment::first_seq_no`. Each copy derives it from the order of the writes, so no log holds it.
+  std::int64_t first_seq_no = 0;
 };
 
 /// What must hold of an id for a write to go ahead.

@@ -169,6 +169,17 @@ class Expiry(SummaryTest):
         self.write("log-1", events(11, 90))
         self.assert_sums_up(events(101))
 
+    def test_a_new_document_that_comes_twice_beside_a_delete_counts_once(self):
+        self.begin()
+        self.ok("POST", f"{PATH}/_stop")
+        self.expire("log-1", 50)
+        self.write("log-1", events(20, 90))
+        self.write("log-1", events(10, 100))
+        self.ok("POST", "/log-1/_forcemerge?max_num_segments=1")
+        self.ok("POST", "/log-1/_update/109", {"doc": {"user": "u109"}, "detect_noop": False})
+        self.server.restart(signal.SIGKILL)
+        self.assert_sums_up(events(110))
+
     def test_a_transform_of_the_first_release_goes_on(self):
         self.server.stop()
         shutil.rmtree(self.server.data)
@@ -307,7 +318,9 @@ class Model(SummaryTest):
             if index not in live:
                 self.create(index, FIELDS, shards=rng.randint(1, 3))
                 live[index] = set()
-            write(index, [next(numbers) for _ in range(count)])
+            ns = [next(numbers) for _ in range(count)]
+            write(index, ns)
+            self.write(index, [counted[n] for n in rng.sample(ns, rng.randint(1, count))])
 
         add("log-0", 40)
         self.define(page_size=rng.choice([1, 3]))

@@ -1,10 +1,8 @@
 // `_census`, for transforms: counts of all of each index's documents, whatever the query, from which a transform tells
 // whether some were deleted or replaced. The result is an object by the indices' UUIDs, with these members:
 //
-// - `docs`, `unchanged`: the documents that were written up to the checkpoints `until`, and up to `since`;
-// - `balance`: the number of writes less the sum of the documents' versions. A write that adds or replaces a document
-//   adds one to both, so only deletes and external versions move it;
-// - `spent`: the writes after `since` that are no live document;
+// - `docs`, `carried`: the documents that were created up to the checkpoints `until`, and up to `since`;
+// - `unchanged`: those that were last written up to `since`;
 // - `behind`: the shards that lack writes up to `until`;
 // - `multi_valued`: the shards in which one of `fields` may have several values for a document.
 
@@ -21,32 +19,15 @@
 namespace troupe::aggs {
 namespace {
 
-constexpr std::array census_counts = {"docs", "unchanged", "balance", "spent", "behind", "multi_valued"};
+constexpr std::array census_counts = {"docs", "carried", "unchanged", "behind", "multi_valued"};
 
-std::uint64_t count_written_up_to(const SegmentView& segment, std::int64_t seq_no) {
-  const Column& seq_nos = segment.segment->field(meta_field::seq_no)->column();
-  if (seq_nos.bounds().max <= seq_no) return segment.live_count;
+/// `up_to` is `created_up_to` or `written_up_to`.
+std::uint64_t count_up_to(const SegmentView& segment, decltype(written_up_to)& up_to, std::int64_t seq_no) {
+  if (segment.segment->field(meta_field::seq_no)->column().bounds().max <= seq_no) return segment.live_count;
   std::uint64_t count = 0;
-  for (DocId base = 0; base < segment.segment->doc_count(); base += DocWindow::size, checkpoint()) {
-    DocWindow docs = segment.live_window(base);
-    seq_nos.keep_range({INT64_MIN, seq_no}, docs);
-    count += docs.count();
-  }
+  for (DocId base = 0; base < segment.segment->doc_count(); base += DocWindow::size, checkpoint())
+    count += up_to(*segment.segment, seq_no, segment.live_window(base)).count();
   return count;
-}
-
-/// It wraps.
-std::uint64_t sum_of_versions(const SegmentView& segment) {
-  const Column& versions = segment.segment->field(meta_field::version)->column();
-  if (const ValueBounds all = versions.bounds(); all.min == all.max)
-    return static_cast<std::uint64_t>(all.min) * segment.live_count;
-  std::uint64_t sum = 0;
-  DocBuffer docs;
-  for (DocId base = 0; base < segment.segment->doc_count(); base += DocWindow::size, checkpoint()) {
-    for (const DocId doc : std::span(docs.data(), segment.live_window(base).to_docs(docs)))
-      sum += static_cast<std::uint64_t>(versions.value(versions.slice(doc).begin));
-  }
-  return sum;
 }
 
 class CensusCollector final : public Collector {
@@ -59,21 +40,19 @@ class CensusCollector final : public Collector {
   AggregationTable build(Owners /*owners*/) override {
     const Snapshot& snapshot = shard_.snapshot();
     std::uint64_t docs = 0;
+    std::uint64_t carried = 0;
     std::uint64_t unchanged = 0;
-    auto balance = static_cast<std::uint64_t>(snapshot.last_seq_no() + 1);
     bool multi_valued = false;
     for (const SegmentView& segment : snapshot.segments()) {
       if (segment.live_count == 0) continue;
-      docs += count_written_up_to(segment, writes_.until);
-      unchanged += count_written_up_to(segment, writes_.since);
-      balance -= sum_of_versions(segment);
+      docs += count_up_to(segment, created_up_to, writes_.until);
+      carried += count_up_to(segment, created_up_to, writes_.since);
+      unchanged += count_up_to(segment, written_up_to, writes_.since);
       multi_valued |= std::ranges::any_of(fields_, [&](const std::string& name) { return has_several(segment, name); });
     }
-    const auto later_writes = static_cast<std::uint64_t>(snapshot.last_seq_no() - writes_.since);
-    const std::uint64_t spent = later_writes - (snapshot.live_count() - unchanged);
     const bool behind = snapshot.last_seq_no() < writes_.until;
     return {.sketches = {shard_.index().uuid},
-            .counts = {docs, unchanged, balance, spent, behind ? 1U : 0U, multi_valued ? 1U : 0U}};
+            .counts = {docs, carried, unchanged, behind ? 1U : 0U, multi_valued ? 1U : 0U}};
   }
 
  private:

@@ -1,10 +1,10 @@
 // `_partials`, for transforms: what a bucket's documents add up to in each index. The result is an object by the
 // indices' UUIDs, with these members:
 //
-// - `live`: a `Partial` of the sub-aggregations, over the documents that were written up to the checkpoints `until`;
-// - `unchanged`: the number of those that were written up to `since`;
-// - `carried`, for the indices that the option of that name lists: a `Partial` over the unchanged documents and those
-//   that have replaced an earlier version.
+// - `live`: a `Partial` of the sub-aggregations, over the documents that were created up to the checkpoints `until`;
+// - `unchanged`: the number of those that were last written up to `since`;
+// - `carried`, for the indices that the option of that name lists: a `Partial` over those that were created up to
+//   `since`.
 
 #include <algorithm>
 #include <array>
@@ -33,16 +33,10 @@ class PartialsCollector final : public SlotCollector {
   void collect(const Block& block) override {
     grow(docs_, block.owner_limit(), scope_.memory);
     const Segment& segment = *block.segment().segment;
-    const Column& seq_nos = segment.field(meta_field::seq_no)->column();
-    std::array<DocWindow, 3> windows{block.window(), block.window(), block.window()};
-    seq_nos.keep_range({INT64_MIN, writes_.until}, windows[live_slot]);
-    seq_nos.keep_range({INT64_MIN, writes_.since}, windows[unchanged_slot]);
-    if (with_carried_) {
-      segment.field(meta_field::version)->column().keep_range({2, INT64_MAX}, windows[carried_slot]);
-      windows[carried_slot].unite(windows[unchanged_slot]);
-    } else {
-      windows[carried_slot].clear();
-    }
+    const DocWindow& all = block.window();
+    const std::array windows{created_up_to(segment, writes_.until, all),
+                             with_carried_ ? created_up_to(segment, writes_.since, all) : DocWindow(all.base),
+                             written_up_to(segment, writes_.since, all)};
     for (std::uint32_t place = 0; place < block.size(); ++place) {
       SlotDocs& docs = docs_[block.owner_at(place)];
       for (std::size_t slot = 0; slot < docs.size(); ++slot)

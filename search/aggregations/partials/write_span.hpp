@@ -35,4 +35,19 @@ struct WriteSpan {
   Json until;
 };
 
+/// Keeps those of the root documents `docs` that were last written up to `seq_no`.
+inline DocWindow written_up_to(const Segment& segment, std::int64_t seq_no, DocWindow docs) {
+  segment.field(meta_field::seq_no)->column().keep_range({INT64_MIN, seq_no}, docs);
+  return docs;
+}
+
+/// Keeps those that existed by then, though they may have been replaced since.
+inline DocWindow created_up_to(const Segment& segment, std::int64_t seq_no, DocWindow docs) {
+  const DocWindow unchanged = written_up_to(segment, seq_no, docs);
+  docs.subtract(unchanged);
+  docs.keep_if([&](DocId doc) { return segment.first_seq_no(doc) <= seq_no; });
+  docs.unite(unchanged);
+  return docs;
+}
+
 }  // namespace troupe::aggs

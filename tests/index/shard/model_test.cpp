@@ -30,6 +30,15 @@ History documents_at(History history, std::int64_t seq_no) {
   return live;
 }
 
+/// The first write of the id since its last delete.
+std::int64_t first_seq_no_of(const History& history, const std::string& id) {
+  std::int64_t first = -1;
+  for (const auto& [written, write] : history) {
+    if (written == id && (first < 0 || write.source.empty())) first = write.source.empty() ? -1 : write.stamp.seq_no;
+  }
+  return first;
+}
+
 std::optional<std::int64_t> version_after(const StoredDocument* last, const WriteCondition& condition) {
   const bool exists = last != nullptr && !last->source.empty();
   const std::int64_t version = last != nullptr ? last->stamp.version : 0;
@@ -190,6 +199,8 @@ class ModelRun {
     ASSERT_EQ(outcome.previous.has_value(), last != nullptr);
     EXPECT_TRUE(last == nullptr ||
                 (outcome.previous->stamp == last->stamp && outcome.previous->deleted == last->source.empty()));
+    EXPECT_TRUE(last == nullptr || last->source.empty() ||
+                outcome.previous->first_seq_no == first_seq_no_of(history_, write.id));
     const auto version = version_after(last, write.condition);
     ASSERT_EQ(outcome.stamp.has_value(), version.has_value());
     if (!version) return;
