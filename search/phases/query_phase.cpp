@@ -190,28 +190,33 @@ void QueryPhase::search_window(const SegmentView& segment, DocId base) {
   }
 
   DocWindow docs = segment.live_window(base);
-  if (post_filter_ != nullptr && aggregations_ == nullptr)
-    post_filter_scorer_ ? post_filter_scorer_->match(docs) : docs.clear();
-  if (visiting && promising && scored_ && scorer_->approximates() && !request_.visits_all_matches()) {
+  if (visiting && promising && scored_ && scorer_->approximates() && !request_.visits_all_matches() &&
+      post_filter_ == nullptr) {
     // Telling whether a phrase matches costs as much as scoring it, so one pass does both.
     scorer_->top(docs, 0, lazily(found_));
     result_.matches += found_->size;
     found_->keep_at_least(min_score);
     return collect_scored();
   }
-  if (visiting) visit_matches(segment, docs);
-  if (promising && !docs.none()) find_hits(segment, docs, visiting);
+  // A post filter sees only the query's matches, and only what it keeps is scored: a script may fail on the others.
+  const bool matched = visiting || post_filter_ != nullptr;
+  if (matched) scorer_->match(docs);
+  visiting ? visit_matches(segment, docs) : apply_post_filter(docs);
+  if (promising && !docs.none()) find_hits(segment, docs, matched);
+}
+
+void QueryPhase::apply_post_filter(DocWindow& docs) {
+  if (post_filter_ != nullptr && !docs.none()) post_filter_scorer_ ? post_filter_scorer_->match(docs) : docs.clear();
 }
 
 void QueryPhase::visit_matches(const SegmentView& segment, DocWindow& docs) {
-  scorer_->match(docs);
   if (!request_.visits_all_matches()) {
+    apply_post_filter(docs);
     result_.matches += docs.count();
     return;
   }
   DocWindow aggregated = docs;
-  if (post_filter_ != nullptr && aggregations_ != nullptr)
-    post_filter_scorer_ ? post_filter_scorer_->match(docs) : docs.clear();
+  apply_post_filter(docs);
   if (request_.terminate_after != 0 && result_.matches + docs.count() > request_.terminate_after) {
     std::uint64_t seen = result_.matches;
     DocWindow early(docs.base);

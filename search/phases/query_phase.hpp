@@ -61,6 +61,7 @@ class QueryPhase {
 
   void search_segment(const SegmentView& segment);
   void search_window(const SegmentView& segment, DocId base);
+  void apply_post_filter(DocWindow& docs);
   /// Takes all matches of a window. Leaves in `docs` those that hits may come from.
   void visit_matches(const SegmentView& segment, DocWindow& docs);
   /// `matched` tells whether `docs` are known to match.

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "search/scoring/conjunction_scorer.hpp"
 #include "search/scoring/filter_scorers.hpp"
 #include "search/scoring/score_sums.hpp"
+#include "search/scoring/weights.hpp"
 
 namespace troupe {
 namespace {
@@ -37,6 +39,67 @@ class MinScoreScorer final : public Scorer {
   std::unique_ptr<ScoredDocs> scored_;
 };
 
+/// Unlike a conjunction, which asks its cheapest clause first, it never shows `query` what `filter` rejects.
+class ScreenedScorer final : public Scorer {
+ public:
+  ScreenedScorer(ScorerPtr query, ScorerPtr filter) : query_(std::move(query)), filter_(std::move(filter)) {}
+
+  void match(DocWindow& docs) override {
+    if (screen(docs)) query_->match(docs);
+  }
+  void score(std::span<const DocId> docs, float* scores) override {
+    top(DocWindow::of(docs), 0, lazily(scored_));
+    scored_->scores_of(docs, scores);
+  }
+  std::uint64_t cost() const override { return std::min(query_->cost(), filter_->cost()); }
+  DocId next_candidate(DocId from) override {
+    return next_common_candidate(std::array{filter_.get(), query_.get()}, from, pacer_);
+  }
+  void approximate(DocWindow& docs) override {
+    if (screen(docs)) query_->approximate(docs);
+  }
+  bool approximates() const override { return query_->approximates(); }
+  float max_score(DocId base) override { return query_->max_score(base); }
+  void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override {
+    out.size = 0;
+    if (DocWindow docs = candidates; screen(docs)) query_->top(docs, min_score, out);
+  }
+
+ private:
+  bool screen(DocWindow& docs) {
+    filter_->match(docs);
+    return !docs.none();
+  }
+
+  ScorerPtr query_;
+  ScorerPtr filter_;
+  std::unique_ptr<ScoredDocs> scored_;
+  Pacer pacer_;
+};
+
+class ScreenedWeight final : public Weight {
+ public:
+  ScreenedWeight(WeightPtr query, WeightPtr filter)
+      : query_(std::move(query)),
+        filter_(std::move(filter)),
+        shown_(bool_weight({.must = {query_}, .filter = {filter_}})) {}
+
+  ScorerPtr scorer(const SegmentView& segment) const override {
+    ScorerPtr filter = filter_->scorer(segment);
+    ScorerPtr query = filter == nullptr ? nullptr : query_->scorer(segment);
+    if (query == nullptr || filter->count() == segment.segment->doc_count()) return query;
+    return std::make_unique<ScreenedScorer>(std::move(query), std::move(filter));
+  }
+  std::string describe() const override { return shown_->describe(); }
+  Explanation explain(const SegmentView& segment, DocId doc) const override { return shown_->explain(segment, doc); }
+  void visit(TermVisitor& visitor) const override { shown_->visit(visitor); }
+
+ private:
+  WeightPtr query_;
+  WeightPtr filter_;
+  WeightPtr shown_;
+};
+
 /// Deals documents out by the hash of their first value, which stays the same from one snapshot to the next.
 class SliceScorer final : public ConstantScorer {
  public:
@@ -64,6 +127,10 @@ class SliceScorer final : public ConstantScorer {
 };
 
 }  // namespace
+
+WeightPtr screened_weight(WeightPtr query, WeightPtr filter) {
+  return std::make_shared<ScreenedWeight>(std::move(query), std::move(filter));
+}
 
 WeightPtr min_score_weight(WeightPtr query, float min_score) {
   std::string description = query->describe();

@@ -6,6 +6,9 @@
 
 namespace troupe {
 
+/// The matches of `query` among those of `filter`. The query runs on no other document, so that not even the error of a
+/// script can tell of one.
+WeightPtr screened_weight(WeightPtr query, WeightPtr filter);
 /// The matches of `query` that score at least `min_score`.
 WeightPtr min_score_weight(WeightPtr query, float min_score);
 /// The shard's documents that belong to the slice. As in OpenSearch, slices are whole shards while there are enough.

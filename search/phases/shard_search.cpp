@@ -82,10 +82,8 @@ void ShardSearch::weigh() {
            : request.query      ? request.query->weigh(shard_, scoring)
                                 : all_weight(scoring.boost);
   std::vector<WeightPtr> limits;
-  if (filtered) {
-    query_ = bool_weight(
-        {.must = {query_}, .filter = {limits.emplace_back(weigh_aside(*filter->second, shard_, Scoring::none()))}});
-  }
+  if (filtered)
+    query_ = screened_weight(query_, limits.emplace_back(weigh_aside(*filter->second, shard_, Scoring::none())));
   matcher_ = query_;
   if (request.slice) {
     matcher_ = bool_weight({.must = {query_}, .filter = {limits.emplace_back(slice_weight(*request.slice, shard_))}});

@@ -2,6 +2,18 @@
 
 namespace troupe {
 
+DocId next_common_candidate(std::span<Scorer* const> scorers, DocId from, Pacer& pacer) {
+  // Until all agree on a window.
+  for (DocId agreed = no_more_docs; DocWindow::base_of(from) != agreed; pacer.tick(scorers.size())) {
+    agreed = DocWindow::base_of(from);
+    for (Scorer* scorer : scorers) {
+      from = scorer->next_candidate(from);
+      if (from == no_more_docs) return from;
+    }
+  }
+  return from;
+}
+
 ConjunctionScorer::ConjunctionScorer(Clauses clauses, DocId doc_count) : clauses_(std::move(clauses)) {
   const auto by_cost = [](const auto& scorer) { return scorer->cost(); };
   for (std::vector<ScorerPtr>* list : {&clauses_.must, &clauses_.filter}) {
@@ -46,24 +58,11 @@ void ConjunctionScorer::apply_filters(std::size_t first, DocWindow& docs) {
 }
 
 void ConjunctionScorer::score(std::span<const DocId> docs, float* scores) {
-  ScoredDocs& scored = lazily(scored_);
-  top(DocWindow::of(docs), 0, scored);
-  for (std::size_t i = 0, k = 0; i < docs.size(); ++i) {
-    scores[i] = k < scored.size && scored.docs[k] == docs[i] ? scored.scores[k++] : no_match;
-  }
+  top(DocWindow::of(docs), 0, lazily(scored_));
+  scored_->scores_of(docs, scores);
 }
 
-DocId ConjunctionScorer::next_candidate(DocId from) {
-  // Until all agree on a window.
-  for (DocId agreed = no_more_docs; DocWindow::base_of(from) != agreed; pacer_.tick(required_.size())) {
-    agreed = DocWindow::base_of(from);
-    for (Scorer* scorer : required_) {
-      from = scorer->next_candidate(from);
-      if (from == no_more_docs) return from;
-    }
-  }
-  return from;
-}
+DocId ConjunctionScorer::next_candidate(DocId from) { return next_common_candidate(required_, from, pacer_); }
 
 float ConjunctionScorer::max_score(DocId base) {
   double sum = 0;

@@ -8,6 +8,9 @@
 
 namespace troupe {
 
+/// `Scorer::next_candidate` for documents that must match all of `scorers`.
+DocId next_common_candidate(std::span<Scorer* const> scorers, DocId from, Pacer& pacer);
+
 /// Matches what all its required clauses match and its excluded one does not, rarest clause first.
 ///
 /// For the best hits, the rarest scoring clause proposes documents that could make it if all others gave their bound;

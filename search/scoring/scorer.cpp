@@ -10,6 +10,11 @@ void ScoredDocs::keep_at_least(float min_score) {
   size = compact_scores(min_score, docs.data(), {scores.data(), size});
 }
 
+void ScoredDocs::scores_of(std::span<const DocId> wanted, float* out) const {
+  for (std::size_t i = 0, next = 0; i < wanted.size(); ++i)
+    out[i] = next < size && docs[next] == wanted[i] ? scores[next++] : no_match;
+}
+
 void ScoredDocs::keep_within(const DocWindow& window) {
   if (size > DocWindow::word_count && window.count() == DocWindow::size) return;
   std::uint32_t kept = 0;

@@ -22,6 +22,8 @@ struct ScoredDocs {
   void keep_at_least(float min_score);
   /// Drops the documents that are not in `window`.
   void keep_within(const DocWindow& window);
+  /// The score of each of `wanted`, which ascend and include all of these; `no_match` for the others.
+  void scores_of(std::span<const DocId> wanted, float* out) const;
 
   DocBuffer docs;
   std::array<float, DocWindow::size + 64> scores;

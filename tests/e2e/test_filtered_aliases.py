@@ -93,12 +93,39 @@ class FilteredAliasTest(ServerTest):
                                    f"north{rng.randrange(len(FILTERS))}")
 
     def test_the_default_background_is_the_aliases_documents(self):
-        for kind, field in (("significant_terms", "item"), ("significant_terms", "price"), ("significant_text", "note")):
-            body = {"query": QUERIES[1], "aggs": {"a": {kind: {"field": field, "min_doc_count": 1}}}}
-            found = self.search("north0", body)["aggregations"]["a"]
-            body["aggs"]["a"][kind]["background_filter"] = {"match_all": {}}
-            self.assertEqual(found, self.search("own", body)["aggregations"]["a"])
-            self.assertEqual(found["bg_count"], 80)
+        aggs = {field: {kind: {"field": field, "min_doc_count": 1}} for kind, field in
+                (("significant_terms", "item"), ("significant_terms", "price"), ("significant_text", "note"))}
+        sellers = {"significant_terms": {"field": "offers.seller", "min_doc_count": 1, "chi_square": {}}}
+        aggs["offers"] = {"nested": {"path": "offers"}, "aggs": {"sellers": sellers}}
+        self.assert_as_own({"query": QUERIES[1], "aggs": aggs}, lambda reply: reply["aggregations"])
+
+    def test_no_script_runs_on_another_document(self):
+        def scripted(field):
+            """Each fails on a document of the other shop."""
+            check = f"if (doc['{field}'].value >= 700) throw new IllegalStateException('south'); "
+            return [{"script": {"script": check + "return true"}},
+                    {"script_score": {"query": QUERIES[0], "script": check + "return 1", "min_score": 0.5}},
+                    {"terms_set": {"item": {"terms": WORDS["south"], "minimum_should_match_script": {"source": check + "return 1"}}}}]
+
+        queries = scripted("price") + [{"nested": {"path": "offers", "query": query}} for query in scripted("offers.size")]
+        rare = {"terms": {"item": [WORDS["south"][0], WORDS["north"][0]]}}
+        queries += [{"bool": {occur: [query, rare]}} for query in queries for occur in ("filter", "should", "must_not")]
+        for n, query in enumerate(queries):
+            for body in ({"query": query}, {"post_filter": query}, {"post_filter": query, "track_total_hits": False},
+                         {"query": query, "size": 0, "aggs": {"a": {"filter": query}}}):
+                for alias in range(n % 2, len(FILTERS), 2):
+                    self.assert_as_own(body | {"sort": "at"}, lambda reply: reply["hits"], f"north{alias}")
+
+    def test_a_script_sees_only_what_the_other_clauses_let_through(self):
+        fails = "1 / (doc['{}'].value < 700 ? 1 : 0)"
+        script, inner = (fails.format(field) + " > 0" for field in ("price", "offers.size"))
+        score = {"script_score": {"query": QUERIES[0], "script": fails.format("price")}}
+        nested = {"nested": {"path": "offers", "query": {"bool": {"filter": [
+            {"script": {"script": inner}}, {"terms": {"offers.seller": WORDS["north"] + WORDS["south"][:1]}}]}}}}
+        for total in True, False:
+            for body in ({"query": FILTERS[0], "post_filter": {"script": {"script": script}}},
+                         {"query": score, "post_filter": FILTERS[0]}, {"query": {"bool": {"filter": [nested, FILTERS[0]]}}}):
+                self.assertEqual(len(self.ids("all", body | {"size": 200, "track_total_hits": total})), 80, body)
 
     def test_suggesters_offer_nothing_of_other_documents(self):
         term = {"field": "note", "suggest_mode": "always", "max_term_freq": 1000}

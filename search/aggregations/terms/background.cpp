@@ -21,7 +21,7 @@ void Background::survey() {
   ShardScope& scope = values_.scope;
   size_ = 0;
   for (const SegmentView& segment : scope.shard.visible().segments()) {
-    if (!listed_) *size_ += scope.shard.restricted() ? segment.live_count : segment.segment->doc_count();
+    if (!listed_) *size_ += scope.shard.restricted() ? live_doc_count(segment) : segment.segment->doc_count();
     if (!listed_ || !from_postings_) continue;
     scope.memory.add(segment.segment->doc_count() / 8);
     matched_.emplace_back(segment.segment->doc_count());

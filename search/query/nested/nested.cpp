@@ -38,14 +38,9 @@ class ParentScorer final : public Scorer {
   ParentScorer(ScorerPtr child, NestedLevel parents, NestedLevel children, ChildScores mode)
       : child_(std::move(child)), parents_(parents), children_(children), mode_(mode) {}
 
-  void match(DocWindow& docs) override {
-    DocWindow found(docs.base);
-    for_each_child_window(docs, [&](DocWindow& children) {
-      child_->match(children);
-      children.for_each([&](DocId child) { found.set(parent_of(child)); });
-    });
-    docs = found;
-  }
+  void match(DocWindow& docs) override { keep_parents(docs, &Scorer::match); }
+  void approximate(DocWindow& docs) override { keep_parents(docs, &Scorer::approximate); }
+  bool approximates() const override { return child_->approximates(); }
 
   void score(std::span<const DocId> docs, float* scores) override {
     tallies_.assign(docs.size(), {});
@@ -67,6 +62,15 @@ class ParentScorer final : public Scorer {
   }
 
  private:
+  void keep_parents(DocWindow& docs, void (Scorer::*keep_children)(DocWindow&)) {
+    DocWindow found(docs.base);
+    for_each_child_window(docs, [&](DocWindow& children) {
+      (*child_.*keep_children)(children);
+      children.for_each([&](DocId child) { found.set(parent_of(child)); });
+    });
+    docs = found;
+  }
+
   /// For children that ascend; it spares a search for all but a parent's first.
   DocId parent_of(DocId child) {
     if (child >= parent_) parent_ = parents_.ancestor_of(child);

@@ -21,9 +21,7 @@ class FunctionScorer final : public Scorer {
 
   void score(std::span<const DocId> docs, float* scores) override {
     top(DocWindow::of(docs), 0, *matches_);
-    for (std::size_t i = 0, next = 0; i < docs.size(); ++i) {
-      scores[i] = next < matches_->size && matches_->docs[next] == docs[i] ? matches_->scores[next++] : no_match;
-    }
+    matches_->scores_of(docs, scores);
   }
 
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override {
