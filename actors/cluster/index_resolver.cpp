@@ -39,7 +39,7 @@ class Resolution {
 
     if (!exists(name)) return;
     if (const auto index = state_.indices.find(name); index != state_.indices.end()) {
-      reached_[index->first].emplace();
+      reach(index->first, {});
     } else {
       named_aliases_.insert(state_.aliases.find(name)->first);
     }
@@ -47,10 +47,11 @@ class Resolution {
 
   std::vector<IndexTarget> finish() {
     for (const std::string_view alias : named_aliases_) {
-      for (const std::string& index : state_.aliases.find(alias)->second) reached_[index].insert(alias);
+      for (const std::string& index : state_.aliases.find(alias)->second) reach(index, alias);
     }
     std::vector<IndexTarget> targets;
     for (const auto& [name, ways] : reached_) {
+      if (excluded_.contains(name)) continue;
       const IndexEntry& index = state_.indices.find(name)->second;
       if (index.metadata->closed && options_.forbid_closed) {
         if (options_.ignore_unavailable) continue;
@@ -65,6 +66,11 @@ class Resolution {
  private:
   /// The aliases through which an index is reached; the empty name stands for its own.
   using Ways = std::set<std::string_view>;
+
+  void reach(std::string_view index, std::string_view alias) {
+    reached_[index].insert(alias);
+    excluded_.erase(index);
+  }
 
   /// Whether the name is that of an index, or of an alias that counts. If not, throws unless that is to be ignored.
   bool exists(std::string_view name) const {
@@ -82,10 +88,11 @@ class Resolution {
     const auto visit = [&](const IndexMetadata& index, std::string_view alias) {
       matched = true;
       if (excluding) {
-        reached_.erase(index.name);
+        reached_[index.name].erase(alias);
+        excluded_.insert(index.name);
         named_aliases_.erase(alias);
       } else if (index.closed ? options_.expand_closed : options_.expand_open) {
-        reached_[index.name].insert(alias);
+        reach(index.name, alias);
       }
     };
     for (const auto& [name, index] : state_.indices) {
@@ -143,6 +150,8 @@ class Resolution {
   const IndicesOptions& options_;
   /// By the name of the index.
   std::map<std::string_view, Ways> reached_;
+  /// The indices that a wildcard has excluded. Their other ways count again if a later name reaches them.
+  std::set<std::string_view> excluded_;
   /// Kept whole until the end: an exclusion removes an index from a wildcard's matches, but not from these.
   std::set<std::string_view> named_aliases_;
   bool wildcard_seen_ = false;

@@ -22,6 +22,10 @@ def steps():
         yield from indexed(P + index, [{"shop": shop} for shop in ("north", "south", "west")], {"shop": {"type": "keyword"}})
     for alias, (index, shop) in ALIASES.items():
         yield Step("PUT", f"/{P}{index}/_alias/{P}{alias}", {"filter": {"term": {"shop": shop}}})
+    for again in ("a-north", "a-n*", "i1"):
+        yield search(["a-*", "-a-s*", again])
+        yield search(["a-*", "-a-n*", "a-west", "-a-w*", again, "b*"])
+    yield search(["a-*", "b-*", "-a-w*", "-a-n*", "a-west"])
     rng = random.Random(1)
     for _ in range(80):
         # Each index keeps a way to it, or is excluded itself: the other cases follow below.
