@@ -40,43 +40,46 @@ Json leaders_of(const std::string& field, const std::string& sum_field, std::int
   return leaders;
 }
 
-/// The factors by the terms that the index holds for their keywords, which a normalizer may have changed.
-std::map<std::string, double> factors_by_term(const QueryScope& scope, const std::string& field,
-                                              const std::vector<KeywordWeight>& weights) {
+/// The weights by the terms that the index holds for their keywords, which a normalizer may have changed.
+std::map<std::string, const KeywordWeight*> weights_by_term(const QueryScope& scope, const std::string& field,
+                                                            const std::vector<KeywordWeight>& weights) {
   std::vector<std::string> keywords(weights.size());
   std::ranges::transform(weights, keywords.begin(), &KeywordWeight::keyword);
   const std::vector<std::set<std::string>> terms = scope.terms_of(field, keywords);
-  std::map<std::string, double> factors;
+  std::map<std::string, const KeywordWeight*> by_term;
   for (std::size_t i = 0; i < weights.size(); ++i) {
     for (const std::string& term : terms[i]) {
-      if (!factors.emplace(term, weights[i].factor).second) throw illegal_argument("--weight names [{}] twice", term);
+      if (!by_term.emplace(term, &weights[i]).second) throw illegal_argument("--weight names [{}] twice", term);
     }
   }
-  return factors;
+  return by_term;
 }
 
 /// The server ranks the weighted terms and the others apart. A factor applies to a whole bucket, so the best of both
 /// lists are the best of all.
 Json::Array weighted_buckets(const QueryScope& scope, const TopCommandOptions& options, const std::string& field,
                              const std::vector<KeywordWeight>& weights) {
-  const std::map<std::string, double> factors = factors_by_term(scope, field, weights);
+  const auto by_term = weights_by_term(scope, field, weights);
   Json terms = Json::array();
-  for (const auto& [term, factor] : factors) terms.push_back(term);
+  for (const auto& [term, weight] : by_term) terms.push_back(term);
   Json body = Json::object({{"size", 0}});
   (body["aggs"]["others"] = leaders_of(field, options.sum_field, options.size))["terms"]["exclude"] = terms;
-  (body["aggs"]["weighted"] = leaders_of(field, options.sum_field, std::ssize(factors)))["terms"]["include"] = terms;
+  (body["aggs"]["weighted"] = leaders_of(field, options.sum_field, std::ssize(by_term)))["terms"]["include"] = terms;
   Json found = std::move(scope.search(std::move(body))["aggregations"]);
 
   Json::Array buckets = std::move(found["others"]["buckets"].items());
   std::ranges::move(found["weighted"]["buckets"].items(), std::back_inserter(buckets));
-  std::map<std::string, double> unused = factors;
+  std::set<const KeywordWeight*> used;
   for (Json& bucket : buckets) {
     const double total = (options.sum_field.empty() ? bucket["doc_count"] : bucket["total"]["value"]).as_double();
-    const auto factor = unused.extract(bucket["key"].string());
-    bucket["total"]["value"] = factor.empty() ? total : total * factor.mapped();
+    const auto found = by_term.find(bucket["key"].string());
+    if (found != by_term.end()) used.insert(found->second);
+    bucket["total"]["value"] = found == by_term.end() ? total : total * found->second->factor;
   }
-  for (const auto& [term, factor] : unused)
-    fmt::print(stderr, "troupe: --weight has no effect on [{}]: no document has it\n", printable(term));
+  for (const KeywordWeight& weight : weights) {
+    if (!used.contains(&weight))
+      fmt::print(stderr, "troupe: --weight has no effect on [{}]: no document has it\n", printable(weight.keyword));
+  }
   std::ranges::sort(buckets, {}, [](const Json& bucket) {
     return std::pair(-bucket.find("total")->find("value")->as_double(), std::string_view(bucket.find("key")->string()));
   });

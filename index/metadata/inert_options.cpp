@@ -42,7 +42,7 @@ constexpr Setting inert_index_settings[] = {
     {"index.analysis.filter.*.consume_all_tokens", takes::flag, "", at_rest},
     {"index.analysis.tokenizer.*.buffer_size", takes::from(0), "", at_rest},
 
-    {"index.store.type", takes::one_of("fs,hybridfs,mmapfs,niofs,simplefs"), "", at_rest},
+    {"index.store.type", takes::one_of("fs,hybridfs,mmapfs,niofs,simplefs,"), "", at_rest},
     {"index.store.preload", takes::list, "", at_rest},
     {"index.compound_format", takes::text},
     {"index.load_fixed_bitset_filters_eagerly", takes::flag, "", at_rest},

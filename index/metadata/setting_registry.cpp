@@ -1,6 +1,7 @@
 #include "index/metadata/setting_registry.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 
@@ -31,7 +32,7 @@ void check_real_setting(std::string_view name, const std::string& text, const Se
 }
 
 bool is_choice(const std::string& text, const SettingType& type) {
-  const std::vector<std::string> choices = split_list(type.choices);
+  const std::vector<std::string> choices = absl::StrSplit(std::string(type.choices), ',');
   return std::ranges::count(choices, text) + std::ranges::count(choices, absl::AsciiStrToLower(text)) > 0;
 }
 

@@ -215,7 +215,7 @@ def settings():
         yield Step("DELETE", "/options-settings?ignore_unavailable=true")
 
     for chosen in (
-        {"merge.policy.segments_per_tier": 20, "merge.scheduler.max_thread_count": 1, "store.type": "niofs"},
+        {"merge.policy.segments_per_tier": 20, "merge.scheduler.max_thread_count": 1, "store.type": "niofs"}, {"store.type": ""},
         {"routing.allocation.total_shards_per_node": -1, "append_only.enabled": False, "default_pipeline": "_none"},
         {"search.slowlog.threshold.fetch.warn": "1s", "indexing.slowlog.source": 100, "shard.check_on_startup": True},
         {"routing.allocation.require._name": "", "auto_expand_replicas": "1-all"},
