@@ -145,8 +145,8 @@ TEST(Painless, BoundsValuesThatHoldThemselves) {
        {"def l = []; l.add([l]); l", "def l = []; l.add(l); l.hashCode()", "def a = []; def b = [a]; a.add(b); a == b",
         "def s = [1].stream(); for (int i = 0; i < 99999; i++) s = s.map(x -> x); s.findFirst()",
         "def c = Comparator.naturalOrder(); for (int i = 0; i < 99999; i++) c = c.reversed(); c.compare(1, 2)",
-        "def c = Collectors.toList(); for (int i = 0; i < 99999; i++) c = Collectors.mapping(x -> x, c); "
-        "[1].stream().collect(c)",
+        ("def c = Collectors.toList(); for (int i = 0; i < 99999; i++) c = Collectors.mapping(x -> x, c); "
+         "[1].stream().collect(c)"),
         "def o = 1; for (int i = 0; i < 99999; i++) o = Optional.of(o); o"}) {
     EXPECT_THAT(outcome(source), HasSubstr("contains itself")) << source;
   }

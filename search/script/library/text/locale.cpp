@@ -45,7 +45,7 @@ Value new_locale(const Call& c) {
 Value locale_for_tag(const Call& c) {
   std::string_view rest = c.text(0);
   const auto take = [&](bool (*fits)(std::string_view)) {
-    const std::string subtag(rest.substr(0, rest.find('-')));
+    std::string subtag(rest.substr(0, rest.find('-')));
     if (!fits(subtag)) return std::string();
     rest.remove_prefix(std::min(rest.size(), subtag.size() + 1));
     return subtag;
