@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS troupe COMPONENT program)
-install(FILES README.md LICENSE TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 install(DIRECTORY sample DESTINATION ${CMAKE_INSTALL_DATADIR}/troupe COMPONENT program)
 
