@@ -40,14 +40,17 @@ void HitRewriter::set_version(BulkItem& item, std::optional<std::int64_t> versio
 }
 
 bool HitRewriter::run_script(const ScrolledHit& hit, BulkItem& item) {
+  // OpenSearch reads a hit's version only to copy it.
+  const bool copies_version =
+      rewrite_.kind == Rewrite::Kind::reindex && rewrite_.destination.version_type != VersionType::internal;
   const Json before = Json::object({{"_index", hit.index},
                                     {"_id", hit.id},
-                                    {"_version", hit.document.stamp.version},
+                                    {"_version", copies_version ? hit.document.stamp.version : -1},
                                     {"_routing", hit.document.routing.empty() ? Json() : Json(hit.document.routing)}});
   Json ctx = before;
   ctx["op"] = "index";
   ctx["_source"] = Json::parse(hit.document.source);
-  script_->update(ctx);
+  script_->update(ctx, VariableScript::SourceOrder::hashed);
 
   for (const JsonMember& member : ctx.members()) {
     if (member.key != "op" && member.key != "_source" && before.find(member.key) == nullptr) {

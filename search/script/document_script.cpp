@@ -38,6 +38,7 @@ T number_as(Value value) {
 template <class T>
 T aggregated(Value value, painless::Meter& meter) {
   if constexpr (std::is_same_v<T, std::string>) {
+    if (value.is_null()) fail_cast(value, "java.lang.String");
     return painless::well_formed(to_text(value, meter));
   } else {
     if (const auto millis = painless::epoch_millis_if(value)) value = Value::of_long(*millis);
@@ -69,14 +70,14 @@ struct DocumentScript::State {
     return machine.run([&] {
       // A string is copied, since the script may keep it in `params`.
       machine.input(Input::value) = value.type == Type::string ? machine.heap.copy(value.text()) : value;
-      return take(machine.result());
+      return take(machine.result(otherwise));
     });
   }
 
   const painless::BlockPlan* plan_for(std::size_t doc_count, Type value, Type result) {
     docs_seen += doc_count;
     if (evaluation == Evaluation::interpreter || docs_seen < fewest_planned || machine.params_changed()) return nullptr;
-    if (planned != std::pair(value, result)) plan = plan_blocks(machine, value, result);
+    if (planned != std::pair(value, result)) plan = plan_blocks(machine, value, result, otherwise);
     planned = {value, result};
     return plan.get();
   }
@@ -130,7 +131,11 @@ struct DocumentScript::State {
     if (is_collection(result.type)) {
       for (const Value item : as_list(result, machine).items) {
         machine.meter.spend(8);
-        if (!item.is_null()) out.values.push_back(aggregated<T>(item, machine.meter));
+        if (!item.is_null()) {
+          out.values.push_back(aggregated<T>(item, machine.meter));
+        } else if constexpr (std::is_same_v<T, std::string>) {
+          out.values.emplace_back();
+        }
       }
       std::sort(out.values.begin() + first, out.values.end(), [](const T& a, const T& b) {
         if constexpr (std::is_same_v<T, double>) return to_sortable(a) < to_sortable(b);
@@ -165,6 +170,8 @@ struct DocumentScript::State {
   painless::Machine machine;
   painless::DocumentFields document;
   Evaluation evaluation;
+  /// The result of a run that ends without `return`.
+  Value otherwise;
   std::uint64_t interpreted = 0;
   /// These are for the current segment. The types are those of `_value` and the result.
   std::size_t docs_seen = 0;
@@ -210,10 +217,20 @@ void DocumentScript::evaluate(std::span<const DocId> docs, const float* scores, 
 }
 
 void DocumentScript::numbers(std::span<const DocId> docs, const float* scores, double* out) {
+  state_->otherwise = Value::of_double(0);
   state_->fill<double>(docs, scores, nullptr, out);
 }
 
-double DocumentScript::number(DocId doc, float score) { return state_->interpret(doc, score, {}, number_as<double>); }
+double DocumentScript::number(DocId doc, float score) {
+  state_->otherwise = Value::of_double(0);
+  return state_->interpret(doc, score, {}, number_as<double>);
+}
+
+std::optional<double> DocumentScript::number_if_any(DocId doc) {
+  return state_->interpret(doc, 0, {}, [](Value result) {
+    return result.is_null() ? std::nullopt : std::optional(number_as<double>(result));
+  });
+}
 
 std::string DocumentScript::text(DocId doc, float score) {
   return state_->interpret(doc, score, {},
@@ -231,6 +248,7 @@ std::optional<std::string> DocumentScript::description(DocId doc, float score) {
 }
 
 void DocumentScript::keep(DocWindow& docs) {
+  state_->otherwise = Value::of_bool(false);
   DocBuffer buffer;
   const std::span<const DocId> listed(buffer.data(), docs.to_docs(buffer));
   state_->for_blocks(

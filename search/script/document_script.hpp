@@ -17,7 +17,8 @@ class ShardContext;
 struct SegmentView;
 
 /// What a script gave for some documents, each value with the place in the list of the document that it belongs to.
-/// A document has none if the script gave null, and several, ascending, if it gave a list.
+/// A document has none if the script gave null, and several, ascending, if it gave a list. A null in
+/// that list is the empty string, and no number.
 template <class T>
 struct ScriptResults {
   std::vector<T> values;
@@ -25,6 +26,7 @@ struct ScriptResults {
 };
 
 /// A script that reads the documents of one shard. For one actor at a time; the shard's context must outlive it.
+/// It serves one purpose: calls that ask for different kinds of result are not mixed.
 ///
 /// Every method calls `checkpoint()` as it goes, and throws a `script_exception` if the script fails. `docs` never
 /// descend. `scores` holds one for each of `docs`, and may be null unless the script `needs_scores`.
@@ -54,10 +56,12 @@ class DocumentScript {
   void evaluate(std::span<const DocId> docs, const float* scores, ScriptResults<std::int64_t>& out);
   void evaluate(std::span<const DocId> docs, const float* scores, ScriptResults<std::string>& out);
 
-  // Exactly one result for each document.
+  // Exactly one result for each document. A script that ends without `return` gives the number 0, or false.
 
   void numbers(std::span<const DocId> docs, const float* scores, double* out);
   double number(DocId doc, float score = 0);
+  /// None if the script gives null, or ends without `return`.
+  std::optional<double> number_if_any(DocId doc);
   std::string text(DocId doc, float score = 0);
   /// What the script gives to `explanation.set`.
   std::optional<std::string> description(DocId doc, float score);

@@ -29,7 +29,7 @@ std::optional<double> VariableScript::number() {
 }
 
 bool VariableScript::test() {
-  return state_->run([&] { return convert(state_->result(), Type::boolean).bits != 0; });
+  return state_->run([&] { return convert(state_->result(Value::of_bool(false)), Type::boolean).bits != 0; });
 }
 
 std::string VariableScript::text() {
@@ -41,18 +41,18 @@ double VariableScript::over_window(std::span<const double> values) {
     auto& window = (state_->input(Input::values) = make_array(state_->heap, Type::float64)).as<painless::List>();
     window.items.reserve(values.size());
     for (const double value : values) window.items.push_back(Value::of_double(value));
-    return convert(state_->result(), Type::float64).real();
+    return convert(state_->result(Value::of_double(0)), Type::float64).real();
   });
 }
 
 bool VariableScript::accepts_interval(std::int32_t start, std::int32_t end, std::int32_t gaps) {
   return state_->run([&] {
     state_->input(Input::interval) = state_->heap.make<painless::Interval>(Type::interval, start, end, gaps);
-    return convert(state_->result(), Type::boolean).bits != 0;
+    return convert(state_->result(Value::of_bool(false)), Type::boolean).bits != 0;
   });
 }
 
-void VariableScript::update(Json& ctx) {
+void VariableScript::update(Json& ctx, SourceOrder source_order) {
   ctx = state_->run([&] {
     using Order = painless::Map::Order;
     const auto copy = [&](const Json& json, Order order) {
@@ -61,7 +61,8 @@ void VariableScript::update(Json& ctx) {
     // Parts of `params` become parts of the document, which the script may go on to change.
     if (state_->program().reads(Input::params))
       state_->input(Input::params) = copy(state_->script().params(), Order::hash);
-    const Value context = state_->input(Input::ctx) = copy(ctx, Order::insertion);
+    const Value context = state_->input(Input::ctx) =
+        copy(ctx, source_order == SourceOrder::kept ? Order::insertion : Order::hash);
     state_->result();
     return to_json(context, state_->meter);
   });

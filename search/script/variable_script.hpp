@@ -14,6 +14,9 @@ namespace troupe {
 /// Every run calls `checkpoint()` as it goes, and throws a `script_exception` if the script fails.
 class VariableScript {
  public:
+  /// Of the members of the maps in `ctx`: as they are given, or as a `HashMap` lists them.
+  enum class SourceOrder : std::uint8_t { kept, hashed };
+
   explicit VariableScript(const Script& script);
   VariableScript(const VariableScript&) = delete;
   VariableScript& operator=(const VariableScript&) = delete;
@@ -35,7 +38,7 @@ class VariableScript {
   bool accepts_interval(std::int32_t start, std::int32_t end, std::int32_t gaps);
   /// For `ScriptUse::update`: `ctx` is an object such as {"_source": {...}, "op": "index", "_id": "1"}, which the
   /// script may change in any way. The caller checks what it has become.
-  void update(Json& ctx);
+  void update(Json& ctx, SourceOrder source_order = SourceOrder::kept);
 
  private:
   struct State;

@@ -45,7 +45,10 @@ class CoveringScorer final : public StagedScorer {
   }
 
   bool covers(DocId doc, std::int64_t held) {
-    if (script_) return static_cast<double>(held) >= std::trunc(script_->number(doc));
+    if (script_) {
+      const std::optional<double> required = script_->number_if_any(doc);
+      return required && static_cast<double>(held) >= std::trunc(*required);
+    }
     const Column::Slice slice = counts_ == nullptr ? Column::Slice() : counts_->column().slice(doc);
     return !slice.empty() && static_cast<double>(held) >=
                                  std::trunc(decode_number(field_->encoding(), counts_->column().value(slice.begin)));

@@ -32,15 +32,17 @@ class Planner {
   using Form = Operand::Form;
 
  public:
-  Planner(BlockPlan& plan, Machine& machine, Type value, Type result)
+  Planner(BlockPlan& plan, Machine& machine, Type value, Type result, Value otherwise)
       : machine_(machine),
         build_(plan, machine),
         locals_(machine.program().main.frame_size),
         value_type_(value),
-        result_type_(result) {}
+        result_type_(result),
+        otherwise_(otherwise) {}
 
   bool plan_statements() {
     execute(*machine_.program().main.body);
+    if (!otherwise_.is_null()) leave(Node{.constant = otherwise_});
     give_up();
     return build_.finish(result_);
   }
@@ -54,7 +56,8 @@ class Planner {
     }
     FieldValues* field = field_at(0);
     if (field == nullptr || !field->textual()) return false;
-    return build_.finish(build_.per_term(*field, wanted_result(), [&machine = machine_] { return machine.result(); }));
+    return build_.finish(build_.per_term(
+        *field, wanted_result(), [&machine = machine_, otherwise = otherwise_] { return machine.result(otherwise); }));
   }
 
  private:
@@ -92,17 +95,22 @@ class Planner {
   }
 
   /// Plans each side of a branch or conditional on its own path, then joins the paths and the locals.
+  /// `at` is the place of the condition among the operands.
   template <class Side>
-  void fork(const Node& node, Side&& plan_side) {
-    const Operand condition = lower(node[0], Type::boolean);
+  void fork(const Node& node, const Side& plan_side, std::size_t at = 0) {
+    const Operand condition = lower(node[at], Type::boolean);
     if (condition.type != Type::boolean) return give_up();
     const Operand path = build_.path;
     std::vector<Operand> other_locals = locals_;
     build_.path = build_.both(path, condition);
-    plan_side(node[1]);
+    plan_side(node[at + 1]);
     const Operand other_path = std::exchange(build_.path, build_.both(path, build_.negation(condition)));
     std::swap(locals_, other_locals);
-    plan_side(node[2]);
+    if (at + 3 == node.operands.size()) {
+      plan_side(node[at + 2]);
+    } else if (!build_.path.is(false)) {
+      fork(node, plan_side, at + 2);
+    }
     for (std::size_t i = 0; i < locals_.size() && !other_path.is(false); ++i) {
       locals_[i] = build_.path.is(false) ? other_locals[i] : build_.select(condition, other_locals[i], locals_[i]);
     }
@@ -311,17 +319,18 @@ class Planner {
   Operand result_;
   Type value_type_;
   Type result_type_;
+  Value otherwise_;
 };
 
 }  // namespace
 
-std::unique_ptr<BlockPlan> plan_blocks(Machine& machine, Type value, Type result) {
+std::unique_ptr<BlockPlan> plan_blocks(Machine& machine, Type value, Type result, Value otherwise) {
   auto plan = std::make_unique<BlockPlan>();
   if (machine.program().main.body->weight <= heaviest_planned &&
-      Planner(*plan, machine, value, result).plan_statements())
+      Planner(*plan, machine, value, result, otherwise).plan_statements())
     return plan;
   plan = std::make_unique<BlockPlan>();
-  return Planner(*plan, machine, value, result).plan_per_term() ? std::move(plan) : nullptr;
+  return Planner(*plan, machine, value, result, otherwise).plan_per_term() ? std::move(plan) : nullptr;
 }
 
 }  // namespace troupe::painless

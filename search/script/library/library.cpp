@@ -20,6 +20,7 @@ struct Library {
         exception_classes()};
     core.classes.insert(core.classes.end(),
                         {&BytesRef::object_class, &FieldLookup::object_class, &ExplanationHolder::object_class});
+    for (const ObjectClass* known : field_values_classes()) core.classes.push_back(known);
     const Package packages[] = {
         text_package(), number_package(), time_package(), collection_package(), stream_package(), tool_package(), core};
     for (const Package& package : packages)

@@ -11,6 +11,31 @@
 #include "search/script/library/time/temporal_object.hpp"
 
 namespace troupe::painless {
+namespace {
+
+constexpr std::string_view field_supertypes = "AbstractList AbstractCollection List Collection Iterable";
+constexpr ObjectClass strings_values_class{"org.opensearch.index.fielddata.ScriptDocValues.Strings", field_supertypes};
+constexpr ObjectClass longs_values_class{"org.opensearch.index.fielddata.ScriptDocValues.Longs", field_supertypes};
+constexpr ObjectClass unsigned_longs_values_class{"org.opensearch.index.fielddata.ScriptDocValues.UnsignedLongs",
+                                                  field_supertypes};
+constexpr ObjectClass doubles_values_class{"org.opensearch.index.fielddata.ScriptDocValues.Doubles", field_supertypes};
+constexpr ObjectClass booleans_values_class{"org.opensearch.index.fielddata.ScriptDocValues.Booleans",
+                                            field_supertypes};
+constexpr ObjectClass dates_values_class{"org.opensearch.index.fielddata.ScriptDocValues.Dates", field_supertypes};
+constexpr ObjectClass geo_points_values_class{"org.opensearch.index.fielddata.ScriptDocValues.GeoPoints",
+                                              field_supertypes};
+constexpr ObjectClass bytes_refs_values_class{"org.opensearch.index.fielddata.ScriptDocValues.BytesRefs",
+                                              field_supertypes};
+constexpr ObjectClass ip_values_class{"org.opensearch.index.mapper.IpFieldMapper.IpFieldType.IpScriptDocValues",
+                                      field_supertypes};
+
+}  // namespace
+
+std::vector<const ObjectClass*> field_values_classes() {
+  return {&strings_values_class,    &longs_values_class,      &unsigned_longs_values_class,
+          &doubles_values_class,    &booleans_values_class,   &dates_values_class,
+          &geo_points_values_class, &bytes_refs_values_class, &ip_values_class};
+}
 
 FieldValues::FieldValues(DocumentFields& document, std::string name, const FieldType& type)
     : document_(document), name_(std::move(name)), type_(type), constant_(name_ == "_index") {
@@ -21,6 +46,26 @@ void FieldValues::begin_segment(const SegmentView& segment) {
   stored_ = segment.segment->field(type_.name());
   column_ = stored_ == nullptr ? nullptr : &stored_->column();
   terms_.reset();
+}
+
+const ObjectClass& FieldValues::java_class() const {
+  switch (type_.family()) {
+    case FieldFamily::number:
+      if (type_.encoding() == NumberEncoding::unsigned_integer) return unsigned_longs_values_class;
+      return type_.encoding() == NumberEncoding::integer ? longs_values_class : doubles_values_class;
+    case FieldFamily::boolean:
+      return booleans_values_class;
+    case FieldFamily::date:
+      return dates_values_class;
+    case FieldFamily::geo_point:
+      return geo_points_values_class;
+    case FieldFamily::binary:
+      return bytes_refs_values_class;
+    case FieldFamily::ip:
+      return ip_values_class;
+    default:
+      return strings_values_class;
+  }
 }
 
 Column::Slice FieldValues::slice() const {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "index/mapping/field_type.hpp"
 #include "index/segment/segment.hpp"
@@ -18,8 +19,8 @@ namespace troupe::painless {
 
 class DocumentFields;
 
-inline constexpr ObjectClass field_values_class{"org.opensearch.index.fielddata.ScriptDocValues",
-                                                "AbstractList AbstractCollection List Collection Iterable"};
+/// `ScriptDocValues.Strings` and its siblings.
+std::vector<const ObjectClass*> field_values_classes();
 
 /// A `Type::field`: what `doc['name']` holds for the current document.
 class FieldValues final : public Sequence {
@@ -28,7 +29,7 @@ class FieldValues final : public Sequence {
 
   void begin_segment(const SegmentView& segment);
 
-  const ObjectClass& java_class() const override { return field_values_class; }
+  const ObjectClass& java_class() const override;
   Type value_type() const override { return Type::field; }
   std::size_t size() const override { return constant_ ? 1 : slice().size(); }
   std::size_t changes() const override { return 0; }

@@ -18,13 +18,40 @@ Value Heap::concatenate(std::string_view left, std::string_view right) {
   if (starts_with_half(right) && ends_with_half(left)) [[unlikely]] {
     return copy(with_pairs_joined(std::string(left).append(right)));
   }
-  if (left.data() + left.size() == top_ && right.size() <= static_cast<std::size_t>(end_ - top_) && !left.empty()) {
+  constexpr std::size_t long_string = 256;
+  if (left.size() >= long_string) return append_to_long(left, right);
+  if (extends_at_top(left, right.size())) {
     top_ = std::copy(right.begin(), right.end(), top_);
     return Value::of_text({left.data(), size});
   }
   char* chars = take(size, 1);
   std::copy(right.begin(), right.end(), std::copy(left.begin(), left.end(), chars));
   return Value::of_text({chars, size});
+}
+
+Value Heap::append_to_long(std::string_view left, std::string_view right) {
+  std::size_t at = 0;
+  while (at < growing_count_ && growing_[at].begin != left.data() + left.size()) ++at;
+  const bool known = at < growing_count_;
+  Room room = known ? growing_[at] : Room{};
+  const std::size_t size = left.size() + right.size();
+  if (extends_at_top(left, right.size())) {
+    room.begin = take(right.size(), 1);
+    room.end = top_;
+  } else if (!known || right.size() > static_cast<std::size_t>(room.end - room.begin)) {
+    // Only the second append shows that a string is growing.
+    const std::size_t capacity = size + (known ? std::min(size / 2, (max_heap_bytes - held_) / 4) : 0);
+    char* chars = take(capacity, 1);
+    room = {std::copy(left.begin(), left.end(), chars), chars + capacity};
+  }
+  room.begin = std::copy(right.begin(), right.end(), room.begin);
+  if (!known) {
+    growing_count_ = std::min(growing_count_ + 1, growing_.size());
+    at = growing_count_ - 1;
+  }
+  std::copy_backward(growing_.begin(), growing_.begin() + at, growing_.begin() + at + 1);
+  growing_.front() = room;
+  return Value::of_text({room.begin - size, size});
 }
 
 bool Heap::holds(Value value) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <memory_resource>
@@ -25,7 +26,8 @@ class Heap final : public std::pmr::memory_resource {
     return Value::of_object(type, new (take(sizeof(T), alignof(T))) T{std::forward<Arguments>(arguments)...});
   }
   Value copy(std::string_view text) { return concatenate({}, text); }
-  /// Extends `left` in place if it was the last allocation, so that building a string in a loop takes linear space.
+  /// Extends `left` in place if it was the last allocation or has been growing, so that building a string in a loop
+  /// takes linear space.
   Value concatenate(std::string_view left, std::string_view right);
 
   /// Whether `value`, which is no primitive, points into this heap.
@@ -35,6 +37,7 @@ class Heap final : public std::pmr::memory_resource {
   void clear() {
     if (chunks_.size() > 1) release_chunks();
     top_ = start_;
+    growing_count_ = 0;
   }
 
  private:
@@ -42,6 +45,10 @@ class Heap final : public std::pmr::memory_resource {
   void do_deallocate(void* /*memory*/, std::size_t /*bytes*/, std::size_t /*alignment*/) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
+  bool extends_at_top(std::string_view text, std::size_t bytes) const {
+    return !text.empty() && text.data() + text.size() == top_ && bytes <= static_cast<std::size_t>(end_ - top_);
+  }
+  Value append_to_long(std::string_view left, std::string_view right);
   char* take(std::size_t bytes, std::size_t alignment);
   void add_chunk(std::size_t bytes);
   void release_chunks();
@@ -51,6 +58,15 @@ class Heap final : public std::pmr::memory_resource {
     std::size_t size;
   };
 
+  /// The free bytes behind a long string that was appended to.
+  struct Room {
+    char* begin = nullptr;
+    char* end = nullptr;
+  };
+
+  /// The one that was used last comes first.
+  std::array<Room, 16> growing_;
+  std::size_t growing_count_ = 0;
   std::vector<Chunk> chunks_;
   std::size_t held_ = 0;
   std::optional<MemoryCharge> charge_;

@@ -1,5 +1,7 @@
 #include "search/script/painless/json_values.hpp"
 
+#include <absl/strings/escaping.h>
+
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 #include "index/mapping/values/geo_point.hpp"
@@ -31,6 +33,8 @@ class JsonBuilder {
       case Type::float64:
         return value.real();
       case Type::list:
+        if (value.as<List>().element == Type::int8) return base64(value.as<List>());
+        [[fallthrough]];
       case Type::field:
       case Type::set:
       case Type::sequence:
@@ -51,6 +55,14 @@ class JsonBuilder {
   }
 
  private:
+  Json base64(const List& array) {
+    meter_.spend(array.size() / 4);
+    bytes_ += array.size() * 4 / 3;
+    std::string bytes;
+    for (const Value item : array.items) bytes += static_cast<char>(item.bits);
+    return absl::Base64Escape(bytes);
+  }
+
   Json array(const Collection& items, int depth) {
     Json::Array out;
     out.reserve(items.size());

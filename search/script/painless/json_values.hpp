@@ -8,7 +8,7 @@ namespace troupe::painless {
 struct Conversion {
   Heap& heap;
   Meter& meter;
-  /// Only the document that an update changes keeps the order of its members.
+  /// Only the document that `_update` changes keeps the order of its members.
   Map::Order order = Map::Order::hash;
   /// If set, the value is for many runs, and its strings point into the JSON.
   Lasting* lasting = nullptr;

@@ -1,6 +1,7 @@
 #include "search/script/painless/machine.hpp"
 
 #include "search/script/painless/document_fields.hpp"
+#include "search/script/painless/document_params.hpp"
 #include "search/script/painless/json_values.hpp"
 
 namespace troupe::painless {
@@ -18,7 +19,11 @@ void Machine::load_params() {
   lasting_heap_.clear();
   lasting_.changed = lasting_.pins_heap = false;
   if (!program().reads(Input::params)) return;
-  input(Input::params) = from_json(script_.params(), {.heap = lasting_heap_, .meter = meter, .lasting = &lasting_});
+  Value& params = input(Input::params);
+  params = from_json(script_.params(), {.heap = lasting_heap_, .meter = meter, .lasting = &lasting_});
+  if (program().has_document_params) {
+    params = lasting_heap_.make<DocumentParams>(Type::map, *this, params.as<Map>(), lasting_heap_, lasting_);
+  }
 }
 
 void Machine::set_param(std::string_view name, Value value) {
@@ -34,28 +39,20 @@ void Machine::set_param(std::string_view name, Value value) {
 
 void Machine::begin_run() {
   if (!lasting_.pins_heap) heap.clear();
+  units.clear();
   meter.begin_run();
   meter.spend(program().main.body->weight);
-  input(Input::full_params) = input(Input::source) = input(Input::stored_fields) = {};
+  input(Input::source) = input(Input::stored_fields) = {};
   iterations_ = at_ = 0;
   thrown_ = nullptr;
 }
 
 Value Machine::load_input(Input which) {
   if (which == Input::source) return input(which) = from_json(document->source(), {heap, meter});
-  if (which == Input::stored_fields) {
-    const Value fields = from_json(document->stored_fields(), {heap, meter});
-    fields.as<Map>().each([&](MapNode& node) { node.value = make_object<FieldLookup>(heap, node.value.as<List>()); },
-                          meter);
-    return input(which) = fields;
-  }
-  Map& params = make_map(heap);
-  params.put_all(input(Input::params).as<Map>(), meter);
-  for (const std::string_view name : {"doc", "_doc", "_source", "_fields"}) {
-    const Input member = document_param(name).value_or(Input::doc);
-    if (program().reads(member)) params.put(Value::of_text(name), read_input(member), meter);
-  }
-  return input(which) = params.value();
+  const Value fields = from_json(document->stored_fields(), {heap, meter});
+  fields.as<Map>().each([&](MapNode& node) { node.value = make_object<FieldLookup>(heap, node.value.as<List>()); },
+                        meter);
+  return input(which) = fields;
 }
 
 FieldValues& Machine::field(std::uint32_t slot) {

@@ -13,6 +13,7 @@
 
 #include "search/script/painless/objects.hpp"
 #include "search/script/painless/syntax.hpp"
+#include "search/script/painless/unit_index.hpp"
 
 namespace troupe::painless {
 
@@ -57,8 +58,11 @@ class Machine {
 
   /// For a run that may not change `params`.
   void begin_run();
-  /// Runs the whole program.
-  Value result();
+  /// Runs the whole program. One that ends without `return` gives `otherwise`: the zero of the type that is asked for.
+  Value result(Value otherwise = {});
+  Value read_input(Input which) {
+    return which >= Input::source && input(which).is_null() ? load_input(which) : input(which);
+  }
   Value evaluate(const Node& node);
   Value& local(std::uint32_t slot) { return stack_[frame_ + slot]; }
   /// Calls a lambda or a method reference.
@@ -81,6 +85,7 @@ class Machine {
 
   Heap heap;
   Meter meter;
+  UnitIndex units{meter};
   /// Null unless the script is given `doc`.
   DocumentFields* document = nullptr;
   /// If set, it is told of each call of a method, by its name and its number of arguments.
@@ -119,9 +124,6 @@ class Machine {
 
   // machine.cpp
   void load_params();
-  Value read_input(Input which) {
-    return which >= Input::full_params && input(which).is_null() ? load_input(which) : input(which);
-  }
   /// One of those that each run reads from the document.
   Value load_input(Input which);
   std::shared_ptr<const void>& cache_slot(const std::string& key);

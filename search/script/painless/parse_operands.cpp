@@ -110,8 +110,7 @@ Node* Parser::special_member(Node* receiver, const Node& name, std::uint32_t off
     return node;
   }
   const auto which = document_param(key);
-  if (!which || !is_input(*receiver, Input::params) || !has_document_params()) return nullptr;
-  ++document_params_;
+  if (!which || !is_input(*receiver, Input::params) || !program_.has_document_params) return nullptr;
   return input(*which, offset);
 }
 
@@ -198,7 +197,7 @@ Node* Parser::parse_new_array(const Class& element, std::uint32_t offset) {
 }
 
 Node* Parser::parse_static_access() {
-  const std::string_view owner = parse_class().spelling;
+  const std::string_view owner = parse_class(true).spelling;
   const std::uint32_t offset = next().offset;
   const std::string_view name = expect_word().text;
   if (!accept("(")) {

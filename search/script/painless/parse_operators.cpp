@@ -69,6 +69,11 @@ Node* Parser::parse_binary(int lowest_precedence) {
     if (symbol == "instanceof") {
       left = make(Kind::instance_of, left->offset, Type::boolean, {left});
       left->checked = &parse_type();
+    } else if (symbol == "&&" || symbol == "||") {
+      const Nesting nesting(*this);
+      std::vector<Node*> operands = {left, parse_binary(precedence + 1)};
+      while (accept(symbol)) operands.push_back(parse_binary(precedence + 1));
+      left = make_chain(symbol, operands);
     } else {
       const Nesting nesting(*this);
       left = make_binary(symbol, left, parse_binary(precedence + 1));
@@ -106,11 +111,16 @@ Node* Parser::parse_unary() {
   return parse_postfix(parse_primary());
 }
 
+Node* Parser::make_chain(std::string_view symbol, std::span<Node* const> operands) {
+  if (operands.size() == 1) return operands.front();
+  const std::size_t half = (operands.size() + 1) / 2;
+  Node* left = make_chain(symbol, operands.first(half));
+  Node* right = cast(make_chain(symbol, operands.subspan(half)), Type::boolean);
+  Node* decided = constant(left->offset, Value::of_bool(symbol == "||"));
+  return symbol == "||" ? make_choice(left, decided, right) : make_choice(left, right, decided);
+}
+
 Node* Parser::make_binary(std::string_view symbol, Node* left, Node* right) {
-  if (symbol == "&&")
-    return make_choice(left, cast(right, Type::boolean), constant(left->offset, Value::of_bool(false)));
-  if (symbol == "||")
-    return make_choice(left, constant(left->offset, Value::of_bool(true)), cast(right, Type::boolean));
   if (symbol.ends_with('~')) return builtin_call(fmt::format("{}/2", symbol), left->offset, {left, right});
   return make_operation(op_of(symbol), left, right);
 }

@@ -8,7 +8,12 @@ namespace {
 
 bool always_jumps(const Node& node) {
   if (node.kind == Kind::block) return !node.operands.empty() && always_jumps(*node.operands.back());
-  if (node.kind == Kind::branch) return always_jumps(node[1]) && always_jumps(node[2]);
+  if (node.kind == Kind::branch) {
+    for (std::size_t i = 1; i < node.operands.size(); i += 2) {
+      if (!always_jumps(node[i])) return false;
+    }
+    return always_jumps(*node.operands.back());
+  }
   return node.kind >= Kind::leave && node.kind <= Kind::raise;
 }
 
@@ -24,11 +29,11 @@ bool has_effect(Kind kind) {
 }  // namespace
 
 void Parser::parse() {
+  program_.has_document_params = use_ != ScriptUse::filter && use_ <= ScriptUse::field;
   parse_functions();
   program_.main.result = &def_class_;
   frames_ = {{&program_.main}};
   parse_body(program_.main, "<EOF>");
-  resolve_document_params();
 }
 
 void Parser::parse_functions() {
@@ -95,12 +100,7 @@ Node* Parser::parse_statement() {
     next();
     return block;
   }
-  if (accept("if")) {
-    Node* condition = parse_condition();
-    Node* yes = parse_scoped_statement();
-    return make(Kind::branch, offset, Type::def,
-                {condition, yes, accept("else") ? parse_scoped_statement() : nothing()});
-  }
+  if (accept("if")) return parse_if(offset);
   if (accept("while")) {
     Node* condition = parse_condition();
     return make_loop(offset, condition, parse_loop_body(), nothing());
@@ -173,6 +173,18 @@ Node* Parser::make_loop(std::uint32_t offset, Node* condition, Node* body, Node*
   return make(Kind::loop, offset, Type::def, {condition, body, step});
 }
 
+Node* Parser::parse_if(std::uint32_t offset) {
+  std::vector<Node*> operands;
+  bool has_else = false;
+  do {
+    operands.push_back(parse_condition());
+    operands.push_back(parse_scoped_statement());
+    has_else = accept("else");
+  } while (has_else && accept("if"));
+  operands.push_back(has_else ? parse_scoped_statement() : make(Kind::block, offset, Type::def));
+  return make(Kind::branch, offset, Type::def, std::move(operands));
+}
+
 Node* Parser::parse_for(std::uint32_t offset) {
   const Nesting scope(*this, true);
   expect("(");
@@ -226,7 +238,8 @@ Node* Parser::settle(Node* statement, bool last) {
   } else if (statement->kind == Kind::block && !statement->flag) {
     for (Node*& operand : operands) operand = settle(operand, last && &operand == &operands.back());
   } else if (statement->kind == Kind::branch) {
-    for (std::size_t i = 1; i < operands.size(); ++i) operands[i] = settle(operands[i], last);
+    for (std::size_t i = 1; i < operands.size(); i += 2) operands[i] = settle(operands[i], last);
+    operands.back() = settle(operands.back(), last);
   } else if (statement->kind == Kind::attempt) {
     for (std::size_t i = 0; i < operands.size(); i += 2) operands[i] = settle(operands[i], last);
   }

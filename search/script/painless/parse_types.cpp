@@ -34,9 +34,12 @@ std::size_t Parser::type_length(std::size_t ahead) const {
   return length;
 }
 
-const Class& Parser::parse_class() {
+const Class& Parser::parse_class(bool owner) {
   const auto [found, length] = class_at(0);
   if (found == nullptr) refuse(peek().offset, illegal_argument("cannot resolve type [{}]", peek().text));
+  if (!owner && sees(".", length)) {
+    refuse(peek().offset, illegal_argument("cannot resolve type [{}.{}]", found->spelling, peek(length + 1).text));
+  }
   at_ += length;
   return *found;
 }

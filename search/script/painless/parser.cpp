@@ -125,22 +125,4 @@ Node* Parser::input(Input which, std::uint32_t offset) {
   return node;
 }
 
-void Parser::resolve_document_params() {
-  if (!has_document_params() || !program_.reads(Input::params)) return;
-  std::vector<Input> mentioned;
-  for (std::size_t i = 1; i < tokens_.size(); ++i) {
-    std::string_view name = tokens_[i].text;
-    const bool quoted = tokens_[i].kind == Token::Kind::string;
-    if (quoted) name = name.substr(1, name.size() - 2);
-    const auto which = document_param(name);
-    if (which && (quoted || tokens_[i - 1].text.ends_with('.'))) mentioned.push_back(*which);
-  }
-  if (mentioned.size() == document_params_) return;
-  mentioned.push_back(Input::full_params);
-  for (const Input which : mentioned) program_.inputs[static_cast<int>(which)] = true;
-  for (Node& node : program_.nodes) {
-    if (is_input(node, Input::params)) node.slot = static_cast<std::uint32_t>(Input::full_params);
-  }
-}
-
 }  // namespace troupe::painless

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,17 +64,14 @@ class Parser {
   Node* declare(const Token& name, const Class& type);
   Node* variable(const Token& name);
   Node* input(Input which, std::uint32_t offset);
-  /// Whether the script is given `params._source` and its like.
-  bool has_document_params() const { return use_ != ScriptUse::filter && use_ <= ScriptUse::field; }
-  /// Switches to `Input::full_params` if the script names one of those where the parser has not resolved it.
-  void resolve_document_params();
 
   // parse_types.cpp
   /// The class whose name starts `ahead`, and the number of its tokens; null and 0 if there is none.
   std::pair<const Class*, std::size_t> class_at(std::size_t ahead) const;
   /// The number of tokens of the type that starts `ahead`; 0 if none does.
   std::size_t type_length(std::size_t ahead = 0) const;
-  const Class& parse_class();
+  /// Unless it is the `owner` of a static member, a dot after it names an inner class that is missing.
+  const Class& parse_class(bool owner = false);
   const Class& parse_type();
   /// `node` converted to `to`; throws if the types rule that out.
   Node* cast(Node* node, Type to, bool written = false);
@@ -106,6 +104,7 @@ class Parser {
   Node* parse_declaration();
   Node* parse_condition();
   Node* parse_loop_body();
+  Node* parse_if(std::uint32_t offset);
   Node* parse_for(std::uint32_t offset);
   Node* parse_try(std::uint32_t offset);
   Node* make_loop(std::uint32_t offset, Node* condition, Node* body, Node* step);
@@ -118,6 +117,8 @@ class Parser {
   Node* parse_binary(int lowest_precedence);
   Node* parse_unary();
   Node* make_binary(std::string_view symbol, Node* left, Node* right);
+  /// Joins by `&&` or `||` in a balanced tree, so that a long chain is not deep.
+  Node* make_chain(std::string_view symbol, std::span<Node* const> operands);
   Node* make_operation(Op op, Node* left, Node* right);
   Node* make_assignment(Op op, Node* target, Node* value);
   Node* make_choice(Node* condition, Node* yes, Node* no);
@@ -151,8 +152,6 @@ class Parser {
   std::vector<Local> locals_;
   /// The sides of each conditional as they are written, before they were promoted to one type.
   std::map<const Node*, std::pair<Node*, Node*>> choices_;
-  /// How many mentions of `_source` and its like have been resolved.
-  std::size_t document_params_ = 0;
 };
 
 }  // namespace troupe::painless

@@ -7,7 +7,7 @@
 
 namespace troupe::painless {
 
-Value Machine::result() { return execute(*program().main.body) == Flow::leave ? returned_ : Value{}; }
+Value Machine::result(Value otherwise) { return execute(*program().main.body) == Flow::leave ? returned_ : otherwise; }
 
 Value Machine::body_result(const Function& function) {
   return function.result->take(execute(*function.body) == Flow::leave ? returned_ : Value{}, false);
@@ -21,7 +21,10 @@ Machine::Flow Machine::execute(const Node& node) {
       }
       return Flow::next;
     case Kind::branch:
-      return execute(node[evaluate(node[0]).bits != 0 ? 1 : 2]);
+      for (std::size_t i = 1; i < node.operands.size(); i += 2) {
+        if (evaluate(node[i - 1]).bits != 0) return execute(node[i]);
+      }
+      return execute(*node.operands.back());
     case Kind::loop:
       return execute_loop(node);
     case Kind::for_each:

@@ -31,12 +31,11 @@ enum class Input : std::uint8_t {
   interval,
   /// Null unless a score is being explained.
   explanation,
-  /// A copy of `params` that also holds `_source`, `_fields` and `doc`, for a script that looks those up as it runs.
-  full_params,
+  /// `params._source` and `params._fields`.
   source,
   stored_fields,
 };
-constexpr int input_count = 11;
+constexpr int input_count = 10;
 
 /// What the member of `params` called `name` stands for in a script that reads a document.
 std::optional<Input> document_param(std::string_view name);
@@ -81,7 +80,7 @@ enum class Kind : std::uint8_t {
 
   /// With `flag`, the assignments of a declaration, which have no value.
   block,
-  /// Condition, then, else.
+  /// A condition and a statement for the `if` and each `else if`, then the statement of the `else`.
   branch,
   /// Condition, body, step; with `flag`, the body runs before the first test.
   loop,
@@ -159,6 +158,8 @@ struct Program {
   /// The names in `doc['name']`.
   std::vector<std::string> fields;
   std::array<bool, input_count> inputs{};
+  /// Whether `params` also holds `_source` and its like.
+  bool has_document_params = false;
   /// Whether it reads the clock or draws random numbers.
   bool unrepeatable = false;
 

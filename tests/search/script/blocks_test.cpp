@@ -25,6 +25,7 @@ class ScriptWriter {
     for (int count = random_.below(3); count > 0; --count) {
       source += fill(random_.pick<std::string>({"if (B) { x = N; } ", "if (B) { y += N; } else { x *= N; } ", "y++; ",
                                                 "if (B) { return R; } ", "if (B) { q = 'b'; } ",
+                                                "if (B) { y++; } else if (B) { return R; } else if (B) { x = N; } ",
                                                 "if (B) { for (def v : doc['many']) y += v; } "}),
                      1, result);
     }
@@ -75,7 +76,9 @@ class ScriptWriter {
 
   std::string condition(int depth) {
     if (depth > 0 && random_.chance(0.4))
-      return fill(random_.pick<std::string>({"(B && B)", "(B || B)", "!(B)", "(B == B)", "(B ^ B)"}), depth - 1);
+      return fill(
+          random_.pick<std::string>({"(B && B)", "(B || B)", "(B || B || B && B || B)", "!(B)", "(B == B)", "(B ^ B)"}),
+          depth - 1);
     if (random_.chance(0.5))
       return fill(random_.pick<std::string>({"(N < N)", "(N >= N)", "(N == N)", "(N != N)"}), std::max(0, depth - 1));
     if (locals_ && random_.chance(0.3))

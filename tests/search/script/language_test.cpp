@@ -105,6 +105,7 @@ TEST(Painless, ShowsWhereItFailed) {
       {"'삼성' +* 2", "compile error@6 illegal_argument_exception: invalid sequence of tokens near ['*']."},
       {"int x = 1.5; x", "compile error@8 class_cast_exception: Cannot cast from [double] to [int]."},
       {"System.exit(0)", "compile error@6 illegal_argument_exception: static method [System, exit/1] not found"},
+      {"new Locale.Builder()", "compile error@4 illegal_argument_exception: cannot resolve type [Locale.Builder]"},
       {"doc['n'].value", "compile error@0 illegal_argument_exception: cannot resolve symbol [doc]"},
       {"def a = 0; int b = 5; return b / a", "runtime error@29 arithmetic_exception: / by zero"},
       {"def x=1.5; int y=x; y", "runtime error@17 class_cast_exception: cannot implicitly cast def [double] to int"},

@@ -75,6 +75,10 @@ constexpr Builtin constant(std::string_view signatures) {
 
 /// For a result that is an `Integer` to the compiler, and not an `int`.
 constexpr Builtin boxed(Builtin builtin) {
+  // In the order of `Type`.
+  constexpr std::array<std::string_view, 9> boxes = {"",        "Boolean", "Byte",  "Short", "Character",
+                                                     "Integer", "Long",    "Float", "Double"};
+  if (is_primitive(builtin.result)) builtin.result_class = boxes[static_cast<int>(builtin.result)];
   builtin.result = Type::def;
   return builtin;
 }

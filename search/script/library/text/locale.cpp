@@ -81,6 +81,35 @@ Value display_name(const Call& c) {
   return c.heap().copy(units.toUTF8String(text));
 }
 
+/// In English: "Chinese (Traditional, Taiwan)".
+Value full_display_name(const Call& c) {
+  const Locale& locale = c.object<Locale>(0);
+  if (!locale.variant.empty()) {
+    fail("unsupported_operation_exception",
+         fmt::format("the name of the variant [{}] is not supported", locale.variant));
+  }
+  if (locale.language.empty()) return display_name<&icu::Locale::getDisplayCountry>(c);
+  return display_name<&icu::Locale::getDisplayName>(c);
+}
+
+/// `code` is ICU's for a `part` of a locale, and is empty if it has none.
+Value three_letters(const Call& c, std::string_view part, std::string_view code) {
+  if (code.empty() && !part.empty()) {
+    fail("missing_resource_exception", fmt::format("Couldn't find 3-letter code for {}", part));
+  }
+  return c.heap().copy(code);
+}
+
+Value iso3_language(const Call& c) {
+  const std::string_view language = c.object<Locale>(0).language;
+  return three_letters(c, language, language.size() == 3 ? language : Locale(language).to_icu().getISO3Language());
+}
+
+Value iso3_country(const Call& c) {
+  const std::string_view country = c.object<Locale>(0).country;
+  return three_letters(c, country, Locale("en", country).to_icu().getISO3Country());
+}
+
 /// The letters of a language, then those of a country.
 template <char a = 0, char b = 0, char c = 0, char d = 0>
 Value known_locale(const Call& /*call*/) {
@@ -122,6 +151,9 @@ constexpr Builtin locale_table[] = {
     {"getVariant/0", "Locale", locale_part<&Locale::variant>, Type::string},
     {"getScript/0", "Locale", locale_part<&Locale::script>, Type::string},
     {"toLanguageTag/0", "Locale", [](const Call& c) { return c.heap().copy(c.object<Locale>(0).tag()); }, Type::string},
+    {"getISO3Language/0", "Locale", iso3_language, Type::string},
+    {"getISO3Country/0", "Locale", iso3_country, Type::string},
+    {"getDisplayName/0", "Locale", full_display_name, Type::string},
     {"getDisplayLanguage/0|getDisplayLanguage/1", "Locale", display_name<&icu::Locale::getDisplayLanguage>,
      Type::string},
     {"getDisplayCountry/0|getDisplayCountry/1", "Locale", display_name<&icu::Locale::getDisplayCountry>, Type::string},
@@ -171,11 +203,8 @@ bool Locale::equals(const Object& other, Meter& /*meter*/) const {
 }
 
 std::int32_t Locale::hash_code(Meter& meter) const {
-  std::uint32_t sum = 0;
-  for (const std::string_view part : {language, script, country, variant}) {
-    sum = sum * 31 + static_cast<std::uint32_t>(painless::hash_code(Value::of_text(part), meter));
-  }
-  return static_cast<std::int32_t>(sum);
+  const std::string parts = absl::AsciiStrToLower(fmt::format("{}{}{}", language, script, country)).append(variant);
+  return painless::hash_code(Value::of_text(parts), meter);
 }
 
 std::string Locale::to_text(Meter& /*meter*/) const {

@@ -57,7 +57,7 @@ Value region_matches(const Call& c) {
   const std::int64_t length = c.integer(first + 3);
   const auto region = [&](std::string_view text, std::int64_t start) -> std::optional<std::string_view> {
     if (start < 0 || std::cmp_greater(start + length, unit_count(text))) return std::nullopt;
-    return length <= 0 ? "" : unit_slice(c.heap(), text, start, start + length).text();
+    return length <= 0 ? "" : unit_slice(c, text, start, start + length).text();
   };
   const auto a = region(c.text(0), c.integer(first));
   const auto b = region(c.text(first + 1), c.integer(first + 2));

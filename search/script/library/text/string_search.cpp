@@ -38,8 +38,9 @@ struct Search {
     return found == nullptr ? nowhere : static_cast<const char*>(found) - text.data();
   }
 
-  Value index_of(std::size_t offset) const {
-    return Value::of_int(offset == nowhere ? -1 : static_cast<std::int64_t>(unit_count(text.substr(0, offset))));
+  Value index_of(const Call& c, std::size_t offset) const {
+    return Value::of_int(offset == nowhere ? -1
+                                           : static_cast<std::int64_t>(c.machine.units.length(text.substr(0, offset))));
   }
 
   /// The offset of the unit at `index`, or of the pair that holds it.
@@ -53,24 +54,27 @@ struct Search {
 };
 
 Value index_of_text(const Call& c) {
-  const Search search(c);
-  return search.index_of(search.find(c.size() > 2 ? byte_offset(search.text, std::max(0, c.integer(2))) : 0));
+  const Search search(c, indexed_text(c), c.text(1));
+  const std::size_t from = c.size() > 2 ? c.machine.units.offset(search.text, std::max(0, c.integer(2))) : 0;
+  const std::size_t found = search.find(from);
+  c.meter().spend((std::min(found, search.text.size()) - from) / 64);
+  return search.index_of(c, found);
 }
 
 Value last_index_of_text(const Call& c) {
   const Search search(c);
   if (c.size() > 2 && c.integer(2) < 0) return Value::of_int(-1);
   c.meter().spend(search.text.size() / 8 * (1 + search.part.size() / 64));
-  return search.index_of(search.text.rfind(search.part, c.size() > 2 ? search.offset_up_to(c.integer(2)) : nowhere));
+  return search.index_of(c, search.text.rfind(search.part, c.size() > 2 ? search.offset_up_to(c.integer(2)) : nowhere));
 }
 
 Value starts_with(const Call& c) {
   if (c.size() > 2 && c.integer(2) < 0) return Value::of_bool(false);
-  const Search search(c, c.size() > 2 ? c.text(0) : c[0].text(), c.text(1));
+  const Search search(c, c[0].text(), c.text(1));
   const std::size_t index = c.size() > 2 ? c.integer(2) : 0;
-  const std::size_t offset = byte_offset(search.text, index);
+  const std::size_t offset = c.machine.units.offset(search.text, index);
   return Value::of_bool(search.text.substr(offset).starts_with(search.part) &&
-                        unit_count(search.text.substr(0, offset)) == index);
+                        c.machine.units.length(search.text.substr(0, offset)) == index);
 }
 
 Value ends_with(const Call& c) {

@@ -20,34 +20,40 @@ struct UnitPlace {
   bool is_second_half;
 };
 
-UnitPlace place_of(std::string_view text, std::size_t index) {
+UnitPlace place_of(const Call& c, std::string_view text, std::size_t index) {
+  const UnitIndex::Mark mark = c.machine.units.mark_before(text, index);
+  text.remove_prefix(mark.offset);
+  index -= mark.units;
   const std::size_t offset = byte_offset(text, index);
   const bool after_pair = offset >= 4 && static_cast<unsigned char>(text[offset - 4]) >= 0xF0;
-  const bool within_pair =
-      after_pair && byte_offset(text, index + 1) == offset && unit_count(text.substr(0, offset)) > index;
-  return {within_pair ? offset - 4 : offset, within_pair};
+  const bool within_pair = after_pair && unit_count(text.substr(0, offset)) > index;
+  return {mark.offset + (within_pair ? offset - 4 : offset), within_pair};
 }
 
-/// The character at `index`, or its second half if that is what the index names.
-UChar32 code_at(std::string_view text, std::int64_t index) {
-  const UnitPlace place = index < 0 ? UnitPlace{text.size(), false} : place_of(text, index);
+/// The character at `index` of the first argument, or its second half if that is what the index names.
+UChar32 code_at(const Call& c, std::int64_t index) {
+  const std::string_view text = indexed_text(c);
+  const UnitPlace place = index < 0 ? UnitPlace{text.size(), false} : place_of(c, text, index);
   if (place.offset == text.size()) {
     fail("string_index_out_of_bounds_exception",
-         fmt::format("Index {} out of bounds for length {}", index, unit_count(text)));
+         fmt::format("Index {} out of bounds for length {}", index, c.machine.units.length(text)));
   }
   const UChar32 code = wtf8::at(text, place.offset);
   return place.is_second_half ? U16_TRAIL(code) : code;
 }
 
-char16_t char_at(std::string_view text, std::int64_t index) {
-  const UChar32 code = code_at(text, index);
+char16_t char_at(const Call& c, std::int64_t index) {
+  const UChar32 code = code_at(c, index);
   return U_IS_BMP(code) ? code : U16_LEAD(code);
 }
 
-UChar32 code_before(std::string_view text, std::int64_t index) {
-  const char16_t last = char_at(text, index - 1);
-  const bool paired = U16_IS_TRAIL(last) && index > 1 && U16_IS_LEAD(char_at(text, index - 2));
-  return paired ? code_at(text, index - 2) : last;
+Value code_point_at(const Call& c) { return Value::of_int(code_at(c, c.integer(1))); }
+
+Value code_point_before(const Call& c) {
+  const std::int64_t index = c.integer(1);
+  const char16_t last = char_at(c, index - 1);
+  const bool paired = U16_IS_TRAIL(last) && index > 1 && U16_IS_LEAD(char_at(c, index - 2));
+  return Value::of_int(paired ? code_at(c, index - 2) : last);
 }
 
 Value count_code_points(const Call& c) {
@@ -74,11 +80,11 @@ Value offset_by_code_points(const Call& c) {
 }
 
 Value substring(const Call& c) {
-  const std::string_view text = c.text(0);
-  const std::size_t length = unit_count(text);
+  const std::string_view text = indexed_text(c);
+  const std::size_t length = c.machine.units.length(text);
   const std::int64_t end = c.size() > 2 ? c.integer(2) : static_cast<std::int64_t>(length);
   check_range(c.integer(1), end, length);
-  return unit_slice(c.heap(), text, c.integer(1), end);
+  return unit_slice(c, text, c.integer(1), end);
 }
 
 Value to_characters(const Call& c) {
@@ -138,19 +144,15 @@ Value join_texts(const Call& c) {
 
 constexpr Builtin string_table[] = {
     {"new String/0", no_receiver, [](const Call&) { return Value::of_text(""); }, Type::string},
-    plain(
-        "length/0", [](std::string_view text) { return static_cast<std::int32_t>(unit_count(text)); }, string_receiver),
+    {"length/0", string_receiver, [](const Call& c) { return Value::of_int(c.machine.units.length(c[0].text())); },
+     Type::int32},
     {"isEmpty/0", string_receiver, [](const Call& c) { return Value::of_bool(c[0].size == 0); }, Type::boolean},
-    plain(
-        "charAt/1", [](std::string_view text, std::int32_t index) { return char_at(text, index); }, string_receiver),
-    plain(
-        "codePointAt/1", [](std::string_view text, std::int32_t index) { return code_at(text, index); },
-        text_receivers),
-    plain("Character.codePointAt/2", [](std::string_view text, std::int32_t index) { return code_at(text, index); }),
-    plain(
-        "codePointBefore/1", [](std::string_view text, std::int32_t at) { return code_before(text, at); },
-        text_receivers),
-    plain("Character.codePointBefore/2", [](std::string_view text, std::int32_t at) { return code_before(text, at); }),
+    {"charAt/1", string_receiver, [](const Call& c) { return primitive_value(char_at(c, c.integer(1))); },
+     Type::character},
+    {"codePointAt/1", text_receivers, code_point_at, Type::int32},
+    {"Character.codePointAt/2", no_receiver, code_point_at, Type::int32},
+    {"codePointBefore/1", text_receivers, code_point_before, Type::int32},
+    {"Character.codePointBefore/2", no_receiver, code_point_before, Type::int32},
     {"codePointCount/2", text_receivers, count_code_points, Type::int32},
     {"Character.codePointCount/3", no_receiver, count_code_points, Type::int32},
     {"offsetByCodePoints/2", text_receivers, offset_by_code_points, Type::int32},
@@ -183,14 +185,14 @@ void check_range(std::int64_t begin, std::int64_t end, std::size_t length, std::
   }
 }
 
-Value unit_slice(Heap& heap, std::string_view text, std::size_t begin, std::size_t end) {
-  const UnitPlace from = place_of(text, begin);
-  const UnitPlace to = place_of(text, end);
+Value unit_slice(const Call& c, std::string_view text, std::size_t begin, std::size_t end) {
+  const UnitPlace from = place_of(c, text, begin);
+  const UnitPlace to = place_of(c, text, end);
   if (!from.is_second_half && !to.is_second_half)
     return Value::of_text(text.substr(from.offset, to.offset - from.offset));
   const std::u16string units =
       to_units(text.substr(from.offset, to.offset + (to.is_second_half ? 4 : 0) - from.offset));
-  return heap.copy(from_units(units.substr(from.is_second_half ? 1 : 0, end - begin)));
+  return c.heap().copy(from_units(units.substr(from.is_second_half ? 1 : 0, end - begin)));
 }
 
 std::u16string units_of(const Call& c, std::size_t index) {

@@ -23,7 +23,9 @@ constexpr Receivers text_receivers = [] {
 void check_range(std::int64_t begin, std::int64_t end, std::size_t length,
                  std::string_view exception = "string_index_out_of_bounds_exception");
 /// The units from `begin` to `end`, which are in range. It is a part of `text` unless it cuts a surrogate pair.
-Value unit_slice(Heap& heap, std::string_view text, std::size_t begin, std::size_t end);
+Value unit_slice(const Call& c, std::string_view text, std::size_t begin, std::size_t end);
+/// The first argument, not paid for: for a method that finds its place through `Machine::units`.
+inline std::string_view indexed_text(const Call& c) { return c[0].type == Type::string ? c[0].text() : c.text(0); }
 /// The argument at `index` in UTF-16, paid for.
 std::u16string units_of(const Call& c, std::size_t index);
 /// The argument at `index`, which is an array of `element`.
