@@ -82,7 +82,7 @@ class DateAlternative {
     const DatePattern pattern = builder.letters(text).finish();
     patterns_.printer = patterns_.reader = {pattern.begin(), pattern.end()};
     has_spelling_ =
-        text.find_first_of("GEecQqLXxZOVzv") != std::string_view::npos || text.find("MMM") != std::string_view::npos;
+        text.find_first_of("aGEecQqLXxZOVzv") != std::string_view::npos || text.find("MMM") != std::string_view::npos;
     if (text == "yyyy-MM-dd" || text == "yyyy-MM-dd HH:mm:ss" || text == "yyyy-MM-dd HH:mm:ss.SSS")
       plain_size_ = text.size();
   }

@@ -45,6 +45,8 @@ struct DateElement {
     padded,
     // These only bear on reading.
     blanks,
+    /// Drops what was read for the field, so that it may be read anew with another value.
+    forget,
     default_value,
     case_sensitive,
     case_insensitive,
@@ -84,7 +86,7 @@ std::string print_date(DatePattern pattern, const Temporal& date, const DateLoca
 /// What is taken beyond what Java takes.
 enum class Tolerance : std::uint8_t {
   none,
-  /// An offset of any form, and in the root locale, full English names.
+  /// An offset of any form, names as other versions of the CLDR spell them, and in the root locale, full English names.
   spelling,
   /// Also a zone's id for an offset, and a fraction of any length, as OpenSearch's named formats do.
   named,
@@ -94,6 +96,8 @@ struct DateScan {
   bool matched = false;
   /// Where in the text the match ends, or failed.
   std::size_t end = 0;
+  /// How many ids and names of zones the text was compared with.
+  std::size_t zones_tried = 0;
 };
 
 /// Matches `pattern` against the start of `text`, and adds what it says to `parsed`.

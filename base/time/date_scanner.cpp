@@ -1,6 +1,7 @@
 #include "base/time/date_scanner.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -27,6 +28,13 @@ bool starts_with_space(std::string_view text) {
   return !text.empty() && u_charType(take_character(text)) == U_SPACE_SEPARATOR;
 }
 
+/// Takes the dots off the start of a text, and the spaces too if `spaces`. Returns whether there were any.
+bool take_punctuation(std::string_view& text, bool spaces) {
+  const std::size_t size = text.size();
+  while (text.starts_with('.') || (spaces && starts_with_space(text))) take_character(text);
+  return text.size() < size;
+}
+
 }  // namespace
 
 DateScan scan_date(DatePattern pattern, std::string_view text, const DateLocale& locale, Tolerance tolerance,
@@ -34,7 +42,7 @@ DateScan scan_date(DatePattern pattern, std::string_view text, const DateLocale&
   parsed.weeks = locale.weeks();
   DateScanner scanner(text, locale, tolerance, parsed);
   const bool matched = scanner.scan(pattern);
-  return {matched, static_cast<std::size_t>(scanner.rest().data() - text.data())};
+  return {matched, static_cast<std::size_t>(scanner.rest().data() - text.data()), scanner.zones_tried()};
 }
 
 bool DateScanner::scan(DatePattern pattern) {
@@ -62,6 +70,7 @@ bool DateScanner::scan_one(const DateElement& element, DatePattern section) {
     case Kind::padded: return padded(element, section);
     case Kind::optional: optional(section); return true;
     case Kind::blanks: rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size())); return true;
+    case Kind::forget: parsed_.fields.present &= ~date_fields(element.field); return true;
     case Kind::default_value: parsed_.fields.add(element.field, element.value); return true;
     case Kind::case_sensitive: case Kind::case_insensitive: case_sensitive_ = element.kind == Kind::case_sensitive; return true;
     case Kind::strict: case Kind::lenient: strict_ = element.kind == Kind::strict; return true;
@@ -99,6 +108,21 @@ std::size_t DateScanner::match(std::string_view text) const {
       return 0;
   }
   return rest_.size() - ahead.size();
+}
+
+std::size_t DateScanner::match_respelt(std::string_view name) const {
+  DateScanner ahead = *this;
+  const bool september = absl::EqualsIgnoreCase(std::string(name.substr(0, name.find('.'))), "sept");
+  while (!name.empty()) {
+    const std::string_view before = name;
+    if (take_punctuation(name, true)) {
+      take_punctuation(ahead.rest_, !name.empty());
+      continue;
+    }
+    const UChar32 letter = take_character(name);
+    if (!ahead.skip(before.substr(0, before.size() - name.size())) && !(september && letter == 't')) return 0;
+  }
+  return rest_.size() - ahead.rest_.size();
 }
 
 bool DateScanner::literal(std::string_view text) {
@@ -168,12 +192,13 @@ bool DateScanner::name(const DateElement& element) {
   std::size_t longest = 0;
   std::int64_t value = 0;
   bool has_names = false;
+  bool respelt = false;
   const auto consider = [&](const DateLocale& locale, TextStyle style) {
     const std::span<const std::string> names = locale.names(element.field, style);
     has_names = !names.empty();
     for (std::size_t i = 0; i < names.size(); ++i) {
       // Of equal names, such as the narrow ones of June and July, Java takes the last.
-      if (const std::size_t size = match(names[i]); size > 0 && size >= longest) {
+      if (const std::size_t size = respelt ? match_respelt(names[i]) : match(names[i]); size > 0 && size >= longest) {
         longest = size;
         value = field_range(element.field).min + static_cast<std::int64_t>(i);
       }
@@ -190,6 +215,8 @@ bool DateScanner::name(const DateElement& element) {
     static const DateLocale english("en");
     consider(english, element.style);
   }
+  respelt = longest == 0 && tolerance_ != Tolerance::none;
+  if (respelt) consider(locale_, element.style);
   if (longest == 0)
     return (!strict_ || !has_names) && element.sign == SignStyle::normal && number(number_element(element.field));
   rest_.remove_prefix(longest);

@@ -13,6 +13,7 @@ class DateScanner {
 
   bool scan(DatePattern pattern);
   std::string_view rest() const { return rest_; }
+  std::size_t zones_tried() const { return zones_tried_; }
 
  private:
   // date_scanner.cpp
@@ -35,6 +36,8 @@ class DateScanner {
 
   /// How many bytes at the position spell `text`; 0 if they do not.
   std::size_t match(std::string_view text) const;
+  /// The same for a name whose dots and spaces may be others or missing, and whose "sept" may be "sep".
+  std::size_t match_respelt(std::string_view name) const;
   bool skip(std::string_view text) {
     const std::size_t size = match(text);
     rest_.remove_prefix(size);
@@ -48,6 +51,7 @@ class DateScanner {
   const DateLocale& locale_;
   Tolerance tolerance_;
   ParsedDate& parsed_;
+  std::size_t zones_tried_ = 0;
   bool strict_ = true;
   bool case_sensitive_ = true;
 };

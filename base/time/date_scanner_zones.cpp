@@ -68,6 +68,7 @@ bool DateScanner::zone(const DateElement& element) {
   const std::vector<std::string>& ids = TimeZone::region_ids();
   const std::string* best_id = nullptr;
   for (auto id = std::lower_bound(ids.begin(), ids.end(), first); id != ids.end() && id->starts_with(first); ++id) {
+    ++zones_tried_;
     if (const std::size_t size = match(*id); size > longest) std::tie(longest, best_id) = std::pair(size, &*id);
   }
   const ZoneNames::Meaning* best_name = nullptr;
@@ -77,6 +78,7 @@ bool DateScanner::zone(const DateElement& element) {
       if (strict_ && full != (element.style < TextStyle::brief)) continue;
       const ZoneNames::Meanings& names = locale_.zone_names().meanings(full);
       for (auto name = names.lower_bound(first); name != names.end() && name->first.starts_with(first); ++name) {
+        ++zones_tried_;
         const std::size_t size = match(name->first);
         if (size > 0 && size >= longest) std::tie(longest, best_name) = std::pair(size, &name->second);
       }

@@ -22,13 +22,15 @@ struct NamedPatterns {
 
 constexpr std::string_view iso_millis = "uuuu-MM-dd'T'HH:mm:ss.SSSXXX";
 constexpr std::string_view iso_nanos = "uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSXXX";
-constexpr std::string_view iso_optional = "uuuu[-MM[-dd]]['T'[HH[:mm[:ss[.S][,S]]][X]]]";
-constexpr std::string_view lenient_optional = "u[-M[-d]]['T'[H[:m[:s][.S][,S]][X]]]";
+/// OpenSearch takes a "Z" after the zone, and ignores it.
+constexpr std::string_view iso_optional = "uuuu[-MM[-dd]]['T'[HH[:mm[:ss[.S][,S]]][X['Z']]]]";
+constexpr std::string_view lenient_optional = "u[-M[-d]]['T'[H[:m[:s][.S][,S]][X['Z']]]]";
 
 constexpr auto named_patterns = std::to_array<NamedPatterns>({
     {"date_optional_time", iso_millis, iso_optional, lenient_optional},
     {"date_optional_time_nanos", iso_nanos, iso_optional, lenient_optional},
-    {"iso8601", iso_millis, "uuuu[-MM[-dd]]['T'[HH[:mm[:ss[.S][,S]]]][X]]", "uuuu[-M[-d]]['T'[H[:m[:s[.S][,S]]]][X]]"},
+    {"iso8601", iso_millis, "uuuu[-MM[-dd]]['T'[HH[:mm[:ss[.S][,S]]]][X['Z']]]",
+     "uuuu[-M[-d]]['T'[H[:m[:s[.S][,S]]]][X['Z']]]"},
     {"rfc3339_lenient", iso_millis, iso_optional, lenient_optional},
     {"basic_date", "uuuuMMdd", "uuuuMMdd[X]"},
     {"basic_date_time", "uuuuMMdd'T'HHmmss.SSSXXX"},
@@ -89,9 +91,10 @@ std::string snake_case(std::string_view name) {
   return snake;
 }
 
-std::vector<DateElement> compile_named(std::string_view letters) {
+std::vector<DateElement> compile_named(std::string_view letters, bool any_case = false) {
   using enum DateField;
   DatePatternBuilder builder;
+  if (any_case) builder.add({.kind = DateElement::Kind::case_insensitive});
   const DatePattern pattern = builder.letters(letters).finish();
   std::vector<DateElement> elements(pattern.begin(), pattern.end());
   for (DateElement& element : elements) {
@@ -120,8 +123,8 @@ std::optional<NamedDateFormat> NamedDateFormat::find(std::string_view name) {
   if (found == named_patterns.end()) return std::nullopt;
   std::string_view reads = found->strict_reads.empty() ? found->prints : found->strict_reads;
   if (!strict && !found->reads.empty()) reads = found->reads;
-  return NamedDateFormat{compile_named(found->prints), compile_named(reads), found->strict_reads == iso_optional,
-                         found->prints == iso_millis};
+  return NamedDateFormat{compile_named(found->prints), compile_named(reads, found->name == "rfc3339_lenient"),
+                         found->strict_reads == iso_optional, found->prints == iso_millis};
 }
 
 }  // namespace troupe

@@ -29,6 +29,36 @@ std::string abbreviation(const TimeZone& zone, ZoneNameKind kind) {
   return observance && absl::ascii_isalpha(observance->abbreviation[0]) ? std::string(observance->abbreviation) : "";
 }
 
+/// The time zone database has made these ids links to cities, which older versions of ICU do not know.
+TimeZone linked_zone(const TimeZone& zone) {
+  static constexpr auto links = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"CET", "Europe/Brussels"},
+      {"MET", "Europe/Brussels"},
+      {"EET", "Europe/Athens"},
+      {"WET", "Europe/Lisbon"},
+      {"EST5EDT", "America/New_York"},
+      {"CST6CDT", "America/Chicago"},
+      {"MST7MDT", "America/Denver"},
+      {"PST8PDT", "America/Los_Angeles"},
+  });
+  const std::string id = zone.id();
+  for (const auto& [link, city] : links) {
+    if (link == id) return TimeZone::find(city).value_or(zone);
+  }
+  return zone;
+}
+
+/// Java has one abbreviation for both kinds of time where the present standard time has had no daylight time with
+/// letters of its own, and in Korea.
+std::string java_abbreviation(const TimeZone& zone, ZoneNameKind kind) {
+  std::string standard = abbreviation(zone, ZoneNameKind::standard);
+  if (kind != ZoneNameKind::daylight || standard.empty() || standard == "KST") return standard;
+  const auto change = zone.previous_transition(now_millis() / 1000);
+  const bool observed = change && (zone.is_daylight_at(change->at - 1) || zone.is_daylight_at(change->at));
+  std::string daylight = observed ? abbreviation(zone, kind) : "";
+  return daylight.empty() ? standard : daylight;
+}
+
 }  // namespace
 
 /// The CLDR's data of one locale. Like Java, it takes a zone's present names for all times.
@@ -95,7 +125,8 @@ ZoneNames::ZoneNames(const std::string& locale)
 
 ZoneNames::~ZoneNames() = default;
 
-std::string ZoneNames::name(const TimeZone& zone, ZoneNameKind kind, bool full) const {
+std::string ZoneNames::name(const TimeZone& asked, ZoneNameKind kind, bool full) const {
+  const TimeZone zone = linked_zone(asked);
   if (!zone.is_region() && zone.id() != "UTC" && zone.id() != "GMT") return zone.id();
   std::string found = own_->name(zone, kind, full);
   if (found.empty() && zone.is_fixed()) found = own_->name(zone, ZoneNameKind::standard, full);
@@ -103,11 +134,15 @@ std::string ZoneNames::name(const TimeZone& zone, ZoneNameKind kind, bool full) 
   // English outside America leaves out the American abbreviations on purpose.
   if (found.empty() && !full && !own_->is_root() &&
       !(own_->is_english() && !english_->name(zone, kind, full).empty())) {
-    found = abbreviation(zone, kind);
+    found = java_abbreviation(zone, kind);
   }
   if (!found.empty()) return found;
+  const std::int64_t now = now_millis() / 1000;
   const auto observance = zone.latest_observance(kind == ZoneNameKind::daylight);
-  return own_->offset_name(observance ? observance->offset : zone.offset_at(now_millis() / 1000));
+  // A daylight time that was given up is counted from the present standard time, which may have moved since.
+  const bool given_up = observance && kind == ZoneNameKind::daylight && !zone.next_transition(now);
+  if (given_up) return own_->offset_name(zone.offset_at(now) + 3600);
+  return own_->offset_name(observance ? observance->offset : zone.offset_at(now));
 }
 
 const ZoneNames::Meanings& ZoneNames::meanings(bool full) const {

@@ -30,7 +30,7 @@ class ZoneNames {
 
   /// As in Java: the CLDR's name; or else, for a short one, the abbreviation of the time zone database; or else one
   /// made of a city or an offset.
-  std::string name(const TimeZone& zone, ZoneNameKind kind, bool full) const;
+  std::string name(const TimeZone& asked, ZoneNameKind kind, bool full) const;
   /// What the names stand for. Several zones share a name, and it means the best known of them. The short English
   /// names are understood in every locale.
   const Meanings& meanings(bool full) const;

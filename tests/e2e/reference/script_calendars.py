@@ -135,6 +135,15 @@ def snippets(seed=0, scale=1):
     yield "def c = at(0L, 'Asia/Seoul', Locale.US); c.setLenient(false); return c.getTimeZone().getID() + c.isLenient()"
     yield "def s = new SimpleDateFormat(); return s.toPattern() + s.isLenient() + s.getTimeZone().getRawOffset()"
     yield from each("TimeZone.getTimeZone('Europe/Paris').getDisplayName(true, TimeZone.{})", "SHORT LONG")
+    yield from each(
+        "TimeZone.getTimeZone('{}').getDisplayName(true, TimeZone.SHORT)",
+        "Asia/Seoul Asia/Tokyo Asia/Kolkata Europe/Moscow Asia/Jakarta Africa/Lagos CET MET",
+    )
+    for locale in ("US", "GERMANY"):
+        yield from each(
+            f"DateTimeFormatter.ofPattern('z zzzz vvvv', Locale.{locale}).format(Instant.ofEpochSecond(1720000000).atZone(ZoneId.of('{{}}')))",
+            "CET EET WET MET PST8PDT",
+        )
     yield "new GregorianCalendar(2024, 10, 3).getActualMaximum(Calendar.DAY_OF_WEEK_IN_MONTH)"
     yield "def c = at(1706745599999L, 'UTC', Locale.US); c.clear(Calendar.YEAR); return shown(c)"
     yield from each("new SimpleDateFormat('d MMM yy 7', Locale.forLanguageTag('{}')).format(new Date(0))", "ar-EG fa")

@@ -78,7 +78,7 @@ std::string format_time(const FormatSpecifier& specifier, Value value, const Loc
   LooseFields julian;
   Temporal time;
   if (const auto* calendar = object_if<Calendar>(value)) {
-    time = legacy_view(calendar->millis(), calendar->zone, {}, julian);
+    time = legacy_view(calendar->millis(), calendar->zone(), {}, julian);
   } else if (const auto* date = object_if<LegacyDate>(value); date != nullptr || value.type == Type::int64) {
     time = legacy_view(date != nullptr ? date->millis : value.bits, LegacyZone(), {}, julian);
   } else if (value.type == Type::object && value.as<Object>().java_class().is_a("TemporalAccessor")) {

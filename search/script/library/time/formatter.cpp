@@ -171,6 +171,7 @@ Value Formatter::parse(const Call& call, std::string_view text,
   call.meter().spend(date_text_steps + 16 * pattern.size());
   ParsedDate parsed;
   const DateScan scan = scan_date(pattern, text, date_locale(call, *locale), Tolerance::none, parsed);
+  call.meter().spend(zone_trial_steps * scan.zones_tried);
   if (!scan.matched || scan.end < text.size()) {
     const std::size_t index = utf8::utf16_length(text.substr(0, scan.end));
     return unreadable(text, fmt::format("{} at index {}", scan.matched ? ", unparsed text found" : "", index));

@@ -12,6 +12,8 @@ namespace troupe::painless {
 
 /// What the meter is charged for printing or reading a date.
 constexpr std::size_t date_text_steps = 64;
+/// And for each id or name of a zone that a text is compared with.
+constexpr std::size_t zone_trial_steps = 8;
 
 /// Wide enough for any amount of any unit, in nanoseconds.
 __extension__ using Wide = __int128;

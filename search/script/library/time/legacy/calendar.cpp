@@ -1,31 +1,32 @@
 #include "search/script/library/time/legacy/calendar.hpp"
 
-#include <algorithm>
+#include <utility>
+
+#include "search/script/library/time/legacy/legacy_days.hpp"
 
 namespace troupe::painless {
 namespace {
 
-/// ICU counts in doubles, and in integers that it does not check.
-constexpr std::int64_t most_calendar_years = 200'000;
-constexpr std::int64_t most_calendar_millis = most_calendar_years * 366 * seconds_per_day * 1000;
-
+/// Java would let the number overflow.
 void check_calendar_range(bool within) {
-  if (!within) {
-    fail("unsupported_operation_exception",
-         fmt::format("A [Calendar] reaches [{}] years in either direction", most_calendar_years));
-  }
+  if (!within) fail("unsupported_operation_exception", "A [Calendar] reaches [292] million years in either direction");
 }
 
-void check_calendar_amount(Calendar::Field field, std::int64_t amount) {
-  if (field < UCAL_AM_PM)
-    check_calendar_range(std::abs(amount) <= most_calendar_years * (field == UCAL_YEAR ? 1 : 366));
+void check_calendar_date(bool exists) {
+  if (!exists) throw illegal_argument("The fields of the calendar make no date");
 }
 
-void check_calendar_status(UErrorCode status) {
-  if (U_FAILURE(status) != 0) throw illegal_argument("The fields of the calendar make no date");
+void check_calendar_keeps(Calendar::Field field) {
+  if (field < UCAL_ZONE_OFFSET) return;
+  fail("unsupported_operation_exception",
+       "[Calendar.ZONE_OFFSET] and [Calendar.DST_OFFSET] cannot be set; use [setTimeZone]");
 }
 
 }  // namespace
+
+Calendar::Calendar(std::int64_t millis, const LegacyZone& zone, WeekRules weeks) : zone_(zone), weeks_(weeks) {
+  set_millis(millis);
+}
 
 Calendar::Field Calendar::field_numbered(std::int32_t number) {
   if (number < 0 || number > UCAL_DST_OFFSET) {
@@ -34,139 +35,139 @@ Calendar::Field Calendar::field_numbered(std::int32_t number) {
   return static_cast<Field>(number);
 }
 
-// Not inlined, so that the thread is looked up anew: a fiber may have moved.
-[[gnu::noinline]] icu::Calendar& Calendar::wall_clock() const {
-  UErrorCode status = U_ZERO_ERROR;
-  thread_local icu::GregorianCalendar clock(*icu::TimeZone::getGMT(), icu::Locale::getRoot(), status);
-  check_calendar_range(millis_ >= -most_calendar_millis && millis_ <= most_calendar_millis);
-  clock.setLenient(static_cast<UBool>(lenient));
-  clock.setFirstDayOfWeek(static_cast<UCalendarDaysOfWeek>(weeks.first_day % 7 + 1));
-  clock.setMinimalDaysInFirstWeek(static_cast<std::uint8_t>(weeks.minimal_days));
-  clock.setTime(static_cast<UDate>(millis_ + offset() * 1000L), status);
-  if (cleared_) clock.clear();
-  for (const Change& change : std::span(changes_).first(change_count_)) {
-    if (change.value) {
-      clock.set(change.field, *change.value);
-    } else {
-      clock.clear(change.field);
-      // ICU keeps the year in two more fields.
-      if (change.field == UCAL_YEAR) {
-        clock.clear(UCAL_EXTENDED_YEAR);
-        clock.clear(UCAL_YEAR_WOY);
-      }
-    }
-  }
-  check_calendar_status(status);
-  return clock;
+std::int64_t Calendar::checked_millis(Wide millis) {
+  check_calendar_range(millis >= INT64_MIN && millis <= INT64_MAX);
+  return static_cast<std::int64_t>(millis);
 }
 
-std::int64_t Calendar::millis_shown_by(const icu::Calendar& clock, std::optional<int> preferred_offset) const {
-  UErrorCode status = U_ZERO_ERROR;
-  const UDate local = clock.getTime(status);
-  check_calendar_status(status);
-  check_calendar_range(std::abs(local) <= static_cast<UDate>(most_calendar_millis));
-  const CivilTime time = CivilTime::from_local(Instant::from_millis(static_cast<std::int64_t>(local)));
-  const TimeZone rules = zone.rules_at(static_cast<std::int64_t>(local));
-  const Instant instant = preferred_offset ? rules.to_instant(time, preferred_offset) : rules.to_later_instant(time);
-  if (!lenient && !preferred_offset && rules.to_civil(instant) != time) check_calendar_status(U_ILLEGAL_ARGUMENT_ERROR);
-  return instant.to_millis();
-}
-
-std::int64_t Calendar::millis() const {
-  return cleared_ || change_count_ > 0 ? millis_shown_by(wall_clock(), std::nullopt) : millis_;
+void Calendar::show_moment() {
+  const std::int64_t second = floor_mod(floor_div(millis_, 1000) + offset(), seconds_per_day);
+  fields_.show(day(), second * 1000 + floor_mod(millis_, 1000), weeks_);
 }
 
 void Calendar::set_millis(std::int64_t millis) {
   millis_ = millis;
-  cleared_ = false;
-  change_count_ = 0;
+  show_moment();
+  fields_.mark_derived();
+  state_ = State::complete;
+}
+
+std::int64_t Calendar::resolve() {
+  if (state_ != State::edited) return millis_;
+  const std::int64_t local =
+      checked_millis(Wide{fields_.day(weeks_)} * CalendarFields::millis_per_day + fields_.milli_of_day());
+  millis_ = zone_.rules_at(local).to_later_instant(CivilTime::from_local(Instant::from_millis(local))).to_millis();
+  const CalendarFields wanted = fields_;
+  show_moment();
+  if (!lenient && !wanted.agree_with(fields_)) {
+    fields_ = wanted;
+    check_calendar_date(false);
+  }
+  state_ = State::resolved;
+  return millis_;
+}
+
+Calendar Calendar::settled() const {
+  Calendar copy = *this;
+  copy.lenient = true;
+  if (state_ != State::complete) copy.complete();
+  return copy;
 }
 
 std::int32_t Calendar::get(Field field) {
-  set_millis(millis());
-  if (field == UCAL_ZONE_OFFSET || field == UCAL_DST_OFFSET) {
-    const int standard = zone.rules_at(millis_).standard_offset_at(floor_div(millis_, 1000));
-    return (field == UCAL_ZONE_OFFSET ? standard : offset() - standard) * 1000;
-  }
-  UErrorCode status = U_ZERO_ERROR;
-  return wall_clock().get(field, status);
+  if (state_ != State::complete) complete();
+  if (field < UCAL_ZONE_OFFSET) return fields_[field];
+  const int standard = zone_.rules_at(millis_).standard_offset_at(floor_div(millis_, 1000));
+  return (field == UCAL_ZONE_OFFSET ? standard : offset() - standard) * 1000;
 }
 
-std::int32_t Calendar::week_year() { return get(UCAL_YEAR_WOY); }
+std::int32_t Calendar::week_year() {
+  complete();
+  return static_cast<std::int32_t>(legacy_week_year(day(), weeks_));
+}
+
+std::int32_t Calendar::weeks_in(std::int64_t year) const {
+  return weeks_.week_in(legacy_month_start(year, 0), weeks_.first_week_start(legacy_month_start(year + 1, 0)) - 1);
+}
+
+std::int32_t Calendar::weeks_in_week_year() const { return weeks_in(settled().week_year()); }
 
 std::int32_t Calendar::actual_maximum(Field field) const {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Calendar& clock = Calendar(millis(), zone, weeks).wall_clock();
-  if (field != UCAL_DAY_OF_WEEK_IN_MONTH) return clock.getActualMaximum(field, status);
-  // Java counts the days of the month that have this day's name.
-  return clock.get(field, status) + (clock.getActualMaximum(UCAL_DATE, status) - clock.get(UCAL_DATE, status)) / 7;
+  const Calendar now = settled();
+  const std::int64_t year = now.fields_.signed_year();
+  const std::int64_t last = legacy_month_start(year, now.fields_[UCAL_MONTH] + 1) - 1;
+  switch (field) {  // clang-format off
+    case UCAL_WEEK_OF_YEAR: return weeks_in(year);
+    case UCAL_WEEK_OF_MONTH: return weeks_.week_in(legacy_month_start(year, now.fields_[UCAL_MONTH]), last);
+    case UCAL_DATE: return legacy_date_of(last).day;
+    case UCAL_DAY_OF_YEAR: return static_cast<std::int32_t>(legacy_month_start(year + 1, 0) - legacy_month_start(year, 0));
+    // Java counts the days of the month that have this day's name.
+    case UCAL_DAY_OF_WEEK_IN_MONTH: return now.fields_[field] + static_cast<std::int32_t>(last - now.day()) / 7;
+    default: return CalendarFields::range(field).second;
+  }  // clang-format on
 }
 
-void Calendar::add(Field field, std::int32_t amount) {
-  if (field >= UCAL_ZONE_OFFSET) throw illegal_argument("The offsets of a calendar cannot be added to");
-  set_millis(millis());
-  check_calendar_amount(field, amount);
-  icu::Calendar& clock = wall_clock();
-  UErrorCode status = U_ZERO_ERROR;
-  const UDate before = clock.getTime(status);
-  clock.add(field, amount, status);
-  // Hours and less are lengths of time.
-  millis_ = field >= UCAL_HOUR ? millis_ + static_cast<std::int64_t>(clock.getTime(status) - before)
-                               : millis_shown_by(clock, offset());
+void Calendar::set(Field field, std::int64_t value) {
+  check_calendar_keeps(field);
+  check_calendar_range(std::in_range<std::int32_t>(value));
+  if (state_ == State::resolved) fields_.mark_derived();
+  fields_.set(field, static_cast<std::int32_t>(value));
+  state_ = State::edited;
 }
 
-void Calendar::roll(Field field, std::int32_t amount) {
-  if (field >= UCAL_ZONE_OFFSET) throw illegal_argument("The offsets of a calendar cannot be rolled");
-  set_millis(millis());
-  check_calendar_amount(field, amount);
-  if (amount == 0) return;
-  if (field == UCAL_YEAR) {
-    // Java lets February 29 run over into March, and the years before the first come round to its last.
-    const std::int32_t year = get(field) + amount;
-    check_calendar_range(year > 0);
-    return set(field, year);
-  }
-  icu::Calendar& clock = wall_clock();
-  UErrorCode status = U_ZERO_ERROR;
-  clock.roll(field, amount, status);
-  millis_ = millis_shown_by(clock, std::nullopt);
+void Calendar::set_year(std::int64_t signed_year) {
+  set(UCAL_ERA, signed_year < 1 ? CalendarFields::before_christ : CalendarFields::anno_domini);
+  set(UCAL_YEAR, signed_year < 1 ? 1 - signed_year : signed_year);
 }
 
-void Calendar::set(Field field, std::optional<std::int32_t> value) {
-  if (field >= UCAL_ZONE_OFFSET) {
-    fail("unsupported_operation_exception",
-         "[Calendar.ZONE_OFFSET] and [Calendar.DST_OFFSET] cannot be set; use [setTimeZone]");
-  }
-  check_calendar_amount(field, value.value_or(0));
-  Change* const first = changes_.data();
-  change_count_ =
-      std::remove_if(first, first + change_count_, [&](const Change& old) { return old.field == field; }) - first;
-  changes_[change_count_++] = {field, value};
+void Calendar::set_day(std::int64_t day) {
+  const CivilTime date = legacy_date_of(day);
+  set_year(date.year);
+  set(UCAL_MONTH, date.month - 1);
+  set(UCAL_DATE, date.day);
+}
+
+void Calendar::clear(Field field) {
+  check_calendar_keeps(field);
+  fields_.clear(field);
+  state_ = State::edited;
 }
 
 void Calendar::clear() {
-  cleared_ = true;
-  change_count_ = 0;
+  fields_ = {};
+  state_ = State::edited;
 }
 
-void Calendar::set_week_date(std::int32_t year, std::int32_t week, std::int32_t day_of_week) {
+void Calendar::set_week_date(std::int64_t year, std::int64_t week, std::int32_t day_of_week) {
   if (day_of_week < UCAL_SUNDAY || day_of_week > UCAL_SATURDAY)
     throw illegal_argument("invalid dayOfWeek: {}", day_of_week);
-  if (!lenient && (week < 1 || week > weeks.weeks_in_year(year))) check_calendar_status(U_ILLEGAL_ARGUMENT_ERROR);
-  const std::int64_t day =
-      weeks.year_start(year) + (week - std::int64_t{1}) * 7 + weeks.day_in_week((day_of_week + 5) % 7 + 1) - 1;
-  const CivilTime date = CivilTime::from_epoch_day(day);
-  check_calendar_range(date.year <= most_calendar_years);
-  if (date.year <= 1582) fail("unsupported_operation_exception", "A week date must be after the year [1582]");
-  CivilTime time = zone.rules_at(millis()).to_civil(Instant::from_millis(millis()));
-  std::tie(time.year, time.month, time.day) = std::tie(date.year, date.month, date.day);
-  set_millis(zone.rules_at(time.to_local().to_millis()).to_later_instant(time).to_millis());
+  if (settled().get(UCAL_ERA) == CalendarFields::before_christ) year = 1 - year;
+  check_calendar_date(lenient || (week >= 1 && week <= weeks_in(year)));
+  set_day(next_or_same(weeks_.first_week_start(legacy_month_start(year, 0)) + (week - 1) * 7, day_of_week));
+  fields_.correct(UCAL_WEEK_OF_YEAR, static_cast<std::int32_t>(week));
+  complete();
+}
+
+void Calendar::set_zone(const LegacyZone& zone) {
+  zone_ = zone;
+  if (state_ != State::edited) state_ = State::rezoned;
+}
+
+void Calendar::set_weeks(WeekRules weeks) {
+  if (std::exchange(weeks_, weeks) == weeks) return;
+  for (const Field field : {UCAL_WEEK_OF_MONTH, UCAL_WEEK_OF_YEAR}) {
+    if (!fields_.is_derived(field)) continue;
+    Calendar without_weeks = *this;
+    without_weeks.clear(UCAL_WEEK_OF_MONTH);
+    without_weeks.clear(UCAL_WEEK_OF_YEAR);
+    fields_.correct(field, without_weeks.settled().get(field));
+  }
 }
 
 bool Calendar::equals(const Object& other, Meter& meter) const {
   const auto* that = dynamic_cast<const Calendar*>(&other);
-  return that != nullptr && millis() == that->millis() && lenient == that->lenient && weeks == that->weeks &&
-         zone.equals(that->zone, meter);
+  return that != nullptr && millis() == that->millis() && lenient == that->lenient && weeks_ == that->weeks_ &&
+         zone_.equals(that->zone_, meter);
 }
 
 int Calendar::compare_to(const Object& other) const {

@@ -1,64 +1,92 @@
 #pragma once
 
-#include <unicode/gregocal.h>
-
+#include "search/script/library/time/legacy/calendar_fields.hpp"
 #include "search/script/library/time/legacy/legacy.hpp"
 
 namespace troupe::painless {
 
-/// `GregorianCalendar`, which is Julian before October 1582. ICU's class of that name has the same fields, under the
-/// same numbers, and the same rules; it is asked about the wall clock, and the zone is applied here.
+/// `GregorianCalendar`. It holds a moment and fields, and works out either from the other only when it is needed. When
+/// that happens shows in the results, so it happens when it does in Java.
 class Calendar final : public Object {
  public:
   static constexpr std::string_view java_name = "java.util.GregorianCalendar";
   static constexpr ObjectClass object_class{java_name, "Calendar Comparable"};
-  using Field = UCalendarDateFields;
+  using Field = CalendarFields::Field;
 
-  Calendar(std::int64_t millis, const LegacyZone& zone, WeekRules weeks) : zone(zone), weeks(weeks), millis_(millis) {}
+  Calendar(std::int64_t millis, const LegacyZone& zone, WeekRules weeks);
 
   /// Throws unless Java has a field of this number.
   static Field field_numbered(std::int32_t number);
 
   /// These take the fields that were set into account, and throw if they make no date and `lenient` is off.
-  std::int64_t millis() const;
+  std::int64_t resolve();
   std::int32_t get(Field field);
   std::int32_t week_year();
-  std::int32_t actual_maximum(Field field) const;
   void add(Field field, std::int32_t amount);
   void roll(Field field, std::int32_t amount);
 
+  /// These do so leniently, and change nothing.
+  std::int64_t millis() const { return settled().millis_; }
+  std::int32_t actual_maximum(Field field) const;
+  std::int32_t weeks_in_week_year() const;
+
   void set_millis(std::int64_t millis);
-  /// Nothing is worked out until it is asked for, so the day may be set before its month. No value clears the field.
-  void set(Field field, std::optional<std::int32_t> value);
+  /// Nothing is worked out until it is asked for, so the day may be set before its month.
+  void set(Field field, std::int64_t value);
+  void clear(Field field);
   void clear();
-  /// `day_of_week` is `UCAL_SUNDAY` or another.
-  void set_week_date(std::int32_t year, std::int32_t week, std::int32_t day_of_week);
+  /// `year` is of the present era, and `day_of_week` is `UCAL_SUNDAY` or another.
+  void set_week_date(std::int64_t year, std::int64_t week, std::int32_t day_of_week);
+
+  const LegacyZone& zone() const { return zone_; }
+  /// Keeps the moment if a field is read next, and the wall clock if one is set.
+  void set_zone(const LegacyZone& zone);
+  WeekRules weeks() const { return weeks_; }
+  void set_weeks(WeekRules weeks);
 
   const ObjectClass& java_class() const override { return object_class; }
   bool equals(const Object& other, Meter& meter) const override;
   int compare_to(const Object& other) const override;
   Json to_json(Meter& meter) const override { return LegacyDate(millis()).to_json(meter); }
 
-  LegacyZone zone;
-  WeekRules weeks;
   bool lenient = true;
 
  private:
-  struct Change {
-    Field field = UCAL_ERA;
-    std::optional<std::int32_t> value;
+  enum class State : std::uint8_t {
+    /// The fields were changed, and the moment is out of date.
+    edited,
+    /// The fields show the moment, but still tell which were set.
+    resolved,
+    /// The fields show the moment in an earlier zone.
+    rezoned,
+    /// All fields are derived from the moment.
+    complete,
   };
 
-  /// This thread's calendar of ICU, showing the wall clock with the pending changes.
-  icu::Calendar& wall_clock() const;
-  std::int64_t millis_shown_by(const icu::Calendar& clock, std::optional<int> preferred_offset) const;
-  int offset() const { return zone.offset_at(millis_); }
+  // calendar.cpp
+  static std::int64_t checked_millis(Wide millis);
+  void complete() { set_millis(resolve()); }
+  Calendar settled() const;
+  int offset() const { return zone_.offset_at(millis_); }
+  /// On the wall clock.
+  std::int64_t day() const { return floor_div(floor_div(millis_, 1000) + offset(), seconds_per_day); }
+  void show_moment();
+  void set_year(std::int64_t signed_year);
+  void set_day(std::int64_t day);
+  std::int32_t weeks_in(std::int64_t year) const;
 
-  std::int64_t millis_;
-  bool cleared_ = false;
-  /// In order, and at most one for each field.
-  std::array<Change, UCAL_ZONE_OFFSET> changes_;
-  std::size_t change_count_ = 0;
+  // calendar_arithmetic.cpp
+  void keep_day_in_month();
+  void add_on_wall_clock(std::int64_t millis);
+  void roll_hour(Field field, std::int32_t amount);
+  void roll_week_of_year(std::int32_t amount);
+  void roll_in_month(Field field, std::int32_t amount);
+
+  std::int64_t millis_ = 0;
+  LegacyZone zone_;
+  WeekRules weeks_;
+  CalendarFields fields_;
+  State state_ = State::complete;
 };
 
 }  // namespace troupe::painless

@@ -71,25 +71,6 @@ Calendar::Field bounded_field(const Call& c) {
   return field;
 }
 
-/// The least and the greatest value of each field, whatever the date.
-constexpr auto calendar_ranges = std::to_array<std::pair<int, int>>({{0, 1},
-                                                                     {1, 292'278'994},
-                                                                     {0, 11},
-                                                                     {1, 53},
-                                                                     {0, 6},
-                                                                     {1, 31},
-                                                                     {1, 366},
-                                                                     {1, 7},
-                                                                     {1, 6},
-                                                                     {0, 1},
-                                                                     {0, 11},
-                                                                     {0, 23},
-                                                                     {0, 59},
-                                                                     {0, 59},
-                                                                     {0, 999},
-                                                                     {-46'800'000, 50'400'000},
-                                                                     {0, 7'200'000}});
-
 template <int sign>
 Value calendar_order(const Call& c) {
   const auto* other = object_if<Calendar>(c[1]);
@@ -111,21 +92,23 @@ void set_week_date(const Call& c, Calendar& calendar) {
   calendar.set_week_date(c.integer(1), c.integer(2), c.integer(3));
 }
 void clear_all(const Call& /*call*/, Calendar& calendar) { calendar.clear(); }
-void clear_field(const Call& c, Calendar& calendar) { calendar.set(field_argument(c), std::nullopt); }
+void clear_field(const Call& c, Calendar& calendar) { calendar.clear(field_argument(c)); }
 void add_to_field(const Call& c, Calendar& calendar) { calendar.add(field_argument(c), c.integer(2)); }
 void roll_field(const Call& c, Calendar& calendar) { calendar.roll(field_argument(c), c.integer(2)); }
 void set_time(const Call& c, Calendar& calendar) { calendar.set_millis(c.object<LegacyDate>(1).millis); }
 void set_millis(const Call& c, Calendar& calendar) { calendar.set_millis(c.wide(1)); }
-void set_zone(const Call& c, Calendar& calendar) { calendar.zone = c.object<LegacyZone>(1); }
+void set_zone(const Call& c, Calendar& calendar) { calendar.set_zone(c.object<LegacyZone>(1)); }
 void set_lenient(const Call& c, Calendar& calendar) { calendar.lenient = convert(c[1], Type::boolean).bits != 0; }
 void set_first_day(const Call& c, Calendar& calendar) {
-  calendar.weeks.first_day = static_cast<int>(checked_field(DateField::day_of_week, c.integer(1)) + 5) % 7 + 1;
+  const auto day = static_cast<int>(checked_field(DateField::day_of_week, c.integer(1)));
+  calendar.set_weeks({(day + 5) % 7 + 1, calendar.weeks().minimal_days});
 }
 void set_minimal_days(const Call& c, Calendar& calendar) {
-  calendar.weeks.minimal_days = static_cast<int>(checked_field(DateField::day_of_week, c.integer(1)));
+  calendar.set_weeks(
+      {calendar.weeks().first_day, static_cast<int>(checked_field(DateField::day_of_week, c.integer(1)))});
 }
 
-Instant calendar_instant(const Call& c) { return Instant::from_millis(this_calendar(c).millis()); }
+Instant calendar_instant(const Call& c) { return Instant::from_millis(this_calendar(c).resolve()); }
 
 constexpr Builtin calendar_table[] = {
     int_constant<UCAL_ERA>("Calendar.ERA"),
@@ -167,8 +150,8 @@ constexpr Builtin calendar_table[] = {
     int_constant<UCAL_DECEMBER>("Calendar.DECEMBER"),
     int_constant<UCAL_AM>("Calendar.AM"),
     int_constant<UCAL_PM>("Calendar.PM"),
-    int_constant<icu::GregorianCalendar::BC>("GregorianCalendar.BC"),
-    int_constant<icu::GregorianCalendar::AD>("GregorianCalendar.AD"),
+    int_constant<CalendarFields::before_christ>("GregorianCalendar.BC"),
+    int_constant<CalendarFields::anno_domini>("GregorianCalendar.AD"),
     int_constant<short_style>("Calendar.SHORT|Calendar.SHORT_FORMAT"),
     int_constant<long_style>("Calendar.LONG|Calendar.LONG_FORMAT"),
     int_constant<narrow_style>("Calendar.NARROW_FORMAT"),
@@ -189,30 +172,29 @@ constexpr Builtin calendar_table[] = {
     {"getActualMaximum/1", "Calendar",
      [](const Call& c) { return Value::of_int(this_calendar(c).actual_maximum(bounded_field(c))); }, Type::int32},
     {"getMinimum/1|getActualMinimum/1", "Calendar",
-     [](const Call& c) { return Value::of_int(calendar_ranges[field_argument(c)].first); }, Type::int32},
-    {"getMaximum/1", "Calendar", [](const Call& c) { return Value::of_int(calendar_ranges[field_argument(c)].second); },
-     Type::int32},
+     [](const Call& c) { return Value::of_int(CalendarFields::range(field_argument(c)).first); }, Type::int32},
+    {"getMaximum/1", "Calendar",
+     [](const Call& c) { return Value::of_int(CalendarFields::range(field_argument(c)).second); }, Type::int32},
     {"getWeekYear/0", "Calendar", [](const Call& c) { return Value::of_int(this_calendar(c).week_year()); },
      Type::int32},
     {"getWeeksInWeekYear/0", "Calendar",
-     [](const Call& c) { return Value::of_int(this_calendar(c).weeks.weeks_in_year(this_calendar(c).week_year())); },
-     Type::int32},
-    {"getTimeInMillis/0", "Calendar", [](const Call& c) { return Value::of_long(this_calendar(c).millis()); },
+     [](const Call& c) { return Value::of_int(this_calendar(c).weeks_in_week_year()); }, Type::int32},
+    {"getTimeInMillis/0", "Calendar", [](const Call& c) { return Value::of_long(this_calendar(c).resolve()); },
      Type::int64},
     {"getTime/0", "Calendar",
-     [](const Call& c) { return make_object<LegacyDate>(c.heap(), this_calendar(c).millis()); }},
+     [](const Call& c) { return make_object<LegacyDate>(c.heap(), this_calendar(c).resolve()); }},
     {"toInstant/0", "Calendar",
      [](const Call& c) { return instant_value(c, TemporalKind::instant, calendar_instant(c)); }},
     {"toZonedDateTime/0", "Calendar",
      [](const Call& c) {
-       return instant_value(c, TemporalKind::zoned, calendar_instant(c), this_calendar(c).zone.zone);
+       return instant_value(c, TemporalKind::zoned, calendar_instant(c), this_calendar(c).zone().zone);
      }},
     {"getTimeZone/0", "Calendar",
-     [](const Call& c) { return make_object<LegacyZone>(c.heap(), this_calendar(c).zone); }},
+     [](const Call& c) { return make_object<LegacyZone>(c.heap(), this_calendar(c).zone()); }},
     {"getFirstDayOfWeek/0", "Calendar",
-     [](const Call& c) { return Value::of_int(this_calendar(c).weeks.first_day % 7 + 1); }, Type::int32},
+     [](const Call& c) { return Value::of_int(this_calendar(c).weeks().first_day % 7 + 1); }, Type::int32},
     {"getMinimalDaysInFirstWeek/0", "Calendar",
-     [](const Call& c) { return Value::of_int(this_calendar(c).weeks.minimal_days); }, Type::int32},
+     [](const Call& c) { return Value::of_int(this_calendar(c).weeks().minimal_days); }, Type::int32},
     {"isLenient/0", "Calendar", [](const Call& c) { return Value::of_bool(this_calendar(c).lenient); }, Type::boolean},
     {"isLeapYear/1", "Calendar",
      [](const Call& c) {

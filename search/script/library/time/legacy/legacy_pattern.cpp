@@ -75,6 +75,7 @@ class LegacyTranslator {
     if (letter == 'z' || letter == 'Z' || letter == 'X') return add_zone(letter, count);
     const auto* found = std::ranges::find(legacy_letters, letter, &LegacyLetter::letter);
     if (found == legacy_letters.end()) throw illegal_argument("Illegal pattern character '{}'", letter);
+    if (first_year_) builder_.add({.kind = PartKind::forget, .field = found->field});
     const bool year = letter == 'y' || letter == 'Y';
     if (letter == 'G' || letter == 'E' || letter == 'a' || (found->field == DateField::month_of_year && count >= 3)) {
       const bool full = count >= 4 && letter != 'G';
@@ -116,6 +117,7 @@ class LegacyTranslator {
 /// Sets the fields in the order of the pattern, since the calendar prefers the later ones.
 void set_parsed_fields(DatePattern pattern, const LooseFields& fields, Calendar& calendar) {
   using enum DateField;
+  bool week_date = false;
   for (const DateElement& element : pattern) {
     if (element.kind != PartKind::number && element.kind != PartKind::reduced && element.kind != PartKind::name)
       continue;
@@ -126,16 +128,17 @@ void set_parsed_fields(DatePattern pattern, const LooseFields& fields, Calendar&
       if (value == field_range(field).max) value = 0;
     }
     if (field == month_of_year) --value;
-    if (field == day_of_week) value = value == 7 ? UCAL_SUNDAY : value + 1;
-    calendar.set(
-        field == week_year ? UCAL_YEAR : std::ranges::find(legacy_letters, field, &LegacyLetter::field)->in_calendar,
-        value);
+    if (field == day_of_week && value >= 1 && value <= 7) value = value % 7 + 1;
+    if (field == week_year || field == year_of_era) week_date = field == week_year;
+    if (field != week_year)
+      calendar.set(std::ranges::find(legacy_letters, field, &LegacyLetter::field)->in_calendar, value);
   }
-  if (fields.has(week_year) && !fields.has(year_of_era)) {
-    const auto day = static_cast<std::int32_t>(floor_mod(fields.get(day_of_week, calendar.weeks.first_day), 7) + 1);
-    calendar.set_week_date(static_cast<std::int32_t>(fields[week_year]), static_cast<std::int32_t>(fields.get(week, 1)),
-                           day);
-  }
+  if (!week_date) return;
+  // From Monday, which is 0. Other numbers than those of the seven days lead into other weeks.
+  const std::int64_t day = fields.get(day_of_week, calendar.weeks().first_day) - 1;
+  if (!calendar.lenient) checked_field(day_of_week, day + 1);
+  calendar.set_week_date(fields[week_year], fields.get(week, 1) + floor_div(day, 7),
+                         static_cast<std::int32_t>(floor_mod(day + 1, 7)) + 1);
 }
 
 /// The offset that the text gives. A name such as "EST" stands for one, whatever the season.
@@ -159,7 +162,8 @@ Temporal legacy_view(std::int64_t millis, const LegacyZone& zone, WeekRules week
     Calendar calendar(millis, zone, weeks);
     for (const LegacyLetter& each : legacy_letters) {
       if (each.field <= DateField::day_of_week) continue;
-      julian.set(each.field, calendar.get(each.in_calendar) + (each.in_calendar == UCAL_MONTH ? 1 : 0));
+      const int value = each.in_calendar == UCAL_YEAR_WOY ? calendar.week_year() : calendar.get(each.in_calendar);
+      julian.set(each.field, value + (each.in_calendar == UCAL_MONTH ? 1 : 0));
     }
     date.loose = &julian;
   }
@@ -182,25 +186,26 @@ std::string print_legacy_date(std::string_view letters, std::int64_t millis, con
 }
 
 std::optional<std::int64_t> parse_legacy_date(std::string_view letters, std::string_view text, const DateLocale& locale,
-                                              std::int64_t century_start, Calendar& calendar) {
+                                              std::int64_t century_start, Calendar& calendar, Meter& meter) {
   const std::int64_t first_year = TimeZone().to_civil(Instant::from_millis(century_start)).year;
   LegacyTranslator translator(first_year);
   const DatePattern pattern = translator.translate(letters);
   ParsedDate parsed;
   const DateScan scan = scan_date(pattern, text, locale, Tolerance::spelling, parsed);
+  meter.spend(zone_trial_steps * scan.zones_tried);
   if (!scan.matched || scan.end == 0) return std::nullopt;
-  if (parsed.zone && parsed.zone->is_region()) calendar.zone = LegacyZone(*parsed.zone);
+  if (parsed.zone && parsed.zone->is_region()) calendar.set_zone(LegacyZone(*parsed.zone));
 
   Calendar reading = calendar;
-  if (const auto offset = parsed_offset(parsed)) reading.zone.zone = TimeZone::fixed(*offset);
+  if (const auto offset = parsed_offset(parsed)) reading.set_zone(LegacyZone(TimeZone::fixed(*offset)));
   reading.clear();
   try {
     set_parsed_fields(pattern, parsed.fields, reading);
     const bool two_digits = std::ranges::find(pattern, PartKind::reduced, &DateElement::kind) != pattern.end();
     if (two_digits && parsed.fields.get(DateField::year_of_era, 0) == first_year && reading.millis() < century_start) {
-      reading.set(UCAL_YEAR, static_cast<std::int32_t>(first_year + 100));
+      reading.set(UCAL_YEAR, first_year + 100);
     }
-    return reading.millis();
+    return reading.resolve();
   } catch (const Error& error) {
     if (error.type == "unsupported_operation_exception") throw;
     return std::nullopt;

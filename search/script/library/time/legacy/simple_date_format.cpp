@@ -64,7 +64,7 @@ Value formatted_date(const Call& c) {
   const SimpleDateFormat& format = this_format(c);
   c.meter().spend(2 * date_text_steps + 16 * format.letters.size());
   return c.heap().copy(
-      print_legacy_date(format.letters, millis, format.calendar.zone.zone, format.locale, format.digits));
+      print_legacy_date(format.letters, millis, format.calendar.zone().zone, format.locale, format.digits));
 }
 
 Value parsed_date(const Call& c) {
@@ -72,7 +72,8 @@ Value parsed_date(const Call& c) {
   c.meter().spend(4 * date_text_steps + 32 * format.letters.size());
   const CivilTime eighty_years_ago = TimeZone().to_civil(Instant::from_millis(now_millis())).plus_months(-960);
   const std::int64_t century_start = format.century_start.value_or(eighty_years_ago.to_local().to_millis());
-  const auto millis = parse_legacy_date(format.letters, c.text(1), format.locale, century_start, format.calendar);
+  const auto millis =
+      parse_legacy_date(format.letters, c.text(1), format.locale, century_start, format.calendar, c.meter());
   if (!millis) fail("parse_exception", fmt::format("Unparseable date: \"{}\"", c.text(1)));
   return make_object<LegacyDate>(c.heap(), *millis);
 }
@@ -97,7 +98,7 @@ constexpr Builtin simple_date_format_table[] = {
     {"parse/1|parseObject/1", "DateFormat", parsed_date},
     {"toPattern/0", "DateFormat", [](const Call& c) { return Value::of_text(this_format(c).letters); }, Type::string},
     {"getTimeZone/0", "DateFormat",
-     [](const Call& c) { return make_object<LegacyZone>(c.heap(), this_format(c).calendar.zone); }},
+     [](const Call& c) { return make_object<LegacyZone>(c.heap(), this_format(c).calendar.zone()); }},
     {"isLenient/0", "DateFormat", [](const Call& c) { return Value::of_bool(this_format(c).calendar.lenient); },
      Type::boolean},
     {"applyPattern/1", "DateFormat",
@@ -107,7 +108,7 @@ constexpr Builtin simple_date_format_table[] = {
      }},
     {"setTimeZone/1", "DateFormat",
      [](const Call& c) {
-       this_format(c).calendar.zone = c.object<LegacyZone>(1);
+       this_format(c).calendar.set_zone(c.object<LegacyZone>(1));
        return Value();
      }},
     {"setLenient/1", "DateFormat",
