@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
+#include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
@@ -18,6 +19,8 @@ namespace troupe {
 struct TimeZone::Region {
   std::string_view id;
   absl::TimeZone rules;
+  /// Those before `end_of_tables`. Abseil works out a whole date at every lookup, which takes several times as long.
+  std::vector<Transition> transitions;
   std::once_flag loading;
   std::optional<TimeZone> zone;
 };
@@ -25,6 +28,11 @@ struct TimeZone::Region {
 namespace {
 
 constexpr std::array<std::string_view, 4> offset_prefixes{"", "UTC", "GMT", "UT"};
+
+/// The year 2050. An instant or a reading of the clock up to two days before it is looked up in a region's table.
+constexpr std::int64_t end_of_tables = 2'524'608'000;
+
+bool is_tabled(std::int64_t seconds) { return seconds < end_of_tables - 2 * 86'400; }
 
 /// Reads +h, +hh, +hhmm, +hh:mm, +hhmmss or +hh:mm:ss.
 std::optional<int> parse_zone_offset(std::string_view text) {
@@ -99,18 +107,24 @@ std::optional<TimeZone> TimeZone::find(std::string_view id) {
     const auto offset = id == prefix ? std::optional(0) : parse_zone_offset(id.substr(prefix.size()));
     if (offset) return prefixed(prefix, *offset);
   }
-  const std::vector<std::string>& ids = region_ids();
-  const auto found = std::lower_bound(ids.begin(), ids.end(), id);
-  if (found == ids.end() || *found != id) return std::nullopt;
-  static std::vector<Region> regions(ids.size());
-  Region& region = regions[found - ids.begin()];
+  static auto regions = [] {
+    std::unordered_map<std::string_view, Region> by_id;
+    for (const std::string& known : region_ids()) by_id[known].id = known;
+    return by_id;
+  }();
+  const auto found = regions.find(id);
+  if (found == regions.end()) return std::nullopt;
+  Region& region = found->second;
   std::call_once(region.loading, [&] {
-    if (!absl::LoadTimeZone(*found, &region.rules)) return;
-    region.id = *found;
+    if (!absl::LoadTimeZone(std::string(id), &region.rules)) return;
     TimeZone& zone = region.zone.emplace(fixed(region.rules.At(absl::UnixEpoch()).offset));
     absl::TimeZone::CivilTransition first;
     zone.fixed_ = !region.rules.NextTransition(absl::InfinitePast(), &first);
     zone.region_ = &region;
+    for (auto change = zone.next_transition(INT64_MIN / 4); change && change->at < end_of_tables;
+         change = zone.next_transition(change->at)) {
+      region.transitions.push_back(*change);
+    }
   });
   return region.zone;
 }
@@ -153,11 +167,24 @@ std::optional<TimeZone::Observance> TimeZone::latest_observance(bool daylight) c
 }
 
 int TimeZone::region_offset_at(std::int64_t seconds) const {
-  return region_->rules.At(absl::FromUnixSeconds(seconds)).offset;
+  const std::vector<Transition>& table = region_->transitions;
+  if (!is_tabled(seconds) || table.empty()) return region_->rules.At(absl::FromUnixSeconds(seconds)).offset;
+  const auto next = std::ranges::upper_bound(table, seconds, {}, &Transition::at);
+  return next == table.end() ? table.back().offset_after : next->offset_before;
 }
 
 TimeZone::LocalLookup TimeZone::lookup_local(std::int64_t local_seconds) const {
   if (fixed_) return {.transition = {0, offset_, offset_}};
+  if (const std::vector<Transition>& table = region_->transitions; is_tabled(local_seconds) && !table.empty()) {
+    const auto next = std::ranges::upper_bound(table, local_seconds, {}, [](const Transition& change) {
+      return change.at + std::max(change.offset_before, change.offset_after);
+    });
+    if (next != table.end() && local_seconds >= next->at + std::min(next->offset_before, next->offset_after))
+      return {next->offset_after > next->offset_before ? LocalLookup::Kind::skipped : LocalLookup::Kind::repeated,
+              *next};
+    const int offset = next == table.end() ? table.back().offset_after : next->offset_before;
+    return {.transition = {0, offset, offset}};
+  }
   const absl::TimeZone::TimeInfo info = region_->rules.At(absl::CivilSecond(1970, 1, 1) + local_seconds);
   const Transition transition{absl::ToUnixSeconds(info.trans),
                               static_cast<int>(local_seconds - absl::ToUnixSeconds(info.pre)),
@@ -180,6 +207,10 @@ std::optional<TimeZone::Transition> TimeZone::next_transition(std::int64_t secon
 }
 
 std::optional<TimeZone::Transition> TimeZone::previous_transition(std::int64_t seconds) const {
+  if (!fixed_ && is_tabled(seconds)) {
+    const auto next = std::ranges::upper_bound(region_->transitions, seconds, {}, &Transition::at);
+    return next == region_->transitions.begin() ? std::nullopt : std::optional(next[-1]);
+  }
   absl::TimeZone::CivilTransition change;
   while (!fixed_ && region_->rules.PrevTransition(absl::FromUnixSeconds(seconds) + absl::Seconds(1), &change)) {
     const Transition transition = to_transition(region_->rules, change);
