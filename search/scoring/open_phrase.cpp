@@ -1,7 +1,9 @@
 #include "search/scoring/open_phrase.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
 
 namespace troupe {
 
@@ -102,16 +104,24 @@ class OpenPhrase::Batch {
   void read_block(Postings& postings, std::uint32_t block) {
     const std::span<const DocId> docs = postings.docs(block);
     pacer_.tick(2 + docs.size() / 8);
-    if (std::ranges::none_of(docs, [&](DocId doc) { return holds(doc); })) return;
+    // Gathered without a branch, which would often be mispredicted.
+    std::array<std::uint8_t, postings_block> held;
+    std::size_t held_count = 0;
+    for (std::size_t i = 0; i < docs.size(); ++i) {
+      held[held_count] = i;
+      held_count += holds(docs[i]) ? 1 : 0;
+    }
+    if (held_count == 0) return;
     const std::span<const std::uint32_t> freqs = postings.freqs(block);
     gaps_.clear();
     postings.append_position_gaps(block, gaps_);
     pacer_.tick(gaps_.size() / 4);
-    for (std::size_t i = 0, at = 0; i < docs.size(); at += freqs[i++]) {
-      if (!holds(docs[i])) continue;
+    std::array<std::uint32_t, postings_block> starts;
+    std::exclusive_scan(freqs.begin(), freqs.begin() + docs.size(), starts.begin(), 0U);
+    for (const std::size_t i : std::span(held).first(held_count)) {
       Proposal& proposal = proposals_[rank(docs[i])];
       std::uint32_t position = 0;
-      for (const std::uint32_t gap : std::span(gaps_).subspan(at, freqs[i])) note(proposal, position += gap);
+      for (const std::uint32_t gap : std::span(gaps_).subspan(starts[i], freqs[i])) note(proposal, position += gap);
     }
   }
 

@@ -98,9 +98,15 @@ class SummedTermsWeight final : public Weight {
     selector_->select(field.terms(), [&](TermDictionary::Cursor& term) {
       add_scores(field, term.info(), statistics_[*number++], from, sums, pacer);
     });
-    for (DocId i = 0; i < count; ++i) {
-      if (sums[i] != no_match) out.push_back({from + i, sums[i]});
-      if (i % 64 == 0) pacer.tick(8);
+    // Without a branch, which would be mispredicted for every other document.
+    std::array<ScoreTable::Match, 256> matches;
+    for (DocId i = 0; i < count; pacer.tick(16)) {
+      std::size_t found = 0;
+      for (const DocId end = std::min<DocId>(count, i + matches.size()); i < end; ++i) {
+        matches[found] = {from + i, sums[i]};
+        found += sums[i] >= 0 ? 1 : 0;
+      }
+      out.insert(out.end(), matches.begin(), matches.begin() + found);
     }
     return from + size;
   }
