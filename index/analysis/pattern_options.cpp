@@ -8,7 +8,7 @@ JavaRegex pattern_of(const StepOptions& options, std::string_view key, std::stri
   const std::string pattern = options.text(key, otherwise);
   const int flags = key == "pattern" ? RegexFlag::parse(options.text("flags")) : 0;
   const bool in_index = !options.index_settings.values.empty();
-  return in_index ? stored_regex(pattern, flags) : JavaRegex(pattern, flags);
+  return in_index ? stored_regex(pattern, flags | RegexFlag::any_size) : JavaRegex(pattern, flags);
 }
 
 std::string replacement_of(const StepOptions& options) {

@@ -25,6 +25,8 @@ struct RegexFlag {
   static constexpr int unicode_case = 0x40;
   static constexpr int canonical_equivalence = 0x80;
   static constexpr int unicode_classes = 0x100;
+  /// Not Java's: lifts the limits on a pattern's size, for one that an index holds already and must open with.
+  static constexpr int any_size = 0x10000;
 
   /// Reads a list such as "CASE_INSENSITIVE|COMMENTS". Throws a 400.
   static int parse(std::string_view names);

@@ -16,7 +16,8 @@ constexpr std::size_t max_parsing_work = 2'000'000;
 }  // namespace
 
 Source::Source(std::string_view pattern, int flags) : flags(flags), pattern_(pattern) {
-  if (pattern.size() > max_pattern_bytes) throw illegal_argument("A pattern may have {} bytes", max_pattern_bytes);
+  if (pattern.size() > max_pattern_bytes && !has(RegexFlag::any_size))
+    throw illegal_argument("A pattern may have {} bytes", max_pattern_bytes);
   const bool literal = has(RegexFlag::literal);
   bool in_quote = literal;
   for (std::size_t at = 0; at < pattern.size();) {
@@ -155,7 +156,7 @@ std::int32_t Source::named_character() {
 
 void Source::spend(std::size_t work) {
   work_ += work;
-  if (work_ > max_parsing_work) fail("The character classes of the pattern are too large");
+  if (work_ > max_parsing_work && !has(RegexFlag::any_size)) fail("The character classes of the pattern are too large");
 }
 
 void Source::fail(std::string_view problem) const {

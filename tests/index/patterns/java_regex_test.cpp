@@ -110,5 +110,12 @@ TEST(StoredRegex, ReadsWhatOnlyIcuHas) {
   EXPECT_THAT(test::error_of([] { stored_regex("(a"); }), HasSubstr("Unclosed group"));
 }
 
+TEST(JavaRegex, TakesAnIndexsPatternOfAnySize) {
+  std::string words = "w";
+  for (int n = 0; n < 40'000; ++n) words += fmt::format("|w{}", n);
+  EXPECT_THAT(test::error_of([&] { return JavaRegex(words); }), HasSubstr("250000 bytes"));
+  EXPECT_TRUE(stored_regex(words, RegexFlag::any_size).matches_whole("w39999"));
+}
+
 }  // namespace
 }  // namespace troupe
