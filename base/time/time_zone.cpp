@@ -32,7 +32,7 @@ constexpr std::array<std::string_view, 4> offset_prefixes{"", "UTC", "GMT", "UT"
 /// The year 2050. An instant or a reading of the clock up to two days before it is looked up in a region's table.
 constexpr std::int64_t end_of_tables = 2'524'608'000;
 
-bool is_tabled(std::int64_t seconds) { return seconds < end_of_tables - 2 * 86'400; }
+bool is_tabled(std::int64_t seconds) { return seconds < end_of_tables - 2 * seconds_per_day; }
 
 /// Reads +h, +hh, +hhmm, +hh:mm, +hhmmss or +hh:mm:ss.
 std::optional<int> parse_zone_offset(std::string_view text) {

@@ -3,10 +3,11 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
+
+#include "base/wtf8.hpp"
 
 namespace troupe::utf8 {
 
@@ -17,12 +18,7 @@ inline UChar32 next(std::string_view text, std::size_t& at) {
   return c;
 }
 
-inline void append(std::string& out, UChar32 c) {
-  std::array<char, U8_MAX_LENGTH> bytes{};
-  std::size_t size = 0;
-  U8_APPEND_UNSAFE(bytes, size, c);
-  out.append(bytes.data(), size);
-}
+using wtf8::append;
 
 inline bool is_ascii(std::string_view text) {
   unsigned char all = 0;

@@ -6,6 +6,14 @@
 
 namespace troupe::painless {
 
+// The classes that count in a unit, as receivers of methods.
+constexpr const char* of_days = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime";
+constexpr const char* of_months = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime YearMonth";
+constexpr const char* of_years = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime YearMonth Year";
+constexpr const char* of_hours = "LocalTime LocalDateTime ZonedDateTime OffsetDateTime OffsetTime";
+constexpr const char* of_seconds = "Instant LocalTime LocalDateTime ZonedDateTime OffsetDateTime OffsetTime";
+constexpr const char* with_day_of_month = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime MonthDay";
+
 /// `ChronoUnit` in its order, then those of `IsoFields`.
 enum class TimeUnit : std::uint8_t {
   nanos,

@@ -5,12 +5,6 @@
 namespace troupe::painless {
 namespace {
 
-constexpr const char* of_days = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime";
-constexpr const char* of_months = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime YearMonth";
-constexpr const char* of_years = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime YearMonth Year";
-constexpr const char* of_hours = "LocalTime LocalDateTime ZonedDateTime OffsetDateTime OffsetTime";
-constexpr const char* of_seconds = "Instant LocalTime LocalDateTime ZonedDateTime OffsetDateTime OffsetTime";
-
 template <TimeUnit unit, int sign>
 constexpr Builtin shift(std::string_view signature, const char* receivers) {
   return {signature, receivers,
@@ -81,8 +75,7 @@ constexpr Builtin temporal_change_table[] = {
     replace<DateField::year>("withYear/1", of_months),
     replace<DateField::month_of_year>("withMonth/1", of_months),
     replace<DateField::day_of_year>("withDayOfYear/1", of_days),
-    replace<DateField::day_of_month>("withDayOfMonth/1",
-                                     "LocalDate LocalDateTime ZonedDateTime OffsetDateTime MonthDay"),
+    replace<DateField::day_of_month>("withDayOfMonth/1", with_day_of_month),
     replace<DateField::hour_of_day>("withHour/1", of_hours),
     replace<DateField::minute_of_hour>("withMinute/1", of_hours),
     replace<DateField::second_of_minute>("withSecond/1", of_hours),

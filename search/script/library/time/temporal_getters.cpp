@@ -6,10 +6,7 @@
 namespace troupe::painless {
 namespace {
 
-constexpr const char* with_year = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime YearMonth";
 constexpr const char* with_month = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime YearMonth MonthDay";
-constexpr const char* with_date = "LocalDate LocalDateTime ZonedDateTime OffsetDateTime";
-constexpr const char* with_time = "LocalTime LocalDateTime ZonedDateTime OffsetDateTime OffsetTime";
 
 CivilTime this_civil(const Call& c) { return this_temporal(c).civil(); }
 
@@ -54,17 +51,17 @@ Value fits_year(const CivilTime& month_day, std::int64_t year) {
 }
 
 constexpr Builtin temporal_getter_table[] = {
-    int_part<&CivilTime::year>("getYear/0", with_year),
+    int_part<&CivilTime::year>("getYear/0", of_months),
     int_part<&CivilTime::year>("getValue/0", "Year"),
     int_part<&CivilTime::month>("getMonthValue/0", with_month),
-    int_part<&CivilTime::day>("getDayOfMonth/0", "LocalDate LocalDateTime ZonedDateTime OffsetDateTime MonthDay"),
-    int_part<&CivilTime::day_of_year>("getDayOfYear/0", with_date),
-    int_part<&CivilTime::hour>("getHour/0", with_time),
-    int_part<&CivilTime::minute>("getMinute/0", with_time),
-    int_part<&CivilTime::second>("getSecond/0", with_time),
+    int_part<&CivilTime::day>("getDayOfMonth/0", with_day_of_month),
+    int_part<&CivilTime::day_of_year>("getDayOfYear/0", of_days),
+    int_part<&CivilTime::hour>("getHour/0", of_hours),
+    int_part<&CivilTime::minute>("getMinute/0", of_hours),
+    int_part<&CivilTime::second>("getSecond/0", of_hours),
     int_part<&CivilTime::nanos>("getNano/0", "Instant LocalTime LocalDateTime ZonedDateTime OffsetDateTime OffsetTime"),
     {"getMonth/0", with_month, [](const Call& c) { return enum_value<month_class>(this_civil(c).month - 1); }},
-    {"getDayOfWeek/0|getDayOfWeekEnum/0", with_date,
+    {"getDayOfWeek/0|getDayOfWeekEnum/0", of_days,
      [](const Call& c) { return enum_value<day_of_week_class>(this_civil(c).day_of_week() - 1); }},
     {"getZone/0", "ZonedDateTime", [](const Call& c) { return zone_value(c, this_temporal(c).zone()); }},
     {"getOffset/0", "ZonedDateTime OffsetDateTime OffsetTime",
