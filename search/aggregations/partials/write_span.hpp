@@ -44,6 +44,10 @@ inline DocWindow written_up_to(const Segment& segment, std::int64_t seq_no, DocW
 /// Keeps those that existed by then, though they may have been replaced since.
 inline DocWindow created_up_to(const Segment& segment, std::int64_t seq_no, DocWindow docs) {
   const DocWindow unchanged = written_up_to(segment, seq_no, docs);
+  // In a log no document is ever replaced, which spares a look at each.
+  if (segment.field(meta_field::first_seq_no) == nullptr &&
+      segment.field(meta_field::version)->column().bounds() == ValueBounds{1, 1})
+    return unchanged;
   docs.subtract(unchanged);
   docs.keep_if([&](DocId doc) { return segment.first_seq_no(doc) <= seq_no; });
   docs.unite(unchanged);
