@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "actors/cluster/stored_state.hpp"
+#include "actors/cluster/stores/stored_state.hpp"
 #include "base/file_lock.hpp"
 #include "index/shard/commit.hpp"
 #include "index/shard/log_file.hpp"

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "actors/cluster/cluster_settings.hpp"
+#include "actors/cluster/state/cluster_settings.hpp"
 #include "base/error.hpp"
 
 namespace troupe {

@@ -11,15 +11,15 @@
 #include <filesystem>
 #include <thread>
 
-#include "actors/cluster/background_tasks.hpp"
-#include "actors/cluster/cluster_settings.hpp"
-#include "actors/cluster/node.hpp"
-#include "actors/cluster/peers.hpp"
-#include "actors/snapshots/backup.hpp"
-#include "actors/transforms/transforms.hpp"
+#include "actors/cluster/state/cluster_settings.hpp"
+#include "actors/net/peers.hpp"
+#include "actors/node/node.hpp"
+#include "actors/runtime/background_tasks.hpp"
+#include "actors/services/snapshots/backup.hpp"
+#include "actors/services/transforms/transforms.hpp"
 #include "cli/configuration.hpp"
-#include "http/rest_api.hpp"
-#include "http/server.hpp"
+#include "http/server/rest_api.hpp"
+#include "http/server/server.hpp"
 
 namespace troupe {
 namespace {

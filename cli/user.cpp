@@ -13,8 +13,8 @@
 
 #include "base/error.hpp"
 #include "cli/private_file.hpp"
-#include "http/security/password_hash.hpp"
-#include "http/security/users_file.hpp"
+#include "http/server/security/password_hash.hpp"
+#include "http/server/security/users_file.hpp"
 
 namespace troupe {
 namespace {

@@ -1,6 +1,6 @@
 # Compiles the console's files into `target` as string literals. Editing one configures the build again.
 function(troupe_console_assets target)
-  file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/http/console/assets/*)
+  file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/http/api/console/assets/*)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
   foreach(asset IN LISTS assets)
     cmake_path(GET asset FILENAME name)
@@ -8,7 +8,7 @@ function(troupe_console_assets target)
     string(APPEND entries "{\"${name}\", R\"asset(${text})asset\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT console_assets.cpp @ONLY CONTENT [[
-#include "http/console/assets.hpp"
+#include "http/api/console/assets.hpp"
 
 std::span<const troupe::ConsoleAsset> troupe::console_assets() {
   static const ConsoleAsset assets[] = {@entries@};

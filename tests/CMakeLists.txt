@@ -23,7 +23,7 @@ foreach(folder IN LISTS folders)
   target_link_libraries(${name} PRIVATE troupe_test_support troupe_${layer})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
-target_compile_definitions(http_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(http_api_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 target_compile_definitions(search_script_test PRIVATE
   LIST_SCENARIO_SCRIPTS="cd '${CMAKE_CURRENT_SOURCE_DIR}/e2e' && '${Python3_EXECUTABLE}' -B -m reference._scripts")

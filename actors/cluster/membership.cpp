@@ -4,8 +4,8 @@
 
 #include <thread>
 
-#include "actors/cluster/peers.hpp"
-#include "actors/cluster/stored_state.hpp"
+#include "actors/cluster/stores/stored_state.hpp"
+#include "actors/net/peers.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
 

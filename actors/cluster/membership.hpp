@@ -2,8 +2,8 @@
 
 #include <future>
 
-#include "actors/cluster/etcd/etcd_store.hpp"
 #include "actors/cluster/state_keeper.hpp"
+#include "actors/cluster/stores/etcd_store.hpp"
 
 namespace troupe {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "actors/cluster/cluster_settings.hpp"
-#include "actors/cluster/index_creation.hpp"
-#include "actors/cluster/peers.hpp"
-#include "actors/cluster/stored_state.hpp"
-#include "actors/search/search_service.hpp"
+#include "actors/cluster/state/cluster_settings.hpp"
+#include "actors/cluster/stores/stored_state.hpp"
+#include "actors/net/peers.hpp"
+#include "actors/services/indices/index_creation.hpp"
+#include "actors/services/search/search_service.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
 

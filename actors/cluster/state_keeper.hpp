@@ -5,10 +5,10 @@
 #include <set>
 #include <string>
 
-#include "actors/cluster/data_folder.hpp"
-#include "actors/cluster/job_lock.hpp"
-#include "actors/cluster/node.hpp"
-#include "actors/shard/shards.hpp"
+#include "actors/cluster/stores/data_folder.hpp"
+#include "actors/node/node.hpp"
+#include "actors/runtime/job_lock.hpp"
+#include "actors/shards/shards.hpp"
 
 namespace troupe {
 

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <thread>
 
-#include "http/documents/percent_encoding.hpp"
+#include "actors/net/percent_encoding.hpp"
 
 namespace troupe {
 namespace {

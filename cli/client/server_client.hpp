@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include "actors/services/rewrites/remote_call.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
-#include "http/documents/remote_call.hpp"
 
 namespace troupe {
 

@@ -2,7 +2,7 @@
 
 #include "base/msgpack.hpp"
 #include "base/time/date_math.hpp"
-#include "http/documents/bulk_parser.hpp"
+#include "http/api/documents/bulk_parser.hpp"
 #include "search/phases/search_request.hpp"
 #include "search/phases/shard_results.hpp"
 #include "search/script/document_script.hpp"

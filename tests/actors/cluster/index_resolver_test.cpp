@@ -1,4 +1,4 @@
-#include "actors/cluster/index_resolver.hpp"
+#include "actors/cluster/state/index_resolver.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,11 +1,11 @@
-#include "actors/cluster/placement.hpp"
+#include "actors/cluster/state/placement.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <set>
 
-#include "actors/cluster/cluster_state.hpp"
+#include "actors/cluster/state/cluster_state.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe {

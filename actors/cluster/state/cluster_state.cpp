@@ -1,0 +1,64 @@
+#include "actors/cluster/state/cluster_state.hpp"
+
+#include <absl/strings/str_join.h>
+
+#include "base/error.hpp"
+#include "index/metadata/names.hpp"
+
+namespace troupe {
+namespace {
+
+void check_alias(const ClusterState& state, const std::string& name, const std::vector<std::string>& indices) {
+  if (state.indices.contains(name)) throw invalid_alias_name(name, "an index exists with the same name as the alias");
+  std::vector<std::string> writable;
+  std::size_t hidden = 0;
+  for (const std::string& index : indices) {
+    const Alias& alias = state.indices.at(index).metadata->aliases.at(name);
+    if (alias.is_write_index == true) writable.push_back(index);
+    if (alias.is_hidden == true) ++hidden;
+  }
+  if (writable.size() > 1) {
+    throw illegal_argument("alias [{}] has more than one write index [{}]", name, absl::StrJoin(writable, ","));
+  }
+  if (hidden > 0 && hidden < indices.size()) {
+    throw illegal_argument("alias [{}] must have the same is_hidden setting on all indices", name);
+  }
+}
+
+}  // namespace
+
+IndexMetadata& ClusterState::edit(std::string_view index) {
+  const auto found = indices.find(index);
+  if (found == indices.end()) throw index_not_found(index);
+  const auto copy = std::make_shared<IndexMetadata>(*found->second.metadata);
+  ++copy->version;
+  found->second.metadata = copy;
+  return *copy;
+}
+
+const ClusterState::Definitions& ClusterState::definitions(const std::string& kind) const {
+  static const Definitions none;
+  const auto found = custom.find(kind);
+  return found == custom.end() ? none : found->second;
+}
+
+const IndexEntry* ClusterState::same_index(const IndexMetadata& index) const {
+  const auto found = indices.find(index.name);
+  return found != indices.end() && found->second.metadata->uuid == index.uuid ? &found->second : nullptr;
+}
+
+std::string ClusterState::cluster_name() const { return settings.text("cluster.name").value_or("troupe"); }
+
+void ClusterState::derive(const Settings& node_settings) {
+  settings = transient_settings;
+  settings.values.insert(persistent_settings.values.begin(), persistent_settings.values.end());
+  settings.values.insert(node_settings.values.begin(), node_settings.values.end());
+
+  aliases.clear();
+  for (const auto& [name, index] : indices) {
+    for (const auto& [alias, definition] : index.metadata->aliases) aliases[alias].push_back(name);
+  }
+  for (const auto& [alias, members] : aliases) check_alias(*this, alias, members);
+}
+
+}  // namespace troupe

@@ -1,0 +1,267 @@
+#include "actors/cluster/state/index_resolver.hpp"
+
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "actors/cluster/state/rights.hpp"
+#include "base/fiber.hpp"
+#include "base/glob.hpp"
+#include "base/units.hpp"
+#include "index/metadata/names.hpp"
+
+namespace troupe {
+namespace {
+
+/// Comes before any other answer about a name, even that it is unknown. An alias stands for all of its indices.
+void require_right_on_name(const ClusterState& state, std::string_view name, Right right) {
+  if (!this_job::caller()) return;
+  const auto alias = state.aliases.find(name);
+  if (alias == state.aliases.end()) return require_right(right, name);
+  for (const std::string& index : alias->second) require_right(right, index, name);
+}
+
+/// Gathers the indices of an expression, one name at a time.
+class Resolution {
+ public:
+  Resolution(const ClusterState& state, const IndicesOptions& options) : state_(state), options_(options) {}
+
+  void add(std::string_view given) {
+    const std::string resolved = resolve_date_math_name(given, now_);
+    std::string_view name = resolved;
+    if (name == "_all") name = "*";
+    if (name.starts_with('_')) throw invalid_index_name(name, "must not start with '_'.");
+    if (wildcard_seen_ && name.starts_with('-')) return subtract(resolve_date_math_name(name.substr(1), now_));
+    if (is_glob(name)) return expand(name, false);
+    require_right_on_name(state_, name, right_for(options_.access));
+
+    if (!exists(name)) return;
+    if (const auto index = state_.indices.find(name); index != state_.indices.end()) {
+      reach(index->first, {});
+    } else {
+      named_aliases_.insert(state_.aliases.find(name)->first);
+    }
+  }
+
+  std::vector<IndexTarget> finish() {
+    for (const std::string_view alias : named_aliases_) {
+      for (const std::string& index : state_.aliases.find(alias)->second) reach(index, alias);
+    }
+    std::vector<IndexTarget> targets;
+    for (const auto& [name, ways] : reached_) {
+      if (excluded_.contains(name)) continue;
+      const IndexEntry& index = state_.indices.find(name)->second;
+      if (index.metadata->closed && options_.forbid_closed) {
+        if (options_.ignore_unavailable) continue;
+        throw index_closed(*index.metadata);
+      }
+      index.metadata->check_access(options_.access);
+      targets.push_back(target(index, ways));
+    }
+    return targets;
+  }
+
+ private:
+  /// The aliases through which an index is reached; the empty name stands for its own.
+  using Ways = std::set<std::string_view>;
+
+  void reach(std::string_view index, std::string_view alias) {
+    reached_[index].insert(alias);
+    excluded_.erase(index);
+  }
+
+  /// Whether the name is that of an index, or of an alias that counts. If not, throws unless that is to be ignored.
+  bool exists(std::string_view name) const {
+    const bool alias = state_.aliases.contains(name);
+    if (state_.indices.contains(name) || (alias && !options_.ignore_aliases)) return true;
+    if (options_.ignore_unavailable) return false;
+    if (!alias) throw index_not_found(name);
+    throw illegal_argument(
+        "The provided expression [{}] matches an alias, specify the corresponding concrete indices instead.", name);
+  }
+
+  void expand(std::string_view pattern, bool excluding) {
+    wildcard_seen_ = true;
+    bool matched = false;
+    const auto visit = [&](const IndexMetadata& index, std::string_view alias) {
+      matched = true;
+      if (excluding) {
+        reached_[index.name].erase(alias);
+        excluded_.insert(index.name);
+        named_aliases_.erase(alias);
+      } else if (index.closed ? options_.expand_closed : options_.expand_open) {
+        reach(index.name, alias);
+      }
+    };
+    for (const auto& [name, index] : state_.indices) {
+      pacer_.tick();
+      if (!has_right(right_for(options_.access), name)) continue;
+      if (wildcard_matches(pattern, name, index.metadata->hidden(), options_)) visit(*index.metadata, {});
+      if (options_.ignore_aliases) continue;
+      for (const auto& [alias, definition] : index.metadata->aliases) {
+        // A lone `*` means the indices themselves, so that a visible alias does not bring a hidden index.
+        if (pattern == "*" && index.metadata->hidden() && !options_.expand_hidden) continue;
+        if (wildcard_matches(pattern, alias, definition.is_hidden == true, options_)) visit(*index.metadata, alias);
+      }
+    }
+    if (!matched && !excluding && !options_.allow_no_indices) throw index_not_found(pattern);
+  }
+
+  /// An alias that is excluded by name leads nowhere any more, but other ways to its indices stay.
+  void subtract(std::string_view name) {
+    if (is_glob(name)) return expand(name, true);
+    // A misspelt exclusion would exclude nothing. Whoever has no right on a name is not told whether it exists.
+    if (has_right(right_for(options_.access), name) && !exists(name)) return;
+    reached_.erase(name);
+    named_aliases_.erase(name);
+    const auto alias = state_.aliases.find(name);
+    if (alias == state_.aliases.end()) return;
+    for (const std::string& index : alias->second) {
+      const auto ways = reached_.find(index);
+      if (ways != reached_.end() && ways->second.erase(name) != 0 && ways->second.empty()) reached_.erase(ways);
+    }
+  }
+
+  /// A way without a filter, or without routing, lifts those of the others.
+  static IndexTarget target(const IndexEntry& index, const Ways& ways) {
+    IndexTarget target{.index = index};
+    Json::Array filters;
+    std::set<std::string> routing;
+    std::size_t routed = 0;
+    for (const std::string_view name : ways) {
+      if (name.empty()) continue;
+      const Alias& alias = index.metadata->aliases.find(name)->second;
+      target.aliases.emplace_back(name);
+      if (!alias.filter.is_null()) filters.push_back(alias.filter);
+      if (!alias.search_routing.empty()) ++routed;
+      for (std::string& value : split_list(alias.search_routing)) routing.insert(std::move(value));
+    }
+    if (routed == ways.size()) target.routing.assign(routing.begin(), routing.end());
+    if (filters.size() == ways.size()) {
+      target.filter =
+          filters.size() == 1 ? filters.front() : Json::object({{"bool", Json::object({{"should", filters}})}});
+    }
+    return target;
+  }
+
+  const ClusterState& state_;
+  const IndicesOptions& options_;
+  /// By the name of the index.
+  std::map<std::string_view, Ways> reached_;
+  /// The indices that a wildcard has excluded. Their other ways count again if a later name reaches them.
+  std::set<std::string_view> excluded_;
+  /// Kept whole until the end: an exclusion removes an index from a wildcard's matches, but not from these.
+  std::set<std::string_view> named_aliases_;
+  bool wildcard_seen_ = false;
+  std::int64_t now_ = now_millis();
+  Pacer pacer_;
+};
+
+DocumentTarget document_target(const IndexEntry& index, std::string_view name, std::string_view routing,
+                               Access access) {
+  if (index.metadata->closed) throw index_closed(*index.metadata);
+  index.metadata->check_access(access);
+  const auto alias = index.metadata->aliases.find(name);
+  if (alias == index.metadata->aliases.end() || alias->second.index_routing.empty())
+    return {index, std::string(routing)};
+  if (!routing.empty() && routing != alias->second.index_routing) {
+    throw illegal_argument(
+        "Alias [{}] has index routing associated with it [{}], and was provided with routing value [{}], rejecting "
+        "operation",
+        name, alias->second.index_routing, routing);
+  }
+  return {index, alias->second.index_routing};
+}
+
+}  // namespace
+
+void IndicesOptions::expand(const std::vector<std::string>& states) {
+  expand_open = expand_closed = expand_hidden = false;
+  for (const std::string& state : states) {
+    if (state != "open" && state != "closed" && state != "hidden" && state != "all" && state != "none") {
+      throw illegal_argument("No valid expand wildcard value [{}]", state);
+    }
+    expand_open |= state == "open" || state == "all";
+    expand_closed |= state == "closed" || state == "all";
+    expand_hidden |= state == "hidden" || state == "all";
+  }
+}
+
+bool wildcard_matches(std::string_view pattern, std::string_view name, bool hidden, const IndicesOptions& options) {
+  return (!hidden || options.expand_hidden || pattern.starts_with('.')) && glob_match(pattern, name);
+}
+
+std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_view expression,
+                                         const IndicesOptions& options) {
+  // Most requests name one open index.
+  if (const auto only = state.indices.find(expression); only != state.indices.end() && !only->second.metadata->closed) {
+    require_right(right_for(options.access), expression);
+    only->second.metadata->check_access(options.access);
+    return {{.index = only->second}};
+  }
+  Resolution resolution(state, options);
+  for (const std::string& name : split_list(expression.empty() ? "*" : expression)) resolution.add(name);
+  std::vector<IndexTarget> targets = resolution.finish();
+  if (targets.empty() && !options.allow_no_indices) throw index_not_found(expression.empty() ? "_all" : expression);
+  return targets;
+}
+
+std::vector<IndexEntry> resolve_entries(const ClusterState& state, std::string_view expression,
+                                        const IndicesOptions& options) {
+  std::vector<IndexEntry> entries;
+  for (IndexTarget& target : resolve_indices(state, expression, options)) entries.push_back(std::move(target.index));
+  return entries;
+}
+
+DocumentTarget resolve_for_read(const ClusterState& state, std::string_view given, std::string_view routing) {
+  const std::string name = resolve_date_math_name(given, now_millis());
+  require_right_on_name(state, name, Right::read);
+  if (const auto index = state.indices.find(name); index != state.indices.end()) {
+    return document_target(index->second, name, routing, Access::read);
+  }
+  const auto alias = state.aliases.find(name);
+  if (alias == state.aliases.end()) throw index_not_found(name);
+  if (alias->second.size() > 1) {
+    throw illegal_argument(
+        "alias [{}] has more than one index associated with it [{}], can't execute a single index op", name,
+        absl::StrJoin(alias->second, ", "));
+  }
+  return document_target(state.indices.at(alias->second.front()), name, routing, Access::read);
+}
+
+DocumentTarget resolve_for_write(const ClusterState& state, std::string_view given, std::string_view routing) {
+  const std::string name = resolve_date_math_name(given, now_millis());
+  require_right_on_name(state, name, Right::write);
+  if (const auto index = state.indices.find(name); index != state.indices.end()) {
+    return document_target(index->second, name, routing, Access::write);
+  }
+  if (!state.aliases.contains(name)) throw index_not_found(name);
+  const IndexEntry* index = write_index_of(state, name);
+  if (index == nullptr) throw no_write_index(name);
+  return document_target(*index, name, routing, Access::write);
+}
+
+const IndexEntry* write_index_of(const ClusterState& state, std::string_view alias) {
+  const auto members = state.aliases.find(alias);
+  if (members == state.aliases.end()) return nullptr;
+  for (const std::string& name : members->second) {
+    const IndexEntry& index = state.indices.at(name);
+    if (index.metadata->aliases.find(alias)->second.is_write_index.value_or(members->second.size() == 1)) return &index;
+  }
+  return nullptr;
+}
+
+Error no_write_index(std::string_view alias) {
+  return illegal_argument(
+      "no write index is defined for alias [{}]. The write index may be explicitly disabled using "
+      "is_write_index=false or the alias points to multiple indices without one being designated as a write index",
+      alias);
+}
+
+Error index_closed(const IndexMetadata& index) {
+  return Error(400, "index_closed_exception", "closed").with("index", index.name).with("index_uuid", index.uuid);
+}
+
+}  // namespace troupe

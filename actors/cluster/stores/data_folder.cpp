@@ -1,0 +1,71 @@
+#include "actors/cluster/stores/data_folder.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "base/error.hpp"
+#include "index/metadata/names.hpp"
+#include "index/shard/shard_folder.hpp"
+
+namespace troupe {
+
+DataFolder::DataFolder(FileSystem& files, std::string path) : files_(files), path_(std::move(path)) {
+  files_.create_directories(path_ + "/indices");
+  files_.create_directories(opened_folder());
+  // A process that was killed may have left changes unsynced, and this one is about to act on what it reads. The calls
+  // above have synced the data folder itself.
+  files_.sync(opened_folder());
+  const std::string id_path = path_ + "/node_id";
+  if (!files_.exists(id_path)) files_.replace(id_path, random_uuid());
+  node_id_ = files_.map(id_path)->bytes();
+  if (node_id_.size() != random_uuid().size()) throw corrupt_index("[{}] is damaged", id_path);
+}
+
+std::string DataFolder::cluster_uuid() const {
+  return files_.exists(path_ + "/cluster_uuid") ? std::string(files_.map(path_ + "/cluster_uuid")->bytes()) : "";
+}
+
+void DataFolder::set_cluster_uuid(const std::string& uuid) const { files_.replace(path_ + "/cluster_uuid", uuid); }
+
+std::unique_ptr<MetadataStore> DataFolder::open_metadata() const {
+  if (!cluster_uuid().empty()) throw illegal_state("[{}] is a node of a cluster; start it with --etcd", path_);
+  const std::string path = path_ + "/metadata";
+  if (!files_.exists(path) && !files_.list(path_ + "/indices").empty()) {
+    throw corrupt_index("[{}] is missing, and the indices in [{}/indices] cannot be read without it", path, path_);
+  }
+  return open_metadata_file(files_, path);
+}
+
+bool DataFolder::remove_index(const std::string& uuid) const {
+  try {
+    files_.remove(index_path(uuid));
+    files_.sync(path_ + "/indices");
+    for (const std::string& name : files_.list(opened_folder())) {
+      if (name.starts_with(uuid + '.')) files_.remove(opened_folder() + '/' + name);
+    }
+    files_.sync(opened_folder());
+    return true;
+  } catch (const Error& error) {
+    spdlog::warn("the files of a deleted index stay until the next start: {}", error.reason);
+    return false;
+  }
+}
+
+std::string DataFolder::opened_path(const std::string& uuid, std::uint32_t shard) const {
+  return fmt::format("{}/{}.{}", opened_folder(), uuid, shard);
+}
+
+void DataFolder::note_opened(const std::string& uuid, std::uint32_t shard) const {
+  if (files_.exists(opened_path(uuid, shard))) return;
+  files_.create(opened_path(uuid, shard));
+  files_.sync(opened_folder());
+}
+
+std::optional<Error> DataFolder::loss_of(const std::string& uuid, std::uint32_t shard) const {
+  const ShardFolder folder(files_, index_path(uuid), shard);
+  if (files_.exists(folder.manifest_path()) || !files_.exists(opened_path(uuid, shard))) return std::nullopt;
+  if (files_.exists(folder.path())) return corrupt_index("[{}] is missing", folder.manifest_path());
+  return corrupt_index("the shard's folder [{}] is missing; put it back, or remove [{}] to start the shard empty",
+                       folder.path(), opened_path(uuid, shard));
+}
+
+}  // namespace troupe

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "actors/cluster/stores/metadata_store.hpp"
+#include "base/error.hpp"
+#include "base/file_system.hpp"
+
+namespace troupe {
+
+/// What a node keeps on its disk: `node_id`, `metadata` or in a cluster `cluster_uuid`, `indices/UUID/SHARD`, and
+/// `opened/UUID.SHARD`. Its calls block.
+class DataFolder {
+ public:
+  /// Creates what is missing.
+  DataFolder(FileSystem& files, std::string path);
+
+  const std::string& node_id() const { return node_id_; }
+  std::string index_path(const std::string& uuid) const { return path_ + "/indices/" + uuid; }
+  /// Of the cluster that the node has joined; empty for none.
+  std::string cluster_uuid() const;
+  void set_cluster_uuid(const std::string& uuid) const;
+  /// Throws if there are indices and no metadata for them, or if the node has joined a cluster.
+  std::unique_ptr<MetadataStore> open_metadata() const;
+  /// Returns whether the index's files are gone for good; logs why not.
+  bool remove_index(const std::string& uuid) const;
+
+  /// Records, outside the index's folder, that a shard has been opened here. That tells a shard whose files are lost
+  /// from a new one, so it must precede the shard's first write.
+  void note_opened(const std::string& uuid, std::uint32_t shard) const;
+  /// The error that names what is missing, if the shard has been opened here and has no manifest now.
+  std::optional<Error> loss_of(const std::string& uuid, std::uint32_t shard) const;
+
+ private:
+  std::string opened_folder() const { return path_ + "/opened"; }
+  std::string opened_path(const std::string& uuid, std::uint32_t shard) const;
+
+  FileSystem& files_;
+  std::string path_;
+  std::string node_id_;
+};
+
+}  // namespace troupe

@@ -1,0 +1,98 @@
+#include <spdlog/spdlog.h>
+
+#include <utility>
+
+#include "actors/cluster/stores/metadata_store.hpp"
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+
+namespace troupe {
+namespace {
+
+/// The file holds: the magic; the format, 32 bits; the store's version, 64 bits; sized keys and values in turn; and a
+/// checksum of all that, 64 bits.
+constexpr std::string_view metadata_magic = "TRPMETA\n";
+constexpr std::uint32_t metadata_format = 1;
+
+class MetadataFile final : public MetadataStore {
+ public:
+  MetadataFile(FileSystem& files, std::string path) : files_(files), path_(std::move(path)) {
+    if (files_.exists(path_)) decode(files_.map(path_)->bytes());
+  }
+
+  Contents load(std::uint64_t /*known_version*/) override { return contents_; }
+
+  bool commit(std::uint64_t version, const Changes& changes) override {
+    if (version != contents_.version) return false;
+    Contents next{version + 1, contents_.entries};
+    for (const auto& [key, value] : changes) {
+      if (value) {
+        next.entries[key] = *value;
+      } else {
+        next.entries.erase(key);
+      }
+    }
+    try {
+      files_.replace(path_, encode(next));
+    } catch (const Error&) {
+      take_back();
+      throw;
+    }
+    contents_ = std::move(next);
+    return true;
+  }
+
+ private:
+  /// A commit that fails at its last sync has replaced the file. The node goes on without the change, and a restart
+  /// should not bring it about: it may be the deletion of an index that takes writes meanwhile.
+  void take_back() {
+    try {
+      files_.replace(path_, encode(contents_));
+    } catch (const Error& error) {
+      spdlog::warn("until the next change of metadata, a restart may apply the one that has failed: {}", error.reason);
+    }
+  }
+
+  static std::string encode(const Contents& contents) {
+    std::string bytes(metadata_magic);
+    append_fixed(bytes, metadata_format);
+    append_fixed(bytes, contents.version);
+    for (const auto& [key, value] : contents.entries) {
+      append_sized(bytes, key);
+      append_sized(bytes, value);
+    }
+    append_fixed(bytes, hash_bytes(bytes));
+    return bytes;
+  }
+
+  void decode(std::string_view bytes) {
+    constexpr std::size_t checksum_size = sizeof(std::uint64_t);
+    constexpr std::size_t least_size = metadata_magic.size() + sizeof metadata_format + sizeof contents_.version;
+    if (bytes.size() < least_size + checksum_size || !bytes.starts_with(metadata_magic)) {
+      throw corrupt_index("[{}] is not a file of Troupe's metadata", path_);
+    }
+    ByteReader reader(bytes.data() + metadata_magic.size());
+    if (const auto format = reader.fixed<std::uint32_t>(); format != metadata_format) {
+      throw corrupt_index("[{}] has format {}, and this Troupe reads format {}", path_, format, metadata_format);
+    }
+    bytes.remove_suffix(checksum_size);
+    if (hash_bytes(bytes) != troupe::load<std::uint64_t>(bytes.end())) throw corrupt_index("[{}] is damaged", path_);
+    contents_.version = reader.fixed<std::uint64_t>();
+    while (reader.position() < bytes.end()) {
+      const std::string_view key = reader.sized();
+      contents_.entries.emplace(key, reader.sized());
+    }
+  }
+
+  FileSystem& files_;
+  std::string path_;
+  Contents contents_;
+};
+
+}  // namespace
+
+std::unique_ptr<MetadataStore> open_metadata_file(FileSystem& files, std::string path) {
+  return std::make_unique<MetadataFile>(files, std::move(path));
+}
+
+}  // namespace troupe

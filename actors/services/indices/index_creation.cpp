@@ -1,0 +1,89 @@
+#include "actors/services/indices/index_creation.hpp"
+
+#include <algorithm>
+
+#include "actors/cluster/state/rights.hpp"
+#include "actors/services/indices/templates.hpp"
+#include "actors/services/search/search_service.hpp"
+#include "base/glob.hpp"
+#include "base/units.hpp"
+#include "index/metadata/names.hpp"
+#include "search/query/query.hpp"
+
+namespace troupe {
+namespace {
+
+std::int64_t open_shard_copies(const ClusterState& state) {
+  std::int64_t copies = 0;
+  for (const auto& [name, index] : state.indices) {
+    if (!index.metadata->closed) copies += index.metadata->shard_count * (index.metadata->replica_count() + 1);
+  }
+  return copies;
+}
+
+}  // namespace
+
+const IndexMetadata& add_index(Node& node, ClusterState& state, std::string_view provided_name,
+                               const IndexDefinition& requested) {
+  const std::string name = resolve_date_math_name(provided_name, now_millis());
+  // That is enough where a write creates the index; an endpoint that does nothing else asks for more.
+  require_right(Right::write, name);
+  for (const auto& alias : requested.aliases) require_right(Right::admin, alias.first);
+  check_index_name(name);
+  if (const auto held = state.indices.find(name); held != state.indices.end()) {
+    const std::string& uuid = held->second.metadata->uuid;
+    throw Error(400, "resource_already_exists_exception", fmt::format("index [{}/{}] already exists", name, uuid))
+        .with("index", name)
+        .with("index_uuid", uuid);
+  }
+  if (state.aliases.contains(name)) throw invalid_index_name(name, "already exists as alias");
+
+  IndexDefinition definition = apply_templates(state, name, requested);
+  if (const Json* replicas = state.settings.find("cluster.default_number_of_replicas")) {
+    definition.settings.values.emplace("index.number_of_replicas", *replicas);
+  }
+  const auto index = std::make_shared<const IndexMetadata>(definition.instantiate(name, std::string(provided_name)));
+  check_alias_filters(node, index->aliases);
+  state.indices[name] = {.metadata = index};
+  return *index;
+}
+
+void check_auto_create(const ClusterState& state, std::string_view name) {
+  const std::string rule = state.settings.text("action.auto_create_index").value_or("true");
+  if (rule == "true") return;
+  for (std::string& pattern : split_list(rule == "false" ? "" : rule)) {
+    std::erase(pattern, ' ');
+    const bool forbids = pattern.starts_with('-');
+    if (!glob_match(pattern.substr(forbids || pattern.starts_with('+') ? 1 : 0), name)) continue;
+    if (!forbids) return;
+    break;
+  }
+  Error error = index_not_found(name);
+  error.reason += fmt::format(" and [action.auto_create_index] is [{}]", rule);
+  throw std::move(error);
+}
+
+void check_alias_filters(Node& node, const Aliases& aliases) {
+  for (const auto& [name, alias] : aliases) {
+    if (alias.filter.is_null()) continue;
+    try {
+      parse_query(alias.filter, *node.searches().parse_context());
+    } catch (Error& error) {
+      throw illegal_argument("failed to parse filter for alias [{}]", name).caused_by(std::move(error));
+    }
+  }
+}
+
+void check_shard_limit(const ClusterState& before, const ClusterState& after) {
+  const std::int64_t nodes = std::max<std::int64_t>(1, std::ssize(after.members));
+  const std::int64_t limit = nodes * after.settings.integer("cluster.max_shards_per_node", 1000);
+  const std::int64_t held = open_shard_copies(before);
+  const std::int64_t wanted = open_shard_copies(after);
+  if (wanted <= held || wanted <= limit) return;
+  throw Error(400, "validation_exception",
+              fmt::format("Validation Failed: 1: this action would add [{}] total shards, but this cluster currently "
+                          "has [{}]/[{}] maximum shards open;",
+                          wanted - held, held, limit));
+}
+
+}  // namespace troupe

@@ -1,0 +1,234 @@
+#include "actors/services/indices/templates.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/glob.hpp"
+#include "base/json_fields.hpp"
+
+namespace troupe {
+namespace {
+
+/// The name of the index that is built to check a template.
+constexpr const char* trial_index = "template";
+
+/// The template's own definition, with `index` for each `{index}` in the names of its aliases.
+IndexDefinition definition_for(const Template& source, std::string_view index) {
+  IndexDefinition definition = source.definition;
+  for (auto& [name, alias] : std::exchange(definition.aliases, {})) {
+    definition.aliases[absl::StrReplaceAll(name, {{"{index}", std::string(index)}})] = std::move(alias);
+  }
+  return definition;
+}
+
+Error invalid_template(std::string_view name, std::string_view problem) {
+  return {400, "invalid_index_template_exception",
+          fmt::format("index_template [{}] invalid, cause [{}]", name, problem)};
+}
+
+void check_template_names(const std::string& name, const Template& added) {
+  if (name.find_first_of(" ,#*") != std::string::npos || name.starts_with('_') || name != absl::AsciiStrToLower(name)) {
+    throw invalid_template(name, "name must be lower cased, not start with '_', and hold no space, ',', '#' or '*'");
+  }
+  for (const std::string& pattern : added.patterns) {
+    if (pattern.find_first_of(" ,#:\\/?\"<>|") != std::string::npos || pattern.starts_with('_')) {
+      throw invalid_template(name, fmt::format("index_pattern [{}] can match no valid index name", pattern));
+    }
+  }
+}
+
+/// Two patterns with a star in each share a name unless their beginnings or their ends disagree.
+bool globs_overlap(std::string_view a, std::string_view b) {
+  if (!is_glob(a) || !is_glob(b)) return glob_match(a, b) || glob_match(b, a);
+  const std::size_t head = std::min(a.find('*'), b.find('*'));
+  const std::size_t tail = std::min(a.size() - a.rfind('*'), b.size() - b.rfind('*')) - 1;
+  return a.starts_with(b.substr(0, head)) && a.ends_with(b.substr(b.size() - tail));
+}
+
+void check_priority(const ClusterState& state, const std::string& name, const Template& added) {
+  for (const auto& [other_name, other] : templates_of(state, Template::Kind::composable)) {
+    if (other_name == name || other.rank.value_or(0) != added.rank.value_or(0) || !other.overlaps(added)) continue;
+    throw illegal_argument(
+        "index template [{}] has index patterns [{}] matching patterns from existing templates [{}] with patterns ({} "
+        "=> [{}]) that have the same priority [{}], multiple index templates may not match during index creation, "
+        "please use a different priority",
+        name, absl::StrJoin(added.patterns, ", "), other_name, other_name, absl::StrJoin(other.patterns, ", "),
+        added.rank.value_or(0));
+  }
+}
+
+void check_composition(const ClusterState& state, const std::string& name, const Template& composable) {
+  for (const std::string& component : composable.composed_of) {
+    if (state.definitions(template_key(Template::Kind::component)).contains(component)) continue;
+    throw invalid_template(
+        name, fmt::format("index template [{}] specifies component templates [{}] that do not exist", name, component));
+  }
+  const IndexDefinition composed = compose_template(state, composable, trial_index);
+  if (std::ranges::count(composable.patterns, "*") > 0 && composed.settings.find("index.hidden") != nullptr) {
+    throw invalid_template(name, "global composable templates may not specify the setting index.hidden");
+  }
+  try {
+    composed.instantiate(trial_index, trial_index);
+  } catch (Error& error) {
+    throw illegal_argument("composable template [{}] template after composition is invalid", name)
+        .caused_by(std::move(error));
+  }
+}
+
+/// A template for every index leaves hidden ones alone.
+bool applies_to(const Template& candidate, std::string_view index, bool hidden) {
+  return std::ranges::any_of(candidate.patterns, [&](const std::string& pattern) {
+    return glob_match(pattern, index) && !(hidden && pattern == "*");
+  });
+}
+
+/// Those that apply to an index, the lowest `order` first.
+std::vector<IndexDefinition> legacy_layers(const ClusterState& state, std::string_view index, bool hidden) {
+  std::multimap<std::int64_t, IndexDefinition> by_order;
+  for (const auto& [name, legacy] : templates_of(state, Template::Kind::legacy)) {
+    if (applies_to(legacy, index, hidden)) by_order.emplace(legacy.rank.value_or(0), definition_for(legacy, index));
+  }
+  std::vector<IndexDefinition> layers;
+  for (auto& [order, definition] : by_order) layers.push_back(std::move(definition));
+  return layers;
+}
+
+Json strings_json(const std::vector<std::string>& strings) { return Json::Array(strings.begin(), strings.end()); }
+
+}  // namespace
+
+Template Template::from_json(Kind kind, const Json& body, IndexDefinition::Origin origin) {
+  JsonFields fields(body, template_key(kind));
+  Template parsed{.kind = kind, .version = fields.take_long("version")};
+  if (kind != Kind::component) {
+    if (const Json* patterns = fields.take("index_patterns")) parsed.patterns = patterns->as_strings();
+    if (parsed.patterns.empty()) throw validation_error("index patterns are missing");
+    parsed.rank = fields.take_long(kind == Kind::legacy ? "order" : "priority");
+  }
+  if (kind == Kind::legacy) {
+    parsed.definition = IndexDefinition::take_from(fields, origin);
+  } else {
+    if (const Json* meta = fields.take("_meta")) parsed.meta = meta->members();
+    if (const Json* inner = kind == Kind::component ? &fields.require("template") : fields.take("template")) {
+      JsonFields parts(*inner, "template");
+      parsed.definition = IndexDefinition::take_from(parts, origin);
+      parts.finish();
+    }
+  }
+  if (kind == Kind::composable) {
+    if (const Json* names = fields.take("composed_of")) parsed.composed_of = names->as_strings();
+    if (parsed.rank.value_or(0) < 0) throw validation_error("index template priority must be >= 0");
+    if (fields.take("data_stream") != nullptr) {
+      throw illegal_argument("[data_stream] is not supported; use an alias with a write index, and [_rollover]");
+    }
+  }
+  fields.finish();
+  return parsed;
+}
+
+Json Template::to_json(bool flat_settings) const {
+  Json json = Json::object();
+  Json parts = definition.to_json(flat_settings);
+  if (kind == Kind::legacy) json["order"] = rank.value_or(0);
+  if (kind != Kind::component) json["index_patterns"] = strings_json(patterns);
+  if (kind == Kind::legacy) {
+    for (const char* part : {"settings", "mappings", "aliases"})
+      json[part] = parts.find(part) ? parts[part] : Json::object();
+  } else if (kind == Kind::component || !parts.members().empty()) {
+    json["template"] = std::move(parts);
+  }
+  if (kind == Kind::composable) json["composed_of"] = strings_json(composed_of);
+  if (kind == Kind::composable && rank) json["priority"] = *rank;
+  if (version) json["version"] = *version;
+  if (!meta.is_null()) json["_meta"] = meta;
+  return json;
+}
+
+bool Template::overlaps(const Template& other) const {
+  return std::ranges::find_first_of(patterns, other.patterns, globs_overlap) != patterns.end();
+}
+
+const std::string& template_key(Template::Kind kind) {
+  static const std::array<std::string, 3> keys{"template", "index_template", "component_template"};
+  return keys[static_cast<std::size_t>(kind)];
+}
+
+std::map<std::string, Template> templates_of(const ClusterState& state, Template::Kind kind) {
+  std::map<std::string, Template> templates;
+  for (const auto& [name, json] : state.definitions(template_key(kind)))
+    templates[name] = Template::from_json(kind, json, IndexDefinition::Origin::stored);
+  return templates;
+}
+
+void put_template(ClusterState& state, const std::string& name, const Template& added) {
+  check_template_names(name, added);
+  state.custom[template_key(added.kind)][name] = added.to_json(true);
+  if (added.kind == Template::Kind::composable) {
+    check_priority(state, name, added);
+    return check_composition(state, name, added);
+  }
+  definition_for(added, trial_index).instantiate(trial_index, trial_index);
+  if (added.kind == Template::Kind::legacy) return;
+  for (const auto& [user_name, user] : templates_of(state, Template::Kind::composable)) {
+    if (std::ranges::count(user.composed_of, name) > 0) check_composition(state, user_name, user);
+  }
+}
+
+void remove_template(ClusterState& state, Template::Kind kind, const std::string& name) {
+  state.custom[template_key(kind)].erase(name);
+  if (kind != Template::Kind::component) return;
+  for (const auto& [user_name, user] : templates_of(state, Template::Kind::composable)) {
+    if (std::ranges::count(user.composed_of, name) == 0) continue;
+    throw illegal_argument(
+        "component templates [{}] cannot be removed as they are still in use by index templates [{}]", name, user_name);
+  }
+}
+
+IndexDefinition compose_template(const ClusterState& state, const Template& composable, std::string_view index) {
+  const auto& components = state.definitions(template_key(Template::Kind::component));
+  std::vector<IndexDefinition> layers;
+  for (const std::string& name : composable.composed_of) {
+    const auto component =
+        Template::from_json(Template::Kind::component, components.at(name), IndexDefinition::Origin::stored);
+    layers.push_back(definition_for(component, index));
+  }
+  layers.push_back(definition_for(composable, index));
+  return IndexDefinition::overlay(std::move(layers), Layering::composable);
+}
+
+std::string winning_template(const ClusterState& state, std::string_view index, bool hidden) {
+  std::string winner;
+  std::int64_t best = -1;
+  for (const auto& [name, candidate] : templates_of(state, Template::Kind::composable)) {
+    if (candidate.rank.value_or(0) <= best || !applies_to(candidate, index, hidden)) continue;
+    winner = name;
+    best = candidate.rank.value_or(0);
+  }
+  return winner;
+}
+
+IndexDefinition apply_templates(const ClusterState& state, std::string_view index, const IndexDefinition& requested) {
+  const bool hidden = requested.settings.flag("index.hidden", false);
+  if (const std::string winner = winning_template(state, index, hidden); !winner.empty()) {
+    const Template composable = templates_of(state, Template::Kind::composable).at(winner);
+    return IndexDefinition::overlay({compose_template(state, composable, index), requested}, Layering::composable);
+  }
+  const auto with_legacy = [&](bool as_hidden) {
+    std::vector<IndexDefinition> layers = legacy_layers(state, index, as_hidden);
+    layers.push_back(requested);
+    return IndexDefinition::overlay(std::move(layers), Layering::legacy);
+  };
+  IndexDefinition result = with_legacy(hidden);
+  if (hidden || !result.settings.flag("index.hidden", false)) return result;
+  // A template has hidden the index, so those for every index do not apply; unless it was one of them.
+  IndexDefinition narrower = with_legacy(true);
+  return narrower.settings.flag("index.hidden", false) ? narrower : result;
+}
+
+}  // namespace troupe

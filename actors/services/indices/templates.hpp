@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "actors/cluster/state/cluster_state.hpp"
+#include "index/metadata/index_definition.hpp"
+
+namespace troupe {
+
+/// A definition that new indices start from.
+struct Template {
+  /// Of `_template`, `_index_template` and `_component_template`.
+  enum class Kind { legacy, composable, component };
+
+  /// Throws a 400.
+  static Template from_json(Kind kind, const Json& body, IndexDefinition::Origin origin);
+  Json to_json(bool flat_settings) const;
+
+  /// Whether some name matches both.
+  bool overlaps(const Template& other) const;
+
+  Kind kind = Kind::legacy;
+  std::vector<std::string> patterns;
+  /// A legacy template's `order`, a composable one's `priority`.
+  std::optional<std::int64_t> rank;
+  std::optional<std::int64_t> version;
+  std::vector<std::string> composed_of;
+  Json meta;
+  IndexDefinition definition;
+};
+
+/// The key of `ClusterState::custom` that holds templates of this kind.
+const std::string& template_key(Template::Kind kind);
+/// By name.
+std::map<std::string, Template> templates_of(const ClusterState& state, Template::Kind kind);
+
+/// Adds or replaces a template. Throws a 400 if that leaves any template unusable, or two tied for an index.
+void put_template(ClusterState& state, const std::string& name, const Template& added);
+/// Throws a 400 if another is composed of it.
+void remove_template(ClusterState& state, Template::Kind kind, const std::string& name);
+
+/// What a template, over its components, gives an index of that name.
+IndexDefinition compose_template(const ClusterState& state, const Template& composable, std::string_view index);
+/// The name of the composable template that applies to an index; empty for none.
+std::string winning_template(const ClusterState& state, std::string_view index, bool hidden);
+/// `requested` over the winning composable template, or else over all legacy templates that match.
+IndexDefinition apply_templates(const ClusterState& state, std::string_view index, const IndexDefinition& requested);
+
+}  // namespace troupe

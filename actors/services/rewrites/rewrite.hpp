@@ -1,0 +1,55 @@
+#pragma once
+
+// `_delete_by_query`, `_update_by_query` and `_reindex`: a scroll, and a bulk of writes for each of its pages.
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "actors/runtime/tasks.hpp"
+#include "actors/services/documents/bulk.hpp"
+#include "actors/services/documents/validation.hpp"
+#include "actors/services/rewrites/hit_source.hpp"
+#include "search/script/script.hpp"
+
+namespace troupe {
+
+using HitSourceOpener = std::function<std::unique_ptr<HitSource>(Node&, Json body)>;
+
+/// What to do with each hit of a scroll.
+struct Rewrite {
+  enum class Kind { remove, update, reindex };
+
+  /// Where `_reindex` writes.
+  struct Destination {
+    std::string index;
+    WriteAction action = WriteAction::index;
+    /// With an external type, a copy keeps the version of its original.
+    VersionType version_type = VersionType::internal;
+    /// None to keep each hit's; empty to discard it.
+    std::optional<std::string> routing;
+    bool require_alias = false;
+  };
+
+  /// From a job: returns the response, and shows its progress in `task`. A cancel takes effect between two bulks, and
+  /// the response then says so. `open` gives the scroll of a search's body.
+  Json run(Node& node, const Json& search, const HitSourceOpener& open, TaskList::Entry& task) const;
+
+  Kind kind = Kind::remove;
+  Destination destination;
+  std::optional<Script> script;
+  /// The most documents to process, not counting conflicts.
+  std::optional<std::uint64_t> max_docs;
+  /// How many scrolls share the work, and `max_docs` and the rate with it.
+  std::uint32_t slices = 1;
+  bool proceed_on_conflict = false;
+  /// Whether to refresh the indices that were written, at the end.
+  bool refresh = false;
+  std::optional<float> requests_per_second;
+  std::chrono::nanoseconds keep_alive = std::chrono::minutes(5);
+  WriteOptions writes;
+};
+
+}  // namespace troupe

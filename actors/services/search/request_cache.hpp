@@ -1,0 +1,59 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "actors/services/search/search_plan.hpp"
+#include "actors/shards/readers/search_counters.hpp"
+
+namespace troupe {
+
+/// The final answers to recent searches, the least recently used going first. An answer is kept whole, because a
+/// shard's first round of exact terms is nothing without the table behind it. Thread-safe.
+class RequestCache {
+ public:
+  struct Key {
+    /// All that the answer depends on but the shards' contents. A request has one entry, which a newer answer replaces.
+    std::string request;
+    std::string shard_versions;
+    std::vector<std::string> index_uuids;
+    /// Those of the shards that are on this node.
+    std::vector<std::shared_ptr<SearchCounters>> counters;
+  };
+
+  explicit RequestCache(std::size_t capacity) : capacity_(capacity) {}
+
+  static Key key_of(const SearchPlan& plan, std::span<const Surveyed> surveys);
+  /// Counts a hit. A miss is counted by `keep`, when the answer turns out to be one that may be cached.
+  std::optional<SearchResult> find(const Key& key);
+  void keep(Key key, const SearchResult& result);
+  void clear(std::string_view index_uuid);
+  std::size_t size_bytes() const;
+
+ private:
+  struct Entry {
+    Key key;
+    std::shared_ptr<const SearchResult> result;
+    std::size_t bytes;
+  };
+  using Entries = std::list<Entry>;
+
+  /// Adds the entry's bytes to its shards' figures, or with a `sign` of -1 takes them away.
+  void account(const Entry& entry, std::int64_t sign);
+  Entries::iterator erase(Entries::iterator entry);
+
+  const std::size_t capacity_;
+  mutable std::mutex mutex_;
+  /// The most recently used first.
+  Entries entries_;
+  std::map<std::string_view, Entries::iterator> by_request_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace troupe

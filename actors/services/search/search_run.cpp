@@ -1,0 +1,262 @@
+#include "actors/services/search/search_run.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace troupe {
+
+SearchResult SearchRun::complete(const SearchPlan& plan, ShardGroup& group) {
+  Failures failures;
+  SearchProfile profile(plan.request->profile);
+  for (;; group.restart()) {
+    SearchRun run(plan, group, failures, profile);
+    try {
+      return run.run();
+    } catch (const Restart&) {
+      continue;
+    } catch (const Error& error) {
+      if (error.type == "search_phase_execution_exception") throw;
+      throw search_phase_error(run.phase_, error.reason, {}, error);
+    }
+  }
+}
+
+SearchRun::SearchRun(const SearchPlan& plan, ShardGroup& group, Failures& failures, SearchProfile& profile)
+    : plan_(plan),
+      request_(*plan.request),
+      group_(group),
+      failures_(failures),
+      profile_(profile),
+      hits_(request_),
+      cacheable_(plan.cache != nullptr && failures.empty()) {
+  result_.shard_count = plan.shards.size();
+}
+
+SearchResult SearchRun::run() {
+  if (const SurveyScope scope = survey_scope(); scope.matches || scope.statistics || cacheable_) survey(scope);
+  const auto cache_key = cacheable_ ? std::optional(RequestCache::key_of(plan_, surveys_)) : std::nullopt;
+  if (cache_key) {
+    if (auto cached = plan_.cache->find(*cache_key)) return std::move(*cached);
+  }
+  query(choose_shards());
+  reduce();
+  fetch();
+  for (const auto& [place, failure] : failures_) result_.failures.push_back(failure);
+  if (request_.profile) result_.profile = profile_.finish(aggregations_ ? aggregations_->profile() : Json());
+  if (cacheable_ && !result_.timed_out) plan_.cache->keep(*cache_key, result_);
+  return std::move(result_);
+}
+
+void SearchRun::enter(const char* phase) {
+  phase_ = phase;
+  profile_.enter(phase);
+}
+
+SurveyScope SearchRun::survey_scope() const {
+  const std::size_t shards = plan_.shards.size();
+  // Shards that all start at once gain nothing from being ordered.
+  const bool ordering_helps = request_.depth() != 0 && request_.sort.keys[0].kind == SortKey::Kind::field &&
+                              shards > plan_.options.max_concurrent_shard_requests;
+  const bool filtering_helps = request_.query != nullptr && shards > plan_.options.pre_filter_shard_size.value_or(128);
+  const bool all_needed = request_.suggesters || (request_.aggregations && needs_every_shard(*request_.aggregations));
+  return {.matches = (ordering_helps || filtering_helps) && !all_needed,
+          .statistics = plan_.options.global_statistics && shards > 1};
+}
+
+void SearchRun::survey(SurveyScope scope) {
+  enter(scope.statistics ? "dfs" : "can_match");
+  surveys_.resize(plan_.shards.size());
+  if (scope.statistics) statistics_ = std::make_shared<ScoringStatistics>();
+  std::vector<std::uint32_t> places;
+  for (std::uint32_t place = 0; place < surveys_.size(); ++place) {
+    if (!failures_.contains(place)) places.push_back(place);
+  }
+  const auto start = [&](std::uint32_t place) {
+    group_.survey(place, scope);
+    return true;
+  };
+  for_each_shard(places, places.size(), start, [&](ShardReply& reply) {
+    const ShardSurvey& found = (surveys_[reply.attempt.shard] = std::move(std::get<Surveyed>(reply.content))).survey;
+    if (statistics_) statistics_->add(found.statistics);
+    cacheable_ = cacheable_ && !found.volatile_answer;
+  });
+}
+
+std::vector<std::uint32_t> SearchRun::choose_shards() {
+  std::vector<std::uint32_t> order;
+  for (std::uint32_t place = 0; place < plan_.shards.size(); ++place) {
+    if (!failures_.contains(place)) order.push_back(place);
+  }
+  if (surveys_.empty() || order.empty()) return order;
+  const auto survey_of = [&](std::uint32_t place) -> const ShardSurvey& { return surveys_[place].survey; };
+  // One shard runs in any case, so that aggregations have their empty results.
+  const auto can_match = [&](std::uint32_t place) { return survey_of(place).can_match; };
+  const auto idle = std::max(order.begin() + 1, std::stable_partition(order.begin(), order.end(), can_match));
+  for (auto place = idle; place != order.end(); ++place, ++result_.skipped_shards) group_.release(*place);
+  order.erase(idle, order.end());
+  std::stable_sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
+    const auto& [best_a, best_b] = std::tie(survey_of(a).best, survey_of(b).best);
+    return best_a && best_b ? request_.sort.compare(0, *best_a, *best_b) < 0 : !best_a && best_b;
+  });
+  return order;
+}
+
+void SearchRun::query(const std::vector<std::uint32_t>& order) {
+  enter("query");
+  if (request_.suggesters) suggestions_.resize(plan_.shards.size());
+  const Proceed proceed{.statistics = statistics_,
+                        .share_bounds = plan_.options.bounds && !plan_.scroll && order.size() > 1 &&
+                                        (request_.takes_bounds() || !request_.visits_all_matches()),
+                        .fetch = plan_.shards.size() == 1};
+  const auto start = [&](std::uint32_t place) {
+    if (answered_ != 0 && !surveys_.empty() && group_.limits().spares(surveys_[place].survey)) {
+      group_.release(place);
+      return false;
+    }
+    profile_.shard_starts(place);
+    group_.query(place, proceed);
+    return true;
+  };
+  std::set<std::string> nodes;
+  for (std::size_t i = 0; order.size() > plan_.options.max_concurrent_shard_requests && i < order.size(); ++i) {
+    nodes.insert(group_.node_of(order[i]));
+  }
+  const std::size_t limit = plan_.options.max_concurrent_shard_requests * std::max<std::size_t>(nodes.size(), 1);
+  for_each_shard(order, limit, start,
+                 [&](ShardReply& reply) { take(reply.attempt.shard, std::get<Queried>(reply.content)); });
+  // Results are merged one by one as they come, whatever the size of batch that was asked for.
+  if (answered_ > plan_.options.batched_reduce_size.value_or(UINT32_MAX)) result_.reduce_phases = answered_ - 1;
+}
+
+void SearchRun::take(std::uint32_t place, Queried& queried) {
+  ShardResult& shard = queried.result;
+  ++answered_;
+  cacheable_ = cacheable_ && !shard.volatile_answer;
+  hits_.add(shard);
+  if (plan_.shards.size() == 1) fetched_ = std::move(queried.fetched);
+  if (shard.aggregations) {
+    if (!aggregations_) {
+      aggregations_.emplace(*request_.aggregations, request_.source.cluster_settings, *plan_.memory,
+                            request_.source.now_millis);
+    }
+    aggregations_->add(place, std::move(*shard.aggregations));
+  }
+  if (shard.suggestions) suggestions_[place] = std::move(*shard.suggestions);
+  const ShardTarget& target = plan_.shards[place];
+  if (shard.profile) profile_.shard_ends(place, target.index->name, target.shard, std::move(*shard.profile));
+}
+
+void SearchRun::reduce() {
+  enter("reduce");
+  hits_.finish(result_);
+  if (aggregations_) {
+    JsonWriter out;
+    const auto ask_shards = [this](auto questions) { return ask(std::move(questions)); };
+    aggregations_->finish(ask_shards, plan_.options.typed_keys, !result_.timed_out, out);
+    result_.aggregations = out.take();
+  }
+  if (request_.suggesters && !plan_.after && answered_ != 0) {
+    JsonWriter out;
+    write_suggestions(*request_.suggesters, std::move(suggestions_), plan_.options.typed_keys, out);
+    result_.suggestions = out.take();
+  }
+}
+
+std::vector<AggregationPart> SearchRun::ask(std::vector<std::pair<std::uint32_t, AggregationQuestion>> questions) {
+  // A shard answers its questions in order.
+  std::multimap<std::uint32_t, std::size_t> open;
+  for (auto& placed : questions) {
+    open.emplace(placed.first, open.size());
+    group_.ask(placed.first, std::move(placed.second));
+  }
+  std::vector<AggregationPart> answers(questions.size());
+  while (!open.empty()) {
+    ShardReply reply = await_reply();
+    answers[open.extract(open.lower_bound(reply.attempt.shard)).mapped()] =
+        std::move(std::get<AggregationPart>(reply.content));
+  }
+  return answers;
+}
+
+void SearchRun::fetch() {
+  enter("fetch");
+  std::vector<std::vector<SearchResult::FetchedHit*>> by_shard(plan_.shards.size());
+  for (SearchResult::FetchedHit& hit : result_.hits) by_shard[hit.hit.shard].push_back(&hit);
+  const auto place_hits = [&](std::uint32_t place, Fetched& fetched) {
+    for (std::size_t i = 0; i < fetched.hits.size(); ++i) by_shard[place][i]->members = std::move(fetched.hits[i]);
+  };
+  if (fetched_) return place_hits(0, *fetched_);
+
+  std::size_t due = 0;
+  for (std::uint32_t place = 0; place < by_shard.size(); ++place) {
+    std::vector<Hit> hits;
+    hits.reserve(by_shard[place].size());
+    for (const SearchResult::FetchedHit* hit : by_shard[place]) hits.push_back(hit->hit);
+    due += hits.empty() ? 0 : 1;
+    hits.empty() ? group_.release(place) : group_.fetch(place, std::move(hits));
+  }
+  for (; due > 0; --due) {
+    ShardReply reply = await_reply();
+    place_hits(reply.attempt.shard, std::get<Fetched>(reply.content));
+  }
+}
+
+void SearchRun::for_each_shard(const std::vector<std::uint32_t>& places, std::size_t limit,
+                               const std::function<bool(std::uint32_t)>& start,
+                               const std::function<void(ShardReply&)>& take) {
+  std::deque<std::uint32_t> waiting(places.begin(), places.end());
+  std::set<std::uint32_t> under_way;
+  for (;;) {
+    for (; under_way.size() < limit && !waiting.empty(); waiting.pop_front()) {
+      if (!failures_.contains(waiting.front()) && start(waiting.front())) under_way.insert(waiting.front());
+    }
+    if (under_way.empty()) return check_failures();
+    ShardReply reply = group_.next_reply();
+    const std::uint32_t place = reply.attempt.shard;
+    // A node may also die while its shard waits for its turn, or for the next phase.
+    const bool was_due = under_way.erase(place) != 0;
+    if (auto* const error = std::get_if<Error>(&reply.content)) {
+      if (recover(place, std::move(*error)) && was_due) waiting.push_front(place);
+    } else {
+      take(reply);
+    }
+  }
+}
+
+bool SearchRun::recover(std::uint32_t place, Error error) {
+  cacheable_ = false;
+  const bool relied_on = group_.has_contributed(place);
+  const ShardTarget& target = plan_.shards[place];
+  ShardFailure failure{target.index->name, target.shard, group_.node_of(place), std::move(error)};
+  group_.release(place);
+  // Another copy would refuse a bad request too.
+  const bool retry = failure.error.status >= 500 && group_.use_next_copy(place);
+  if (!retry) failures_.emplace(place, std::move(failure));
+  if (!retry && !*plan_.options.allow_partial_results) {
+    // The search has failed. The others are heard out, so that the error can say whether all did.
+    group_.interrupt();
+    return false;
+  }
+  if (relied_on) throw Restart();
+  return retry;
+}
+
+ShardReply SearchRun::await_reply() {
+  for (;;) {
+    ShardReply reply = group_.next_reply();
+    auto* const error = std::get_if<Error>(&reply.content);
+    if (error == nullptr) return reply;
+    recover(reply.attempt.shard, std::move(*error));
+    check_failures();
+  }
+}
+
+void SearchRun::check_failures() const {
+  const bool all = !failures_.empty() && failures_.size() == plan_.shards.size();
+  if (failures_.empty() || (!all && *plan_.options.allow_partial_results)) return;
+  std::vector<ShardFailure> list;
+  for (const auto& [place, failure] : failures_) list.push_back(failure);
+  throw search_phase_error(phase_, all ? "all shards failed" : "Partial shards failure", list, list[0].error);
+}
+
+}  // namespace troupe

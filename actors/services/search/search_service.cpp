@@ -1,0 +1,294 @@
+#include "actors/services/search/search_service.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "actors/cluster/state/rights.hpp"
+#include "actors/runtime/job_actor.hpp"
+#include "actors/services/search/group_hits.hpp"
+#include "actors/services/search/lookups.hpp"
+#include "actors/services/search/reader_sessions.hpp"
+#include "actors/services/search/remote_sessions.hpp"
+#include "actors/services/search/request_cache.hpp"
+#include "actors/services/search/search_queue.hpp"
+#include "actors/services/search/slow_log.hpp"
+#include "base/json_fields.hpp"
+#include "base/units.hpp"
+
+namespace troupe {
+namespace {
+
+constexpr std::size_t request_cache_bytes = std::size_t{32} << 20;
+
+Json take_member(Json& body, std::string_view key) {
+  Json* const member = body.find(key);
+  Json taken = member == nullptr ? Json() : std::move(*member);
+  if (member != nullptr) body.erase(key);
+  return taken;
+}
+
+/// The first pattern that names an index gives its boost.
+void add_index_boosts(const Json& boosts, const ClusterState& state, const IndicesOptions& options,
+                      ChosenShards& chosen) {
+  std::set<std::string> boosted;
+  for (const Json& item : boosts.is_array() ? std::span(boosts.items()) : std::span(&boosts, 1)) {
+    for (const auto& [pattern, boost] : item.members()) {
+      if (!(boost.as_float() >= 0)) throw illegal_argument("[indices_boost] of [{}] must not be negative", pattern);
+      for (const IndexTarget& target : resolve_indices(state, pattern, options)) {
+        const std::string& name = target.index.metadata->name;
+        if (boosted.insert(name).second) chosen.scopes[name].boost = boost.as_float();
+      }
+    }
+  }
+}
+
+std::vector<std::string> mixed_sort_fields(const Sort& sort, const std::vector<ShardTarget>& shards) {
+  std::vector<std::string> mixed;
+  for (const SortKey& key : sort.keys) {
+    std::set<std::string_view> types;
+    for (std::size_t i = 0; key.kind == SortKey::Kind::field && i < shards.size(); ++i) {
+      if (const FieldType* field = shards[i].index->mapping->field(key.field)) types.insert(field->type_name());
+    }
+    if (types.size() > 1) mixed.push_back(key.field);
+  }
+  return mixed;
+}
+
+/// See `AggregationOptions::real_fields`.
+std::vector<std::string> real_key_fields(const SearchRequest& request, const std::vector<ShardTarget>& shards) {
+  std::vector<std::string> fields;
+  if (request.aggregations == nullptr) return fields;
+  for (const std::string& name : key_fields(*request.aggregations)) {
+    bool fractions = false;
+    bool integers = false;
+    for (const ShardTarget& shard : shards) {
+      if (const FieldType* field = shard.index->mapping->field(name))
+        (holds_fractions(field->encoding()) ? fractions : integers) = true;
+    }
+    if (fractions && integers) fields.push_back(name);
+  }
+  return fields;
+}
+
+void check_context(const SearchRequest& request, const Search& search, bool point_in_time) {
+  const auto refuse = [](bool problem, std::string_view reason) {
+    if (problem) throw validation_error(reason);
+  };
+  const auto by_shard_doc = [](const SortKey& key) { return key.kind == SortKey::Kind::shard_doc; };
+  refuse(!point_in_time && std::ranges::any_of(request.sort.keys, by_shard_doc),
+         "_shard_doc is only supported with point-in-time (PIT). Add a PIT or remove _shard_doc");
+  refuse(request.slice && !point_in_time && !search.scroll,
+         "`slice` cannot be used outside of a scroll context or PIT context");
+  if (!search.scroll) return;
+  refuse(point_in_time, "using [point in time] is not allowed in a scroll context");
+  refuse(request.count_up_to != SearchRequest::count_everything,
+         "disabling [track_total_hits] is not allowed in a scroll context");
+  refuse(request.from != 0, "using [from] is not allowed in a scroll context");
+  refuse(request.size == 0, "[size] cannot be [0] in a scroll context");
+  refuse(!request.rescores.empty(), "using [rescore] is not allowed in a scroll context");
+  refuse(search.options.request_cache == true, "[request_cache] cannot be used in a scroll context");
+  refuse(!request.search_after.is_null(), "`search_after` cannot be used in a scroll context");
+  refuse(request.collapse.has_value(), "cannot use `collapse` in a scroll context");
+}
+
+bool worth_caching(const SearchPlan& plan) {
+  if (plan.scroll || plan.request->profile || plan.shards.empty()) return false;
+  const auto enabled = [](const ShardTarget& target) {
+    return target.index->settings.flag("index.requests.cache.enable", true);
+  };
+  return plan.options.request_cache ? *plan.options.request_cache
+                                    : plan.request->size == 0 && std::ranges::all_of(plan.shards, enabled);
+}
+
+}  // namespace
+
+struct SearchService::State {
+  static constexpr std::size_t turns_per_core = 16;
+  static constexpr std::chrono::milliseconds longest_turn{500};
+
+  explicit State(Node& node)
+      : node(node),
+        sessions(std::make_shared<ReaderSessions>(node)),
+        queue(std::make_shared<SearchQueue>(turns_per_core * node.runtime().loop_count(), longest_turn)) {}
+
+  SearchRequestPtr parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
+                         const SearchOptions& options) {
+    NodeLookups lookups(node, state);
+    auto request = SearchRequest::parse({std::move(body),
+                                         shards.scopes,
+                                         now_millis(),
+                                         state->settings,
+                                         {},
+                                         {},
+                                         options.total_as_number,
+                                         options.internal},
+                                        &lookups);
+    std::vector<std::string> mixed = mixed_sort_fields(request->sort, shards.targets);
+    std::vector<std::string> real = real_key_fields(*request, shards.targets);
+    if (mixed.empty() && real.empty()) return request;
+    SearchSource source = request->source;
+    source.mixed_fields = std::move(mixed);
+    source.real_fields = std::move(real);
+    return SearchRequest::parse(std::move(source), nullptr);
+  }
+
+  SearchResult run(SearchPlan plan) {
+    const Settings& settings = plan.request->source.cluster_settings;
+    SearchOptions& options = plan.options;
+    if (!options.allow_partial_results)
+      options.allow_partial_results = settings.flag("search.default_allow_partial_results", false);
+    if (!options.cancel_after)
+      options.cancel_after = settings.duration("search.cancel_after_time_interval", std::chrono::seconds(-1));
+    if (options.cancel_after->count() < 0) options.cancel_after.reset();
+    plan.memory = &node.request_memory();
+    if (worth_caching(plan)) plan.cache = &cache;
+    const bool no_shards = plan.shards.empty();
+    SearchResult result = ask<SearchResult>(spawn_coordinator(node.runtime().system(), std::move(plan)), RunSearch{});
+    if (no_shards) result.max_score = 0;
+    return result;
+  }
+
+  /// The cursor only moves once the page is whole, so a page that fails or is abandoned comes again.
+  SearchResult next_page(ReaderSessions::Lease& lease) {
+    ReaderSession::Cursor& cursor = lease.session.cursor;
+    SearchResult page = run({cursor.request, lease.session.shards.targets, cursor.options, true, cursor.after});
+    if (page.timed_out)
+      throw Error(504, "search_timeout_exception", "a page of the scroll timed out; it would have left hits out");
+    if (!cursor.after) std::tie(cursor.total, cursor.max_score) = std::tie(*page.total, page.max_score);
+    std::tie(page.total, page.max_score) = std::tie(cursor.total, cursor.max_score);
+    if (!page.hits.empty()) cursor.after = page.hits.back().hit;
+    page.scroll_id = lease.session.id;
+    lease.keep();
+    return page;
+  }
+
+  std::size_t close(bool scroll, const std::string& id) {
+    if (id == "_all") require_right_everywhere(Right::admin);
+    return sessions->close_if(
+        [&](const ReaderSession& session) { return session.scroll == scroll && (id == "_all" || id == session.id); });
+  }
+
+  Node& node;
+  RequestCache cache{request_cache_bytes};
+  std::shared_ptr<ReaderSessions> sessions;
+  std::shared_ptr<SearchQueue> queue;
+};
+
+SearchService::SearchService(Node& node) : state_(std::make_unique<State>(node)) {}
+
+SearchService::~SearchService() = default;
+
+SearchQueue& SearchService::queue() { return *state_->queue; }
+
+SearchResult SearchService::search(Search search) {
+  const auto start = std::chrono::steady_clock::now();
+  const ClusterStatePtr state = state_->node.state();
+  std::unique_ptr<ReaderSessions::Lease> point_in_time;
+  if (const Json given = take_member(search.body, "pit"); !given.is_null()) {
+    if (!search.shards.indices.empty()) throw validation_error("[indices] cannot be used with point in time");
+    if (!search.shards.routing.empty()) throw validation_error("[routing] cannot be used with point in time");
+    if (!search.shards.preference.empty()) throw validation_error("[preference] cannot be used with point in time");
+    if (const IndicesOptions& options = search.shards.options; options.ignore_unavailable ||
+                                                               !options.allow_no_indices || !options.expand_open ||
+                                                               options.expand_closed || options.expand_hidden) {
+      throw validation_error("[indicesOptions] cannot be used with point in time");
+    }
+    JsonFields fields(given, "pit");
+    const std::string id = fields.require("id").as_string();
+    const auto keep_alive = fields.take_string("keep_alive");
+    fields.finish();
+    if (const std::string owner = remote_session_owner(state_->node, id); !owner.empty() && !search.scroll) {
+      search.body["pit"] = given;
+      return search_remotely(state_->node, owner, search);
+    }
+    point_in_time = state_->sessions->use(
+        false, id, keep_alive ? std::optional(parse_duration(*keep_alive, "keep_alive")) : std::nullopt);
+  }
+  ChosenShards shards =
+      point_in_time ? point_in_time->session.shards : choose_shards(state_->node, *state, search.shards);
+  if (const Json boosts = take_member(search.body, "indices_boost"); !boosts.is_null()) {
+    add_index_boosts(boosts, *state, search.shards.options, shards);
+  }
+  if (search.scroll && search.body.is_object() && !search.body.find("track_total_hits"))
+    search.body["track_total_hits"] = true;
+  const SearchRequestPtr request = state_->parse(state, std::move(search.body), shards, search.options);
+  check_context(*request, search, point_in_time != nullptr);
+
+  SearchResult result;
+  if (search.scroll) {
+    const auto lease = state_->sessions->open(true, shards, *search.scroll);
+    lease->session.cursor = {request, search.options};
+    result = state_->next_page(*lease);
+  } else {
+    result = state_->run({request, shards.targets, search.options});
+    const auto search_group = [&](Json body) {
+      return state_->run(
+          {state_->parse(state, std::move(body), shards, search.options), shards.targets, search.options});
+    };
+    add_group_hits(*request, search_group, result);
+  }
+  log_if_slow(*request, shards.targets, std::chrono::steady_clock::now() - start);
+  if (point_in_time) result.pit_id = point_in_time->session.id;
+  result.took_millis = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+  return result;
+}
+
+SearchResult SearchService::scroll(const std::string& id, std::optional<std::chrono::nanoseconds> keep_alive) {
+  if (const std::string owner = remote_session_owner(state_->node, id); !owner.empty()) {
+    return scroll_remotely_owned(state_->node, owner, id, keep_alive);
+  }
+  const auto start = std::chrono::steady_clock::now();
+  SearchResult page = state_->next_page(*state_->sessions->use(true, id, keep_alive));
+  page.took_millis = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+  return page;
+}
+
+PointInTime SearchService::open_point_in_time(const ShardChoice& shards, std::chrono::nanoseconds keep_alive) {
+  const auto lease =
+      state_->sessions->open(false, choose_shards(state_->node, *state_->node.state(), shards), keep_alive);
+  const ReaderSession& session = lease->session;
+  for (const ShardTarget& target : session.shards.targets) {
+    if (!target.copies.empty()) continue;
+    throw Error(503, "no_shard_available_action_exception",
+                fmt::format("no copy of shard [{}][{}] is available", target.index->name, target.shard));
+  }
+  lease->keep();
+  return {session.id, session.creation_millis, keep_alive, static_cast<std::uint32_t>(session.shards.targets.size())};
+}
+
+std::unique_ptr<ParseContext> SearchService::parse_context() {
+  return std::make_unique<NodeLookups>(state_->node, state_->node.state());
+}
+
+std::size_t SearchService::close_scroll(const std::string& id) { return state_->close(true, id); }
+
+std::size_t SearchService::close_point_in_time(const std::string& id) { return state_->close(false, id); }
+
+std::vector<PointInTime> SearchService::points_in_time() const {
+  std::vector<PointInTime> open;
+  for (const ReaderSession& session : state_->sessions->list(false)) {
+    open.push_back({session.id, session.creation_millis, session.keep_alive,
+                    static_cast<std::uint32_t>(session.shards.targets.size())});
+  }
+  return open;
+}
+
+void SearchService::clear_cache(std::string_view index_uuid) { state_->cache.clear(index_uuid); }
+
+void SearchService::forget_index(std::string_view index_uuid) {
+  clear_cache(index_uuid);
+  state_->sessions->close_if([&](const ReaderSession& session) {
+    return std::ranges::any_of(session.shards.targets,
+                               [&](const ShardTarget& target) { return target.index->uuid == index_uuid; });
+  });
+}
+
+void SearchService::stop() {
+  state_->sessions->close_if([](const ReaderSession& /*session*/) { return true; });
+}
+
+SearchService::Statistics SearchService::statistics() const {
+  return {state_->sessions->list(true).size(), state_->sessions->list(false).size(), state_->cache.size_bytes()};
+}
+
+}  // namespace troupe

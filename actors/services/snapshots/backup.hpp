@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actors/services/snapshots/repositories.hpp"
+
+namespace troupe {
+
+/// Lets other nodes ask this one to store its shards, and clears away what an interrupted restore left.
+void serve_backups(Node& node);
+
+/// Takes one backup. For jobs.
+class Backup {
+ public:
+  /// Claims the name, and records that the backup is in progress. `notes` may be null.
+  Backup(Node& node, NamedRepository repository, const std::string& name, std::vector<IndexEntry> indices,
+         bool with_global_state, Json notes);
+
+  /// Stores each shard as it is when its turn comes. If one fails, so does the backup: it is recorded as failed, and
+  /// this throws. It can be cancelled between shards.
+  const BackupRecord& run();
+
+ private:
+  BackupShard store(const IndexEntry& index, std::uint32_t shard) const;
+  void record();
+
+  Node& node_;
+  NamedRepository repository_;
+  std::vector<IndexEntry> indices_;
+  BackupRecord record_;
+  std::shared_ptr<FileLock> repository_lock_;
+  std::shared_ptr<FileLock> name_lock_;
+};
+
+}  // namespace troupe

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actors/services/snapshots/repositories.hpp"
+#include "base/json_fields.hpp"
+
+namespace troupe {
+
+/// Where a node gathers the files of the indices that it restores.
+std::string restore_staging_folder(const Node& node);
+
+/// Restores indices of one backup. They appear together, once all their files are copied and checked; until then, and
+/// after any failure, the cluster is as it was. For jobs.
+class Restore {
+ public:
+  /// `body` is that of a `_restore` request. Throws what can be told before any file is copied.
+  Restore(Node& node, NamedRepository repository, const std::string& backup, const Json& body);
+
+  /// Returns the new indices. It can be cancelled between shards.
+  std::vector<IndexMetadataPtr> run();
+
+ private:
+  struct Planned {
+    const BackupIndex* source;
+    IndexMetadataPtr index;
+  };
+
+  void plan(JsonFields& options);
+  void apply(ClusterState& state) const;
+  Error refusal(std::string_view problem) const;
+
+  Node& node_;
+  NamedRepository repository_;
+  std::shared_ptr<FileLock> lock_;
+  BackupRecord record_;
+  std::vector<Planned> planned_;
+  bool with_global_state_ = false;
+};
+
+}  // namespace troupe

@@ -1,0 +1,23 @@
+#pragma once
+
+// Checkpoints say how much of a source a transform has seen: {"index UUID": [each shard's last sequence number]}.
+
+#include <string>
+
+#include "actors/node/node.hpp"
+
+namespace troupe {
+
+/// From a job. The last writes that are both searchable and durable on every in-sync copy: a search may read any of
+/// them, and a number that a crash or a new primary takes back is given again. Throws a 503 if a copy does not answer.
+Json read_checkpoints(Node& node, const std::vector<IndexEntry>& entries);
+/// Lets other nodes read the checkpoints of this one's copies.
+void serve_checkpoints(Node& node);
+/// Whether a shard is at an earlier write in `to` than in `from`.
+bool goes_back(const Json& from, const Json& to);
+/// A query for at least the documents that were written between two checkpoints; null if none was.
+Json changes_query(const ClusterState& state, const Json& from, const Json& to);
+/// The number of writes between two checkpoints, by index name. `from` may be null.
+Json writes_between(const ClusterState& state, const Json& from, const Json& to);
+
+}  // namespace troupe

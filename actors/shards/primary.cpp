@@ -1,0 +1,172 @@
+#include "actors/shards/primary.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/net/peers.hpp"
+#include "base/msgpack.hpp"
+
+namespace troupe {
+namespace {
+
+constexpr std::size_t most_append_bytes = 4 << 20;
+constexpr std::size_t file_piece_bytes = 1 << 20;
+
+std::int64_t last_seq_no_of(const AppliedWrites& applied) { return applied.writes.back().stamp.seq_no; }
+
+}  // namespace
+
+Primary::Primary(Replication& replication, IndexMetadataPtr index, std::uint32_t shard, ShardFolder folder,
+                 std::int64_t term)
+    : replication_(replication),
+      index_(std::move(index)),
+      name_{index_->name, index_->uuid, shard},
+      folder_(std::move(folder)),
+      term_(term) {}
+
+void Primary::follow(const ShardPlacement& placement, const ShardActor& actor) {
+  const std::lock_guard lock(mutex_);
+  auto earlier = std::exchange(followers_, {});
+  for (const ShardCopy& copy : placement.copies) {
+    if (copy.node == placement.primary || copy.state == ShardCopy::State::absent) continue;
+    if (auto known = earlier.extract(copy.allocation)) {
+      followers_.insert(std::move(known));
+      continue;
+    }
+    const FollowerPtr follower = followers_[copy.allocation] = std::make_shared<Follower>();
+    follower->copy = copy;
+    // Only this primary puts copies in sync. Should it find one all the same, no write passes until that is undone.
+    follower->broken = copy.state == ShardCopy::State::in_sync;
+    follower->live = follower->broken.load();
+    attend_to(*follower, actor);
+  }
+  for (const auto& [allocation, follower] : earlier) follower->dropped = true;
+}
+
+void Primary::attend_to(Follower& follower, const ShardActor& actor) {
+  replication_.keep_trying(fmt::format("recover [{}][{}] on node [{}]", name_.index, name_.number, follower.copy.node),
+                           [self = weak_from_this(), follower = follower.shared_from_this(), actor] {
+                             if (const auto primary = self.lock()) primary->recover(*follower, actor);
+                           });
+}
+
+void Primary::retire() {
+  const std::lock_guard lock(mutex_);
+  retired_ = true;
+  for (const auto& [allocation, follower] : followers_) follower->dropped = true;
+}
+
+void Primary::enqueue(const AppliedWrites& applied) {
+  const std::lock_guard lock(mutex_);
+  const bool wanted =
+      std::any_of(followers_.begin(), followers_.end(), [](const auto& entry) { return entry.second->live.load(); });
+  if (wanted && !retired_) queue_.push_back(std::make_shared<AppliedWrites>(applied));
+}
+
+std::uint32_t Primary::replicate(std::int64_t seq_no, Visibility visibility) {
+  std::atomic<std::uint32_t> reached = 0;
+  std::vector<std::function<void()>> sends;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [allocation, follower] : followers_) {
+      if (!follower->live) continue;
+      sends.emplace_back([&, follower = follower] { reached += bring_to(*follower, seq_no, visibility) ? 1 : 0; });
+    }
+  }
+  try {
+    this_job::in_parallel(std::move(sends));
+  } catch (const Error&) {
+    trim_queue();
+    throw;
+  }
+  trim_queue();
+  // Retiring drops the followers, which is no proof that they have left the in-sync set.
+  const std::lock_guard lock(mutex_);
+  if (retired_) throw stale_primary("the primary of [{}][{}] has changed", name_.index, name_.number);
+  return reached;
+}
+
+bool Primary::bring_to(Follower& follower, std::int64_t seq_no, Visibility visibility) {
+  std::unique_lock lock(follower.sending);
+  try {
+    if (!follower.broken && !follower.dropped) {
+      send_queued(follower, seq_no);
+      if (visibility == Visibility::later) return true;
+      lock.unlock();
+      replication_.node.peers()->call(
+          {follower.copy.node, ShowCall::procedure, pack(ShowCall{name_, seq_no, visibility})});
+      return true;
+    }
+  } catch (const Error& error) {
+    spdlog::warn("the copy of [{}][{}] on node [{}] has missed a write: {}", name_.index, name_.number,
+                 follower.copy.node, error.reason);
+  }
+  if (!lock.owns_lock()) lock.lock();
+  give_up(follower);
+  return false;
+}
+
+void Primary::send_queued(Follower& follower, std::int64_t seq_no) {
+  while (follower.seq_no < seq_no) {
+    std::vector<std::shared_ptr<const AppliedWrites>> due;
+    std::size_t bytes = 0;
+    {
+      const std::lock_guard lock(mutex_);
+      for (const auto& applied : queue_) {
+        if (last_seq_no_of(*applied) <= follower.seq_no) continue;
+        if (!due.empty() &&
+            (bytes > most_append_bytes || applied->batch->index()->mapping != due[0]->batch->index()->mapping))
+          break;
+        bytes += due.emplace_back(applied)->batch->content_bytes();
+      }
+    }
+    if (due.empty()) throw illegal_state("write [{}] is not in the queue", follower.seq_no + 1);
+    const IndexMetadata& index = *due.front()->batch->index();
+    std::string schema;
+    if (std::exchange(follower.mapping, index.mapping) != index.mapping) append_schema_record(index, schema);
+    std::vector<std::string> records;
+    for (const auto& applied : due) append_writes_record(*applied, records.emplace_back());
+    append(follower, std::move(schema), std::move(records), last_seq_no_of(*due.back()));
+  }
+}
+
+void Primary::append(Follower& follower, std::string schema, std::vector<std::string> records,
+                     std::int64_t last_seq_no) {
+  const AppendCall call{
+      name_, {term_, follower.copy.allocation}, follower.seq_no, std::move(schema), std::move(records)};
+  replication_.node.peers()->call({follower.copy.node, AppendCall::procedure, pack(call)});
+  follower.seq_no = last_seq_no;
+}
+
+void Primary::give_up(Follower& follower) {
+  // If etcd is away now, no later write may come to try again.
+  if (!follower.broken.exchange(true)) attend_to(follower, ShardActor());
+  if (!follower.dropped) mark_copy_stale(replication_.node, *index_, name_.number, term_, follower.copy.node);
+}
+
+void Primary::trim_queue() {
+  const std::lock_guard lock(mutex_);
+  std::int64_t everywhere = INT64_MAX;
+  for (const auto& [allocation, follower] : followers_) {
+    if (follower->live && !follower->broken) everywhere = std::min<std::int64_t>(everywhere, follower->seq_no);
+  }
+  while (!queue_.empty() && last_seq_no_of(*queue_.front()) <= everywhere) queue_.pop_front();
+}
+
+std::string Primary::read_offered_file(const FileCall& call) const {
+  std::shared_ptr<const PinnedCommit> offered;
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto follower = followers_.find(call.allocation); follower != followers_.end())
+      offered = follower->second->offered;
+  }
+  if (!offered || !offered->files.contains(call.name)) throw stale_primary("[{}] is no longer on offer", call.name);
+  std::string piece;
+  this_job::run_blocking(Runtime::Pool::disk,
+                         [&] { piece = offered->files.at(call.name)->bytes().substr(call.offset, file_piece_bytes); });
+  return piece;
+}
+
+}  // namespace troupe

@@ -1,0 +1,115 @@
+#include <caf/actor_system.hpp>
+#include <caf/send.hpp>
+#include <list>
+
+#include "actors/shards/readers/shard_worker.hpp"
+
+namespace troupe {
+namespace {
+
+/// Does what it is asked in steps, one after another, each on a fiber. Between slices it trades findings for limits.
+class Querier final : public ShardWorker<QueryActor> {
+ public:
+  Querier(caf::actor_config& config, std::shared_ptr<ShardWork> work, StartQuery start)
+      : ShardWorker(config, std::move(work)), start_(std::move(start)) {}
+
+  behavior_type make_behavior() override {
+    follow_coordinator();
+    send(work_->coordinator, QueryStarted{work_->attempt});
+    if (start_.proceed) limits_ = std::move(start_.proceed->limits);
+    add_step([this] { begin(); });
+    return {
+        [this](SliceAtom) { on_slice(); },
+        [this](Proceed& proceed) {
+          limits_ = std::move(proceed.limits);
+          add_step([this, proceed = std::move(proceed)] { query(proceed); });
+        },
+        [this](Limits& limits) {
+          sharing_ ? work_->search->phase().receive(std::move(limits)) : void(limits_ = std::move(limits));
+        },
+        [this](InterruptAtom) { interrupt_fiber(); },
+        [this](AggregationQuestion& question) {
+          add_step([this, question = std::move(question)] { reply(work_->search->answer(question)); });
+        },
+        [this](FetchHits& fetch) {
+          start_fetch(system(), std::move(work_), std::move(fetch.hits));
+          quit();
+        },
+        [this](CancelAtom) { quit(); },
+    };
+  }
+
+ private:
+  void begin() {
+    const ReaderSource& source = work_->source;
+    work_->search =
+        std::make_unique<ShardSearch>(start_.request, start_.role, source.reader, *source.memory, source.node_id);
+    if (start_.proceed) return query(*start_.proceed);
+    reply(Surveyed{work_->search->survey(start_.survey), source.counters});
+  }
+
+  void query(const Proceed& proceed) {
+    ShardSearch& search = *work_->search;
+    const SearchRequest& request = search.request();
+    if (proceed.interrupted) interrupt_fiber();
+    Queried queried;
+    {
+      const auto phase = request.suggest_only ? &SearchCounters::Group::suggest : &SearchCounters::Group::query;
+      const Activity running(work_->source.counters, phase, request.stats_groups);
+      search.prepare(proceed.statistics);
+      sharing_ = proceed.share_bounds;
+      if (!limits_.bottom.empty() || limits_.enough_hits) search.phase().receive(std::move(limits_));
+      search.run();
+      if (std::exchange(sharing_, false)) queried.findings = search.phase().take_findings();
+      queried.result = search.finish();
+    }
+    const std::span<const Hit> hits = queried.result.hits;
+    if (proceed.fetch) queried.fetched = work_->fetch(hits.subspan(std::min<std::size_t>(request.from, hits.size())));
+    needed_ = queried.stays = search.expects_questions() || (!proceed.fetch && !hits.empty());
+    reply(std::move(queried));
+  }
+
+  /// The first slice is queued, not run: limits that are on their way are then heard before any work is done.
+  void add_step(std::function<void()> step) {
+    steps_.push_back(std::move(step));
+    if (steps_.size() == 1) start_step();
+  }
+
+  void start_step() {
+    make_fiber([this] { steps_.front()(); });
+    queue_slice();
+  }
+
+  void suspended() override {
+    if (!sharing_) return;
+    Findings findings = work_->search->phase().take_findings();
+    if (findings.matches != 0 || !findings.best.empty())
+      send(work_->coordinator, QueryProgress{work_->attempt, std::move(findings)});
+  }
+
+  void finished(std::optional<Error> error) override {
+    steps_.pop_front();
+    if (error) return fail(std::move(*error));
+    if (!steps_.empty()) return start_step();
+    if (!needed_) quit();
+  }
+
+  StartQuery start_;
+  /// The first is running.
+  std::list<std::function<void()>> steps_;
+  /// The newest, until the query phase runs.
+  Limits limits_;
+  bool sharing_ = false;
+  bool needed_ = true;
+};
+
+}  // namespace
+
+void start_query(caf::actor_system& system, Result<ReaderSource> source, const CoordinatorActor& coordinator,
+                 StartQuery& start) {
+  if (!source.ok()) return caf::anon_send(coordinator, ShardReply{start.attempt, std::move(*source.error)});
+  auto work = std::make_shared<ShardWork>(ShardWork{coordinator, start.attempt, std::move(source.value)});
+  system.spawn<Querier>(std::move(work), std::move(start));
+}
+
+}  // namespace troupe

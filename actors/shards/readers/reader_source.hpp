@@ -1,0 +1,35 @@
+#pragma once
+
+// How an actor that holds a snapshot serves the ReaderActor protocol:
+//
+//   [this](CoordinatorActor& coordinator, StartQuery& start) { start_query(system(), source(), coordinator, start); },
+//   [this](caf::actor_addr& owner, OpenContext& open) { return open_context(system(), source(), owner, open); },
+
+#include <memory>
+#include <string>
+
+#include "actors/shards/readers/protocols.hpp"
+#include "actors/shards/readers/search_counters.hpp"
+#include "base/memory_budget.hpp"
+#include "search/scoring/shard_context.hpp"
+
+namespace troupe {
+
+/// A snapshot, and what a search of it needs from its node.
+struct ReaderSource {
+  ShardReader reader;
+  std::shared_ptr<SearchCounters> counters;
+  /// `Node::request_memory()`.
+  MemoryBudget* memory = nullptr;
+  std::string node_id;
+};
+
+// Where `source` is an error, as for a shard that failed to open, searches get that error.
+
+/// Moves from `start`.
+void start_query(caf::actor_system& system, Result<ReaderSource> source, const CoordinatorActor& coordinator,
+                 StartQuery& start);
+caf::strong_actor_ptr open_context(caf::actor_system& system, Result<ReaderSource> source, const caf::actor_addr& owner,
+                                   const OpenContext& open);
+
+}  // namespace troupe

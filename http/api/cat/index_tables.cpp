@@ -1,0 +1,279 @@
+// The tables with a row for each index, shard, segment, alias or template.
+
+#include <fmt/format.h>
+
+#include "actors/services/indices/templates.hpp"
+#include "actors/services/search/search_service.hpp"
+#include "base/glob.hpp"
+#include "base/time/date_format.hpp"
+#include "http/api/cat/table.hpp"
+#include "http/api/cluster/health.hpp"
+#include "http/api/cluster/topology.hpp"
+#include "http/api/indices/alias_lookup.hpp"
+#include "http/api/stats/copy_reports.hpp"
+
+namespace troupe {
+namespace {
+
+using enum CatColumn::Kind;
+
+IndicesOptions listing_options(const Request& request, bool with_hidden) {
+  return request.indices_options(
+      {.expand_closed = true, .expand_hidden = with_hidden, .forbid_closed = false, .access = Access::unchecked});
+}
+
+std::vector<IndexEntry> listed_indices(const Request& request, bool with_hidden) {
+  return resolve_entries(*request.node().state(), request.text("index"), listing_options(request, with_hidden));
+}
+
+Json::Array index_rows(Request& request) {
+  const std::string_view wanted = request.one_of("health", {"", "green", "yellow", "red"});
+  const auto indices = listed_indices(request, false);
+  const CopyReports reports(request, indices);
+  Json::Array rows;
+  for (const IndexEntry& entry : indices) {
+    const IndexMetadata& index = *entry.metadata;
+    const std::string_view health = Health::of(request.node(), {&entry, 1}).status_name();
+    if (!wanted.empty() && wanted != health) continue;
+    const std::int64_t created = index.settings.integer("index.creation_date", 0);
+    Json& row = rows.emplace_back(Json::object({{"health", health},
+                                                {"status", index.closed ? "close" : "open"},
+                                                {"index", index.name},
+                                                {"uuid", index.uuid},
+                                                {"pri", index.shard_count},
+                                                {"rep", index.replica_count()},
+                                                {"creation.date", created},
+                                                {"creation.date.string", DateFormat().format_millis(created)}}));
+    if (index.closed) continue;
+    Json primaries = reports.sum(&entry, true);
+    row["pri.store.size"] = primaries["store"]["size_in_bytes"];
+    (row["figures"] = reports.sum(&entry, false))["docs"] = primaries["docs"];
+  }
+  return rows;
+}
+
+Json copy_row(const Request& request, const IndexEntry& index, std::uint32_t shard, bool primary,
+              const std::string& node) {
+  Json row = Json::object({{"index", index.metadata->name}, {"shard", shard}, {"prirep", primary ? "p" : "r"}});
+  if (node.empty()) return row;
+  Json identity = node_identity(request.node(), node);
+  row.members().insert(row.members().end(), {{"ip", identity["ip"]}, {"id", node}, {"node", identity["name"]}});
+  return row;
+}
+
+Json::Array shard_rows(Request& request) {
+  const auto indices = listed_indices(request, true);
+  const CopyReports reports(request, indices);
+  Json::Array rows;
+  for (const IndexEntry& index : indices) {
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+      for (const ShownCopy& copy : shown_copies(request.node(), index, shard)) {
+        Json& row = rows.emplace_back(copy_row(request, index, shard, copy.primary, copy.node));
+        row["state"] = copy_state_name(copy.state);
+        for (const CopyReport& report : reports.of(index)) {
+          if (report.shard != shard || report.node != copy.node) continue;
+          row["figures"] = report.figures;
+          for (const auto& [name, value] : report.storage.find("seq_no")->members()) {
+            row[name == "max_seq_no" ? "seq_no.max" : "seq_no." + name] = value;
+          }
+        }
+      }
+    }
+  }
+  return rows;
+}
+
+Json::Array segment_rows(Request& request) {
+  const auto indices = listed_indices(request, false);
+  const CopyReports reports(request, indices, {.sections = {"docs"}});
+  Json::Array rows;
+  for (const IndexEntry& index : indices) {
+    for (CopyReport copy : reports.of(index)) {
+      for (auto& [name, segment] : copy.storage["segments"].members()) {
+        Json::Object& row = rows.emplace_back(copy_row(request, index, copy.shard, copy.primary, copy.node)).members();
+        row.insert(row.end(), {{"segment", name},
+                               {"generation", segment["generation"]},
+                               {"docs.count", segment["num_docs"]},
+                               {"docs.deleted", segment["deleted_docs"]},
+                               {"size", segment["size_in_bytes"]},
+                               {"committed", segment["committed"]},
+                               {"searchable", true}});
+      }
+    }
+  }
+  return rows;
+}
+
+Json::Array count_rows(Request& request) {
+  const this_job::Cancellable while_the_client_waits;
+  const SearchResult result =
+      request.node().searches().search({.shards = {.indices = std::string(request.text("index"))},
+                                        .body = Json::object({{"size", 0}, {"track_total_hits", true}})});
+  Json row = timed_row();
+  row["count"] = result.total ? result.total->value : 0;
+  return {row};
+}
+
+Json::Array alias_rows(Request& request) {
+  const IndicesOptions options = listing_options(request, true);
+  const std::vector<std::string> patterns = request.list("name");
+  const auto or_dash = [](const std::string& value) { return value.empty() ? "-" : value; };
+  Json::Array rows;
+  for (const IndexEntry& index : resolve_entries(*request.node().state(), "", options)) {
+    for (const auto& [name, alias] : index.metadata->aliases) {
+      if (!alias_is_selected(patterns, name) || (alias.is_hidden == true && !options.expand_hidden)) continue;
+      rows.push_back(
+          Json::object({{"alias", name},
+                        {"index", index.metadata->name},
+                        {"filter", alias.filter.is_null() ? "-" : "*"},
+                        {"routing.index", or_dash(alias.index_routing)},
+                        {"routing.search", or_dash(alias.search_routing)},
+                        {"is_write_index", alias.is_write_index ? Json(*alias.is_write_index) : Json("-")}}));
+    }
+  }
+  return rows;
+}
+
+Json::Array template_rows(Request& request) {
+  const auto bracketed = [](const std::vector<std::string>& names) {
+    return fmt::format("[{}]", fmt::join(names, ", "));
+  };
+  Json::Array rows;
+  for (const auto kind : {Template::Kind::legacy, Template::Kind::composable}) {
+    for (const auto& [name, held] : templates_of(*request.node().state(), kind)) {
+      if (!glob_match(request.param("name").value_or("*"), name)) continue;
+      rows.push_back(
+          Json::object({{"name", name},
+                        {"index_patterns", bracketed(held.patterns)},
+                        {"order", held.rank.value_or(0)},
+                        {"version", held.version ? Json(*held.version) : Json()},
+                        {"composed_of", kind == Template::Kind::legacy ? "" : bracketed(held.composed_of)}}));
+    }
+  }
+  return rows;
+}
+
+constexpr CatColumn figure_columns[] = {
+    {"-completion.size,cs,completionSize", "size of completion fields", bytes, "figures.completion.size_in_bytes"},
+    {"-fielddata.memory_size,fm,fielddataMemory", "fielddata", bytes, "figures.fielddata.memory_size_in_bytes"},
+    {"-request_cache.memory_size,rcm", "request cache", bytes, "figures.request_cache.memory_size_in_bytes"},
+    {"-request_cache.evictions,rce", "request cache evictions", number, "figures.request_cache.evictions"},
+    {"-request_cache.hit_count,rchc", "request cache hits", number, "figures.request_cache.hit_count"},
+    {"-request_cache.miss_count,rcmc", "request cache misses", number, "figures.request_cache.miss_count"},
+    {"-flush.total,ft,flushTotal", "flushes", number, "figures.flush.total"},
+    {"-flush.total_time,ftt,flushTotalTime", "time in flushes", millis, "figures.flush.total_time_in_millis"},
+    {"-get.time,gti,getTime", "time in gets", millis, "figures.get.time_in_millis"},
+    {"-get.total,gto,getTotal", "gets", number, "figures.get.total"},
+    {"-get.exists_total,geto,getExistsTotal", "gets that found a document", number, "figures.get.exists_total"},
+    {"-get.missing_total,gmto,getMissingTotal", "gets that found none", number, "figures.get.missing_total"},
+    {"-indexing.delete_total,idto,indexingDeleteTotal", "deletes", number, "figures.indexing.delete_total"},
+    {"-indexing.index_time,iiti,indexingIndexTime", "time in writes", millis, "figures.indexing.index_time_in_millis"},
+    {"-indexing.index_total,iito,indexingIndexTotal", "documents written", number, "figures.indexing.index_total"},
+    {"-indexing.index_failed,iif,indexingIndexFailed", "failed writes", number, "figures.indexing.index_failed"},
+    {"-merges.current,mc,mergesCurrent", "running merges", number, "figures.merges.current"},
+    {"-merges.total,mt,mergesTotal", "merges", number, "figures.merges.total"},
+    {"-merges.total_docs,mtd,mergesTotalDocs", "documents merged", number, "figures.merges.total_docs"},
+    {"-merges.total_size,mts,mergesTotalSize", "size merged", bytes, "figures.merges.total_size_in_bytes"},
+    {"-merges.total_time,mtt,mergesTotalTime", "time in merges", millis, "figures.merges.total_time_in_millis"},
+    {"-refresh.total,rto,refreshTotal", "refreshes", number, "figures.refresh.total"},
+    {"-refresh.time,rti,refreshTime", "time in refreshes", millis, "figures.refresh.total_time_in_millis"},
+    {"-refresh.listeners,rli,refreshListeners", "requests that await a refresh", number, "figures.refresh.listeners"},
+    {"-search.fetch_time,sfti,searchFetchTime", "time in fetch phases", millis, "figures.search.fetch_time_in_millis"},
+    {"-search.fetch_total,sfto,searchFetchTotal", "fetch phases", number, "figures.search.fetch_total"},
+    {"-search.open_contexts,so,searchOpenContexts", "open search contexts", number, "figures.search.open_contexts"},
+    {"-search.query_current,sqc,searchQueryCurrent", "running query phases", number, "figures.search.query_current"},
+    {"-search.query_time,sqti,searchQueryTime", "time in query phases", millis, "figures.search.query_time_in_millis"},
+    {"-search.query_total,sqto,searchQueryTotal", "query phases", number, "figures.search.query_total"},
+    {"-search.scroll_current,scc,searchScrollCurrent", "open scrolls", number, "figures.search.scroll_current"},
+    {"-search.scroll_total,scto,searchScrollTotal", "scrolls", number, "figures.search.scroll_total"},
+    {"-search.point_in_time_current", "open points in time", number, "figures.search.point_in_time_current"},
+    {"-search.point_in_time_total", "points in time", number, "figures.search.point_in_time_total"},
+    {"-segments.count,sc,segmentsCount", "segments", number, "figures.segments.count"},
+    {"-segments.index_writer_memory,siwm", "buffered writes", bytes, "figures.segments.index_writer_memory_in_bytes"},
+};
+
+}  // namespace
+
+CatColumns with_figure_columns(CatColumns columns) {
+  columns.insert(columns.end(), std::begin(figure_columns), std::end(figure_columns));
+  return columns;
+}
+
+void add_index_tables(std::vector<CatTable>& tables) {
+  constexpr CatColumn index{"index,i,idx", "index name"};
+  constexpr CatColumn shard{"shard,s,sh", "shard number", number};
+  constexpr CatColumn prirep{"prirep,p,pr,primaryOrReplica", "primary or replica"};
+  constexpr CatColumn ip{"ip", "address of its node"};
+  constexpr CatColumn count{"docs.count,dc,docsCount", "documents", number, "figures.docs.count"};
+  constexpr CatColumn deleted{"docs.deleted,dd,docsDeleted", "deleted documents", number, "figures.docs.deleted"};
+  tables.push_back({{"/_cat/indices", "/_cat/indices/{index}"},
+                    indices_params + "health,pri",
+                    with_figure_columns({{"health,h", "health"},
+                                         {"status,s", "open or closed"},
+                                         index,
+                                         {"uuid,id", "index UUID"},
+                                         {"pri,p,shards.primary,shardsPrimary", "primary shards", number},
+                                         {"rep,r,shards.replica,shardsReplica", "replicas of each", number},
+                                         count,
+                                         deleted,
+                                         {"-creation.date,cd", "creation, in epoch milliseconds", number},
+                                         {"-creation.date.string,cds", "creation, as a date"},
+                                         {"store.size,ss,storeSize", "size", bytes, "figures.store.size_in_bytes"},
+                                         {"pri.store.size", "size of primaries", bytes}}),
+                    index_rows});
+  tables.push_back({{"/_cat/shards", "/_cat/shards/{index}"},
+                    indices_params,
+                    with_figure_columns({index,
+                                         shard,
+                                         prirep,
+                                         {"state,st", "state of the copy"},
+                                         {"docs,d,dc", "documents", number, "figures.docs.count"},
+                                         {"store,sto", "size", bytes, "figures.store.size_in_bytes"},
+                                         ip,
+                                         {"-id", "id of its node"},
+                                         {"node,n", "name of its node"},
+                                         {"-seq_no.max,sqm", "highest sequence number", number},
+                                         {"-seq_no.local_checkpoint,sql", "local checkpoint", number},
+                                         {"-seq_no.global_checkpoint,sqg", "global checkpoint", number},
+                                         {"-docs.deleted,dd", "deleted documents", number, "figures.docs.deleted"}}),
+                    shard_rows});
+  tables.push_back({{"/_cat/segments", "/_cat/segments/{index}"},
+                    indices_params,
+                    {index,
+                     shard,
+                     prirep,
+                     ip,
+                     {"segment,seg", "segment name"},
+                     {"generation,g,gen", "generation", number},
+                     count,
+                     deleted,
+                     {"size,si", "size", bytes},
+                     {"committed,ic", "whether it is committed"},
+                     {"searchable,is", "whether searches see it"}},
+                    segment_rows});
+  tables.push_back({{"/_cat/count", "/_cat/count/{index}"},
+                    "",
+                    {{"epoch,t,time", "seconds since 1970"},
+                     {"timestamp,ts,hms,hhmmss", "time in UTC"},
+                     {"count,dc,docs.count,docsCount", "documents"}},
+                    count_rows});
+  tables.push_back({{"/_cat/aliases", "/_cat/aliases/{name}"},
+                    "expand_wildcards",
+                    {{"alias,a", "alias name"},
+                     index,
+                     {"filter,f,fi", "whether it has a filter"},
+                     {"routing.index,ri,routingIndex", "index routing"},
+                     {"routing.search,rs,routingSearch", "search routing"},
+                     {"is_write_index,w,isWriteIndex", "whether writes go to this index"}},
+                    alias_rows});
+  tables.push_back({{"/_cat/templates", "/_cat/templates/{name}"},
+                    "",
+                    {{"name,n", "template name"},
+                     {"index_patterns,t", "index patterns"},
+                     {"order,o,p", "order or priority", number},
+                     {"version,v", "version", number},
+                     {"composed_of,c", "component templates"}},
+                    template_rows});
+}
+
+}  // namespace troupe

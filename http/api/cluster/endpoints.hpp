@@ -1,0 +1,14 @@
+#pragma once
+
+#include "http/server/request.hpp"
+
+namespace troupe {
+
+void add_cluster_settings_routes(Routes& routes);
+void add_cluster_state_routes(Routes& routes);
+void add_health_routes(Routes& routes);
+void add_info_routes(Routes& routes);
+void add_search_shards_routes(Routes& routes);
+void add_task_routes(Routes& routes);
+
+}  // namespace troupe

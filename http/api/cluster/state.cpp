@@ -1,0 +1,114 @@
+#include <algorithm>
+
+#include "actors/services/indices/templates.hpp"
+#include "http/api/cluster/endpoints.hpp"
+#include "http/api/cluster/topology.hpp"
+
+namespace troupe {
+namespace {
+
+Json blocks_json(std::span<const IndexEntry> indices) {
+  constexpr std::pair<Access, const char*> levels[] = {{Access::read, "read"},
+                                                       {Access::write, "write"},
+                                                       {Access::read_metadata, "metadata_read"},
+                                                       {Access::write_metadata, "metadata_write"}};
+  Json json = Json::object();
+  for (const IndexEntry& index : indices) {
+    for (const IndexBlock& block : index.metadata->blocks()) {
+      Json& shown = json["indices"][index.metadata->name][std::to_string(block.id)];
+      shown = Json::object({{"description", block.description}, {"retryable", false}});
+      for (const auto& [access, name] : levels) {
+        if (block.forbids(access)) shown["levels"].push_back(name);
+      }
+    }
+  }
+  return json;
+}
+
+Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indices, bool flat) {
+  Json json =
+      Json::object({{"cluster_uuid", state.cluster_uuid}, {"templates", Json::object()}, {"indices", Json::object()}});
+  for (const auto& [name, legacy] : templates_of(state, Template::Kind::legacy))
+    json["templates"][name] = legacy.to_json(flat);
+  for (const IndexEntry& entry : indices) {
+    const IndexMetadata& index = *entry.metadata;
+    Json aliases = Json::array();
+    for (const auto& [name, alias] : index.aliases) aliases.push_back(name);
+    json["indices"].members().push_back(
+        {index.name, Json::object({{"version", index.version},
+                                   {"routing_num_shards", index.routing_shard_count},
+                                   {"state", index.closed ? "close" : "open"},
+                                   {"settings", index.settings.to_json(flat)},
+                                   {"mappings", Json::object({{"_doc", index.mapping->to_json()}})},
+                                   {"aliases", std::move(aliases)}})});
+  }
+  for (const auto kind : {Template::Kind::composable, Template::Kind::component}) {
+    const std::string& key = template_key(kind);
+    for (const auto& [name, held] : templates_of(state, kind)) json[key][key][name] = held.to_json(flat);
+  }
+  return json;
+}
+
+Json routing_table_json(const Node& node, std::span<const IndexEntry> indices) {
+  Json table = Json::object();
+  for (const IndexEntry& index : indices) {
+    Json::Object shards;
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+      shards.push_back({std::to_string(shard), shard_copies_json(node, index, shard)});
+    }
+    table.members().push_back({index.metadata->name, Json::object({{"shards", std::move(shards)}})});
+  }
+  return Json::object({{"indices", std::move(table)}});
+}
+
+Json routing_nodes_json(const Node& node, std::span<const IndexEntry> indices) {
+  Json::Array unassigned;
+  Json assigned = Json::object();
+  for (const auto& [id, member] : live_nodes(node)) assigned[id] = Json::array();
+  for (const IndexEntry& index : indices) {
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+      Json copies = shard_copies_json(node, index, shard);
+      for (Json& copy : copies.items())
+        copy["node"].is_null() ? unassigned.push_back(copy) : assigned[copy["node"].string()].push_back(copy);
+    }
+  }
+  return Json::object({{"unassigned", std::move(unassigned)}, {"nodes", std::move(assigned)}});
+}
+
+Response get_cluster_state(Request& request) {
+  const Node& node = request.node();
+  const ClusterStatePtr state = node.state();
+  const IndicesOptions options = request.indices_options({.ignore_unavailable = true,
+                                                          .expand_closed = true,
+                                                          .expand_hidden = !request.param("index"),
+                                                          .forbid_closed = false,
+                                                          .access = Access::unchecked});
+  const auto indices = resolve_entries(*state, request.text("index"), options);
+  const std::vector<std::string> metrics = request.list("metric");
+  const auto wants = [&](std::string_view metric) {
+    return metrics.empty() || std::ranges::count(metrics, "_all") + std::ranges::count(metrics, metric) > 0;
+  };
+
+  Json json = Json::object({{"cluster_name", state->cluster_name()}, {"cluster_uuid", state->cluster_uuid}});
+  if (wants("version")) json["version"] = state->version;
+  if (wants("master_node")) json["master_node"] = live_nodes(node).begin()->first;
+  if (wants("cluster_manager_node")) json["cluster_manager_node"] = live_nodes(node).begin()->first;
+  if (wants("blocks")) json["blocks"] = blocks_json(indices);
+  for (const auto& [id, member] : wants("nodes") ? live_nodes(node) : Members())
+    json["nodes"][id] = node_identity(node, id);
+  if (wants("metadata")) json["metadata"] = metadata_json(*state, indices, request.flag("flat_settings", false));
+  if (wants("routing_table")) json["routing_table"] = routing_table_json(node, indices);
+  if (wants("routing_nodes")) json["routing_nodes"] = routing_nodes_json(node, indices);
+  return Response::json(json);
+}
+
+}  // namespace
+
+void add_cluster_state_routes(Routes& routes) {
+  routes.push_back({"GET",
+                    {"/_cluster/state", "/_cluster/state/{metric}", "/_cluster/state/{metric}/{index}"},
+                    indices_params + metadata_params + "~local,flat_settings",
+                    get_cluster_state});
+}
+
+}  // namespace troupe

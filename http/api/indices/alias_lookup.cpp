@@ -1,0 +1,74 @@
+#include "http/api/indices/alias_lookup.hpp"
+
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "base/glob.hpp"
+#include "http/api/indices/endpoints.hpp"
+
+namespace troupe {
+namespace {
+
+bool alias_pattern_matches(std::string_view pattern, std::string_view alias) {
+  return pattern == "_all" || glob_match(pattern, alias);
+}
+
+/// The names that were asked for in full, not excluded later, and not found.
+std::set<std::string> missing_aliases(std::span<const std::string> patterns, const std::set<std::string>& found) {
+  const auto first_wildcard = std::ranges::find_if(patterns, is_glob);
+  std::set<std::string> missing;
+  for (auto pattern = patterns.begin(); pattern != patterns.end(); ++pattern) {
+    if (pattern >= first_wildcard && pattern->starts_with('-')) {
+      std::erase_if(missing, [&](const std::string& name) { return alias_pattern_matches(pattern->substr(1), name); });
+    } else if (!is_glob(*pattern) && *pattern != "_all" && !found.contains(*pattern)) {
+      missing.insert(*pattern);
+    }
+  }
+  return missing;
+}
+
+Response get_aliases(Request& request) {
+  IndicesOptions defaults = metadata_options(Access::read_metadata);
+  defaults.expand_hidden = true;
+  const std::vector<std::string> patterns = request.list("name");
+  std::set<std::string> found;
+  Json response = Json::object();
+  for (const IndexEntry& index :
+       resolve_entries(*request.node().state(), request.text("index"), request.indices_options(defaults))) {
+    Aliases selected = index.metadata->aliases;
+    std::erase_if(selected, [&](const auto& alias) { return !alias_is_selected(patterns, alias.first); });
+    for (const auto& [name, alias] : selected) found.insert(name);
+    if (selected.empty() && !patterns.empty()) continue;
+    response.members().push_back({index.metadata->name, Json::object({{"aliases", aliases_to_json(selected)}})});
+  }
+  const std::set<std::string> missing = missing_aliases(patterns, found);
+  if (missing.empty()) return Response::json(response);
+  response["error"] = fmt::format("alias{} [{}] missing", missing.size() > 1 ? "es" : "", absl::StrJoin(missing, ","));
+  response["status"] = 404;
+  return Response::json(response, 404);
+}
+
+}  // namespace
+
+bool alias_is_selected(const std::vector<std::string>& patterns, std::string_view alias) {
+  bool selected = patterns.empty();
+  bool wildcard_seen = false;
+  for (const std::string_view pattern : patterns) {
+    wildcard_seen |= is_glob(pattern);
+    const bool excluding = wildcard_seen && pattern.starts_with('-');
+    if (alias_pattern_matches(pattern.substr(excluding ? 1 : 0), alias)) selected = !excluding;
+  }
+  return selected;
+}
+
+void add_alias_lookup_routes(Routes& routes) {
+  const std::string params = indices_params + metadata_params + "~local";
+  routes.push_back(
+      {"GET,HEAD", {"/_alias", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}"}, params, get_aliases});
+  routes.push_back({"GET", {"/_aliases", "/{index}/_aliases"}, params, get_aliases});
+}
+
+}  // namespace troupe

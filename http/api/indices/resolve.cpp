@@ -1,0 +1,58 @@
+#include "base/glob.hpp"
+#include "base/units.hpp"
+#include "http/api/indices/endpoints.hpp"
+#include "index/metadata/names.hpp"
+
+namespace troupe {
+namespace {
+
+/// Unlike a search, this keeps indices and aliases apart, and a name that is missing is no error.
+bool is_resolved(const std::vector<std::string>& patterns, std::string_view name, bool hidden, bool expands,
+                 const IndicesOptions& options) {
+  bool resolved = false;
+  for (std::string_view pattern : patterns) {
+    const bool excluding = pattern.starts_with('-');
+    if (excluding) pattern.remove_prefix(1);
+    if (pattern == "_all") pattern = "*";
+    if (is_glob(pattern) ? expands && wildcard_matches(pattern, name, hidden, options) : pattern == name) {
+      resolved = !excluding;
+    }
+  }
+  return resolved;
+}
+
+Response resolve_index(Request& request) {
+  const ClusterStatePtr state = request.node().state();
+  const IndicesOptions options = request.indices_options();
+  std::vector<std::string> patterns = request.list("name");
+  for (std::string& pattern : patterns) pattern = resolve_date_math_name(pattern, now_millis());
+
+  Json indices = Json::array();
+  for (const auto& [name, entry] : state->indices) {
+    const IndexMetadata& index = *entry.metadata;
+    const bool expands = index.closed ? options.expand_closed : options.expand_open;
+    if (!is_resolved(patterns, name, index.hidden(), expands, options)) continue;
+    Json described = Json::object({{"name", name}});
+    for (const auto& [alias, definition] : index.aliases) described["aliases"].push_back(alias);
+    if (index.closed) described["attributes"].push_back("closed");
+    if (index.hidden()) described["attributes"].push_back("hidden");
+    if (!index.closed) described["attributes"].push_back("open");
+    indices.push_back(std::move(described));
+  }
+  Json aliases = Json::array();
+  for (const auto& [name, members] : state->aliases) {
+    const bool hidden = state->indices.at(members.front()).metadata->aliases.at(name).is_hidden == true;
+    if (!is_resolved(patterns, name, hidden, true, options)) continue;
+    aliases.push_back(Json::object({{"name", name}, {"indices", Json::Array(members.begin(), members.end())}}));
+  }
+  return Response::json(Json::object(
+      {{"indices", std::move(indices)}, {"aliases", std::move(aliases)}, {"data_streams", Json::array()}}));
+}
+
+}  // namespace
+
+void add_resolve_routes(Routes& routes) {
+  routes.push_back({"GET", {"/_resolve/index/{name}"}, "expand_wildcards", resolve_index});
+}
+
+}  // namespace troupe

@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "base/glob.hpp"
+#include "base/time/date_format.hpp"
+#include "http/api/indices/endpoints.hpp"
+#include "index/metadata/index_definition.hpp"
+#include "index/metadata/index_settings.hpp"
+
+namespace troupe {
+namespace {
+
+Response get_index_settings(Request& request) {
+  const IndicesOptions options = request.indices_options(metadata_options(Access::read_metadata));
+  Json response = Json::object();
+  for (const IndexEntry& index : resolve_entries(*request.node().state(), request.text("index"), options)) {
+    Json described = Json::object();
+    describe_settings(request, *index.metadata, request.list("name"), described);
+    if (described.members().size() == 1 && described["settings"].members().empty()) continue;
+    response.members().push_back({index.metadata->name, std::move(described)});
+  }
+  return Response::json(response);
+}
+
+Response put_index_settings(Request& request) {
+  const Json body = request.require_json();
+  const Json* wrapped = body.members().size() == 1 ? body.find("settings") : nullptr;
+  const auto is_held = [&](const std::string& name) {
+    return std::ranges::any_of(resolve_entries(*request.node().state(), request.text("index"),
+                                               request.indices_options(metadata_options(Access::unchecked))),
+                               [&](const IndexEntry& index) { return index.metadata->settings.find(name) != nullptr; });
+  };
+  const Settings update = parse_index_settings(wrapped != nullptr ? *wrapped : body, is_held);
+  if (update.values.empty()) throw validation_error("no settings to update");
+
+  // A block must not stand in the way of its own removal.
+  const bool only_blocks =
+      std::ranges::all_of(update.values, [](const auto& entry) { return entry.first.starts_with("index.blocks."); });
+  const IndicesOptions options =
+      request.indices_options(metadata_options(only_blocks ? Access::unchecked : Access::write_metadata));
+  const bool preserve = request.flag("preserve_existing", false);
+  request.node().update([&](ClusterState& next) {
+    for (const IndexEntry& entry : resolve_entries(next, request.text("index"), options)) {
+      IndexMetadata& index = next.edit(entry.metadata->name);
+      Settings changes = update;
+      if (preserve)
+        std::erase_if(changes.values, [&](const auto& change) { return index.settings.find(change.first); });
+      update_index_settings(index, changes);
+    }
+  });
+  return Response::acknowledged();
+}
+
+}  // namespace
+
+void describe_settings(const Request& request, const IndexMetadata& index, const std::vector<std::string>& names,
+                       Json& out) {
+  const auto add = [&](std::string_view key, Settings settings) {
+    std::erase_if(settings.values, [&](const auto& entry) {
+      const auto selects = [&](const std::string& name) { return name == "_all" || glob_match(name, entry.first); };
+      return !names.empty() && std::ranges::none_of(names, selects);
+    });
+    out[key] = settings.to_json(request.flag("flat_settings", false));
+  };
+  Settings shown = index.settings;
+  if (request.flag("human", false)) {
+    shown.values["index.creation_date_string"] = DateFormat().format_millis(shown.integer("index.creation_date", 0));
+    shown.values["index.version.created_string"] = api_version;
+  }
+  add("settings", std::move(shown));
+  if (request.flag("include_defaults", false)) add("defaults", index_settings().defaults_beside(index.settings));
+}
+
+void add_index_settings_routes(Routes& routes) {
+  const std::string params = indices_params + metadata_params + "flat_settings,";
+  routes.push_back({"GET",
+                    {"/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}"},
+                    params + "~local,include_defaults",
+                    get_index_settings});
+  routes.push_back({"PUT", {"/_settings", "/{index}/_settings"}, params + "preserve_existing", put_index_settings});
+}
+
+}  // namespace troupe

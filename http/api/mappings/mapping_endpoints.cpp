@@ -1,0 +1,60 @@
+#include "http/api/indices/endpoints.hpp"
+#include "http/api/mappings/endpoints.hpp"
+
+namespace troupe {
+namespace {
+
+/// `{"index": {"mappings": ...}}` for each index of the request.
+Response describe_mappings(const Request& request, const std::function<Json(const Mapping&)>& describe) {
+  const IndicesOptions options = request.indices_options(metadata_options(Access::read_metadata));
+  JsonWriter out;
+  out.begin_object();
+  for (const IndexEntry& index : resolve_entries(*request.node().state(), request.text("index"), options)) {
+    out.begin_object(index.metadata->name).field("mappings", describe(*index.metadata->mapping)).end_object();
+  }
+  return Response::json(out.end_object());
+}
+
+}  // namespace
+
+Response get_mappings(Request& request) { return describe_mappings(request, &Mapping::to_json); }
+
+Response get_field_mappings(Request& request) {
+  return describe_mappings(request, [&](const Mapping& mapping) {
+    Json fields = Json::object();
+    for (const std::string& pattern : request.list("fields")) {
+      for (const std::string& name : mapping.field_names(pattern)) {
+        Json definition = mapping.field_definition(name, request.flag("include_defaults", false));
+        Json shown = Json::object();
+        if (!definition.is_null()) shown[name.substr(name.rfind('.') + 1)] = std::move(definition);
+        fields[name] = Json::object({{"full_name", name}, {"mapping", std::move(shown)}});
+      }
+    }
+    return fields;
+  });
+}
+
+Response put_mappings(Request& request) {
+  const Json update = request.require_json();
+  if (update.members().size() == 1 && update.find("_doc") != nullptr) {
+    throw illegal_argument("Types cannot be provided in put mapping requests");
+  }
+  IndicesOptions defaults = metadata_options(Access::write_metadata);
+  defaults.allow_no_indices = false;
+  const IndicesOptions options = request.indices_options(defaults);
+  // All of the indices change, or none.
+  request.node().update([&](ClusterState& next) {
+    std::string expression(request.text("index"));
+    if (request.flag("write_index_only", false) && next.aliases.contains(expression)) {
+      const IndexEntry* written = write_index_of(next, expression);
+      if (written == nullptr) throw no_write_index(expression);
+      expression = written->metadata->name;
+    }
+    for (const IndexEntry& index : resolve_entries(next, expression, options)) {
+      next.edit(index.metadata->name).mapping = index.metadata->mapping->merge(update);
+    }
+  });
+  return Response::acknowledged();
+}
+
+}  // namespace troupe

@@ -1,0 +1,23 @@
+#pragma once
+
+// Each subfolder of http/ with endpoints lists them in its routes.cpp.
+
+#include "http/server/request.hpp"
+
+namespace troupe {
+
+void add_cat_routes(Routes& routes);
+void add_cluster_routes(Routes& routes);
+void add_console_routes(Routes& routes);
+void add_document_routes(Routes& routes);
+void add_index_routes(Routes& routes);
+void add_inspect_routes(Routes& routes);
+void add_mapping_routes(Routes& routes);
+void add_metrics_routes(Routes& routes);
+void add_script_routes(Routes& routes);
+void add_search_routes(Routes& routes);
+void add_snapshot_routes(Routes& routes);
+void add_stats_routes(Routes& routes);
+void add_transform_routes(Routes& routes);
+
+}  // namespace troupe

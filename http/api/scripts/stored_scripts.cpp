@@ -1,0 +1,67 @@
+#include "base/json_fields.hpp"
+#include "http/api/scripts/endpoints.hpp"
+#include "search/script/painless/limits.hpp"
+
+namespace troupe {
+namespace {
+
+Json requested_stored_script(const Request& request) {
+  const Json body = request.require_json();
+  JsonFields outer(body, "request");
+  const Json* script = outer.take("script");
+  if (const JsonMember* other = outer.leftover())
+    throw parsing_error("unexpected field [{}], expected [script]", other->key);
+  if (script == nullptr) throw illegal_argument("must specify source for stored script");
+  JsonFields fields(*script, "stored script source");
+  const auto lang = fields.take_string("lang");
+  if (!lang) throw illegal_argument("must specify lang for stored script");
+  if (*lang != "painless") throw illegal_argument("unable to put stored script with unsupported lang [{}]", *lang);
+  const std::string source = fields.take_string("source").value_or("");
+  if (source.empty()) throw illegal_argument("must specify source for stored script");
+  if (source.size() > painless::max_source_bytes) {
+    throw illegal_argument("exceeded max allowed stored script size in bytes [{}] with size [{}]",
+                           painless::max_source_bytes, source.size());
+  }
+  // OpenSearch's own examples send `params`, which it drops: they belong to the request that runs the script.
+  fields.take("params");
+  fields.finish();
+  return Json::object({{"lang", *lang}, {"source", source}});
+}
+
+Response put_stored_script(Request& request) {
+  const std::string id(request.text("id"));
+  if (id.find('#') != std::string::npos) throw validation_error("id cannot contain '#' for stored script");
+  const Json script = requested_stored_script(request);
+  // Which variables a script may use depends on its context, so without one it cannot be compiled yet.
+  if (const auto context = request.param("context")) Script::parse(script, nullptr, script_context(*context));
+  request.node().update([&](ClusterState& state) { state.custom[stored_scripts_kind][id] = script; });
+  return Response::acknowledged();
+}
+
+Response get_stored_script(Request& request) {
+  const std::string id(request.text("id"));
+  const ClusterStatePtr state = request.node().state();
+  const auto& scripts = state->definitions(stored_scripts_kind);
+  if (!scripts.contains(id)) return Response::json(Json::object({{"_id", id}, {"found", false}}), 404);
+  return Response::json(Json::object({{"_id", id}, {"found", true}, {"script", scripts.at(id)}}));
+}
+
+Response delete_stored_script(Request& request) {
+  const std::string id(request.text("id"));
+  request.node().update([&](ClusterState& state) {
+    if (state.custom[stored_scripts_kind].erase(id) == 0)
+      throw resource_not_found("stored script [{}] does not exist and cannot be deleted", id);
+  });
+  return Response::acknowledged();
+}
+
+}  // namespace
+
+void add_stored_script_routes(Routes& routes) {
+  routes.push_back(
+      {"PUT,POST", {"/_scripts/{id}", "/_scripts/{id}/{context}"}, metadata_params + "context", put_stored_script});
+  routes.push_back({"GET", {"/_scripts/{id}"}, metadata_params, get_stored_script});
+  routes.push_back({"DELETE", {"/_scripts/{id}"}, metadata_params, delete_stored_script});
+}
+
+}  // namespace troupe

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "actors/runtime/job.hpp"
+#include "actors/runtime/tasks.hpp"
+#include "actors/services/search/search_queue.hpp"
+#include "actors/services/search/search_service.hpp"
+#include "http/server/request.hpp"
+
+namespace troupe {
+
+/// While it exists, `_tasks` lists the request, and a cancel or a closed connection stops it. Waits for the search's
+/// turn, or throws a 429 if too many searches run already.
+class SearchTask {
+ public:
+  SearchTask(const Request& request, std::string action);
+
+  /// Its `took` includes the wait.
+  Response respond(SearchResult result, bool total_as_number) const;
+
+ private:
+  SearchQueue::Place place_;
+  this_job::Cancellable cancellable_;
+  TaskList::Entry entry_;
+  std::chrono::nanoseconds waited_;
+};
+
+Response handle_search(Request& request);
+Response handle_count(Request& request);
+Response handle_multi_search(Request& request);
+Response handle_scroll(Request& request);
+Response handle_clear_scroll(Request& request);
+Response handle_open_point_in_time(Request& request);
+Response handle_list_points_in_time(Request& request);
+/// Those in the body, or with `all`, every one.
+Response close_points_in_time(const Request& request, bool all);
+
+}  // namespace troupe

@@ -1,0 +1,115 @@
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/fiber.hpp"
+#include "base/json_fields.hpp"
+#include "http/api/search/endpoints.hpp"
+#include "http/api/search/search_params.hpp"
+#include "index/metadata/inert_options.hpp"
+#include "search/phases/search_request.hpp"
+
+namespace troupe {
+namespace {
+
+constexpr std::size_t most_searches = 10'000;
+
+Search parse_search_header(const Request& request, const Json& header) {
+  JsonFields fields(header, "msearch");
+  const ParamSource member = [&](std::string_view name) -> std::optional<std::string> {
+    const Json* const value = fields.take(name);
+    return value == nullptr ? std::nullopt : std::optional(absl::StrJoin(value->as_strings(), ","));
+  };
+  Search search{read_shard_choice(request)};
+  read_search_options(params_of(request), search.options);
+  read_search_options(member, search.options);
+  search.shards.indices = member("index").value_or(member("indices").value_or(search.shards.indices));
+  search.shards.routing = member("routing").value_or(search.shards.routing);
+  search.shards.preference = member("preference").value_or(search.shards.preference);
+  NamedValues options;
+  for (const char* name : {"ignore_unavailable", "allow_no_indices", "expand_wildcards"}) {
+    if (auto value = member(name)) options.emplace_back(name, std::move(*value));
+  }
+  search.shards.options =
+      Request(request.node(), request.http(), {}, std::move(options)).indices_options(search.shards.options);
+  for (const char* name : {"ignore_throttled", "ccs_minimize_roundtrips", "phase_took"}) take_inert(fields, name);
+  if (const JsonMember* unknown = fields.leftover())
+    throw illegal_argument("key [{}] is not supported in the metadata section", unknown->key);
+  return search;
+}
+
+/// Lines come in pairs: a header, which may be empty, and a body.
+std::vector<Search> parse_searches(const Request& request) {
+  std::vector<Search> searches;
+  std::string_view rest = request.body();
+  const auto next_line = [&] {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    return line.find_first_not_of(" \t\r") == std::string_view::npos ? Json() : Json::parse(line);
+  };
+  const auto more = [&] { return rest.find_first_not_of(" \t\r\n") != std::string_view::npos; };
+  while (more()) {
+    checkpoint();
+    if (searches.size() == most_searches)
+      throw illegal_argument("a multi-search takes at most [{}] searches", most_searches);
+    Json header = next_line();
+    // An empty line before a header is only space; before a body, it is the header.
+    Json body = next_line();
+    const auto is_header = [](const Json& line) {
+      return line.find("index") != nullptr || line.find("indices") != nullptr;
+    };
+    while (more() && (body.is_null() || (header.is_null() && is_header(body)))) {
+      if (header.is_null()) header = std::move(body);
+      body = next_line();
+    }
+    if (!body.is_object())
+      throw illegal_argument("search [{}] of the multi-search has a header but no body", searches.size() + 1);
+    Search& search = searches.emplace_back(parse_search_header(request, header.is_null() ? Json::object() : header));
+    search.body = std::move(body);
+    SearchRequest::count_limit(search.body.find("track_total_hits"), search.options.total_as_number);
+  }
+  if (searches.empty()) throw validation_error("no requests added");
+  return searches;
+}
+
+std::string run_one_search(const Request& request, Search search) {
+  JsonWriter out;
+  out.begin_object();
+  const bool total_as_number = search.options.total_as_number;
+  try {
+    request.node().searches().search(std::move(search)).write_members(out, total_as_number);
+    out.field("status", 200);
+  } catch (const Error& error) {
+    write_error_members(error, out, request.flag("error_trace", false));
+  }
+  return out.end_object().take();
+}
+
+}  // namespace
+
+Response handle_multi_search(Request& request) {
+  const auto start = std::chrono::steady_clock::now();
+  const SearchTask task(request, "indices:data/read/msearch");
+  const auto cores = static_cast<std::int64_t>(request.node().runtime().loop_count());
+  const std::int64_t concurrency = request.integer("max_concurrent_searches").value_or(2 * cores);
+  if (concurrency < 1) throw illegal_argument("maxConcurrentSearchRequests must be positive");
+  std::vector<Search> searches = parse_searches(request);
+
+  std::vector<std::string> responses(searches.size());
+  std::atomic<std::size_t> next = 0;
+  const std::function<void()> worker = [&] {
+    for (std::size_t at = next++; at < searches.size(); at = next++)
+      responses[at] = run_one_search(request, std::move(searches[at]));
+  };
+  this_job::in_parallel(std::vector(std::min<std::size_t>(std::min(concurrency, 16 * cores), searches.size()), worker));
+
+  JsonWriter out;
+  out.begin_object()
+      .field("took", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1))
+      .begin_array("responses");
+  for (const std::string& response : responses) out.raw(response);
+  return Response::json(out.end_array().end_object());
+}
+
+}  // namespace troupe

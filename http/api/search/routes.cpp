@@ -1,0 +1,42 @@
+#include "http/api/routes.hpp"
+
+#include "http/api/search/endpoints.hpp"
+#include "http/api/search/search_params.hpp"
+#include "search/query/syntax/uri_query.hpp"
+
+namespace troupe {
+
+void add_search_routes(Routes& routes) {
+  const std::string shards = indices_params + "routing,preference,";
+  const std::string running = shards + search_option_params + "~ccs_minimize_roundtrips,";
+  routes.insert(
+      routes.end(),
+      {{"GET,POST",
+        {"/_search", "/{index}/_search"},
+        running + uri_query_params + search_body_params + "scroll,~search_pipeline,~verbose_pipeline,~phase_took",
+        handle_search},
+       {"GET,POST",
+        {"/_count", "/{index}/_count"},
+        shards + uri_query_params + "min_score,terminate_after",
+        handle_count},
+       {"GET,POST", {"/_msearch", "/{index}/_msearch"}, running + "max_concurrent_searches", handle_multi_search},
+       {"GET,POST",
+        {"/_search/scroll", "/_search/scroll/{scroll_id}"},
+        "scroll,scroll_id,rest_total_hits_as_int",
+        handle_scroll},
+       {"DELETE", {"/_search/scroll", "/_search/scroll/{scroll_id}"}, "scroll_id", handle_clear_scroll},
+       {"POST",
+        {"/{index}/_search/point_in_time"},
+        shards + "keep_alive,~allow_partial_pit_creation",
+        handle_open_point_in_time},
+       {"GET", {"/_search/point_in_time/_all"}, "", handle_list_points_in_time},
+       {"DELETE",
+        {"/_search/point_in_time"},
+        "",
+        [](Request& request) { return close_points_in_time(request, false); }},
+       {"DELETE", {"/_search/point_in_time/_all"}, "", [](Request& request) {
+          return close_points_in_time(request, true);
+        }}});
+}
+
+}  // namespace troupe

@@ -1,0 +1,63 @@
+#include "base/json_fields.hpp"
+#include "http/api/search/endpoints.hpp"
+#include "http/api/search/search_params.hpp"
+
+namespace troupe {
+namespace {
+
+std::size_t most_running_searches(const Node& node) {
+  constexpr std::size_t per_core = 128;
+  const std::int64_t most = node.state()->settings.integer("search.max_running_requests", -1);
+  return most < 0 ? per_core * node.runtime().loop_count() : most;
+}
+
+std::string describe_search(const Request& request) {
+  constexpr std::size_t longest_source = 10'000;
+  return fmt::format("indices[{}], source[{}]", request.text("index"),
+                     std::string_view(request.body()).substr(0, longest_source));
+}
+
+}  // namespace
+
+SearchTask::SearchTask(const Request& request, std::string action)
+    : place_(request.node().searches().queue(), most_running_searches(request.node())),
+      entry_(
+          request.node().tasks(), std::move(action), true, [&request] { return describe_search(request); },
+          request.opaque_id()),
+      waited_(place_.await_turn()) {}
+
+Response SearchTask::respond(SearchResult result, bool total_as_number) const {
+  result.took_millis += waited_ / std::chrono::milliseconds(1);
+  JsonWriter out;
+  result.write_members(out.begin_object(), total_as_number);
+  return Response::json(out.end_object());
+}
+
+Response handle_search(Request& request) {
+  const SearchTask task(request, "indices:data/read/search");
+  Search search{read_shard_choice(request), read_search_body(request), {}, request.duration("scroll")};
+  read_search_options(params_of(request), search.options);
+  const bool total_as_number = search.options.total_as_number;
+  return task.respond(request.node().searches().search(std::move(search)), total_as_number);
+}
+
+Response handle_count(Request& request) {
+  const SearchTask task(request, "indices:data/read/search");
+  if (const Json given = request.json(); !given.is_null()) {
+    JsonFields fields(given, "count");
+    fields.take("query");
+    if (const JsonMember* other = fields.leftover()) throw parsing_error("request does not support [{}]", other->key);
+  }
+  Search search{read_shard_choice(request), read_search_body(request)};
+  search.body["size"] = 0;
+  search.body["track_total_hits"] = true;
+  if (const auto min_score = request.param("min_score")) search.body["min_score"] = *min_score;
+  const SearchResult result = request.node().searches().search(std::move(search));
+  JsonWriter out;
+  out.begin_object();
+  if (result.terminated_early) out.field("terminated_early", *result.terminated_early);
+  result.write_shards(out.field("count", result.total->value));
+  return Response::json(out.end_object());
+}
+
+}  // namespace troupe

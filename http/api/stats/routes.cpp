@@ -1,0 +1,12 @@
+#include "http/api/routes.hpp"
+
+#include "http/api/stats/endpoints.hpp"
+
+namespace troupe {
+
+void add_stats_routes(Routes& routes) {
+  add_index_stats_routes(routes);
+  add_node_stats_routes(routes);
+}
+
+}  // namespace troupe

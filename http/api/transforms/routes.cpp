@@ -1,0 +1,153 @@
+#include "http/api/routes.hpp"
+
+#include <algorithm>
+
+#include "actors/runtime/job.hpp"
+#include "actors/services/transforms/checkpoints.hpp"
+#include "actors/services/transforms/pivot.hpp"
+#include "actors/services/transforms/transform_check.hpp"
+#include "actors/services/transforms/transforms.hpp"
+#include "base/glob.hpp"
+#include "base/json_fields.hpp"
+#include "base/units.hpp"
+
+namespace troupe {
+namespace {
+
+std::string transform_id(const Request& request) { return std::string(request.text("id")); }
+
+Transform requested_transform(const Request& request) {
+  const Json body = request.require_json();
+  JsonFields fields(body, "request");
+  Transform transform = Transform::parse(transform_id(request), fields.require("transform"));
+  fields.finish();
+  return transform;
+}
+
+Json metadata_id(const TransformRecord& record) {
+  return record.progress.status == "init" ? Json() : Json(record.uuid);
+}
+
+Json transform_json(const TransformRecord& record) {
+  Json transform = record.transform.to_json();
+  transform["metadata_id"] = metadata_id(record);
+  transform["updated_at"] = record.updated_millis;
+  transform["enabled_at"] = record.transform.enabled ? Json(record.enabled_millis) : Json();
+  return Json::object({{"_id", record.transform.id},
+                       {"_version", record.version},
+                       {"_seq_no", record.version - 1},
+                       {"_primary_term", 1},
+                       {"transform", std::move(transform)}});
+}
+
+Response put(Request& request) {
+  const auto seq_no = request.integer("if_seq_no");
+  const auto term = request.integer("if_primary_term");
+  if (seq_no.has_value() != term.has_value()) throw validation_error("if_seq_no and if_primary_term go together");
+  const auto if_version = seq_no ? std::optional(*term == 1 && *seq_no < INT64_MAX ? *seq_no + 1 : 0) : std::nullopt;
+  return Response::json(transform_json(put_transform(request.node(), requested_transform(request), if_version)),
+                        if_version ? 200 : 201);
+}
+
+Response list(Request& request) {
+  const ClusterStatePtr state = request.node().state();
+  const std::string pattern = fmt::format("*{}*", request.text("search"));
+  request.one_of("sortField", {"transform.transform_id.keyword", "transform_id", "_id"});
+  Json::Array found;
+  for (const auto& [id, stored] : state->definitions(TransformRecord::kind)) {
+    if (glob_match(pattern, id)) found.push_back(transform_json(TransformRecord::require(*state, id)));
+  }
+  const std::string_view direction = request.one_of("sortDirection", {"asc", "desc", "ASC", "DESC"});
+  if (direction == "desc" || direction == "DESC") std::ranges::reverse(found);
+  const auto total = static_cast<std::int64_t>(found.size());
+  const auto from = std::clamp<std::int64_t>(request.integer("from").value_or(0), 0, total);
+  const auto size = std::clamp<std::int64_t>(request.integer("size").value_or(10), 0, total - from);
+  return Response::json(Json::object(
+      {{"total_transforms", total}, {"transforms", Json::Array(found.begin() + from, found.begin() + from + size)}}));
+}
+
+Json explanation_of(Node& node, const TransformRecord& record) {
+  const TransformProgress& progress = record.progress;
+  if (progress.status == "init") return Json::object({{"metadata_id", nullptr}, {"transform_metadata", nullptr}});
+  Json metadata = Json::object({{"transform_id", record.transform.id},
+                                {"last_updated_at", progress.updated_millis},
+                                {"status", progress.status},
+                                {"failure_reason", progress.failure_reason},
+                                {"stats", progress.stats}});
+  if (!progress.after_key.is_null()) metadata["after_key"] = progress.after_key;
+  if (record.transform.continuous && progress.status != "failed") {
+    Json& continuous = metadata["continuous_stats"] = Json::object({{"last_timestamp", progress.covered_millis}});
+    try {
+      const Json now = read_checkpoints(node, source_indices(*node.state(), record.transform));
+      continuous["documents_behind"] = writes_between(*node.state(), progress.covered, now);
+    } catch (const Error& error) {
+      continuous["error"] = error.reason;
+    }
+  }
+  return Json::object({{"metadata_id", record.uuid}, {"transform_metadata", std::move(metadata)}});
+}
+
+Response explain(Request& request) {
+  const ClusterStatePtr state = request.node().state();
+  Json out = Json::object();
+  for (const std::string& pattern : request.list("id")) {
+    if (pattern.find('*') == std::string::npos) out[pattern] = nullptr;
+    for (const auto& [id, stored] : state->definitions(TransformRecord::kind)) {
+      if (glob_match(pattern, id)) out[id] = explanation_of(request.node(), TransformRecord::require(*state, id));
+    }
+  }
+  return Response::json(out);
+}
+
+Response preview(Request& request) {
+  const this_job::Cancellable cancellable;
+  Transform transform = requested_transform(request);
+  transform.page_size = 10;
+  check_transform(request.node(), transform);
+  const SourceView view(request.node(), transform);
+  const Pivot pivot(request.node(), transform, view);
+  Json documents = Json::array();
+  for (const SourceGroup& group : pivot.all_groups({}).groups)
+    documents.push_back(pivot.document_of(group.key, pivot.total_of(group)));
+  return Response::json(Json::object({{"documents", std::move(documents)}}));
+}
+
+Response erase(Request& request) {
+  const std::int64_t began = now_millis();
+  Json items = Json::array();
+  for (const TransformRecord& record :
+       delete_transforms(request.node(), request.list("id"), request.flag("force", false))) {
+    items.push_back(Json::object({{"delete", Json::object({{"_id", record.transform.id},
+                                                           {"_version", record.version + 1},
+                                                           {"result", "deleted"},
+                                                           {"status", 200}})}}));
+  }
+  return Response::json(Json::object({{"took", now_millis() - began}, {"errors", false}, {"items", std::move(items)}}));
+}
+
+Response switch_transform(Request& request, bool enabled) {
+  set_transform_enabled(request.node(), transform_id(request), enabled);
+  return Response::acknowledged();
+}
+
+}  // namespace
+
+void add_transform_routes(Routes& routes) {
+  routes.push_back({"PUT", {"/_plugins/_transform/{id}"}, "if_seq_no,if_primary_term", put});
+  routes.push_back({"GET,HEAD", {"/_plugins/_transform/{id}"}, "", [](Request& request) {
+                      return Response::json(
+                          transform_json(TransformRecord::require(*request.node().state(), transform_id(request))));
+                    }});
+  routes.push_back({"GET", {"/_plugins/_transform"}, "from,size,search,sortField,sortDirection", list});
+  routes.push_back({"DELETE", {"/_plugins/_transform/{id}"}, "force", erase});
+  routes.push_back({"POST", {"/_plugins/_transform/_preview"}, "", preview});
+  routes.push_back({"GET", {"/_plugins/_transform/{id}/_explain"}, "", explain});
+  routes.push_back({"POST", {"/_plugins/_transform/{id}/_start"}, "", [](Request& request) {
+                      return switch_transform(request, true);
+                    }});
+  routes.push_back({"POST", {"/_plugins/_transform/{id}/_stop"}, "", [](Request& request) {
+                      return switch_transform(request, false);
+                    }});
+}
+
+}  // namespace troupe

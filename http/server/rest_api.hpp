@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "http/api/lacking_endpoints.hpp"
+#include "http/server/http_options.hpp"
+#include "http/server/http_stats.hpp"
+#include "http/server/request.hpp"
+#include "http/server/router.hpp"
+#include "http/server/security/authenticator.hpp"
+
+namespace troupe {
+
+/// Every endpoint's routes.
+Routes all_routes();
+
+/// Turns a request into its response, with all that endpoints have in common. Knows no sockets. Thread-safe.
+class RestApi {
+ public:
+  /// The references must outlive the API.
+  RestApi(Node& node, const HttpOptions& options, HttpStats& stats, const Routes& routes)
+      : node_(node),
+        options_(options),
+        stats_(stats),
+        router_(routes, lacking_endpoints()),
+        users_(options.users_file.empty() ? nullptr : std::make_unique<Authenticator>(options.users_file)) {}
+
+  /// From a job. An error is a response too.
+  Response respond(RawRequest raw) const;
+
+ private:
+  /// How the client wants any response, an error included.
+  struct Presentation {
+    bool pretty = false;
+    bool error_trace = false;
+  };
+
+  Response dispatch(RawRequest raw, Presentation& presentation) const;
+  Response no_endpoint(const RawRequest& raw, const Url& url) const;
+  void decode_body(RawRequest& raw, MemoryCharge& memory) const;
+
+  Node& node_;
+  const HttpOptions& options_;
+  HttpStats& stats_;
+  Router router_;
+  /// Null if there are no users.
+  std::unique_ptr<Authenticator> users_;
+};
+
+}  // namespace troupe
