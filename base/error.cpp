@@ -45,7 +45,7 @@ Error validation_error(std::string_view problem) {
 }
 
 Error index_not_found(std::string_view index) {
-  return Error(404, "index_not_found_exception", fmt::format("no such index [{}]", index))
+  return missing_index("no such index [{}]", index)
       .with("index", index)
       .with("resource.id", index)
       .with("resource.type", "index_or_alias")

@@ -5,6 +5,7 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,18 @@
 namespace troupe {
 
 class JsonWriter;
+struct Error;
+
+/// One kind of failure. Code makes an error by calling its kind, and tells errors apart with `Error::is`.
+struct ErrorKind {
+  /// Formats the reason.
+  template <class... Args>
+  Error operator()(fmt::format_string<Args...> pattern, Args&&... args) const;
+
+  int status;
+  /// OpenSearch's name for it.
+  std::string_view type;
+};
 
 /// A failure, with the name and HTTP status that OpenSearch gives it. It is thrown within an actor, and travels between
 /// actors as a value.
@@ -25,6 +38,7 @@ struct Error : std::exception {
   Error with(std::string_view key, Json value) &&;
   Error caused_by(Error inner) &&;
 
+  bool is(const ErrorKind& kind) const { return type == kind.type; }
   const char* what() const noexcept override { return reason.c_str(); }
   /// Writes type, reason, details and causes into the object that is open.
   void write_members(JsonWriter& out, bool with_cause = true) const;
@@ -42,24 +56,23 @@ struct Error : std::exception {
   TROUPE_FIELDS(status, type, reason, details, cause, root_causes)
 };
 
-/// Defines a function that formats the reason of one kind of error.
-#define TROUPE_ERROR_KIND(name, status, type)                                     \
-  template <class... Args>                                                        \
-  Error name(fmt::format_string<Args...> pattern, Args&&... args) {               \
-    return {status, type, fmt::vformat(pattern, fmt::make_format_args(args...))}; \
-  }
+template <class... Args>
+Error ErrorKind::operator()(fmt::format_string<Args...> pattern, Args&&... args) const {
+  return {status, std::string(type), fmt::vformat(pattern, fmt::make_format_args(args...))};
+}
 
-TROUPE_ERROR_KIND(illegal_argument, 400, "illegal_argument_exception")
-TROUPE_ERROR_KIND(parsing_error, 400, "parsing_exception")
-TROUPE_ERROR_KIND(parse_error, 400, "parse_exception")
-TROUPE_ERROR_KIND(content_error, 400, "x_content_parse_exception")
-TROUPE_ERROR_KIND(mapper_error, 400, "mapper_parsing_exception")
-TROUPE_ERROR_KIND(query_shard_error, 400, "query_shard_exception")
-TROUPE_ERROR_KIND(resource_not_found, 404, "resource_not_found_exception")
-TROUPE_ERROR_KIND(rejected, 429, "rejected_execution_exception")
-TROUPE_ERROR_KIND(illegal_state, 500, "illegal_state_exception")
-TROUPE_ERROR_KIND(io_error, 500, "i_o_exception")
-TROUPE_ERROR_KIND(corrupt_index, 500, "corrupt_index_exception")
+inline constexpr ErrorKind illegal_argument{400, "illegal_argument_exception"};
+inline constexpr ErrorKind parsing_error{400, "parsing_exception"};
+inline constexpr ErrorKind parse_error{400, "parse_exception"};
+inline constexpr ErrorKind content_error{400, "x_content_parse_exception"};
+inline constexpr ErrorKind mapper_error{400, "mapper_parsing_exception"};
+inline constexpr ErrorKind query_shard_error{400, "query_shard_exception"};
+inline constexpr ErrorKind missing_index{404, "index_not_found_exception"};
+inline constexpr ErrorKind resource_not_found{404, "resource_not_found_exception"};
+inline constexpr ErrorKind rejected{429, "rejected_execution_exception"};
+inline constexpr ErrorKind illegal_state{500, "illegal_state_exception"};
+inline constexpr ErrorKind io_error{500, "i_o_exception"};
+inline constexpr ErrorKind corrupt_index{500, "corrupt_index_exception"};
 
 /// "Validation Failed: 1: `problem`;"
 Error validation_error(std::string_view problem);
@@ -73,9 +86,12 @@ struct Result {
   Result(Error error) : error(std::move(error)) {}  // NOLINT(google-explicit-constructor)
 
   bool ok() const { return !error; }
-  /// Moves the value out, or throws the error.
-  T take() {
-    if (error) throw std::move(*error);
+  void throw_if_failed() const {
+    if (error) throw Error(*error);
+  }
+  /// Moves the value out.
+  T value_or_throw() {
+    throw_if_failed();
     return std::move(value);
   }
 

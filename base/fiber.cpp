@@ -3,13 +3,14 @@
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <exception>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #ifdef TROUPE_SANITIZED
 #include <sanitizer/common_interface_defs.h>
 #endif
+
+#include "base/mutex.hpp"
 
 namespace troupe {
 namespace {
@@ -24,7 +25,7 @@ class StackPool {
 
   static boost::context::stack_context allocate() {
     {
-      const std::lock_guard lock(shelf().mutex);
+      const Lock lock(shelf().mutex);
       if (!shelf().stacks.empty()) {
         const auto stack = shelf().stacks.back();
         shelf().stacks.pop_back();
@@ -37,7 +38,7 @@ class StackPool {
   static void deallocate(boost::context::stack_context& stack) {
     constexpr std::size_t most_kept = 256;
     {
-      const std::lock_guard lock(shelf().mutex);
+      const Lock lock(shelf().mutex);
       if (shelf().stacks.size() < most_kept) return shelf().stacks.push_back(stack);
     }
     boost::context::protected_fixedsize_stack(stack_bytes).deallocate(stack);
@@ -45,8 +46,8 @@ class StackPool {
 
  private:
   struct Shelf {
-    std::mutex mutex;
-    std::vector<boost::context::stack_context> stacks;
+    Mutex mutex;
+    std::vector<boost::context::stack_context> stacks ABSL_GUARDED_BY(mutex);
   };
 
   static Shelf& shelf() {

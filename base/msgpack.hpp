@@ -2,6 +2,7 @@
 
 // Slow to compile: include it in source files only.
 
+#include <chrono>
 #include <msgpack.hpp>
 #include <string>
 #include <string_view>
@@ -54,6 +55,23 @@ MSGPACK_API_VERSION_NAMESPACE(MSGPACK_DEFAULT_API_NS) {
   struct convert<T, std::enable_if_t<std::is_enum_v<T>>> {
     const msgpack::object& operator()(const msgpack::object& in, T& value) const {
       value = static_cast<T>(in.as<std::int64_t>());
+      return in;
+    }
+  };
+
+  /// A duration is its count.
+  template <class Count, class Unit>
+  struct pack<std::chrono::duration<Count, Unit>, void> {
+    template <class Stream>
+    packer<Stream>& operator()(packer<Stream>& out, std::chrono::duration<Count, Unit> value) const {
+      return out.pack(value.count());
+    }
+  };
+
+  template <class Count, class Unit>
+  struct convert<std::chrono::duration<Count, Unit>, void> {
+    const msgpack::object& operator()(const msgpack::object& in, std::chrono::duration<Count, Unit>& value) const {
+      value = std::chrono::duration<Count, Unit>(in.as<Count>());
       return in;
     }
   };

@@ -23,4 +23,5 @@ add_library(troupe_warnings INTERFACE)
 # header (subobject-linkage). The other three are guesses of GCC 12's optimiser, which are wrong about std::string and
 # std::variant (GCC bugs 105329 and 80635).
 target_compile_options(troupe_warnings INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:Clang>:-Werror=thread-safety>
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -Wno-restrict -Wno-maybe-uninitialized -Wno-dangling-pointer>)

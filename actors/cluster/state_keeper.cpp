@@ -56,7 +56,7 @@ void StateKeeper::join() {
 ClusterStatePtr StateKeeper::refresh(std::uint64_t version) {
   const this_job::Cancellable not_now(false);
   const std::lock_guard lock(updating_);
-  if (stopped_) throw node_closed();
+  if (stopped_) throw node_closed("{}", shutting_down);
   if (current()->version < version) refresh_locked();
   return current();
 }
@@ -82,7 +82,7 @@ void StateKeeper::refresh_locked() {
 ClusterStatePtr StateKeeper::update(const std::function<void(ClusterState&)>& change) {
   const this_job::Cancellable not_now(false);
   const std::lock_guard lock(updating_);
-  if (stopped_) throw node_closed();
+  if (stopped_) throw node_closed("{}", shutting_down);
   const bool shared = node_.peers() != nullptr;
   for (;;) {
     if (shared) refresh_locked();

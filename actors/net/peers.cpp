@@ -49,7 +49,7 @@ struct Peers::State : std::enable_shared_from_this<State> {
   JobHandle start(RemoteCall call, std::function<void(Result<std::string>)> done) {
     const std::lock_guard lock(mutex);
     if (stopping) {
-      done(node_closed());
+      done(node_closed("{}", shutting_down));
       return {};
     }
     const auto reply = std::make_shared<std::string>();

@@ -36,7 +36,7 @@ Json BackgroundTasks::run(TaskSpec spec) {
       resume();
     });
   });
-  return result.take();
+  return result.value_or_throw();
 }
 
 void BackgroundTasks::launch(TaskSpec spec, std::function<void(std::uint64_t)> listed,
@@ -44,7 +44,7 @@ void BackgroundTasks::launch(TaskSpec spec, std::function<void(std::uint64_t)> l
   const auto run = std::make_shared<Run>();
   run->spec = std::move(spec);
   const std::lock_guard lock(mutex_);
-  if (stopping_) throw node_closed();
+  if (stopping_) throw node_closed("{}", shutting_down);
   if (running_.size() >= max_running) throw rejected("[{}] tasks are running, which is the limit", max_running);
 
   const auto body = [this, &run = *run, listed = std::move(listed), caller = this_job::caller()] {

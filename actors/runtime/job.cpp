@@ -1,11 +1,13 @@
 #include "actors/runtime/job.hpp"
 
+#include <algorithm>
 #include <caf/actor_system.hpp>
 #include <caf/scheduler/test_coordinator.hpp>
 #include <caf/send.hpp>
 #include <future>
 
 #include "actors/runtime/job_actor.hpp"
+#include "index/shard/copy_role.hpp"
 
 namespace troupe {
 
@@ -32,6 +34,10 @@ Job::behavior_type Job::make_behavior() {
   return {
       [this](SliceAtom) { on_slice(); },
       [this](WakeAtom) { wake(); },
+      [this](WakeAtom, std::uint64_t pause) { end_pause(pause); },
+      [this](AlarmAtom, std::uint64_t pause) {
+        if (pause == open_pause_) clock().now() < pause_deadline_ ? set_alarm() : end_pause(pause);
+      },
       [this](CancelAtom, std::string& reason) {
         for (const JobHandle& child : children_) child.cancel(reason);
         if (!cancel_reason_) cancel_reason_ = std::move(reason);
@@ -54,10 +60,29 @@ void Job::wake() {
   if (++wakes_ >= awaited_ && fiber_waits()) run_slice();
 }
 
+std::function<void()> Job::begin_pause(Deadline deadline) {
+  open_pause_ = ++pauses_;
+  pause_deadline_ = deadline;
+  if (deadline != no_deadline) set_alarm();
+  return [job = JobActor(this), pause = open_pause_] { caf::anon_send(job, WakeAtom::value, pause); };
+}
+
+// A pending message keeps its actor's memory, so a far deadline is approached in steps.
+void Job::set_alarm() {
+  const auto step = std::clamp<std::chrono::nanoseconds>(pause_deadline_ - clock().now(), {}, std::chrono::seconds(1));
+  delayed_send(JobActor(this), step, AlarmAtom::value, open_pause_);
+}
+
+void Job::end_pause(std::uint64_t pause) {
+  if (pause != open_pause_) return;
+  open_pause_ = 0;
+  wake();
+}
+
 void Job::heed_cancel() {
   if (!cancel_reason_ || !cancellable_) return;
   drop_fiber();
-  finished(Error(500, "task_cancelled_exception", fmt::format("cancelled task with reason: {}", *cancel_reason_)));
+  finished(task_cancelled("cancelled task with reason: {}", *cancel_reason_));
 }
 
 void Job::finished(std::optional<Error> error) {
@@ -66,8 +91,7 @@ void Job::finished(std::optional<Error> error) {
 }
 
 Error actor_gone(const caf::error& cause) {
-  return {503, "no_shard_available_action_exception",
-          fmt::format("the shard or node that was asked has stopped: {}", to_string(cause))};
+  return no_shard_available("the shard or node that was asked has stopped: {}", to_string(cause));
 }
 
 JobHandle start_job(Runtime& runtime, std::function<void()> body, std::function<void(std::optional<Error>)> done) {
@@ -110,6 +134,11 @@ Cancellable::Cancellable(bool cancellable)
 Cancellable::~Cancellable() { *flag_ = outer_; }
 
 void give_way() { Job::current().count_as_old(); }
+
+Deadline deadline_after(std::chrono::nanoseconds duration) {
+  const Deadline now = Job::current().clock().now();
+  return duration < no_deadline - now ? now + duration : no_deadline;
+}
 
 void sleep_for(std::chrono::nanoseconds duration) {
   Job& job = Job::current();

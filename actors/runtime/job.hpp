@@ -36,6 +36,15 @@ JobHandle start_job(Runtime& runtime, std::function<void()> body, std::function<
 /// Runs a job and blocks until it ends, rethrowing its error. For `main` and for tests, never for a loop thread.
 void run_job(Runtime& runtime, std::function<void()> body);
 
+using Deadline = std::chrono::steady_clock::time_point;
+inline constexpr Deadline no_deadline = Deadline::max();
+
+/// What a job that was cancelled ends with.
+inline constexpr ErrorKind task_cancelled{500, "task_cancelled_exception"};
+/// What work gets from a node that is stopping.
+inline constexpr ErrorKind node_closed{503, "node_closed_exception"};
+inline constexpr const char* shutting_down = "the node is shutting down";
+
 /// What code that runs in a job can do.
 namespace this_job {
 
@@ -57,6 +66,10 @@ class Cancellable {
 
 /// From its next slice on, the job lets searches go first.
 void give_way();
+/// By the runtime's clock. A duration too long for that gives `no_deadline`.
+Deadline deadline_after(std::chrono::nanoseconds duration);
+
+/// For what takes time, such as a pause between retries. To wait for something to happen, use a `Signal`.
 void sleep_for(std::chrono::nanoseconds duration);
 /// Runs `work` on a pool and waits for it, rethrowing its error. A cancel waits too, so `work` may use the job's stack.
 void run_blocking(Runtime::Pool pool, const std::function<void()>& work);

@@ -15,11 +15,17 @@
 
 namespace troupe {
 
+using AlarmAtom = caf::atom_constant<caf::atom("alarm")>;
+
 using JobActor = caf::typed_actor<
     // Run the next slice.
     caf::reacts_to<SliceAtom>,
     // What the job waited for has happened.
     caf::reacts_to<WakeAtom>,
+    // End the pause of this number, if it still lasts.
+    caf::reacts_to<WakeAtom, std::uint64_t>,
+    // From yourself: see whether the deadline of that pause has passed.
+    caf::reacts_to<AlarmAtom, std::uint64_t>,
     // Stop, for this reason.
     caf::reacts_to<CancelAtom, std::string>>;
 
@@ -37,6 +43,9 @@ class Job final : public SlicedActor<JobActor> {
   void wait_for(std::size_t count);
   /// Only from one of this actor's handlers.
   void wake();
+  /// Arranges for one `wake`: at the deadline, or when the result is called, from any thread, whichever comes first.
+  /// Follow it with `wait_for(1)`.
+  std::function<void()> begin_pause(Deadline deadline);
 
  private:
   friend this_job::Cancellable;
@@ -49,11 +58,17 @@ class Job final : public SlicedActor<JobActor> {
   void finished(std::optional<Error> error) override;
   /// Ends the job if it was asked to and may be.
   void heed_cancel();
+  void set_alarm();
+  void end_pause(std::uint64_t pause);
 
   std::function<void()> body_;
   std::function<void(std::optional<Error>)> done_;
   std::size_t wakes_ = 0;
   std::size_t awaited_ = 0;
+  std::uint64_t pauses_ = 0;
+  /// 0 for none.
+  std::uint64_t open_pause_ = 0;
+  Deadline pause_deadline_;
   bool cancellable_ = false;
   std::optional<std::string> cancel_reason_;
   std::vector<JobHandle> children_;
@@ -90,7 +105,7 @@ template <class T, class Actor, class Message>
 T ask(const Actor& actor, Message message) {
   std::vector<std::pair<Actor, Message>> requests;
   requests.emplace_back(actor, std::move(message));
-  return ask_all<T>(std::move(requests)).front().take();
+  return ask_all<T>(std::move(requests)).front().value_or_throw();
 }
 
 }  // namespace troupe

@@ -80,7 +80,7 @@ std::string follow_on_replica(Replication& replication, const FollowCall& call) 
   }
   Result<WriteHistory> own =
       ask_all<WriteHistory>(std::vector{std::pair(entry.shards->actors[call.shard.number], std::move(order))}).front();
-  if (!own.ok() && own.error->status == 503) own.take();
+  if (!own.ok() && own.error->status == 503) own.throw_if_failed();
   return pack(own.ok() ? std::optional(own.value) : std::nullopt);
 }
 

@@ -12,8 +12,8 @@
 
 namespace troupe {
 
-TROUPE_ERROR_KIND(date_error, 400, "date_time_exception")
-TROUPE_ERROR_KIND(unsupported_temporal, 400, "unsupported_temporal_type_exception")
+inline constexpr ErrorKind date_error{400, "date_time_exception"};
+inline constexpr ErrorKind unsupported_temporal{400, "unsupported_temporal_type_exception"};
 
 enum class DateField : std::uint8_t {
   // `ChronoField`, in its order.

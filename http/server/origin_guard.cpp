@@ -8,7 +8,7 @@
 namespace troupe {
 namespace {
 
-TROUPE_ERROR_KIND(forbidden, 403, "security_exception")
+inline constexpr ErrorKind forbidden{403, "security_exception"};
 
 std::string lower_case(std::string_view text) { return absl::AsciiStrToLower({text.data(), text.size()}); }
 

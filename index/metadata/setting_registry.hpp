@@ -11,7 +11,7 @@
 
 namespace troupe {
 
-TROUPE_ERROR_KIND(settings_error, 400, "settings_exception")
+inline constexpr ErrorKind settings_error{400, "settings_exception"};
 
 /// The values that a setting takes.
 struct SettingType {

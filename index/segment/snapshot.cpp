@@ -25,19 +25,19 @@ const SegmentView& Snapshot::segment_of(DocId shard_doc) const {
 }
 
 std::size_t Snapshot::ordinal_map_bytes(std::string_view field) const {
-  const std::lock_guard lock(cache_mutex_);
+  const Lock lock(cache_mutex_);
   const auto found = ordinal_maps_.find(field);
   return found == ordinal_maps_.end() ? 0 : found->second->memory_bytes();
 }
 
 const OrdinalMap& Snapshot::ordinals(std::string_view field) const {
   {
-    const std::lock_guard lock(cache_mutex_);
+    const Lock lock(cache_mutex_);
     if (const auto found = ordinal_maps_.find(field); found != ordinal_maps_.end()) return *found->second;
   }
   // Building yields, so no lock is held; of two searches that build at once, the first to finish is kept.
   auto built = std::make_unique<const OrdinalMap>(segments_, field);
-  const std::lock_guard lock(cache_mutex_);
+  const Lock lock(cache_mutex_);
   return *ordinal_maps_.try_emplace(std::string(field), std::move(built)).first->second;
 }
 

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/mutex.hpp"
 #include "index/segment/ordinal_map.hpp"
 #include "index/segment/segment.hpp"
 
@@ -39,8 +39,9 @@ class Snapshot {
   std::int64_t last_seq_no_;
   std::uint64_t id_;
   std::uint64_t live_count_ = 0;
-  mutable std::mutex cache_mutex_;
-  mutable std::map<std::string, std::unique_ptr<const OrdinalMap>, std::less<>> ordinal_maps_;
+  mutable Mutex cache_mutex_;
+  mutable std::map<std::string, std::unique_ptr<const OrdinalMap>, std::less<>> ordinal_maps_
+      ABSL_GUARDED_BY(cache_mutex_);
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -21,7 +21,8 @@ struct CopyRole {
   std::string allocation;
 };
 
-TROUPE_ERROR_KIND(stale_primary, 503, "stale_primary_exception")
-TROUPE_ERROR_KIND(unavailable_shards, 503, "unavailable_shards_exception")
+inline constexpr ErrorKind no_shard_available{503, "no_shard_available_action_exception"};
+inline constexpr ErrorKind stale_primary{503, "stale_primary_exception"};
+inline constexpr ErrorKind unavailable_shards{503, "unavailable_shards_exception"};
 
 }  // namespace troupe

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/fields.hpp"
+
 namespace troupe {
 
 /// A segment of documents.
@@ -18,6 +20,7 @@ struct SegmentStats {
   bool committed = false;
   /// Whether searches see it yet.
   bool searched = false;
+  TROUPE_FIELDS(number, docs, deleted_docs, bytes, committed, searched)
 };
 
 /// Something that a shard does in the background, since it was opened.

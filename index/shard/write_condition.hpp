@@ -43,6 +43,6 @@ struct WriteCondition {
   TROUPE_FIELDS(kind, number, primary_term)
 };
 
-TROUPE_ERROR_KIND(version_conflict, 409, "version_conflict_engine_exception")
+inline constexpr ErrorKind version_conflict{409, "version_conflict_engine_exception"};
 
 }  // namespace troupe

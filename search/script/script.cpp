@@ -1,10 +1,10 @@
 #include "search/script/script.hpp"
 
 #include <list>
-#include <mutex>
 #include <unordered_map>
 
 #include "base/json_fields.hpp"
+#include "base/mutex.hpp"
 #include "search/query/parse_context.hpp"
 #include "search/script/painless/json_values.hpp"
 #include "search/script/painless/object_methods.hpp"
@@ -23,7 +23,7 @@ class ProgramCache {
     if (ProgramPtr program = find(key)) return program;
     // Compiling reaches checkpoints, so it holds no lock.
     ProgramPtr program = painless::compile(source, use);
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (places_.contains(key)) return program;
     places_[key] = recent_.emplace(recent_.begin(), key, program);
     for (bytes_ += size_of(*program); bytes_ > capacity; recent_.pop_back()) {
@@ -44,17 +44,17 @@ class ProgramCache {
   }
 
   ProgramPtr find(const std::string& key) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     const auto found = places_.find(key);
     if (found == places_.end()) return nullptr;
     recent_.splice(recent_.begin(), recent_, found->second);
     return found->second->second;
   }
 
-  std::mutex mutex_;
-  std::list<std::pair<std::string, ProgramPtr>> recent_;
-  std::unordered_map<std::string, decltype(recent_)::iterator> places_;
-  std::size_t bytes_ = 0;
+  Mutex mutex_;
+  std::list<std::pair<std::string, ProgramPtr>> recent_ ABSL_GUARDED_BY(mutex_);
+  std::unordered_map<std::string, decltype(recent_)::iterator> places_ ABSL_GUARDED_BY(mutex_);
+  std::size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 ProgramPtr cached_program(const std::string& source, ScriptUse use) {

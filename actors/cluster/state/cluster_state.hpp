@@ -61,7 +61,4 @@ struct ClusterState {
 
 using ClusterStatePtr = std::shared_ptr<const ClusterState>;
 
-/// What a change gets from a node that is stopping.
-inline Error node_closed() { return {503, "node_closed_exception", "the node is shutting down"}; }
-
 }  // namespace troupe

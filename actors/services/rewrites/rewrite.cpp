@@ -162,7 +162,7 @@ void refresh_written(const Node& node, const std::set<std::string>& names) {
     const auto entry = state->indices.find(name);
     if (entry != state->indices.end() && entry->second.shards) indices.push_back(entry->second);
   }
-  for (Result<Done>& result : refresh_shards(indices)) result.take();
+  for (Result<Done>& result : refresh_shards(indices)) result.throw_if_failed();
 }
 
 /// A response has only the counts that its kind of rewrite can raise.

@@ -40,7 +40,7 @@ Json NodeLookups::get_values(const TermsLookup& lookup) {
     // Only a search can tell whether the alias's filter lets the document through, so it must see this write.
     const std::optional<StoredDocument> searchable = get_document(target, *lookup.id, false);
     if (!searchable || searchable->stamp != document->stamp) {
-      for (Result<Done>& refreshed : refresh_shards({&target.index, 1})) refreshed.take();
+      for (Result<Done>& refreshed : refresh_shards({&target.index, 1})) refreshed.throw_if_failed();
     }
     TermsLookup routed = lookup;
     routed.routing = target.routing.empty() ? *lookup.id : target.routing;

@@ -232,7 +232,7 @@ std::vector<IndexMetadataPtr> Restore::run() {
     if (entry == nullptr || !entry->shards) continue;
     for (Result<Done>& opened : await_shards({entry, 1})) {
       // A 503 is from a shard that has moved on already, which it could not have done without opening.
-      if (!opened.ok() && (opened.error->status != 503 || !entry->placement)) opened.take();
+      if (!opened.ok() && (opened.error->status != 503 || !entry->placement)) opened.throw_if_failed();
     }
   }
   return indices;

@@ -58,7 +58,7 @@ std::map<std::string, CopyCheckpoints> gather_checkpoints(Node& node, const std:
   std::map<std::string, CopyCheckpoints> by_node;
   auto holder = holders.begin();
   for (Result<std::string>& reply : node.peers()->call_all(std::move(calls)))
-    by_node[*holder++] = unpack<CopyCheckpoints>(reply.take());
+    by_node[*holder++] = unpack<CopyCheckpoints>(reply.value_or_throw());
   return by_node;
 }
 
@@ -99,7 +99,7 @@ Json read_checkpoints(Node& node, const std::vector<IndexEntry>& entries) {
       for (const std::string& holder : in_sync_holders(node, index, shard)) {
         auto& reported = by_node[holder][index.metadata->uuid];
         if (reported.empty()) throw unavailable_shards("[{}] has just been closed or deleted", index.metadata->name);
-        least = std::min(least, reported.at(shard).take());
+        least = std::min(least, reported.at(shard).value_or_throw());
       }
       if (least == INT64_MAX) throw unavailable_shards("[{}][{}] has no copy yet", index.metadata->name, shard);
       checkpoints[index.metadata->uuid].push_back(least);

@@ -50,7 +50,8 @@ TargetIndex::TargetIndex(Node& node, const Transform& transform) : node_(node), 
 }
 
 void TargetIndex::refresh() const {
-  for (auto& refreshed : refresh_shards(resolve_entries(*node_.state(), index_.metadata->name, {}))) refreshed.take();
+  for (auto& refreshed : refresh_shards(resolve_entries(*node_.state(), index_.metadata->name, {})))
+    refreshed.throw_if_failed();
 }
 
 StoredGroups TargetIndex::read(const Json::Array& ids) const {

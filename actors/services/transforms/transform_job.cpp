@@ -39,7 +39,7 @@ void take_transform_over(Node& node, const std::string& id) {
   for (const auto& [other, member] : state->members) {
     if (other != node.id()) calls.push_back({other, handover_procedure, id});
   }
-  for (Result<std::string>& reply : node.peers()->call_all(std::move(calls))) reply.take();
+  for (Result<std::string>& reply : node.peers()->call_all(std::move(calls))) reply.throw_if_failed();
   node.catch_up(UINT64_MAX);
 }
 

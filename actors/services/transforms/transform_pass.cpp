@@ -85,7 +85,7 @@ class TransformPass {
   }
 
   void refresh_source() {
-    for (auto& refreshed : refresh_shards(source_indices(*node_.state(), transform_))) refreshed.take();
+    for (auto& refreshed : refresh_shards(source_indices(*node_.state(), transform_))) refreshed.throw_if_failed();
   }
 
   Json fresh_checkpoints() {

@@ -173,7 +173,7 @@ Response get_tasks(Request& request) {
 
 Response get_task(Request& request) {
   const this_job::Cancellable while_the_client_waits;
-  return Response::json(task_part.gather(request, nodes_of_tasks(request)).front().part.take());
+  return Response::json(task_part.gather(request, nodes_of_tasks(request)).front().part.value_or_throw());
 }
 
 Response cancel_tasks(Request& request) {

@@ -43,7 +43,7 @@ Json inspect_shard(const NodePart& part, Request& request, const IndexTarget& ta
     result = std::move(part.gather(request, {holder}, order.dump()).front().part);
     if (result.ok()) break;
   }
-  return result.take();
+  return result.value_or_throw();
 }
 
 InspectedShard::InspectedShard(Node& node, Json order)

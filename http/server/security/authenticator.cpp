@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t max_waiting_checks = 256;
 
-TROUPE_ERROR_KIND(unauthenticated, 401, "security_exception")
+inline constexpr ErrorKind unauthenticated{401, "security_exception"};
 
 }  // namespace
 

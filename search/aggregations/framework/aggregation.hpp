@@ -33,7 +33,7 @@ using CollectorPtr = std::unique_ptr<Collector>;
 using ResultsPtr = std::unique_ptr<Results>;
 
 /// OpenSearch answers 500 with this type, though the request is at fault.
-TROUPE_ERROR_KIND(aggregation_error, 400, "aggregation_execution_exception")
+inline constexpr ErrorKind aggregation_error{400, "aggregation_execution_exception"};
 
 /// The content of one `aggs`.
 struct Siblings {

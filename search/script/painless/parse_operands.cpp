@@ -121,7 +121,7 @@ Node* Parser::parse_primary() {
   if (token.kind == Token::Kind::pattern) {
     Result<std::shared_ptr<const Object>> pattern = compile_pattern(next().text);
     if (!pattern.ok()) refuse(token.offset, *pattern.error);
-    return constant(token.offset, object_value(*program_.patterns.emplace_back(pattern.take())));
+    return constant(token.offset, object_value(*program_.patterns.emplace_back(pattern.value_or_throw())));
   }
   if (accept("(")) {
     Node* inner = parse_expression();

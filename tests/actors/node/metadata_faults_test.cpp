@@ -62,7 +62,7 @@ void await_open_shards(const Node& node) {
   const ClusterStatePtr state = node.state();
   for (const auto& [name, index] : state->indices) {
     if (!index.shards) continue;
-    for (Result<Done>& opened : await_shards({&index, 1})) opened.take();
+    for (Result<Done>& opened : await_shards({&index, 1})) opened.throw_if_failed();
   }
 }
 

@@ -93,7 +93,7 @@ class Pipeline : public testing::Test {
     start(plan);
     deliver();
     EXPECT_EQ(runtime_.actor_count(), idle_actors_);
-    return outcome_.value().take();
+    return outcome_.value().value_or_throw();
   }
 
   static std::string answer(const SearchResult& result) {
