@@ -62,8 +62,8 @@ class Cluster:
             self.close()
             raise
 
-    def start_node(self, *args):
-        return Server(*args, *self.node_args)
+    def start_node(self, *args, **options):
+        return Server(*args, *self.node_args, **options)
 
     def add_node(self):
         node = self.start_node("--etcd", self.etcd.url, "--node-name", f"node-{len(self.nodes) + 1}")

@@ -48,10 +48,10 @@ class Client:
 
 
 class Server(Client):
-    def __init__(self, *args, binary=BINARY):
+    def __init__(self, *args, binary=BINARY, data=None):
         self.args, self.binary = args, binary
         self.folder = Path(tempfile.mkdtemp(prefix="troupe-test-"))
-        self.data, self.log = self.folder / "data", self.folder / "log"
+        self.data, self.log = data or self.folder / "data", self.folder / "log"
         self.start()
 
     def start(self):
