@@ -36,7 +36,7 @@ Error Error::current() {
   } catch (const Error& error) {
     return error;
   } catch (const std::exception& other) {
-    return {500, "exception", other.what()};
+    return unclassified_error("{}", other.what());
   }
 }
 
@@ -51,5 +51,7 @@ Error index_not_found(std::string_view index) {
       .with("resource.type", "index_or_alias")
       .with("index_uuid", "_na_");
 }
+
+Error unparsable_number(std::string_view text) { return number_format_error("For input string: \"{}\"", text); }
 
 }  // namespace troupe

@@ -65,11 +65,17 @@ inline constexpr ErrorKind illegal_argument{400, "illegal_argument_exception"};
 inline constexpr ErrorKind parsing_error{400, "parsing_exception"};
 inline constexpr ErrorKind parse_error{400, "parse_exception"};
 inline constexpr ErrorKind content_error{400, "x_content_parse_exception"};
+inline constexpr ErrorKind json_error{400, "json_parse_exception"};
+inline constexpr ErrorKind number_format_error{400, "number_format_exception"};
+inline constexpr ErrorKind index_out_of_bounds{400, "index_out_of_bounds_exception"};
+/// What a request asks for does not fit what came before it. `illegal_state`, of the same name, is the server's fault.
+inline constexpr ErrorKind misuse{400, "illegal_state_exception"};
 inline constexpr ErrorKind mapper_error{400, "mapper_parsing_exception"};
 inline constexpr ErrorKind query_shard_error{400, "query_shard_exception"};
 inline constexpr ErrorKind missing_index{404, "index_not_found_exception"};
 inline constexpr ErrorKind resource_not_found{404, "resource_not_found_exception"};
 inline constexpr ErrorKind rejected{429, "rejected_execution_exception"};
+inline constexpr ErrorKind unclassified_error{500, "exception"};
 inline constexpr ErrorKind illegal_state{500, "illegal_state_exception"};
 inline constexpr ErrorKind io_error{500, "i_o_exception"};
 inline constexpr ErrorKind corrupt_index{500, "corrupt_index_exception"};
@@ -77,6 +83,8 @@ inline constexpr ErrorKind corrupt_index{500, "corrupt_index_exception"};
 /// "Validation Failed: 1: `problem`;"
 Error validation_error(std::string_view problem);
 Error index_not_found(std::string_view index);
+/// The `number_format_error` for a text that spells no number.
+Error unparsable_number(std::string_view text);
 
 /// A value, or the error that took its place.
 template <class T>

@@ -106,7 +106,7 @@ double Json::as_double() const {
     case Kind::big_integer:
     case Kind::string:
       if (const auto value = parse_number<double>(as_string())) return *value;
-      throw Error(400, "number_format_exception", fmt::format("For input string: \"{}\"", as_string()));
+      throw unparsable_number(as_string());
     default:
       throw_expected("a number", *this);
   }

@@ -13,8 +13,6 @@
 namespace troupe {
 namespace {
 
-Error json_error(std::string reason) { return {400, "json_parse_exception", std::move(reason)}; }
-
 void refuse_duplicate_keys(const Json::Object& members) {
   if (members.size() < 2) return;
   std::vector<std::string_view> keys;
@@ -22,7 +20,7 @@ void refuse_duplicate_keys(const Json::Object& members) {
   for (const JsonMember& member : members) keys.emplace_back(member.key);
   std::sort(keys.begin(), keys.end());
   if (const auto twice = std::adjacent_find(keys.begin(), keys.end()); twice != keys.end()) {
-    throw json_error(fmt::format("Duplicate field '{}'", *twice));
+    throw json_error("Duplicate field '{}'", *twice);
   }
 }
 
@@ -49,7 +47,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     const std::string_view number(text, size);
     if (number.find_first_of(".eE") != std::string_view::npos) {
       const auto real = parse_number<double>(number);
-      if (!real) throw json_error(fmt::format("Number [{}] is out of range", number));
+      if (!real) throw json_error("Number [{}] is out of range", number);
       return add(*real);
     }
     if (const auto value = parse_number<std::int64_t>(number)) return add(*value);
@@ -76,7 +74,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
  private:
   bool open(Json container) {
     if (open_.size() >= Json::max_depth) {
-      throw json_error(fmt::format("Document nesting depth exceeds the maximum allowed ({})", Json::max_depth));
+      throw json_error("Document nesting depth exceeds the maximum allowed ({})", Json::max_depth);
     }
     open_.push_back(std::move(container));
     return true;
@@ -136,9 +134,8 @@ Json Json::parse(std::string_view text) {
     result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
   if (result.IsError()) {
     const std::string_view before = text.substr(0, result.Offset());
-    throw json_error(fmt::format("{} (line {}, column {})", rapidjson::GetParseError_En(result.Code()),
-                                 std::count(before.begin(), before.end(), '\n') + 1,
-                                 before.size() - before.rfind('\n')));
+    throw json_error("{} (line {}, column {})", rapidjson::GetParseError_En(result.Code()),
+                     std::count(before.begin(), before.end(), '\n') + 1, before.size() - before.rfind('\n'));
   }
   return builder.take();
 }

@@ -1,23 +1,21 @@
 #include "base/json_writer.hpp"
 
 #include <fmt/format.h>
-#include <unicode/utf8.h>
 
 #include <cmath>
 #include <utility>
 
 #include "base/number_text.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
 
 void append_escaped(std::string& out, std::string_view text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
-    UChar32 c = 0;
-    U8_NEXT(bytes, at, text.size(), c);
+    const UChar32 c = utf8::next_or_negative(text, at);
     if (c >= ' ' && c != '"' && c != '\\') continue;
     out.append(text, copied, start - copied);
     copied = at;

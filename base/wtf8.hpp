@@ -4,11 +4,11 @@
 
 #include <unicode/utf8.h>
 
-#include <array>
 #include <bit>
 #include <cstddef>
-#include <string>
 #include <string_view>
+
+#include "base/utf8.hpp"
 
 namespace troupe::wtf8 {
 
@@ -35,11 +35,6 @@ inline std::size_t previous(std::string_view text, std::size_t offset) {
   return offset;
 }
 
-inline void append(std::string& out, UChar32 code) {
-  std::array<char, U8_MAX_LENGTH> bytes{};
-  std::size_t size = 0;
-  U8_APPEND_UNSAFE(bytes, size, code);
-  out.append(bytes.data(), size);
-}
+using utf8::append;
 
 }  // namespace troupe::wtf8

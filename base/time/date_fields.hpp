@@ -14,6 +14,10 @@ namespace troupe {
 
 inline constexpr ErrorKind date_error{400, "date_time_exception"};
 inline constexpr ErrorKind unsupported_temporal{400, "unsupported_temporal_type_exception"};
+inline constexpr ErrorKind date_parse_error{400, "date_time_parse_exception"};
+
+/// Whether a date lacks a field that was asked of it, or has one that is out of range.
+inline bool is_date_field_error(const Error& error) { return error.is(date_error) || error.is(unsupported_temporal); }
 
 enum class DateField : std::uint8_t {
   // `ChronoField`, in its order.

@@ -196,7 +196,7 @@ Instant DateFormat::parse(std::string_view text, const TimeZone& zone, bool roun
   if (text.empty()) throw illegal_argument("cannot parse empty date");
   if (const auto instant = compiled_->parse(text, zone, round_up)) return *instant;
   throw illegal_argument("failed to parse date field [{}] with format [{}]", text, pattern())
-      .caused_by({400, "date_time_parse_exception", "Failed to parse with all enclosed parsers"});
+      .caused_by(date_parse_error("Failed to parse with all enclosed parsers"));
 }
 
 std::string DateFormat::format(Instant instant, const TimeZone& zone) const {

@@ -106,8 +106,7 @@ DatePatternBuilder& DatePatternBuilder::begin_optional() {
 DatePatternBuilder& DatePatternBuilder::end_optional() {
   end_padding();
   if (open_.empty()) {
-    throw Error(400, "illegal_state_exception",
-                "Cannot call optionalEnd() as there was no previous call to optionalStart()");
+    throw misuse("Cannot call optionalEnd() as there was no previous call to optionalStart()");
   }
   end_section();
   end_padding();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/time/date_pattern_builder.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
@@ -156,7 +157,7 @@ DatePatternBuilder& DatePatternBuilder::letters(std::string_view pattern) {
     } else if (c == '{' || c == '}' || c == '#') {
       throw illegal_argument("Pattern includes reserved character: '{}'", c);
     } else {
-      while (size < rest.size() && (rest[size] & 0xC0) == 0x80) ++size;
+      size = utf8::boundary_from(rest, size);
       literal(rest.substr(0, size));
     }
     rest.remove_prefix(size);

@@ -4,6 +4,7 @@
 
 #include "base/time/date_pattern_builder.hpp"
 #include "base/time/iso_patterns.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
@@ -199,8 +200,7 @@ class DatePrinter {
   }
 
   void pad(const DateElement& element, std::size_t start) {
-    const auto size = std::count_if(out_.begin() + static_cast<std::ptrdiff_t>(start), out_.end(),
-                                    [](char c) { return (c & 0xC0) != 0x80; });
+    const auto size = static_cast<std::int64_t>(utf8::length(std::string_view(out_).substr(start)));
     if (size > element.most) {
       throw date_error("Cannot print as output of {} characters exceeds pad width of {}", size, element.most);
     }

@@ -3,23 +3,20 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
 #include "base/time/date_pattern_builder.hpp"
 #include "base/time/iso_patterns.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
 
 /// Takes the first character off a text that is not empty.
 UChar32 take_character(std::string_view& text) {
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), 4));
-  std::int32_t at = 0;
-  UChar32 character = 0;
-  U8_NEXT_OR_FFFD(bytes, at, size, character);
+  std::size_t at = 0;
+  const UChar32 character = utf8::next(text, at);
   text.remove_prefix(at);
   return character;
 }

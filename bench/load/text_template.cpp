@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe::bench {
 namespace {
@@ -28,11 +29,7 @@ void append_word(std::uint64_t rank, std::string& out) {
 }
 
 void append_hangul(std::uint64_t rank, std::string& out) {
-  for (rank += 399; rank > 0; rank /= 399) {
-    const std::uint64_t code = 0xAC00 + rank % 399 * 28;
-    out.append({static_cast<char>(0xE0 | code >> 12), static_cast<char>(0x80 | (code >> 6 & 0x3F)),
-                static_cast<char>(0x80 | (code & 0x3F))});
-  }
+  for (rank += 399; rank > 0; rank /= 399) utf8::append(out, static_cast<UChar32>(0xAC00 + rank % 399 * 28));
 }
 
 using Number = std::function<std::int64_t(Draw&)>;

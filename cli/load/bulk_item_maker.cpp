@@ -2,11 +2,10 @@
 
 #include "base/json_writer.hpp"
 #include "cli/input/column_names.hpp"
+#include "index/segment/document.hpp"
 
 namespace troupe {
 namespace {
-
-constexpr std::size_t most_id_bytes = 512;
 
 /// The value at a path with dots, which may also stand in a member's name.
 const Json* value_at_path(const Json& object, std::string_view path) {
@@ -19,7 +18,7 @@ const Json* value_at_path(const Json& object, std::string_view path) {
 /// A server refuses the whole request for such an id, not just the item.
 void check_id_size(std::string_view id) {
   if (id.empty()) throw illegal_argument("the id is empty");
-  if (id.size() > most_id_bytes) throw illegal_argument("the id is longer than {} bytes", most_id_bytes);
+  if (id.size() > max_id_bytes) throw illegal_argument("the id is longer than {} bytes", max_id_bytes);
 }
 
 }  // namespace

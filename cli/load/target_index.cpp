@@ -15,7 +15,7 @@ std::optional<MappedFields> fields_in_index(const ServerClient& client, const st
     }
     return last != nullptr ? std::optional(MappedFields(reply_member(last->value, "mappings"))) : std::nullopt;
   } catch (const Error& error) {
-    if (error.type != "index_not_found_exception") throw;
+    if (!error.is(missing_index)) throw;
     return std::nullopt;
   }
 }

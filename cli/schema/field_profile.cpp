@@ -5,14 +5,14 @@
 #include <algorithm>
 
 #include "base/number_text.hpp"
+#include "base/utf8.hpp"
 #include "cli/values/written_number.hpp"
 
 namespace troupe {
 
 void ExampleValue::offer(std::string_view value, std::uint64_t its_line) {
   if (line != 0) return;
-  std::size_t size = std::min<std::size_t>(value.size(), 48);
-  while (size < value.size() && (value[size] & 0xC0) == 0x80) ++size;
+  const std::size_t size = utf8::boundary_from(value, 48);
   text = value.substr(0, size);
   if (size < value.size()) text += "…";
   line = its_line;

@@ -1,25 +1,15 @@
 #include "http/server/url.hpp"
 
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <charconv>
+
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
 
 /// More than any endpoint takes; it keeps the search for a repeated name short.
 constexpr std::size_t max_url_params = 200;
-
-bool is_valid_utf8(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  for (std::size_t at = 0; at < text.size();) {
-    UChar32 code_point = 0;
-    U8_NEXT(bytes, at, text.size(), code_point);
-    if (code_point < 0) return false;
-  }
-  return true;
-}
 
 std::string percent_decode(std::string_view text, char plus) {
   std::string out;
@@ -36,7 +26,7 @@ std::string percent_decode(std::string_view text, char plus) {
     out.push_back(static_cast<char>(byte));
     i += 2;
   }
-  if (!is_valid_utf8(out)) throw illegal_argument("[{}] in the URL is not UTF-8", text);
+  if (!utf8::is_valid(out)) throw illegal_argument("[{}] in the URL is not UTF-8", text);
   return out;
 }
 

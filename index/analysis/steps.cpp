@@ -8,7 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe::analysis {
 

@@ -4,8 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/token_stream.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe {
 

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <unicode/uchar.h>
 
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 

@@ -43,9 +43,8 @@ class BackupRepository {
   void create_folders() const;
 
   bool contains(std::string_view backup) const { return files_->exists(record_path(backup)); }
-  /// These throw `corrupt_index_exception`, naming the file, if a record is damaged or of a newer format.
-  BackupRecord read(std::string_view backup) const { return read_record(record_path(backup)); }
-  /// None if there is no such backup, or a delete takes it away meanwhile.
+  /// None if there is no such backup, or a delete takes it away meanwhile. This and `list` throw
+  /// `corrupt_index_exception`, naming the file, if a record is damaged or of a newer format.
   std::optional<BackupRecord> find(std::string_view backup) const { return find_record(record_path(backup)); }
   /// Oldest first.
   std::vector<BackupRecord> list() const;

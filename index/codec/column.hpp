@@ -36,7 +36,6 @@ class Column {
   bool dense() const { return presence_.all() && !multi_valued(); }
   bool multi_valued() const { return starts_.size() != 0; }
   const Presence& presence() const { return presence_; }
-  std::uint32_t value_count() const { return values_.size(); }
   /// Over the whole segment, deleted documents included.
   ValueBounds bounds() const { return values_.bounds(); }
   /// Encloses the values of the documents [from, to), to the precision of a block; empty if they have none.

@@ -5,8 +5,9 @@
 
 #include "base/fiber.hpp"
 #include "base/number_text.hpp"
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 #include "index/mapping/fields/field_types.hpp"
+#include "index/mapping/mapping_errors.hpp"
 #include "index/mapping/mapping_tree.hpp"
 
 namespace troupe {
@@ -217,8 +218,9 @@ class DocumentParser {
       if (field.traits().stored) [[unlikely]] {
         mark_present(field, level.output.encoder);
       }
+    } catch (const ImmenseTermError&) {
+      throw;
     } catch (const Error& cause) {
-      if (cause.reason.starts_with(immense_term_reason)) throw;
       const bool acknowledged = origin_ == Mapping::Origin::log && cause.status == 400;
       if (!field.ignores_malformed() && !acknowledged)
         throw field_failure(field.name(), field.type_name(), value, cause);
@@ -280,7 +282,7 @@ class DocumentParser {
       return &first;
     }
     if (std::ssize(added_) >= tree_.context->total_fields_limit) {
-      throw illegal_argument("Limit of total fields [{}] has been exceeded", tree_.context->total_fields_limit);
+      throw too_many_fields(tree_.context->total_fields_limit);
     }
     additions_.push_back({path, definition});
     return &added_.emplace(path, std::pair(std::move(definition), std::move(node))).first->second.second;

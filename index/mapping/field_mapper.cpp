@@ -1,8 +1,9 @@
 #include "index/mapping/field_mapper.hpp"
 
 #include "base/error.hpp"
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 #include "index/mapping/fields/field_types.hpp"
+#include "index/mapping/mapping_errors.hpp"
 
 namespace troupe {
 namespace {
@@ -109,10 +110,10 @@ AnalyzerPtr FieldMapper::read_analyzer(FieldParameters& parameters, std::string_
 }
 
 void FieldMapper::refuse_term(std::string_view term) const {
-  throw illegal_argument(
-      "{} in field=\"{}\" (whose UTF8 encoding is longer than the max length {}), all of which were skipped.  Please "
-      "correct the analyzer to not produce such terms.  The term has {} bytes.",
-      immense_term_reason, name(), FieldEncoder::max_term_bytes, term.size());
+  throw ImmenseTermError(illegal_argument(
+      "Document contains at least one immense term in field=\"{}\" (whose UTF8 encoding is longer than the max length "
+      "{}), all of which were skipped.  Please correct the analyzer to not produce such terms.  The term has {} bytes.",
+      name(), FieldEncoder::max_term_bytes, term.size()));
 }
 
 FieldMapper::SourceView FieldMapper::source_view() const {

@@ -116,7 +116,4 @@ class FieldMapper : public FieldType {
   bool ignore_malformed_ = false;
 };
 
-/// The start of the reason for a term that is too long.
-constexpr std::string_view immense_term_reason = "Document contains at least one immense term";
-
 }  // namespace troupe

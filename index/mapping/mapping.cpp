@@ -4,6 +4,7 @@
 
 #include "base/glob.hpp"
 #include "index/mapping/fields/field_types.hpp"
+#include "index/mapping/mapping_errors.hpp"
 #include "index/mapping/mapping_tree.hpp"
 
 namespace troupe {
@@ -12,9 +13,10 @@ MappingPtr Mapping::parse(const Json& definition, const Settings& index_settings
   auto context = std::make_shared<const MappingContext>(index_settings);
   try {
     return std::make_shared<Mapping>(std::make_unique<MappingTree>(std::move(context), nullptr, definition));
+  } catch (const MappingLimitError&) {
+    throw;
   } catch (const Error& cause) {
-    if (cause.reason.starts_with("Limit of ")) throw;
-    throw mapper_error("Failed to parse mapping [_doc]: {}", cause.reason).caused_by(cause);
+    throw unparsable_mapping(cause);
   }
 }
 
@@ -94,7 +96,6 @@ bool Mapping::is_object(std::string_view path) const {
 bool Mapping::is_nested(std::string_view path) const {
   return std::ranges::binary_search(tree_->nested_paths, path, std::less<>());
 }
-const std::vector<std::string>& Mapping::nested_paths() const { return tree_->nested_paths; }
 
 std::string_view Mapping::nested_parent(std::string_view path) const {
   std::string_view nearest;

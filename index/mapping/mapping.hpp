@@ -53,9 +53,6 @@ class Mapping {
   /// Nested objects are objects too.
   bool is_object(std::string_view path) const;
   bool is_nested(std::string_view path) const;
-  /// Sorted, so that a parent precedes its children.
-  const std::vector<std::string>& nested_paths() const;
-  bool has_nested() const { return !nested_paths().empty(); }
   /// The path of the nearest nested object around a field or object, never `path` itself; empty if there is none.
   std::string_view nested_parent(std::string_view path) const;
   /// The fields at any depth below an object, without aliases.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/fiber.hpp"
+#include "index/mapping/mapping_errors.hpp"
 
 namespace troupe {
 namespace {
@@ -116,8 +117,8 @@ MappingNode blank_child(const MappingNode& parent, std::string_view name, const 
   const std::int64_t limit =
       std::min<std::int64_t>(context.settings.integer("index.mapping.depth.limit", 20), Json::max_depth / 2 - 8);
   if (parent.is_object() && parent.depth >= limit) {
-    throw illegal_argument("Limit of mapping depth [{}] has been exceeded due to object field [{}]", limit,
-                           parent.path);
+    throw MappingLimitError(
+        illegal_argument("Limit of mapping depth [{}] has been exceeded due to object field [{}]", limit, parent.path));
   }
   if (const std::int64_t longest = context.settings.integer("index.mapping.field_name_length.limit", INT64_MAX);
       std::ssize(name) > longest) {
@@ -138,7 +139,7 @@ void merge_property(MappingNode& parent, std::string_view name, const Json& defi
   if (is_new) {
     // Each insertion moves the later ones, so a hopeless mapping is stopped here and not after it was built.
     if (const std::int64_t limit = context.total_fields_limit; std::ssize(parent.children) >= limit) {
-      throw illegal_argument("Limit of total fields [{}] has been exceeded", limit);
+      throw too_many_fields(limit);
     }
     child = parent.children.insert(child, blank_child(parent, head, context));
   }

@@ -6,6 +6,7 @@
 
 #include "base/json_fields.hpp"
 #include "index/mapping/fields/field_types.hpp"
+#include "index/mapping/mapping_errors.hpp"
 
 namespace troupe {
 namespace {
@@ -83,11 +84,11 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
     return node == nullptr || (node->mapper && node->mapper->type_name() == "text" && named.first != node->path);
   });
   if (std::ssize(entries) - uncounted > context->total_fields_limit) {
-    throw illegal_argument("Limit of total fields [{}] has been exceeded", context->total_fields_limit);
+    throw too_many_fields(context->total_fields_limit);
   }
   if (const std::int64_t limit = context->settings.integer("index.mapping.nested_fields.limit", 50);
       std::ssize(nested_paths) > limit) {
-    throw illegal_argument("Limit of nested fields [{}] has been exceeded", limit);
+    throw MappingLimitError(illegal_argument("Limit of nested fields [{}] has been exceeded", limit));
   }
   std::ranges::sort(field_names);
   std::ranges::sort(nested_paths);

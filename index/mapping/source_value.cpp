@@ -27,9 +27,7 @@ std::string_view SourceValue::token_name() const {
   return is_object() ? "START_OBJECT" : to_json().token_name();
 }
 
-void SourceValue::refuse_container() const {
-  throw Error(400, "illegal_state_exception", fmt::format("Can't get text on a {}", token_name()));
-}
+void SourceValue::refuse_container() const { throw misuse("Can't get text on a {}", token_name()); }
 
 ScalarValue::ScalarValue(const Json& value) : text_(value.is_null() ? "" : value.as_string()) {
   using Kind = SourceValue::Kind;

@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 #include "base/time/date_math.hpp"
+#include "base/utf8.hpp"
 #include "index/mapping/values/ip_address.hpp"
 
 namespace troupe {
@@ -98,7 +99,7 @@ class DecimalValueFormat : public ValueFormat {
  public:
   explicit DecimalValueFormat(const ValueFormatSpec& spec) : ValueFormat(spec) {
     UErrorCode status = U_ZERO_ERROR;
-    const std::u16string pattern = to_utf16(spec.pattern);
+    const std::u16string pattern = utf8::to_utf16(spec.pattern);
     if (pattern.size() <= max_pattern_units) {
       format_.reset(unum_open(UNUM_PATTERN_DECIMAL, pattern.data(), pattern.size(), "en", nullptr, &status));
     }
@@ -114,7 +115,7 @@ class DecimalValueFormat : public ValueFormat {
   double parse_double(const Json& value, bool /*round_up*/, std::int64_t /*now*/) const override {
     if (value.is_number()) return value.as_double();
     UErrorCode status = U_ZERO_ERROR;
-    const std::u16string text = to_utf16(value.as_string());
+    const std::u16string text = utf8::to_utf16(value.as_string());
     const double number = unum_parseDouble(format_.get(), text.data(), text.size(), nullptr, &status);
     if (U_SUCCESS(status) != 0) return number;
     throw illegal_argument("Cannot parse the value [{}] using the pattern [{}]", value.as_string(), spec().pattern);
@@ -122,15 +123,6 @@ class DecimalValueFormat : public ValueFormat {
 
  private:
   static constexpr std::size_t max_pattern_units = 256;
-
-  static std::u16string to_utf16(std::string_view text) {
-    std::u16string out(text.size(), u'\0');
-    UErrorCode status = U_ZERO_ERROR;
-    std::int32_t size = 0;
-    u_strFromUTF8WithSub(out.data(), out.size(), &size, text.data(), text.size(), 0xFFFD, nullptr, &status);
-    out.resize(size);
-    return out;
-  }
 
   template <class Print, class Number>
   std::string print(Print print_number, Number value) const {
@@ -163,7 +155,7 @@ std::int64_t ValueFormat::parse_long(const Json& value, bool round_up, std::int6
 double ValueFormat::parse_double(const Json& value, bool /*round_up*/, std::int64_t /*now_millis*/) const {
   if (value.is_number()) return value.as_double();
   if (const auto number = parse_number<double>(value.as_string())) return *number;
-  throw Error(400, "number_format_exception", fmt::format("For input string: \"{}\"", value.as_string()));
+  throw unparsable_number(value.as_string());
 }
 
 ValueFormatPtr make_value_format(const ValueFormatSpec& spec) {

@@ -7,6 +7,7 @@
 #include "base/json_fields.hpp"
 #include "base/number_text.hpp"
 #include "base/units.hpp"
+#include "index/mapping/mapping_errors.hpp"
 #include "index/metadata/index_settings.hpp"
 #include "index/metadata/names.hpp"
 
@@ -67,14 +68,13 @@ void check_routing(const IndexMetadata& index) {
 
 MappingPtr parse_new_mapping(const Json& mappings, const Settings& settings) {
   const MappingPtr without_fields = Mapping::parse({}, settings);  // Errors in the settings are not the mapping's.
+  MappingPtr mapping = mappings.is_null() ? without_fields : Mapping::parse(mappings, settings);
   try {
-    MappingPtr mapping = mappings.is_null() ? without_fields : Mapping::parse(mappings, settings);
     mapping->check_new_fields(nullptr);
-    return mapping;
-  } catch (Error& error) {
-    if (error.type != "mapper_parsing_exception" || error.reason.starts_with("Failed to parse mapping")) throw;
-    throw mapper_error("Failed to parse mapping [_doc]: {}", error.reason).caused_by(error);
+  } catch (const Error& objection) {
+    throw unparsable_mapping(objection);
   }
+  return mapping;
 }
 
 }  // namespace

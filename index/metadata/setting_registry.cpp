@@ -17,8 +17,7 @@ void check_integer_setting(std::string_view name, const std::string& text, const
   const auto number = parse_number<std::int64_t>(text);
   const std::string problem = fmt::format("Failed to parse value [{}] for setting [{}]", text, name);
   if (!number) {
-    throw illegal_argument("{}", problem)
-        .caused_by({400, "number_format_exception", fmt::format("For input string: \"{}\"", text)});
+    throw illegal_argument("{}", problem).caused_by(unparsable_number(text));
   }
   if (*number < type.least) throw illegal_argument("{} must be >= {}", problem, type.least);
   if (*number > type.most) throw illegal_argument("{} must be <= {}", problem, type.most);

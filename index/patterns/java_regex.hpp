@@ -8,11 +8,15 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
+
 namespace troupe {
 
 namespace regex {
 struct Program;
 }
+
+inline constexpr ErrorKind pattern_syntax_error{400, "pattern_syntax_exception"};
 
 /// The flags of Java's `Pattern`, with its values.
 struct RegexFlag {

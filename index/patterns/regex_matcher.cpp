@@ -61,8 +61,7 @@ int RegexMatcher::take_group_reference(std::string_view& rest) const {
     group = group * 10 + (rest[0] - '0');
     rest.remove_prefix(1);
   } while (!rest.empty() && absl::ascii_isdigit(rest[0]) && group * 10 + (rest[0] - '0') <= outline_.group_count);
-  if (group > outline_.group_count)
-    throw Error(400, "index_out_of_bounds_exception", fmt::format("No group {}", group));
+  if (group > outline_.group_count) throw index_out_of_bounds("No group {}", group);
   return group;
 }
 

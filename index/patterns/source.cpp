@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/wtf8.hpp"
+#include "index/patterns/java_regex.hpp"
 
 namespace troupe::regex {
 namespace {
@@ -162,7 +163,7 @@ void Source::spend(std::size_t work) {
 void Source::fail(std::string_view problem) const {
   const std::size_t index = std::max<std::size_t>(at_, 1) - 1;
   const std::string mark = index < symbols_.size() ? '\n' + std::string(index, ' ') + '^' : "";
-  throw Error(400, "pattern_syntax_exception", fmt::format("{} near index {}\n{}{}", problem, index, pattern_, mark));
+  throw pattern_syntax_error("{} near index {}\n{}{}", problem, index, pattern_, mark);
 }
 
 }  // namespace troupe::regex

@@ -75,7 +75,7 @@ JavaRegex stored_regex(std::string_view pattern, int flags) {
   try {
     return JavaRegex(pattern, flags);
   } catch (const Error& error) {
-    if (error.type != "pattern_syntax_exception") throw;
+    if (!error.is(pattern_syntax_error)) throw;
     return JavaRegex(from_icu_syntax(pattern), flags);
   }
 }

@@ -24,6 +24,13 @@ constexpr std::string_view first_seq_no = ".first_seq_no";
 constexpr std::string_view nested_path = "_nested_path";
 }  // namespace meta_field
 
+/// The longest id that a document may be given.
+constexpr std::size_t max_id_bytes = 512;
+
+/// A shard numbers its writes from 0, and this comes before them all: the last write of a shard that has had none, or
+/// the write to wait for when there is nothing to wait for.
+constexpr std::int64_t no_seq_no = -1;
+
 /// Which write made a document what it is.
 struct Stamp {
   std::int64_t version = 0;

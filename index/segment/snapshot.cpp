@@ -16,7 +16,6 @@ Snapshot::Snapshot(std::vector<SegmentView> segments, std::int64_t last_seq_no)
     view.index = &view - segments_.data();
     view.doc_base = doc_base;
     doc_base += view.segment->doc_count();
-    live_count_ += view.live_count;
   }
 }
 

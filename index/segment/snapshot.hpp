@@ -17,14 +17,13 @@ namespace troupe {
 /// What a search sees of one shard: some segments, oldest first, and their deletes. Immutable; thread-safe.
 class Snapshot {
  public:
-  explicit Snapshot(std::vector<SegmentView> segments, std::int64_t last_seq_no = -1);
+  explicit Snapshot(std::vector<SegmentView> segments, std::int64_t last_seq_no = no_seq_no);
 
   std::span<const SegmentView> segments() const { return segments_; }
   /// No other snapshot in this process has it.
   std::uint64_t id() const { return id_; }
   /// It holds exactly the effect of the shard's writes up to this one.
   std::int64_t last_seq_no() const { return last_seq_no_; }
-  std::uint64_t live_count() const { return live_count_; }
   /// The segment of a document that is numbered within the shard, as `doc_base + doc`.
   const SegmentView& segment_of(DocId shard_doc) const;
 
@@ -38,7 +37,6 @@ class Snapshot {
   std::vector<SegmentView> segments_;
   std::int64_t last_seq_no_;
   std::uint64_t id_;
-  std::uint64_t live_count_ = 0;
   mutable Mutex cache_mutex_;
   mutable std::map<std::string, std::unique_ptr<const OrdinalMap>, std::less<>> ordinal_maps_
       ABSL_GUARDED_BY(cache_mutex_);

@@ -37,7 +37,7 @@ void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& p
 /// The files of a commit by their names, readable whatever the shard does next. In an empty folder they are a shard.
 struct PinnedCommit {
   std::map<std::string, std::shared_ptr<const MappedFile>> files;
-  std::int64_t max_seq_no = -1;
+  std::int64_t max_seq_no = no_seq_no;
 };
 
 /// The last commit of a shard that may be open. Blocks.

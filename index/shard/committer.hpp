@@ -27,8 +27,8 @@ class Committer {
   void keep_log(bool keeps) { keeps_log_ = keeps; }
   void advance();
 
-  /// The last write that a flush waits to see sealed; -1 for none.
-  std::int64_t awaited_seq_no() const { return waiting_.empty() ? -1 : waiting_.back().seq_no; }
+  /// The last write that a flush waits to see sealed, or `no_seq_no`.
+  std::int64_t awaited_seq_no() const { return waiting_.empty() ? no_seq_no : waiting_.back().seq_no; }
   /// Whether the shard differs from its last commit.
   bool dirty() const;
   bool busy() const { return activity_.current > 0 || removals_ > 0 || !waiting_.empty(); }

@@ -128,7 +128,7 @@ void MergeScheduler::start(const Candidates& from, MergeRange range, const Mappi
 
 void MergeScheduler::note_failure(const Error& error) {
   folder_.warn("merge", error);
-  if (error.type == "corrupt_index_exception") corruption_ = error;
+  if (error.is(corrupt_index)) corruption_ = error;
   retry_at_ = scheduler_.now() + merge_retry_delay;
   if (forced_reply_) std::exchange(forced_reply_, nullptr)(error);
 }

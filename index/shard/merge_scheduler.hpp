@@ -30,8 +30,8 @@ class MergeScheduler {
   void fail_waiting(const Error& error);
   void advance(const ShardSettings& settings, bool at_rest);
 
-  /// The last write that a forced merge waits to see sealed; -1 for none.
-  std::int64_t awaited_seq_no() const { return waiting_.empty() ? -1 : waiting_.back().seq_no; }
+  /// The last write that a forced merge waits to see sealed, or `no_seq_no`.
+  std::int64_t awaited_seq_no() const { return waiting_.empty() ? no_seq_no : waiting_.back().seq_no; }
   bool busy() const { return activity_.current > 0; }
   /// Set once a merge has found a damaged segment.
   const std::optional<Error>& corruption() const { return corruption_; }

@@ -10,10 +10,7 @@
 
 namespace troupe {
 
-/// Murmur3 (x86, 32 bits, seed 0) of the text's UTF-16 code units, which is what OpenSearch routes by.
-std::int32_t routing_hash(std::string_view text);
-
-/// Says which shard of an index holds a document.
+/// Says which shard of an index holds a document, by the hash that OpenSearch uses.
 class ShardRouter {
  public:
   explicit ShardRouter(const IndexMetadata& index);

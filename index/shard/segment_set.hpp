@@ -45,7 +45,7 @@ struct SegmentSet {
   /// Of each kind, oldest first.
   std::vector<ShardSegment> segments;
   std::uint64_t version = 1;
-  std::int64_t max_seq_no = -1;
+  std::int64_t max_seq_no = no_seq_no;
 };
 
 using SegmentSetPtr = std::shared_ptr<const SegmentSet>;

@@ -63,7 +63,7 @@ void Shard::await(std::int64_t seq_no, Visibility visibility, Reply<Acknowledged
       visibility == Visibility::immediate || (visibility == Visibility::wait_for && seq_no > searched_->max_seq_no &&
                                               refresh_listeners() >= settings_.max_refresh_listeners);
   if (forced) want_refresh();
-  const std::int64_t searched = forced ? refresh_goal_ : visibility == Visibility::wait_for ? seq_no : -1;
+  const std::int64_t searched = forced ? refresh_goal_ : visibility == Visibility::wait_for ? seq_no : no_seq_no;
   waiters_.push_back({seq_no, searched, [forced, reply = std::move(reply)](const Result<Done>& result) {
                         reply(result.ok() ? Result(Acknowledged{forced}) : *result.error);
                       }});
@@ -72,7 +72,7 @@ void Shard::await(std::int64_t seq_no, Visibility visibility, Reply<Acknowledged
 
 void Shard::refresh(Reply<Done> reply) {
   want_refresh();
-  waiters_.push_back({-1, refresh_goal_, std::move(reply)});
+  waiters_.push_back({no_seq_no, refresh_goal_, std::move(reply)});
   advance();
 }
 
@@ -95,7 +95,7 @@ void Shard::close(bool commit, Reply<Done> reply) {
     want_refresh();
     if (committer_.dirty()) committer_.flush([](const Result<Done>&) {});
   } else {
-    refresh_goal_ = -1;
+    refresh_goal_ = no_seq_no;
     committer_.fail_waiting(*refusal_);
   }
   on_closed_ = std::move(reply);
@@ -224,7 +224,7 @@ void Shard::finish_seal(const ShardWriter::Install& install, const std::optional
   seal_retry_at_ = scheduler_.now() + ShardScheduler::retry_delay;
   committer_.fail_waiting(*error);
   merges_.fail_waiting(*error);
-  if (refusal_) refresh_goal_ = -1;
+  if (refusal_) refresh_goal_ = no_seq_no;
   std::erase_if(waiters_, [&](const Waiter& waiter) {
     if (waiter.searched <= writer_.segments()->max_seq_no) return false;
     waiter.reply(*error);

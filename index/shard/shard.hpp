@@ -64,7 +64,7 @@ class Shard {
     Reply<Outcomes> reply;
   };
 
-  /// Waits for the writes up to one number to be logged, and those up to another to be searched; -1 asks for nothing.
+  /// Waits for the writes up to one number to be logged, and those up to another to be searched.
   struct Waiter {
     std::int64_t logged;
     std::int64_t searched;
@@ -95,7 +95,7 @@ class Shard {
   SegmentSetPtr searched_;
   SnapshotPtr snapshot_;
   /// Searches should see the writes up to here.
-  std::int64_t refresh_goal_ = -1;
+  std::int64_t refresh_goal_ = no_seq_no;
   /// When the first write beyond that came.
   std::optional<ShardScheduler::TimePoint> unrefreshed_since_;
   ShardScheduler::TimePoint last_write_;

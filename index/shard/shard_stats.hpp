@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/fields.hpp"
+#include "index/segment/document.hpp"
 
 namespace troupe {
 
@@ -62,9 +63,8 @@ struct StorageStats {
   std::uint64_t log_operations = 0;
   std::uint64_t log_bytes = 0;
 
-  /// -1 before the first write.
-  std::int64_t max_seq_no = -1;
-  std::int64_t durable_seq_no = -1;
+  std::int64_t max_seq_no = no_seq_no;
+  std::int64_t durable_seq_no = no_seq_no;
   std::int64_t primary_term = 1;
   /// Of the last commit.
   std::uint64_t commit_generation = 0;

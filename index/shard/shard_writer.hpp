@@ -84,7 +84,7 @@ class ShardWriter {
 
   std::shared_ptr<const WriteBuffer> frozen_;
   std::vector<DocAddress> replaced_by_frozen_;
-  std::int64_t frozen_seq_no_ = -1;
+  std::int64_t frozen_seq_no_ = no_seq_no;
 };
 
 }  // namespace troupe

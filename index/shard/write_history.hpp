@@ -36,7 +36,7 @@ struct WriteHistory {
 
   /// The first sequence number of each term after the first, and that term.
   std::vector<std::pair<std::int64_t, std::int64_t>> terms;
-  std::int64_t max_seq_no = -1;
+  std::int64_t max_seq_no = no_seq_no;
   TROUPE_FIELDS(terms, max_seq_no)
 };
 

@@ -39,7 +39,7 @@ Json ShardFailure::to_json() const {
 
 Error search_phase_error(std::string_view phase, std::string reason, const std::vector<ShardFailure>& failures,
                          Error cause) {
-  Error error(cause.status, "search_phase_execution_exception", std::move(reason));
+  Error error(cause.status, std::string(search_phase_failure.type), std::move(reason));
   for (const ShardFailure* failure : distinct_failures(failures)) {
     error.status = std::max(error.status, failure->error.status >= 500 ? failure->error.status : 0);
     error.root_causes.push_back(failure->error);

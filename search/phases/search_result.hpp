@@ -21,6 +21,9 @@ struct ShardFailure {
   TROUPE_FIELDS(index, shard, node, error)
 };
 
+/// The kind of a `search_phase_error`, whose status is that of its causes.
+inline constexpr ErrorKind search_phase_failure{500, "search_phase_execution_exception"};
+
 /// The error of a search that failed in `phase`, on these shards or else in the coordinator.
 Error search_phase_error(std::string_view phase, std::string reason, const std::vector<ShardFailure>& failures,
                          Error cause);

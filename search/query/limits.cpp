@@ -1,7 +1,7 @@
 #include "search/query/limits.hpp"
 
 #include "base/fiber.hpp"
-#include "search/query/terms/code_points.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 
@@ -16,10 +16,8 @@ void count_clauses(ShardContext& shard, std::size_t count) {
 }
 
 Error too_many_clauses(const ShardContext& shard) {
-  return {400, "too_many_clauses", fmt::format("maxClauseCount is set to {}", max_clause_count(shard))};
+  return clause_limit_error("maxClauseCount is set to {}", max_clause_count(shard));
 }
-
-bool is_too_many_clauses(const Error& error) { return error.type == "too_many_clauses"; }
 
 void require_expensive_queries(const ShardContext& shard, std::string_view queries, std::string_view advice) {
   if (shard.cluster_settings().flag("search.allow_expensive_queries", true)) return;
@@ -30,15 +28,15 @@ void require_expensive_queries(const ShardContext& shard, std::string_view queri
 
 void check_query_string_length(const Settings& cluster_settings, std::string_view text) {
   const std::int64_t limit = cluster_settings.integer("search.query.max_query_string_length", 32'000);
-  if (std::ssize(text) <= limit || static_cast<std::int64_t>(count_code_points(text)) <= limit) return;
+  if (std::ssize(text) <= limit || static_cast<std::int64_t>(utf8::length(text)) <= limit) return;
   throw illegal_argument(
       "Query string length exceeds max allowed length {} (search.query.max_query_string_length); actual length: {}",
-      limit, count_code_points(text));
+      limit, utf8::length(text));
 }
 
 void check_regexp_length(const ShardContext& shard, std::string_view pattern) {
   const std::int64_t limit = shard.index().settings.integer("index.max_regex_length", 1000);
-  const auto length = static_cast<std::int64_t>(count_code_points(pattern));
+  const auto length = static_cast<std::int64_t>(utf8::length(pattern));
   if (length <= limit) return;
   throw illegal_argument(
       "The length of regex [{}] used in the Regexp Query request has exceeded the allowed maximum of [{}]. This "

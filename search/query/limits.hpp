@@ -11,12 +11,13 @@ namespace troupe {
 /// How deep queries may nest, and the groups of a query string.
 constexpr int max_query_depth = 100;
 
+inline constexpr ErrorKind clause_limit_error{400, "too_many_clauses"};
+
 /// `indices.query.bool.max_clause_count`.
 std::uint32_t max_clause_count(const ShardContext& shard);
 /// Notes more leaf clauses in the query that is being weighed; throws once it has too many.
 void count_clauses(ShardContext& shard, std::size_t count = 1);
 Error too_many_clauses(const ShardContext& shard);
-bool is_too_many_clauses(const Error& error);
 
 /// Lasts while a query is weighed. The outermost one has the count of clauses to itself, so that the queries of one
 /// search, such as those of a `filters` aggregation, do not add up.

@@ -11,9 +11,9 @@ namespace {
 
 /// What OpenSearch makes of a mistake that only shows once a query meets an index's mapping.
 Error as_shard_error(Error error, const IndexMetadata& index) {
-  const bool final = error.type == "parsing_exception" || error.type == "parse_exception";
+  const bool final = error.is(parsing_error) || error.is(parse_error);
   if (error.status != 400 || final || error.details.find("index") != nullptr) return error;
-  if (error.type != "query_shard_exception") {
+  if (!error.is(query_shard_error)) {
     error = query_shard_error("failed to create query: {}", error.reason).caused_by(error);
   }
   return std::move(error).with("index", index.name).with("index_uuid", index.uuid);

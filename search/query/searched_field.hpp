@@ -111,7 +111,7 @@ auto leniently(bool lenient, const SearchedField& field, const Weigh& weigh) -> 
   try {
     return weigh();
   } catch (const Error& error) {
-    if (!lenient || error.status != 400 || is_too_many_clauses(error)) throw;
+    if (!lenient || error.status != 400 || error.is(clause_limit_error)) throw;
     return none_weight(fmt::format("failed [{}] query, caused by {}:[{}]", field.name(), error.type, error.reason));
   }
 }

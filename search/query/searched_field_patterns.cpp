@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/utf8.hpp"
 #include "search/query/searched_field.hpp"
-#include "search/query/terms/code_points.hpp"
 
 namespace troupe {
 namespace {
@@ -27,7 +27,7 @@ std::string normalize_pattern(const Analyzer* analyzer, std::string_view pattern
     if (stop > offset) normal += analyzer->normalize(pattern.substr(offset, stop - offset));
     if (stop == pattern.size()) break;
     offset = stop + 1;
-    if (pattern[stop] == '\\' && offset < pattern.size()) next_code_point(pattern, offset);
+    if (pattern[stop] == '\\' && offset < pattern.size()) utf8::next(pattern, offset);
     normal += pattern.substr(stop, offset - stop);
   }
   return normal;
@@ -83,7 +83,7 @@ std::optional<SearchedField> SearchedField::whole_subfield(const std::string& na
 std::optional<SearchedField> SearchedField::indexed_prefixes(std::string_view prefix) const {
   const FieldTraits& traits = type_->traits();
   if (traits.prefix_field.empty()) return std::nullopt;
-  const std::size_t length = count_code_points(prefix);
+  const std::size_t length = utf8::length(prefix);
   if (length < traits.shortest_prefix || length > traits.longest_prefix) return std::nullopt;
   return whole_subfield(traits.prefix_field);
 }
@@ -116,7 +116,7 @@ WeightPtr SearchedField::fuzzy(std::string_view word, const FuzzyOptions& option
   require_expensive_queries(*shard_, "[fuzzy] queries");
   const std::string term = type_->term(word);
   const std::uint32_t edits = options.fuzziness.edits_for(word);
-  const std::uint32_t fixed = count_code_points(type_->traits().term_prefix) + options.prefix_length;
+  const std::uint32_t fixed = utf8::length(type_->traits().term_prefix) + options.prefix_length;
   const TermRewrite blended{TermRewrite::Method::top_terms_blended, options.max_expansions};
   return expand(TermExpansion(FuzzyTerms(term, edits, fixed, options.transpositions)),
                 options.rewrite.value_or(blended), scoring, fmt::format("{}~{}", term, edits));

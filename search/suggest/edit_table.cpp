@@ -1,7 +1,5 @@
 #include "search/suggest/edit_table.hpp"
 
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -32,16 +30,5 @@ void EditTable::truncate(std::size_t size) {
 }
 
 std::uint32_t EditTable::fewest_possible() const { return *std::min_element(cells_.end() - width(), cells_.end()); }
-
-std::u32string to_code_points(std::string_view utf8) {
-  std::u32string points;
-  const auto length = static_cast<std::int32_t>(utf8.size());
-  for (std::int32_t at = 0; at < length;) {
-    UChar32 c = 0;
-    U8_NEXT_OR_FFFD(utf8.data(), at, length, c);
-    points += static_cast<char32_t>(c);
-  }
-  return points;
-}
 
 }  // namespace troupe

@@ -32,7 +32,4 @@ class EditTable {
   std::vector<std::uint32_t> cells_;
 };
 
-/// A byte that is not UTF-8 becomes U+FFFD.
-std::u32string to_code_points(std::string_view utf8);
-
 }  // namespace troupe

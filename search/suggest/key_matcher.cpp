@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
+#include "base/utf8.hpp"
 #include "index/metadata/inert_options.hpp"
 #include "search/query/terms/fuzzy_terms.hpp"
 #include "search/suggest/edit_table.hpp"
@@ -74,9 +75,7 @@ class FuzzyKeyMatcher : public KeyMatcher {
  private:
   char32_t read(std::string_view text, std::size_t& at) const {
     if (!options_.unicode_aware) return static_cast<unsigned char>(text[at++]);
-    UChar32 c = 0;
-    U8_NEXT_OR_FFFD(text.data(), at, text.size(), c);
-    return c;
+    return utf8::next(text, at);
   }
 
   std::u32string characters(std::size_t from) const {

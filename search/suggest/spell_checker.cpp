@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/utf8.hpp"
 #include "search/query/terms/fuzzy_terms.hpp"
 #include "search/suggest/edit_table.hpp"
 #include "search/suggest/suggester.hpp"
@@ -52,10 +53,10 @@ std::vector<SuggestOption> near_terms(const SpellChecker& checker, const Vocabul
     checkpoint();
     if (term == word || term.empty() || static_cast<double>(option.freq) <= too_rare) continue;
     if (checker.distance != nullptr) {
-      if (to_code_points(word).size() > longest_measured_word)
+      if (utf8::code_points(word).size() > longest_measured_word)
         throw illegal_argument("[string_distance] is not supported for words of over [{}] characters",
                                longest_measured_word);
-      option.score = checker.distance(to_code_points(word), to_code_points(term));
+      option.score = checker.distance(utf8::code_points(word), utf8::code_points(term));
     }
     option.text = term;
     if (option.score >= checker.accuracy) options.push_back(std::move(option));
@@ -89,7 +90,7 @@ SpellChecker SpellChecker::take(JsonFields& fields) {
 
 std::vector<SuggestOption> SpellChecker::corrections(const Vocabulary& vocabulary, std::string_view word,
                                                      std::size_t count) const {
-  const std::size_t length = to_code_points(word).size();
+  const std::size_t length = utf8::code_points(word).size();
   if (length < min_word_length) return {};
   const auto docs = static_cast<float>(vocabulary.doc_count());
   const auto freq = static_cast<double>(vocabulary.statistics(word).doc_freq);

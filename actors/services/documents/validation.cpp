@@ -5,7 +5,6 @@
 namespace troupe {
 namespace {
 
-constexpr std::size_t max_id_bytes = 512;
 /// A bulk can have one for each of its items.
 constexpr std::size_t most_problems_shown = 20;
 

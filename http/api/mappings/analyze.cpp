@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "base/json_fields.hpp"
+#include "base/utf8.hpp"
 #include "http/api/mappings/endpoints.hpp"
 #include "index/analysis/analysis_chain.hpp"
 #include "index/analysis/analysis_registry.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe {
 namespace {

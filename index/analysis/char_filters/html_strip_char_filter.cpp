@@ -6,9 +6,9 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/char_filters/html_entities.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

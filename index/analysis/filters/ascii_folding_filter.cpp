@@ -7,8 +7,8 @@
 #include <map>
 
 #include "base/glob.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "base/bytes.hpp"
 #include "base/fiber.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "base/bytes.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 #include "index/patterns/regex_matcher.hpp"
 
 namespace troupe::analysis {

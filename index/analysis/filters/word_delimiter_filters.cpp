@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

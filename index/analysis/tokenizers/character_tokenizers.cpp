@@ -6,8 +6,8 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
-#include "index/analysis/utf8.hpp"
 
 namespace troupe::analysis {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <atomic>
 
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {

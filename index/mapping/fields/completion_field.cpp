@@ -4,9 +4,10 @@
 #include "base/json_fields.hpp"
 #include "base/number_text.hpp"
 #include "base/one_or_many.hpp"
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/word_set.hpp"
 #include "index/mapping/fields/field_types.hpp"
+#include "index/mapping/mapping_errors.hpp"
 #include "index/mapping/values/completion_entry.hpp"
 #include "index/mapping/values/geo_point.hpp"
 
@@ -116,7 +117,8 @@ class CompletionField : public FieldMapper {
       }
     }
     if (options_.contexts.size() > max_completion_contexts) {
-      throw illegal_argument("Limit of completion field contexts [{}] has been exceeded", max_completion_contexts);
+      throw MappingLimitError(
+          illegal_argument("Limit of completion field contexts [{}] has been exceeded", max_completion_contexts));
     }
     parameters.declare("contexts", std::move(shown));
   }

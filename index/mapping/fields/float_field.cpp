@@ -68,7 +68,7 @@ class FloatField : public NumberField {
         is_float() ? std::optional<double>(parse_number<float>(text)) : parse_number<double>(text);
     // What is too small or too large for a float is still a number.
     if (const auto wide = value ? std::nullopt : parse_number<double>(text)) value = static_cast<float>(*wide);
-    if (!value) throw Error(400, "number_format_exception", fmt::format("For input string: \"{}\"", text));
+    if (!value) throw unparsable_number(text);
     if (!std::isfinite(half_ && std::isfinite(*value) ? round_to_half(static_cast<float>(*value)) : *value)) {
       throw illegal_argument("[{}] supports only finite values, but got [{}]", type_name(), java_text(*value));
     }

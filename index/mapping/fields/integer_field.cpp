@@ -50,7 +50,7 @@ Truncated truncate_decimal(std::string_view text) {
   const std::size_t point = std::min(digits.find('.'), digits.size());
   digits.erase(point, 1);
   if (!exponent || digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) {
-    throw Error(400, "number_format_exception", fmt::format("For input string: \"{}\"", text));
+    throw unparsable_number(text);
   }
   const std::int64_t whole_digits = std::min(static_cast<std::int64_t>(point) + *exponent, std::ssize(digits) + 32);
   Truncated number;

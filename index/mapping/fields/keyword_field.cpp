@@ -1,9 +1,9 @@
 // keyword, wildcard and constant_keyword.
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/analysis_chain.hpp"
 #include "index/analysis/built_in_analyzers.hpp"
-#include "index/analysis/utf8.hpp"
 #include "index/mapping/fields/field_types.hpp"
 
 namespace troupe {

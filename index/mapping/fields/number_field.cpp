@@ -9,8 +9,7 @@ std::string_view NumberField::numeric_text(const SourceValue& value, bool coerce
     return value.text;
   }
   if (!value.is_string()) {
-    throw Error(400, "json_parse_exception",
-                fmt::format("Current token ({}) not numeric, can not use numeric value accessors", value.token_name()));
+    throw json_error("Current token ({}) not numeric, can not use numeric value accessors", value.token_name());
   }
   if (!coerce) throw illegal_argument("{} value passed as String", java_type);
   std::string_view text = value.text;

@@ -178,7 +178,7 @@ double parse_distance(std::string_view text, double default_unit) {
   }
   absl::StripAsciiWhitespace(&number);
   if (const auto value = parse_number<double>(number)) return *value * unit;
-  throw Error(400, "number_format_exception", fmt::format("For input string: \"{}\"", number));
+  throw unparsable_number(number);
 }
 
 double parse_distance_unit(std::string_view name) {

@@ -23,11 +23,6 @@ bool read_ip(std::string_view text, IpBytes& address) {
 
 }  // namespace
 
-std::optional<std::string> try_parse_ip(std::string_view text) {
-  IpBytes address{};
-  return read_ip(text, address) ? std::optional(std::string(address.data(), address.size())) : std::nullopt;
-}
-
 IpBytes parse_ip_bytes(std::string_view text) {
   IpBytes address{};
   if (!read_ip(text, address)) throw illegal_argument("'{}' is not an IP string literal.", text);

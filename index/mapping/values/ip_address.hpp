@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,7 +8,6 @@ namespace troupe {
 
 // An address is 16 bytes in network order; IPv4 is mapped into IPv6.
 
-std::optional<std::string> try_parse_ip(std::string_view text);
 /// Throws a 400.
 std::string parse_ip(std::string_view text);
 /// The same without allocating.

@@ -60,7 +60,6 @@ class Collectors {
  public:
   Collectors(ShardScope& scope, std::span<const AggregationPtr> aggregations);
 
-  bool empty() const { return collectors_.empty(); }
   void collect(const Block& block);
   void finish();
   std::vector<AggregationTable> build(Owners owners);

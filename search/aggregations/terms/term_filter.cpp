@@ -1,9 +1,9 @@
 #include "search/aggregations/terms/term_filter.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "base/bytes.hpp"
+#include "base/murmur3.hpp"
 #include "base/time/civil_time.hpp"
 #include "search/aggregations/framework/bucket_key.hpp"
 
@@ -13,21 +13,6 @@ namespace {
 TermFilter::Choice parse_choice(const Json& json) {
   if (json.is_array()) return {nullptr, json.items()};
   return {regexp_pattern(json.as_string()), std::nullopt};
-}
-
-/// MurmurHash3 of 32 bits.
-std::int32_t murmur3(std::string_view bytes, std::uint32_t hash) {
-  for (std::size_t at = 0; at < bytes.size(); at += 4) {
-    std::uint32_t word = 0;
-    const std::size_t size = bytes.copy(reinterpret_cast<char*>(&word), 4, at);
-    hash ^= std::rotl(word * 0xCC9E2D51, 15) * 0x1B873593;
-    if (size == 4) hash = std::rotl(hash, 13) * 5 + 0xE6546B64;
-  }
-  hash ^= bytes.size();
-  for (const auto& [shift, factor] : {std::pair(16, 0x85EBCA6BU), {13, 0xC2B2AE35U}, {16, 1U}}) {
-    hash = (hash ^ hash >> shift) * factor;
-  }
-  return static_cast<std::int32_t>(hash);
 }
 
 }  // namespace

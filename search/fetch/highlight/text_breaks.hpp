@@ -17,12 +17,11 @@ class TextBreaks {
   std::int32_t before(std::int64_t offset) const;
   /// The first break after `offset`, or the text's end.
   std::int32_t after(std::int64_t offset) const;
-  /// Ascending, from 0 to the text's size.
-  const std::vector<std::int32_t>& offsets() const { return offsets_; }
 
  private:
   explicit TextBreaks(std::vector<std::int32_t> offsets) : offsets_(std::move(offsets)) {}
 
+  /// Ascending, from 0 to the text's size.
   std::vector<std::int32_t> offsets_;
 };
 

@@ -2,28 +2,23 @@
 
 #include <unicode/unistr.h>
 #include <unicode/utf16.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
+#include "base/utf8.hpp"
+
 namespace troupe {
 
-Utf16Text::Utf16Text(std::string_view utf8) {
-  if (std::ranges::all_of(utf8, [](char byte) { return U8_IS_SINGLE(byte); })) {
-    units_.assign(utf8.begin(), utf8.end());
+Utf16Text::Utf16Text(std::string_view text) {
+  if (utf8::is_ascii(text)) {
+    units_.assign(text.begin(), text.end());
     return;
   }
-  const auto length = static_cast<std::int32_t>(utf8.size());
-  offsets_.reserve(length + 1);
-  for (std::int32_t at = 0; at < length;) {
-    UChar32 c = 0;
-    U8_NEXT_OR_FFFD(utf8.data(), at, length, c);
+  offsets_.reserve(text.size() + 1);
+  for (std::size_t at = 0; at < text.size();) {
+    const UChar32 code = utf8::next(text, at);
     offsets_.resize(at, size());
-    if (U_IS_BMP(c)) {
-      units_ += static_cast<char16_t>(c);
-    } else {
-      units_ += {U16_LEAD(c), U16_TRAIL(c)};
-    }
+    utf8::for_each_utf16_unit(code, [&](char16_t unit) { units_ += unit; });
   }
   offsets_.push_back(size());
 }

@@ -12,7 +12,8 @@ namespace troupe {
 /// A text in UTF-16.
 class Utf16Text {
  public:
-  explicit Utf16Text(std::string_view utf8);
+  /// `text` is UTF-8.
+  explicit Utf16Text(std::string_view text);
 
   std::u16string_view units() const { return units_; }
   std::int32_t size() const { return static_cast<std::int32_t>(units_.size()); }

@@ -8,8 +8,8 @@
 #include "base/error.hpp"
 #include "base/fiber.hpp"
 #include "base/number_text.hpp"
+#include "base/utf8.hpp"
 #include "search/query/limits.hpp"
-#include "search/query/terms/code_points.hpp"
 
 namespace troupe {
 namespace {
@@ -135,7 +135,7 @@ class QuerySyntaxReader {
   [[noreturn]] void fail() const {
     const std::size_t offset = after_spaces(offset_);
     if (offset == text_.size()) throw parse_error("Encountered \"<EOF>\" where more was expected.");
-    throw parse_error("Encountered unexpected text at column {}.", count_code_points(text_.substr(0, offset)));
+    throw parse_error("Encountered unexpected text at column {}.", utf8::length(text_.substr(0, offset)));
   }
 
   void read_group(SyntaxClause& group, int depth) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "search/query/terms/code_points.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::uint32_t max_expression_depth = 500;
 ExpressionPool::ExpressionPool() {
   intern({Kind::nothing}, false);
   intern({Kind::empty_text}, true);
-  range(0, last_code_point);
+  range(0, utf8::last_code_point);
   repeat(any_character, 0, unbounded);
 }
 
@@ -158,7 +158,7 @@ std::vector<char32_t> ExpressionPool::alphabet() const {
   for (const Node& node : nodes_) {
     if (node.shape->kind != Kind::range) continue;
     starts.push_back(node.shape->low);
-    if (node.shape->high < last_code_point) starts.push_back(node.shape->high + 1);
+    if (node.shape->high < utf8::last_code_point) starts.push_back(node.shape->high + 1);
   }
   std::sort(starts.begin(), starts.end());
   starts.erase(std::unique(starts.begin(), starts.end()), starts.end());

@@ -11,7 +11,8 @@
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
-#include "search/query/terms/code_points.hpp"
+#include "base/utf8.hpp"
+#include "search/query/terms/skip_to_branch.hpp"
 
 namespace troupe {
 
@@ -36,7 +37,7 @@ Fuzziness Fuzziness::parse(const Json& value) {
 
 std::uint32_t Fuzziness::edits_for(std::string_view term) const {
   if (fixed_) return static_cast<std::uint32_t>(std::min(*fixed_, 2.0F));
-  const std::size_t length = count_code_points(term);
+  const std::size_t length = utf8::length(term);
   return length < one_edit_from_ ? 0 : length < two_edits_from_ ? 1 : 2;
 }
 
@@ -107,9 +108,9 @@ class FuzzyTerms::Table {
 FuzzyTerms::FuzzyTerms(std::string_view word, std::uint32_t max_edits, std::uint32_t prefix_length, bool transpositions)
     : max_edits_(std::min(max_edits, 2U)), transpositions_(transpositions) {
   std::size_t offset = 0;
-  for (; prefix_length_ < prefix_length && offset < word.size(); ++prefix_length_) next_code_point(word, offset);
+  for (; prefix_length_ < prefix_length && offset < word.size(); ++prefix_length_) utf8::next(word, offset);
   prefix_ = word.substr(0, offset);
-  rest_ = to_code_points(word.substr(offset));
+  rest_ = utf8::code_points(word.substr(offset));
 }
 
 std::optional<FuzzyTerms::Match> FuzzyTerms::match_of(const Table& table) const {
@@ -123,7 +124,7 @@ std::optional<FuzzyTerms::Match> FuzzyTerms::match(std::string_view term) const 
   if (!term.starts_with(prefix_)) return std::nullopt;
   Table table(*this);
   for (std::size_t offset = prefix_.size(); offset < term.size();) {
-    if (table.push(next_code_point(term, offset)) > max_edits_) return std::nullopt;
+    if (table.push(utf8::next(term, offset)) > max_edits_) return std::nullopt;
   }
   return match_of(table);
 }
@@ -139,7 +140,7 @@ void FuzzyTerms::select(const TermDictionary& terms,
     bool alive = true;
     for (std::size_t offset = prefix_.size(); alive && offset < term.size();) {
       last = offset;
-      alive = table.push(next_code_point(term, offset)) <= max_edits_;
+      alive = table.push(utf8::next(term, offset)) <= max_edits_;
     }
     pacer.tick(4 + table.length());
     if (alive) {
@@ -147,7 +148,7 @@ void FuzzyTerms::select(const TermDictionary& terms,
       cursor.next();
     } else {
       // What came before the last character has no edit to spare, so only a character of the word can follow it.
-      skip_to_branch(cursor, last, table.next_nearby().value_or(last_code_point + 1));
+      skip_to_branch(cursor, last, table.next_nearby().value_or(utf8::last_code_point + 1));
     }
   }
 }

@@ -8,8 +8,8 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
+#include "base/utf8.hpp"
 #include "index/patterns/letter_case.hpp"
-#include "search/query/terms/code_points.hpp"
 #include "search/query/terms/term_pattern.hpp"
 
 namespace troupe {
@@ -40,7 +40,7 @@ class RegexpReader {
     return found;
   }
   [[noreturn]] void fail(std::string_view problem) const {
-    throw illegal_argument("{} at position {}", problem, count_code_points(text_.substr(0, offset_)));
+    throw illegal_argument("{} at position {}", problem, utf8::length(text_.substr(0, offset_)));
   }
   void expect(char sign) {
     if (!skips(sign)) fail(fmt::format("expected '{}'", sign));
@@ -108,7 +108,7 @@ class RegexpReader {
     if (skips('<', RegexpFlags::interval)) return interval(read_until('>'));
     if (skips('"')) {
       std::vector<Id> parts;
-      for (const char32_t code : to_code_points(read_until('"'))) parts.push_back(letter(code));
+      for (const char32_t code : utf8::code_points(read_until('"'))) parts.push_back(letter(code));
       return pool_.sequence(parts);
     }
     if (skips('(')) {
@@ -123,7 +123,7 @@ class RegexpReader {
   char32_t character() {
     skips('\\');
     if (!more()) throw illegal_argument("unexpected end-of-string");
-    return next_code_point(text_, offset_);
+    return utf8::next(text_, offset_);
   }
 
   /// As in Lucene, the Turkish i's reach only their own upper and lower case.

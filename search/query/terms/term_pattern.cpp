@@ -5,8 +5,9 @@
 #include <unordered_map>
 
 #include "base/error.hpp"
-#include "search/query/terms/code_points.hpp"
+#include "base/utf8.hpp"
 #include "search/query/terms/regexp_syntax.hpp"
+#include "search/query/terms/skip_to_branch.hpp"
 
 namespace troupe {
 namespace {
@@ -39,7 +40,7 @@ class TermAutomaton final : public TermPattern {
   bool accepts(std::string_view term) const override {
     State state = start_;
     for (std::size_t offset = 0; offset < term.size() && state > settled;) {
-      state = step(state, next_code_point(term, offset));
+      state = step(state, utf8::next(term, offset));
     }
     return accepting_[state];
   }
@@ -47,7 +48,7 @@ class TermAutomaton final : public TermPattern {
   bool accepts_start_of(std::string_view text) const override {
     State state = start_;
     for (std::size_t offset = 0; offset < text.size() && state != dead && !accepting_[state];) {
-      state = step(state, next_code_point(text, offset));
+      state = step(state, utf8::next(text, offset));
     }
     return accepting_[state];
   }
@@ -62,7 +63,7 @@ class TermAutomaton final : public TermPattern {
       State state = start_;
       for (std::size_t offset = 0; offset < term.size() && state > settled;) {
         Step& taken = trail.emplace_back(Step{state, static_cast<std::uint32_t>(offset)});
-        taken.code = next_code_point(term, offset);
+        taken.code = utf8::next(term, offset);
         state = step(state, taken.code);
       }
       if (state != dead) {
@@ -95,7 +96,7 @@ class TermAutomaton final : public TermPattern {
   /// Moves to the next term that turns off `trail` with a character that the automaton takes; false if none can.
   bool leave_dead_end(TermDictionary::Cursor& cursor, const std::vector<Step>& trail) const {
     for (auto at = trail.rbegin(); at != trail.rend(); ++at) {
-      if (at->code == last_code_point) continue;
+      if (at->code == utf8::last_code_point) continue;
       for (std::size_t other = letter(at->code + 1); other < letters_.size(); ++other) {
         if (next_[at->from * letters_.size() + other] == dead) continue;
         skip_to_branch(cursor, at->offset, std::max<char32_t>(letters_[other], at->code + 1));
@@ -117,13 +118,13 @@ TermPatternPtr spelled_pattern(std::string_view text, bool wildcards, bool ignor
   ExpressionPool pool;
   std::vector<ExpressionPool::Id> parts;
   for (std::size_t offset = 0; offset < text.size();) {
-    char32_t code = next_code_point(text, offset);
+    char32_t code = utf8::next(text, offset);
     if (wildcards && code == '*') {
       if (parts.empty() || parts.back() != ExpressionPool::any_text) parts.push_back(ExpressionPool::any_text);
     } else if (wildcards && code == '?') {
       parts.push_back(ExpressionPool::any_character);
     } else {
-      if (wildcards && code == '\\' && offset < text.size()) code = next_code_point(text, offset);
+      if (wildcards && code == '\\' && offset < text.size()) code = utf8::next(text, offset);
       parts.push_back(pool.character(code, ignore_case));
     }
   }

@@ -66,9 +66,8 @@ class PartRunner {
                    ? scores[i]
                    : combine(combination_->boost_mode, scores[i], combine(Mode::min, out[i], combination_->max_boost));
       if (!(out[i] >= 0)) {
-        throw Error(500, "exception",
-                    fmt::format("function score query returned an invalid score: {} for doc: {}",
-                                java_text(static_cast<float>(out[i])), docs[i]));
+        throw unclassified_error("function score query returned an invalid score: {} for doc: {}",
+                                 java_text(static_cast<float>(out[i])), docs[i]);
       }
     }
   }

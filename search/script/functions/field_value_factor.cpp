@@ -33,7 +33,7 @@ struct FieldValueFactor {
   void compute(const Column* column, NumberEncoding encoding, std::span<const DocId> docs, double* out) const {
     for (const DocId doc : docs) {
       const Column::Slice slice = column == nullptr ? Column::Slice{} : column->slice(doc);
-      if (slice.empty() && !missing) throw Error(500, "exception", fmt::format("Missing value for field [{}]", field));
+      if (slice.empty() && !missing) throw unclassified_error("Missing value for field [{}]", field);
       const double value = slice.empty() ? *missing : decode_number(encoding, column->value(slice.begin));
       const double result = *out++ = modifier->apply(value * factor);
       if (result < 0) {

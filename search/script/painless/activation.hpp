@@ -17,7 +17,7 @@ class Machine::Activation {
     constexpr std::uint32_t overhead = 4;
     machine.meter.spend(body.weight + overhead);
     if (call_depth_ + body.depth + overhead > max_call_depth || stack_size_ > max_heap_bytes / 64) {
-      fail("stack_overflow_error", "The functions of the script call each other too deeply.");
+      fail(stack_overflow_error, "The functions of the script call each other too deeply.");
     }
     machine.call_depth_ += body.depth + overhead;
   }

@@ -12,7 +12,7 @@ namespace {
 [[noreturn]] void fail_operands(Op op, Value a, Value b) {
   // A bitwise operator has refused its left operand before it looks at the right one.
   const bool meets_null = a.is_null() || (b.is_null() && (!is_bitwise(op) || is_integral(a.type)));
-  fail(meets_null ? "null_pointer_exception" : "class_cast_exception",
+  fail(meets_null ? null_pointer_exception : class_cast_exception,
        fmt::format("Cannot apply [{}] operation to types [{}] and [{}].", op_symbol(op), class_name(a), class_name(b)));
 }
 
@@ -33,7 +33,7 @@ Value convert(Value value, Type to, bool written) {
   if (const Value number = as_operand(value, to); number.type != value.type && is_number(to))
     return convert(number, to, written);
   if (value.is_null()) fail_cast(value, type_name(to));
-  fail("class_cast_exception",
+  fail(class_cast_exception,
        fmt::format("cannot {} cast def [{}] to {}", written ? "explicitly" : "implicitly",
                    is_primitive(value.type) ? type_name(value.type) : class_name(value), type_name(to)));
 }
@@ -48,7 +48,7 @@ Value calculate(Op op, Value a, Value b) {
     return cast_number(Value::of_double(real_result(op, left, right)), type);
   }
   if (is_comparison(op)) return Value::of_bool(comparison_result(op, a.bits, b.bits));
-  if (b.bits == 0 && (op == Op::divide || op == Op::remainder)) fail("arithmetic_exception", "/ by zero");
+  if (b.bits == 0 && (op == Op::divide || op == Op::remainder)) fail(arithmetic_exception, "/ by zero");
   return Value::of_bits(type, integer_result(op, a.bits, b.bits, type == Type::int64));
 }
 

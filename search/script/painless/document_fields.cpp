@@ -76,7 +76,7 @@ Value FieldValues::at(std::int64_t index) const {
   if (constant_) return checked_index(index, 1), Value::of_text(document_.shard.index().name);
   const Column::Slice values = slice();
   if (values.empty()) {
-    fail("illegal_state_exception",
+    fail(misuse,
          "A document doesn't have a value for a field! Use doc[<field>].size()==0 to check if a document is missing a "
          "field!");
   }

@@ -26,7 +26,7 @@ Value negated(Value value) {
 }
 
 [[noreturn]] void fail_null(std::string_view name) {
-  fail("null_pointer_exception", fmt::format("Cannot use [{}] of a value that is null", name));
+  fail(null_pointer_exception, fmt::format("Cannot use [{}] of a value that is null", name));
 }
 
 }  // namespace
@@ -228,7 +228,7 @@ Value Machine::make_collection(const Node& node) {
 
 Value Machine::make_dimensions(Type element, std::span<const Value> dimensions) {
   const std::int64_t length = dimensions.front().bits;
-  if (length < 0) fail("negative_array_size_exception", std::to_string(length));
+  if (length < 0) fail(negative_array_size_exception, std::to_string(length));
   const Value value = make_array(heap, dimensions.size() == 1 ? element : Type::def);
   auto& list = value.as<List>();
   list.items.reserve(length);

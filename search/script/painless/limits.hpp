@@ -21,9 +21,6 @@ constexpr std::uint32_t max_loop_iterations = 1'000'000;
 constexpr std::size_t max_heap_bytes = std::size_t{64} << 20;
 constexpr std::uint64_t max_steps = 200'000'000;
 
-/// The exception for a limit that was passed. A script cannot catch it.
-constexpr std::string_view limit_error = "painless_error";
-
 /// The depth one level down in a value.
 inline int deeper(int depth) {
   if (depth >= max_value_depth) fail(limit_error, "A value is nested too deeply, or contains itself.");

@@ -23,13 +23,13 @@ bool ObjectClass::is_a(std::string_view wanted) const {
 bool Object::equals(const Object& other, Meter& /*meter*/) const { return this == &other; }
 
 std::int32_t Object::hash_code(Meter& /*meter*/) const {
-  fail("unsupported_operation_exception", fmt::format("[{}] has no hash code", java_class().name));
+  fail(unsupported_operation_exception, fmt::format("[{}] has no hash code", java_class().name));
 }
 
 int Object::compare_to(const Object& /*other*/) const { fail_cast(object_value(*this), "java.lang.Comparable"); }
 
 std::string Object::to_text(Meter& /*meter*/) const {
-  fail("unsupported_operation_exception", fmt::format("[{}] has no text", java_class().name));
+  fail(unsupported_operation_exception, fmt::format("[{}] has no text", java_class().name));
 }
 
 Json Object::to_json(Meter& /*meter*/) const {

@@ -135,9 +135,8 @@ Node* Parser::make_operation(Op op, Node* left, Node* right) {
     type = operand_type(op, a, b);
   }
   if (type == Type::null) {
-    refuse(left->offset, Error(400, "class_cast_exception",
-                               fmt::format("Cannot apply [{}] operation to types [{}] and [{}].", op_symbol(op),
-                                           type_name(a), type_name(b))));
+    refuse(left->offset, class_cast_exception("Cannot apply [{}] operation to types [{}] and [{}].", op_symbol(op),
+                                              type_name(a), type_name(b)));
   }
   Node* node = make(Kind::binary, left->offset, is_comparison(op) ? Type::boolean : type, {left, right});
   node->op = op;

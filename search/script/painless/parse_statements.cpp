@@ -217,8 +217,7 @@ Node* Parser::parse_try(std::uint32_t offset) {
     expect("(");
     const Class& caught = parse_type();
     if (find_exception_class(caught.spelling) == nullptr) {
-      refuse(offset, Error(400, "class_cast_exception",
-                           fmt::format("cannot cast from type [{}] to type [Exception]", caught.spelling)));
+      refuse(offset, class_cast_exception("cannot cast from type [{}] to type [Exception]", caught.spelling));
     }
     operands.push_back(declare(expect_word(), caught));
     expect(")");

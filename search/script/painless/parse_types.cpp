@@ -81,8 +81,7 @@ Node* Parser::cast(Node* node, Type to, bool written) {
       literal && from == Type::int32 && is_integral(to) && cast_number(node->constant, to).bits == node->constant.bits;
   const bool letter = written && from == Type::string && to == Type::character;
   if (from != Type::def && !widens(from, to) && !(numbers && written) && !fits && !letter) {
-    refuse(node->offset, Error(400, "class_cast_exception",
-                               fmt::format("Cannot cast from [{}] to [{}].", type_name(from), type_name(to))));
+    refuse(node->offset, class_cast_exception("Cannot cast from [{}] to [{}].", type_name(from), type_name(to)));
   }
   if (literal && numbers) return constant(node->offset, cast_number(node->constant, to));
   Node* converted = make(Kind::cast, node->offset, to, {node});

@@ -6,17 +6,12 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
+#include "base/utf8.hpp"
 #include "base/wtf8.hpp"
 #include "search/script/painless/limits.hpp"
 
 namespace troupe::painless {
 namespace {
-
-/// The units of the character that starts with `byte`; 0 for a byte that starts none.
-int units_at(char byte) {
-  const auto value = static_cast<unsigned char>(byte);
-  return static_cast<int>((value & 0xC0) != 0x80) + static_cast<int>(value >= 0xF0);
-}
 
 /// How many of the first `most` bytes can be passed as ASCII, eight at a time.
 std::size_t ascii_words(std::string_view text, std::size_t most) {
@@ -35,15 +30,15 @@ bool has_half(std::string_view text) {
 }  // namespace
 
 std::size_t unit_count(std::string_view text) {
-  std::size_t count = ascii_words(text, text.size());
-  for (const char byte : text.substr(count)) count += units_at(byte);
-  return count;
+  const std::size_t ascii = ascii_words(text, text.size());
+  return ascii + utf8::utf16_length(text.substr(ascii));
 }
 
 std::size_t byte_offset(std::string_view text, std::size_t index) {
   std::size_t offset = ascii_words(text, std::min(index, text.size()));
-  for (std::size_t count = offset; offset < text.size() && (count < index || units_at(text[offset]) == 0); ++offset) {
-    count += units_at(text[offset]);
+  for (std::size_t count = offset; offset < text.size() && (count < index || utf8::utf16_units(text[offset]) == 0);
+       ++offset) {
+    count += utf8::utf16_units(text[offset]);
   }
   return offset;
 }
@@ -74,7 +69,7 @@ std::string from_units(std::u16string_view units) {
 int compare_units(std::string_view a, std::string_view b) {
   std::size_t same = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
   if (same == a.size() || same == b.size()) return static_cast<int>(unit_count(a) - unit_count(b));
-  while (same > 0 && units_at(a[same]) == 0) --same;
+  same = utf8::prefix(a, same).size();
   const std::u16string left = to_units(a.substr(same, 7));
   const std::u16string right = to_units(b.substr(same, 7));
   if (left[0] != right[0]) return left[0] - right[0];

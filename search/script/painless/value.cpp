@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "base/error.hpp"
 #include "search/script/painless/object.hpp"
 
 namespace troupe::painless {
@@ -48,13 +47,9 @@ std::string_view type_name(Type type) {
   return is_primitive(type) ? primitives[static_cast<int>(type)] : class_name(type);
 }
 
-void fail(std::string_view exception, std::string reason) {
-  throw Error(400, std::string(exception), std::move(reason));
-}
-
 void fail_cast(Value value, std::string_view wanted) {
-  if (value.is_null()) fail("null_pointer_exception", fmt::format("Cannot use null as {}", wanted));
-  fail("class_cast_exception", fmt::format("Cannot cast {} to {}", class_name(value), wanted));
+  if (value.is_null()) fail(null_pointer_exception, fmt::format("Cannot use null as {}", wanted));
+  fail(class_cast_exception, fmt::format("Cannot cast {} to {}", class_name(value), wanted));
 }
 
 }  // namespace troupe::painless

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "search/script/painless/failures.hpp"
+
 namespace troupe::painless {
 
 /// The numbers are in the order in which Java promotes them.
@@ -100,8 +102,6 @@ inline bool is_same(Value a, Value b) { return a.type == b.type && a.bits == b.b
 /// The class of an `Object`, or else that of the type.
 std::string_view class_name(Value value);
 
-/// Throws the 400 that stands for a Java exception, such as "arithmetic_exception".
-[[noreturn]] void fail(std::string_view exception, std::string reason);
 /// Throws the exception for using `value` as a `wanted`.
 [[noreturn]] void fail_cast(Value value, std::string_view wanted);
 

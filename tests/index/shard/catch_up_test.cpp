@@ -9,7 +9,7 @@ namespace {
 
 void write_in_term(ShardRig& rig, std::int64_t term, const std::vector<std::string>& ids) {
   rig.shard->begin_term(term, {});
-  for (const std::string& id : ids) rig.write({{id, "{}", {}}}).take();
+  for (const std::string& id : ids) rig.write({{id, "{}", {}}}).throw_if_failed();
 }
 
 void commit_now(ShardRig& rig) {

@@ -85,14 +85,16 @@ std::optional<StoredDocument> ShardRig::get(const std::string& id) const {
 
 std::vector<std::pair<std::string, StoredDocument>> ShardRig::searched() const {
   std::vector<std::pair<std::string, StoredDocument>> documents;
+  std::size_t live_count = 0;
   for (const SegmentView& view : shard->snapshot()->segments()) {
+    live_count += view.live_count;
     const Segment& segment = *view.segment;
     for (DocId doc = 0; doc < segment.doc_count(); ++doc) {
       if (view.is_live(doc))
         documents.push_back({segment.id(doc), {segment.stamp(doc), segment.routing(doc), segment.source(doc)}});
     }
   }
-  EXPECT_EQ(shard->snapshot()->live_count(), documents.size());
+  EXPECT_EQ(live_count, documents.size());
   return documents;
 }
 

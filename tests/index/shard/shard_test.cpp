@@ -21,8 +21,8 @@ TEST(Shard, RefreshesAfterASecondAndThenSetsNoTimer) {
   ShardRig rig(1);
   rig.open();
   EXPECT_FALSE(rig.has_timer());
-  rig.write(numbered(0, 3)).take();
-  rig.write({{"1", "", {}}}).take();
+  rig.write(numbered(0, 3)).throw_if_failed();
+  rig.write({{"1", "", {}}}).throw_if_failed();
   rig.pass(999ms);
   EXPECT_EQ(rig.searched().size(), 0);
   rig.pass(1ms);
@@ -34,7 +34,7 @@ TEST(Shard, RefreshesAfterASecondAndThenSetsNoTimer) {
 TEST(Shard, ShowsNothingWithoutARefreshHoweverMuchIsSealed) {
   ShardRig rig(1, Json::object({{"index.refresh_interval", "-1"}}), 12 << 10);
   rig.open();
-  for (int n = 0; n < 200; n += 20) rig.write(numbered(n, 20)).take();
+  for (int n = 0; n < 200; n += 20) rig.write(numbered(n, 20)).throw_if_failed();
   rig.pass(1h);
   EXPECT_EQ(rig.shard->stats().docs, 200);
   EXPECT_EQ(rig.searched().size(), 0);
@@ -45,7 +45,7 @@ TEST(Shard, ShowsNothingWithoutARefreshHoweverMuchIsSealed) {
 TEST(Shard, SyncsOnceForAllWritesThatComeDuringASync) {
   ShardRig rig(1);
   rig.open();
-  rig.write(numbered(0, 1)).take();
+  rig.write(numbered(0, 1)).throw_if_failed();
   const std::size_t before = rig.files.changes();
   for (int n = 1; n <= 10; ++n) rig.shard->write(rig.batch_of(numbered(n, 1)), Awaited<Shard::Outcomes>().reply());
   rig.settle();
@@ -56,8 +56,8 @@ TEST(Shard, SyncsOnceForAllWritesThatComeDuringASync) {
 TEST(Shard, WithAsyncDurabilitySyncsWithinTheInterval) {
   ShardRig rig(1, Json::object({{"index.translog.durability", "ASYNC"}}));
   rig.open();
-  rig.write(numbered(0, 2)).take();
-  EXPECT_EQ(rig.shard->stats().durable_seq_no, -1);
+  rig.write(numbered(0, 2)).throw_if_failed();
+  EXPECT_EQ(rig.shard->stats().durable_seq_no, no_seq_no);
   rig.pass(5s);
   EXPECT_EQ(rig.shard->stats().durable_seq_no, 1);
 }
@@ -78,7 +78,7 @@ TEST(Shard, HoldsWritesBackWhileItsBuffersAreFull) {
 TEST(Shard, ForcesARefreshWhenTooManyWaitForOne) {
   ShardRig rig(1, Json::object({{"index.max_refresh_listeners", 1}, {"index.refresh_interval", "-1"}}));
   rig.open();
-  rig.write(numbered(0, 1)).take();
+  rig.write(numbered(0, 1)).throw_if_failed();
   const Awaited<Acknowledged> first;
   const Awaited<Acknowledged> second;
   rig.shard->await(0, Visibility::wait_for, first.reply());
@@ -86,26 +86,26 @@ TEST(Shard, ForcesARefreshWhenTooManyWaitForOne) {
   EXPECT_FALSE(first.came());
   rig.shard->await(0, Visibility::wait_for, second.reply());
   rig.settle();
-  EXPECT_FALSE(first.result->value().take().forced_refresh);
-  EXPECT_TRUE(second.result->value().take().forced_refresh);
+  EXPECT_FALSE(first.result->value().value_or_throw().forced_refresh);
+  EXPECT_TRUE(second.result->value().value_or_throw().forced_refresh);
 }
 
 TEST(Shard, RemembersADeletedVersionAcrossACommitAndThenForgetsIt) {
   ShardRig rig(1);
   rig.open();
-  rig.write({{"a", "", {WriteCondition::Kind::external, 7}}}).take();
+  rig.write({{"a", "", {WriteCondition::Kind::external, 7}}}).throw_if_failed();
   rig.pass(40s);
   rig.open();
   const TestWrite older{"a", "{}", {WriteCondition::Kind::external, 5}};
-  EXPECT_FALSE(rig.write({older}).take()[0].stamp);
+  EXPECT_FALSE(rig.write({older}).value_or_throw()[0].stamp);
   rig.pass(61s);
-  EXPECT_EQ(rig.write({older}).take()[0].stamp.value().version, 5);
+  EXPECT_EQ(rig.write({older}).value_or_throw()[0].stamp.value().version, 5);
 }
 
 TEST(Shard, EndsALoadAsOneSegmentInTheOrderOfTheWrites) {
   ShardRig rig(1);
   rig.open();
-  for (int n = 0; n < 50; n += 10) rig.write(numbered(n, 10), Visibility::immediate).take();
+  for (int n = 0; n < 50; n += 10) rig.write(numbered(n, 10), Visibility::immediate).throw_if_failed();
   EXPECT_EQ(rig.shard->snapshot()->segments().size(), 5);
   const auto before = rig.searched();
   rig.pass(2s);
@@ -116,7 +116,7 @@ TEST(Shard, EndsALoadAsOneSegmentInTheOrderOfTheWrites) {
 TEST(Shard, LeavesNoLogWhenItIsClosed) {
   ShardRig rig(1);
   rig.open();
-  rig.write(numbered(0, 5)).take();
+  rig.write(numbered(0, 5)).throw_if_failed();
   const Awaited<Acknowledged> waiting;
   rig.shard->await(4, Visibility::wait_for, waiting.reply());
   const Awaited<Done> closed;
@@ -132,10 +132,10 @@ TEST(Shard, LeavesNoLogWhenItIsClosed) {
 TEST(Shard, OnAFullDiskRefusesWritesServesReadsAndStillCloses) {
   ShardRig rig(1);
   rig.open();
-  rig.write(numbered(0, 5), Visibility::immediate).take();
+  rig.write(numbered(0, 5), Visibility::immediate).throw_if_failed();
   rig.files.fail_after(0);
   for (int n = 5; n < 8; ++n) {
-    EXPECT_THAT(error_of([&] { rig.write(numbered(n, 1)).take(); }),
+    EXPECT_THAT(error_of([&] { rig.write(numbered(n, 1)).throw_if_failed(); }),
                 HasSubstr("i_o_exception: cannot write [/index/0/"));
     rig.pass(3s);
   }
@@ -150,9 +150,9 @@ TEST(Recovery, AnalysesAWriteWithTheMappingThatItCameWith) {
   ShardRig rig(1);
   rig.use_mapping(Json::parse(R"({"dynamic": false})"));
   rig.open();
-  rig.write({{"a", R"({"n": "no number"})", {}}}).take();
+  rig.write({{"a", R"({"n": "no number"})", {}}}).throw_if_failed();
   rig.use_mapping(Json::parse(R"({"properties": {"n": {"type": "long"}}})"));
-  rig.write(numbered(1, 1)).take();
+  rig.write(numbered(1, 1)).throw_if_failed();
   rig.open();
   ASSERT_EQ(rig.searched().size(), 2);
   EXPECT_NE(rig.shard->snapshot()->segments()[0].segment->field("n"), nullptr);
@@ -163,12 +163,12 @@ class Damage : public testing::Test {
  protected:
   void SetUp() override {
     rig.open();
-    rig.write(numbered(0, 2)).take();
+    rig.write(numbered(0, 2)).throw_if_failed();
     rig.shard->flush(false, Awaited<Done>().reply());
     rig.settle();
     for (int n = 2; n < 5; ++n) {
       if (n == 4) last_frame = rig.files.content(log).size();
-      rig.write(numbered(n, 1)).take();
+      rig.write(numbered(n, 1)).throw_if_failed();
     }
   }
 

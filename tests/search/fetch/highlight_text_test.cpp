@@ -10,10 +10,10 @@ namespace {
 std::string with_breaks(std::string expected, TextBreaks (*find)(std::u16string_view)) {
   std::erase(expected, '|');
   const Utf16Text text(expected);
-  const std::vector<std::int32_t> offsets = find(text.units()).offsets();
+  const TextBreaks breaks = find(text.units());
   std::string barred;
-  for (std::size_t i = 1; i < offsets.size(); ++i)
-    barred += (i == 1 ? "" : "|") + text.utf8(offsets[i - 1], offsets[i]);
+  for (std::int32_t at = 0; at < text.size(); at = breaks.after(at))
+    barred += (at == 0 ? "" : "|") + text.utf8(at, breaks.after(at));
   return barred;
 }
 

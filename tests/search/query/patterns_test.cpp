@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "search/query/terms/code_points.hpp"
+#include "base/utf8.hpp"
 #include "search/query/terms/fuzzy_terms.hpp"
 #include "search/query/terms/term_pattern.hpp"
 #include "tests/support/errors.hpp"
@@ -111,13 +111,13 @@ TEST_F(Dictionary, FuzzyTermsAreThoseWithinTheEditDistance) {
   for (int round = 0; round < 100; ++round) {
     const std::string word = random_word(random, 6);
     const std::uint32_t most = random.below(3);
-    const std::size_t fixed = std::min<std::size_t>(random.skewed(3), count_code_points(word));
+    const std::size_t fixed = std::min<std::size_t>(random.skewed(3), utf8::length(word));
     const bool transpositions = random.chance(0.5);
     const FuzzyTerms fuzzy(word, most, fixed, transpositions);
-    const std::u32string codes = to_code_points(word);
+    const std::u32string codes = utf8::code_points(word);
     std::vector<std::pair<std::string, std::uint32_t>> expected;
     for (const std::string& term : words) {
-      const std::u32string other = to_code_points(term);
+      const std::u32string other = utf8::code_points(term);
       if (!other.starts_with(codes.substr(0, fixed))) continue;
       const std::uint32_t edits = edit_distance(codes.substr(fixed), other.substr(fixed), transpositions);
       ASSERT_EQ(fuzzy.match(term).has_value(), edits <= most) << word << ' ' << term;

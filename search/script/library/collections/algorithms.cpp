@@ -56,7 +56,7 @@ Value rotated(const Call& c) {
 
 Value copied_into(const Call& c) {
   const std::vector<Value> items = c.sequence(1).snapshot(c.meter());
-  if (items.size() > c.sequence(0).size()) fail("index_out_of_bounds_exception", "Source does not fit in dest");
+  if (items.size() > c.sequence(0).size()) fail(index_out_of_bounds, "Source does not fit in dest");
   replace_items(c.sequence(0), items, c.meter());
   return {};
 }

@@ -27,8 +27,8 @@ class Deque final : public Sequence {
   bool has_next(const Position& position) const override {
     return &kind_ == &stack_class ? Sequence::has_next(position) : static_cast<std::size_t>(position.next) < size();
   }
-  std::string_view index_exception() const override {
-    return &kind_ == &stack_class ? "array_index_out_of_bounds_exception" : Sequence::index_exception();
+  const ErrorKind& index_exception() const override {
+    return &kind_ == &stack_class ? array_index_out_of_bounds_exception : Sequence::index_exception();
   }
 
   Value at(std::int64_t index) const override { return items_[checked_index(index, size(), index_exception())]; }
@@ -83,7 +83,7 @@ template <End end, Absence absence>
 Value peek_at(const Call& c) {
   const auto size = static_cast<std::int64_t>(deque_of(c).size());
   if (size != 0) return deque_of(c).at(end == End::first ? 0 : size - 1);
-  if (absence == Absence::empty_stack) fail("empty_stack_exception", "the stack is empty");
+  if (absence == Absence::empty_stack) fail(empty_stack_exception, "the stack is empty");
   if (absence == Absence::no_such_element) fail_no_element();
   return {};
 }

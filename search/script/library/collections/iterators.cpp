@@ -51,7 +51,7 @@ class ListIterator final : public CollectionIterator {
   const ObjectClass& java_class() const override { return list_iterator_class; }
 
   void set(Value item) {
-    if (position.last < 0 && !items.sealed()) fail("illegal_state_exception", "the iterator has no item to replace");
+    if (position.last < 0 && !items.sealed()) fail(misuse, "the iterator has no item to replace");
     list().replace(position.last, item);
   }
   void add(Value item, Meter& meter) {

@@ -84,9 +84,8 @@ Value sub_list(const Call& c) {
   Sequence& list = c.sequence(0);
   const std::int32_t from = c.integer(1);
   const std::int32_t to = c.integer(2);
-  if (from < 0) fail("index_out_of_bounds_exception", fmt::format("fromIndex = {}", from));
-  if (to > static_cast<std::int64_t>(list.size()))
-    fail("index_out_of_bounds_exception", fmt::format("toIndex = {}", to));
+  if (from < 0) fail(index_out_of_bounds, fmt::format("fromIndex = {}", from));
+  if (to > static_cast<std::int64_t>(list.size())) fail(index_out_of_bounds, fmt::format("toIndex = {}", to));
   if (from > to) throw illegal_argument("fromIndex({}) > toIndex({})", from, to);
   return c.heap().make<SubList>(Type::sequence, list, static_cast<std::size_t>(from), static_cast<std::size_t>(to));
 }

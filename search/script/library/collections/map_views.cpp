@@ -134,7 +134,7 @@ Value MapView::next(Position& position, Meter& meter) const {
 }
 
 void MapView::remove_last(Position& position, Meter& meter) {
-  if (position.last_node == nullptr) fail("illegal_state_exception", "the iterator has no item to remove");
+  if (position.last_node == nullptr) fail(misuse, "the iterator has no item to remove");
   check_unchanged(position);
   map.erase(*std::exchange(position.last_node, nullptr), meter);
   position.changes = changes();

@@ -37,7 +37,7 @@ class PriorityQueue final : public Collection {
 
   void remove_last(Position& position, Meter& /*meter*/) override {
     check_unchanged(position);
-    if (position.last < 0) fail("illegal_state_exception", "the iterator has no item to remove");
+    if (position.last < 0) fail(misuse, "the iterator has no item to remove");
     const Value moved = items_.back();
     const bool in_order = position.last + 1 == position.next;
     const bool rose = remove_at(std::exchange(position.last, -1));

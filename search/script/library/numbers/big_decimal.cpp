@@ -38,7 +38,7 @@ WideInteger to_integer(const Call& c, Rounding mode) { return decimal_at(c, 0).r
 template <Type type>
 Value exact_decimal(const Call& c) {
   const Decimal number = decimal_at(c, 0);
-  if (number.unscaled != 0 && number.scale < -19) fail("arithmetic_exception", "Overflow");
+  if (number.unscaled != 0 && number.scale < -19) fail(arithmetic_exception, "Overflow");
   return exact_value(to_integer(c, Rounding::unnecessary), type);
 }
 

@@ -12,18 +12,18 @@ WideInteger integer_at(const Call& c, std::size_t index) { return c.object<BigIn
 
 WideInteger divisor_at(const Call& c, std::size_t index) {
   WideInteger divisor = integer_at(c, index);
-  if (divisor == 0) fail("arithmetic_exception", "BigInteger divide by zero");
+  if (divisor == 0) fail(arithmetic_exception, "BigInteger divide by zero");
   return divisor;
 }
 
 WideInteger modulus_at(const Call& c, std::size_t index) {
   WideInteger modulus = integer_at(c, index);
-  if (modulus <= 0) fail("arithmetic_exception", "BigInteger: modulus not positive");
+  if (modulus <= 0) fail(arithmetic_exception, "BigInteger: modulus not positive");
   return modulus;
 }
 
 std::int32_t bit_address(const Call& c) {
-  if (c.integer(1) < 0) fail("arithmetic_exception", "Negative bit address");
+  if (c.integer(1) < 0) fail(arithmetic_exception, "Negative bit address");
   return c.integer(1);
 }
 
@@ -62,7 +62,7 @@ std::pair<WideInteger, WideInteger> common_divisor(WideInteger a, WideInteger b,
 
 WideInteger inverse(const WideInteger& number, const WideInteger& modulus, Meter& meter) {
   const auto [divisor, factor] = common_divisor(modulo(number, modulus), modulus, meter);
-  if (divisor != 1) fail("arithmetic_exception", "BigInteger not invertible.");
+  if (divisor != 1) fail(arithmetic_exception, "BigInteger not invertible.");
   return modulo(factor, modulus);
 }
 
@@ -81,7 +81,7 @@ WideInteger modular_power(const Call& c) {
 }
 
 WideInteger integer_power(const Call& c) {
-  if (c.integer(1) < 0) fail("arithmetic_exception", "Negative exponent");
+  if (c.integer(1) < 0) fail(arithmetic_exception, "Negative exponent");
   return checked_power(integer_at(c, 0), c.integer(1));
 }
 
@@ -199,7 +199,7 @@ Value BigInteger::make(const Call& c, const WideInteger& number) {
 }
 
 WideInteger BigInteger::parse(std::string_view text, int radix) {
-  if (!is_radix(radix)) fail("number_format_exception", "Radix out of range");
+  if (!is_radix(radix)) fail(number_format_error, "Radix out of range");
   std::string_view rest = text;
   const bool negative = take_sign(rest);
   WideInteger number;

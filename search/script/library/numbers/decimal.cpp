@@ -9,7 +9,7 @@ namespace {
 WideInteger ten_to(std::int64_t exponent) { return checked_power(10, exponent); }
 
 void check_divisor(const Decimal& a, const Decimal& b) {
-  if (b.unscaled == 0) fail("arithmetic_exception", a.unscaled == 0 ? "Division undefined" : "Division by zero");
+  if (b.unscaled == 0) fail(arithmetic_exception, a.unscaled == 0 ? "Division undefined" : "Division by zero");
 }
 
 std::string zeros(std::int64_t count) {
@@ -22,7 +22,7 @@ std::string zeros(std::int64_t count) {
 
 Decimal::Decimal(WideInteger unscaled, std::int64_t scale)
     : unscaled(std::move(unscaled)), scale(std::clamp<std::int64_t>(scale, INT32_MIN, INT32_MAX)) {
-  if (this->scale != scale && this->unscaled != 0) fail("arithmetic_exception", scale > 0 ? "Underflow" : "Overflow");
+  if (this->scale != scale && this->unscaled != 0) fail(arithmetic_exception, scale > 0 ? "Underflow" : "Overflow");
 }
 
 Decimal Decimal::parse(std::string_view text) {
@@ -38,7 +38,7 @@ Decimal Decimal::parse(std::string_view text) {
     if (rest[0] != 'e' && rest[0] != 'E') fail_number(text);
     scale -= static_cast<std::int64_t>(parse_integer(rest.substr(1), 10, -std::int64_t{UINT32_MAX}, UINT32_MAX));
   }
-  if (!std::in_range<std::int32_t>(scale)) fail("number_format_exception", "Exponent overflow.");
+  if (!std::in_range<std::int32_t>(scale)) fail(number_format_error, "Exponent overflow.");
   return {negative ? -unscaled : unscaled, scale};
 }
 
@@ -123,7 +123,7 @@ Decimal quotient(const Decimal& a, const Decimal& b, Precision precision) {
   divide_qr(a.unscaled * ten_to(extra), b.unscaled, whole, remainder);
   if (remainder == 0) return Decimal(whole, preferred_scale + extra).stripped(preferred_scale).rounded(precision);
   if (precision.digits == 0) {
-    fail("arithmetic_exception", "Non-terminating decimal expansion; no exact representable decimal result.");
+    fail(arithmetic_exception, "Non-terminating decimal expansion; no exact representable decimal result.");
   }
   // A last digit stands for the remainder.
   return Decimal(whole * 10 + whole.sign(), preferred_scale + extra + 1).rounded(precision);
@@ -136,7 +136,7 @@ Decimal integral_quotient(const Decimal& a, const Decimal& b, Precision precisio
   const std::int64_t scale = std::max(a.scale, b.scale);
   const Decimal whole(a.rescaled(scale, Rounding::down).unscaled / b.rescaled(scale, Rounding::down).unscaled);
   if (precision.digits != 0 && whole.stripped(INT32_MIN).precision() > precision.digits) {
-    fail("arithmetic_exception", "Division impossible");
+    fail(arithmetic_exception, "Division impossible");
   }
   const Decimal preferred =
       preferred_scale > 0 ? whole.rescaled(preferred_scale, Rounding::down) : whole.stripped(preferred_scale);
@@ -147,7 +147,7 @@ Decimal power(const Decimal& base, std::int64_t exponent, Precision precision, M
   const std::uint64_t times = std::abs(exponent);
   const std::int64_t exponent_digits = Decimal(times).precision();
   if (exponent_digits > 9 || (precision.digits == 0 ? exponent < 0 : exponent_digits > precision.digits)) {
-    fail("arithmetic_exception", "Invalid operation");
+    fail(arithmetic_exception, "Invalid operation");
   }
   if (precision.digits == 0) return {checked_power(base.unscaled, exponent), base.scale * exponent};
   // As ANSI X3.274 has it: by squaring, with a few more digits until the end.

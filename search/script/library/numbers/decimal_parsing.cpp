@@ -103,7 +103,7 @@ Value DecimalFormat::parse(std::string_view text, const Call& call) const {
   const std::ptrdiff_t positive_fit = prefixes[0] == prefix ? fit(reader.rest, expanded(positive_suffix)) : -1;
   const std::ptrdiff_t negative_fit = prefixes[1] == prefix ? fit(reader.rest, expanded(negative_suffix)) : -1;
   if (prefix < 0 || digits.empty() || positive_fit == negative_fit) {
-    fail("parse_exception", fmt::format("Unparseable number: \"{}\"", text));
+    fail(parse_error, fmt::format("Unparseable number: \"{}\"", text));
   }
 
   const bool negative = negative_fit > positive_fit;

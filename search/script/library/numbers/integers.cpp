@@ -59,7 +59,7 @@ T reversed(T value, int group_bits) {
 
 template <class T>
 auto divisor(T value) {
-  if (value == 0) fail("arithmetic_exception", "/ by zero");
+  if (value == 0) fail(arithmetic_exception, "/ by zero");
   return unsigned_of(value);
 }
 

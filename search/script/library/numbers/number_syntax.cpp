@@ -31,11 +31,11 @@ std::uint64_t signed_digits(std::string_view whole, std::string_view digits, boo
 
 void fail_number(std::string_view text, int radix) {
   const std::string under = radix == 10 ? "" : fmt::format(" under radix {}", radix);
-  fail("number_format_exception", fmt::format("For input string: \"{}\"{}", text, under));
+  fail(number_format_error, fmt::format("For input string: \"{}\"{}", text, under));
 }
 
 std::string_view number_text(const Call& c, std::size_t index) {
-  if (c[index].is_null()) fail("number_format_exception", "Cannot parse null string");
+  if (c[index].is_null()) fail(number_format_error, "Cannot parse null string");
   c.meter().spend(c[index].size);
   return c.text(index);
 }
@@ -58,7 +58,7 @@ bool take_sign(std::string_view& text) {
 }
 
 std::uint64_t parse_integer(std::string_view text, int radix, std::int64_t least, std::uint64_t most) {
-  if (!is_radix(radix)) fail("number_format_exception", fmt::format("radix {} out of range", radix));
+  if (!is_radix(radix)) fail(number_format_error, fmt::format("radix {} out of range", radix));
   std::string_view digits = text;
   const bool negative = take_sign(digits);
   return signed_digits(text, digits, negative, radix, least, most);
@@ -75,7 +75,7 @@ std::uint64_t decode_integer(std::string_view text, std::int64_t least, std::uin
 template <class T>
 T parse_real(std::string_view text) {
   text = trimmed(text);
-  if (text.empty()) fail("number_format_exception", "empty String");
+  if (text.empty()) fail(number_format_error, "empty String");
   if (absl::ascii_isdigit(text.back())) {
     if (const std::optional<T> usual = parse_number<T>(text)) return *usual;
   }

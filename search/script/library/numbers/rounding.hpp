@@ -25,7 +25,7 @@ inline bool rounds_away(Rounding mode, bool negative, int against_half, bool odd
     case Rounding::half_up: return against_half >= 0;
     case Rounding::half_down: return against_half > 0;
     case Rounding::half_even: return against_half > 0 || (against_half == 0 && odd);
-    default: fail("arithmetic_exception", "Rounding necessary");
+    default: fail(arithmetic_exception, "Rounding necessary");
   }  // clang-format on
 }
 

@@ -69,7 +69,7 @@ std::int64_t low_bits_of(const WideInteger& number) {
 
 Value exact_value(const WideInteger& number, Type type) {
   const Value value = cast_number(Value::of_long(low_bits_of(number)), type);
-  if (number != value.bits) fail("arithmetic_exception", fmt::format("out of {} range", type_name(type)));
+  if (number != value.bits) fail(arithmetic_exception, fmt::format("out of {} range", type_name(type)));
   return value;
 }
 

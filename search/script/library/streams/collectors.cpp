@@ -108,7 +108,7 @@ Value to_map_collector(const Call& c) {
     const Value old = map->put(key, value, machine.meter);
     if (old.is_null()) return;
     const auto text = [&](Value part) { return to_text(part, machine.meter); };
-    fail("illegal_state_exception",
+    fail(misuse,
          fmt::format("Duplicate key {} (attempted merging values {} and {})", text(key), text(old), text(value)));
   };
   return make_collector(c, map_maker(c, c.size() == 4 ? 3 : 0), add, [](Dictionary* map) { return map->value(); });
@@ -135,7 +135,7 @@ Value grouping_collector(const Call& c) {
   const auto add = [&meter = c.meter(), key_of = kept_function(c, 0), &downstream = downstream_of(c)](Groups& groups,
                                                                                                       Value item) {
     const Value key = key_of(item);
-    if (key.is_null()) fail("null_pointer_exception", "element cannot be mapped to a null key");
+    if (key.is_null()) fail(null_pointer_exception, "element cannot be mapped to a null key");
     groups.map->prepare_to_compute(meter);
     Value number = groups.map->get(key, meter);
     if (number.is_null()) {

@@ -52,7 +52,7 @@ Value new_optional(const Call& c) {
 }
 
 Value required_value(const Call& c) {
-  if (held(c).is_null()) fail("no_such_element_exception", "No value present");
+  if (held(c).is_null()) fail(no_such_element_exception, "No value present");
   return held(c);
 }
 

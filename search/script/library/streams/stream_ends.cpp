@@ -77,7 +77,7 @@ Value array_of_stream(const Call& c) {
   while (const auto item = stream.next()) items.items.push_back(*item);
   if (c.size() == 1) return items.value();
   const Value array = c.invoke(1, {Value::of_int(items.size())});
-  if (as_sequence(array).size() != items.size()) fail("illegal_state_exception", "the array has another length");
+  if (as_sequence(array).size() != items.size()) fail(misuse, "the array has another length");
   replace_items(as_sequence(array), items.items, c.meter());
   return array;
 }

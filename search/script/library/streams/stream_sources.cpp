@@ -107,7 +107,7 @@ const ObjectClass& Stream::java_class() const {
 }
 
 Stream& Stream::claim() {
-  if (std::exchange(claimed_, true)) fail("illegal_state_exception", "stream has already been operated upon or closed");
+  if (std::exchange(claimed_, true)) fail(misuse, "stream has already been operated upon or closed");
   return *this;
 }
 

@@ -6,7 +6,7 @@
 #include <absl/strings/escaping.h>
 #include <openssl/evp.h>
 
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 #include "search/script/library/numbers/primitives.hpp"
 #include "search/script/library/text/strings.hpp"
 #include "search/script/painless/utf16.hpp"

@@ -17,26 +17,26 @@ std::string_view take_all_of(std::string_view& text, std::string_view signs) {
   return taken;
 }
 
-std::int32_t format_count(std::string_view digits, std::string_view exception) {
+std::int32_t format_count(std::string_view digits, const ErrorKind& exception) {
   const std::optional<std::int32_t> count = parse_number<std::int32_t>(digits);
   if (!count) fail(exception, std::string(digits));
   return *count;
 }
 
 [[noreturn]] void fail_conversion(std::string_view conversion) {
-  fail("unknown_format_conversion_exception", fmt::format("Conversion = '{}'", conversion));
+  fail(unknown_format_conversion_exception, fmt::format("Conversion = '{}'", conversion));
 }
 
 /// In Java's order, since that decides which exception a specifier with several faults gets.
 void check_specifier(const FormatSpecifier& s) {
   const auto refuse_precision = [&] {
-    if (s.precision) fail("illegal_format_precision_exception", std::to_string(*s.precision));
+    if (s.precision) fail(illegal_format_precision_exception, std::to_string(*s.precision));
   };
   const auto require_width = [&](bool needed) {
-    if (needed && s.width == 0) fail("missing_format_width_exception", std::string(s.text));
+    if (needed && s.width == 0) fail(missing_format_width_exception, std::string(s.text));
   };
   const auto refuse_together = [&](bool clash) {
-    if (clash) fail("illegal_format_flags_exception", fmt::format("Flags = '{}'", s.flags));
+    if (clash) fail(illegal_format_flags_exception, fmt::format("Flags = '{}'", s.flags));
   };
   if (is_one_of(s.conversion, "bhs")) {
     if (s.conversion != 's') s.refuse_flags("#");
@@ -51,7 +51,7 @@ void check_specifier(const FormatSpecifier& s) {
     require_width(s.has('-'));
   } else if (is_one_of(s.conversion, "%n")) {
     refuse_precision();
-    if (s.conversion == 'n' && s.width != 0) fail("illegal_format_width_exception", std::to_string(s.width));
+    if (s.conversion == 'n' && s.width != 0) fail(illegal_format_width_exception, std::to_string(s.width));
     refuse_together(!s.flags.empty() && (s.conversion == 'n' || s.flags != "-"));
     require_width(s.has('-'));
   } else {
@@ -92,14 +92,14 @@ FormatSpecifier FormatSpecifier::take(std::string_view& format) {
   specifier.text = format.substr(0, format.size() - rest.size());
   format = rest;
 
-  if (!index.empty()) specifier.argument = format_count(index, "illegal_format_argument_index_exception");
-  if (specifier.argument == 0) fail("illegal_format_argument_index_exception", "Illegal format argument index = 0");
+  if (!index.empty()) specifier.argument = format_count(index, illegal_format_argument_index_exception);
+  if (specifier.argument == 0) fail(illegal_format_argument_index_exception, "Illegal format argument index = 0");
   for (std::size_t i = 0; i < specifier.flags.size(); ++i) {
     if (specifier.flags.find(specifier.flags[i]) == i) continue;
-    fail("duplicate_format_flags_exception", fmt::format("Flags = '{}'", specifier.flags[i]));
+    fail(duplicate_format_flags_exception, fmt::format("Flags = '{}'", specifier.flags[i]));
   }
-  if (!width.empty()) specifier.width = format_count(width, "illegal_format_width_exception");
-  if (has_precision) specifier.precision = format_count(precision, "illegal_format_precision_exception");
+  if (!width.empty()) specifier.width = format_count(width, illegal_format_width_exception);
+  if (has_precision) specifier.precision = format_count(precision, illegal_format_precision_exception);
   if (!is_one_of(conversion, "bBhHsScCdoxXeEfgGaAtT%n")) fail_conversion({&conversion, 1});
   check_specifier(specifier);
   return specifier;
@@ -108,11 +108,11 @@ FormatSpecifier FormatSpecifier::take(std::string_view& format) {
 void FormatSpecifier::refuse_flags(std::string_view unfit) const {
   const std::size_t at = flags.find_first_of(unfit);
   if (at == std::string_view::npos) return;
-  fail("format_flags_conversion_mismatch_exception", fmt::format("Conversion = {}, Flags = {}", conversion, flags[at]));
+  fail(format_flags_conversion_mismatch_exception, fmt::format("Conversion = {}, Flags = {}", conversion, flags[at]));
 }
 
 void FormatSpecifier::refuse(Value value) const {
-  fail("illegal_format_conversion_exception",
+  fail(illegal_format_conversion_exception,
        fmt::format("{} != {}", time_part != 0 ? time_part : conversion, class_name(value)));
 }
 

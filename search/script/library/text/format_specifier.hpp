@@ -10,6 +10,19 @@
 
 namespace troupe::painless {
 
+inline constexpr ErrorKind duplicate_format_flags_exception{400, "duplicate_format_flags_exception"};
+inline constexpr ErrorKind format_flags_conversion_mismatch_exception{400,
+                                                                      "format_flags_conversion_mismatch_exception"};
+inline constexpr ErrorKind illegal_format_argument_index_exception{400, "illegal_format_argument_index_exception"};
+inline constexpr ErrorKind illegal_format_code_point_exception{400, "illegal_format_code_point_exception"};
+inline constexpr ErrorKind illegal_format_conversion_exception{400, "illegal_format_conversion_exception"};
+inline constexpr ErrorKind illegal_format_flags_exception{400, "illegal_format_flags_exception"};
+inline constexpr ErrorKind illegal_format_precision_exception{400, "illegal_format_precision_exception"};
+inline constexpr ErrorKind illegal_format_width_exception{400, "illegal_format_width_exception"};
+inline constexpr ErrorKind missing_format_argument_exception{400, "missing_format_argument_exception"};
+inline constexpr ErrorKind missing_format_width_exception{400, "missing_format_width_exception"};
+inline constexpr ErrorKind unknown_format_conversion_exception{400, "unknown_format_conversion_exception"};
+
 /// One item of a pattern of `String.format`, such as "%2$,10.2f".
 struct FormatSpecifier {
   /// Takes one, with its percent sign, from the start of `format`. Throws if its parts do not go together.

@@ -94,7 +94,7 @@ std::string format_time(const FormatSpecifier& specifier, Value value, const Loc
   try {
     return time_text(specifier.time_part, time, locale, machine);
   } catch (const Error& error) {
-    if (error.type != "date_time_exception" && error.type != "unsupported_temporal_type_exception") throw;
+    if (!is_date_field_error(error)) throw;
     specifier.refuse(value);
   }
 }

@@ -62,7 +62,7 @@ Value locale_for_tag(const Call& c) {
     for (std::string next; !(next = take(is_variant_subtag)).empty();) variant += (variant.empty() ? "" : "_") + next;
   }
   if (rest.size() > 2 && rest[1] == '-' && absl::ascii_isalpha(rest[0])) {
-    fail("unsupported_operation_exception", fmt::format("the extension [{}] of a locale is not supported", rest));
+    fail(unsupported_operation_exception, fmt::format("the extension [{}] of a locale is not supported", rest));
   }
   return make_locale(c.heap(), language == "und" ? "" : language, country, variant, script);
 }
@@ -85,8 +85,7 @@ Value display_name(const Call& c) {
 Value full_display_name(const Call& c) {
   const Locale& locale = c.object<Locale>(0);
   if (!locale.variant.empty()) {
-    fail("unsupported_operation_exception",
-         fmt::format("the name of the variant [{}] is not supported", locale.variant));
+    fail(unsupported_operation_exception, fmt::format("the name of the variant [{}] is not supported", locale.variant));
   }
   if (locale.language.empty()) return display_name<&icu::Locale::getDisplayCountry>(c);
   return display_name<&icu::Locale::getDisplayName>(c);
@@ -95,7 +94,7 @@ Value full_display_name(const Call& c) {
 /// `code` is ICU's for a `part` of a locale, and is empty if it has none.
 Value three_letters(const Call& c, std::string_view part, std::string_view code) {
   if (code.empty() && !part.empty()) {
-    fail("missing_resource_exception", fmt::format("Couldn't find 3-letter code for {}", part));
+    fail(missing_resource_exception, fmt::format("Couldn't find 3-letter code for {}", part));
   }
   return c.heap().copy(code);
 }

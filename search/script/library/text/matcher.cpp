@@ -53,9 +53,8 @@ class Matcher final : public Object {
 
   /// Of the start or the end of a group.
   std::uint32_t offset(std::int64_t group, bool end) const {
-    if (groups_.empty()) fail("illegal_state_exception", "No match found");
-    if (group < 0 || 2 * group >= std::ssize(groups_))
-      fail("index_out_of_bounds_exception", fmt::format("No group {}", group));
+    if (groups_.empty()) fail(misuse, "No match found");
+    if (group < 0 || 2 * group >= std::ssize(groups_)) fail(index_out_of_bounds, fmt::format("No group {}", group));
     return groups_[2 * group + (end ? 1 : 0)];
   }
   Value group(std::int64_t index) const {
@@ -101,7 +100,7 @@ Value try_match(const Call& c) {
 std::size_t offset_in_text(const Call& c, std::size_t index) {
   const std::string_view text = matcher_at(c).text;
   c.meter().spend(text.size() / 16);
-  check_range(0, c.integer(index), unit_count(text), "index_out_of_bounds_exception");
+  check_range(0, c.integer(index), unit_count(text), index_out_of_bounds);
   return byte_offset(text, c.integer(index));
 }
 
@@ -120,7 +119,7 @@ Value set_region(const Call& c) {
   }
   const std::size_t start = offset_in_text(c, 1);
   const std::size_t end = offset_in_text(c, 2);
-  if (c.integer(1) > c.integer(2)) fail("index_out_of_bounds_exception", "start > end");
+  if (c.integer(1) > c.integer(2)) fail(index_out_of_bounds, "start > end");
   matcher.reset(matcher.text.substr(start, end - start));
   return c[0];
 }

@@ -3,8 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <unicode/unistr.h>
 
+#include "base/utf8.hpp"
 #include "base/wtf8.hpp"
-#include "index/analysis/utf8.hpp"
 #include "index/patterns/letter_case.hpp"
 #include "search/script/library/text/strings.hpp"
 #include "search/script/painless/utf16.hpp"

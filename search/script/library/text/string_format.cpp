@@ -11,7 +11,7 @@ namespace {
 std::string format_character(const FormatSpecifier& specifier, Value value) {
   if (!is_integral(value.type) || value.type == Type::int64) specifier.refuse(value);
   if (value.bits < 0 || value.bits > UCHAR_MAX_VALUE) {
-    fail("illegal_format_code_point_exception",
+    fail(illegal_format_code_point_exception,
          fmt::format("Code point = {:#x}", static_cast<std::uint32_t>(value.bits)));
   }
   return from_units(code_point_units(static_cast<std::int32_t>(value.bits)));
@@ -51,7 +51,7 @@ class FormatArguments {
   Value of(const FormatSpecifier& specifier) {
     if (!specifier.has('<')) last_ = specifier.argument ? *specifier.argument : ++in_turn_;
     if (last_ == 0 || (values_ != nullptr && last_ > values_->size())) {
-      fail("missing_format_argument_exception", fmt::format("Format specifier '{}'", specifier.text));
+      fail(missing_format_argument_exception, fmt::format("Format specifier '{}'", specifier.text));
     }
     return values_ == nullptr ? Value{} : (*values_)[last_ - 1];
   }

@@ -35,7 +35,7 @@ UChar32 code_at(const Call& c, std::int64_t index) {
   const std::string_view text = indexed_text(c);
   const UnitPlace place = index < 0 ? UnitPlace{text.size(), false} : place_of(c, text, index);
   if (place.offset == text.size()) {
-    fail("string_index_out_of_bounds_exception",
+    fail(string_index_out_of_bounds_exception,
          fmt::format("Index {} out of bounds for length {}", index, c.machine.units.length(text)));
   }
   const UChar32 code = wtf8::at(text, place.offset);
@@ -58,7 +58,7 @@ Value code_point_before(const Call& c) {
 
 Value count_code_points(const Call& c) {
   const std::u16string units = units_of(c, 0);
-  check_range(c.integer(1), c.integer(2), units.size(), "index_out_of_bounds_exception");
+  check_range(c.integer(1), c.integer(2), units.size(), index_out_of_bounds);
   return Value::of_int(u_countChar32(units.data() + c.integer(1), c.integer(2) - c.integer(1)));
 }
 
@@ -67,9 +67,9 @@ Value offset_by_code_points(const Call& c) {
   const auto length = static_cast<std::int32_t>(units.size());
   std::int32_t index = c.integer(1);
   std::int32_t left = c.integer(2);
-  check_range(index, index, units.size(), "index_out_of_bounds_exception");
+  check_range(index, index, units.size(), index_out_of_bounds);
   for (; left != 0; left += left > 0 ? -1 : 1) {
-    if (index == (left > 0 ? length : 0)) fail("index_out_of_bounds_exception", "The text has too few code points");
+    if (index == (left > 0 ? length : 0)) fail(index_out_of_bounds, "The text has too few code points");
     if (left > 0) {
       U16_FWD_1(units, index, length);
     } else {
@@ -110,8 +110,7 @@ Value stream_of_characters(const Call& c) {
 
 Value get_characters(const Call& c) {
   const std::u16string units = units_of(c, 0);
-  const std::string_view exception =
-      c[0].type == Type::string ? "string_index_out_of_bounds_exception" : "index_out_of_bounds_exception";
+  const ErrorKind& exception = c[0].type == Type::string ? string_index_out_of_bounds_exception : index_out_of_bounds;
   check_range(c.integer(1), c.integer(2), units.size());
   List& array = array_of(c, 3, Type::character);
   std::int64_t at = c.integer(4);
@@ -179,7 +178,7 @@ constexpr Builtin string_table[] = {
 
 std::span<const Builtin> string_builtins() { return string_table; }
 
-void check_range(std::int64_t begin, std::int64_t end, std::size_t length, std::string_view exception) {
+void check_range(std::int64_t begin, std::int64_t end, std::size_t length, const ErrorKind& exception) {
   if (begin < 0 || begin > end || std::cmp_greater(end, length)) {
     fail(exception, fmt::format("Range [{}, {}) out of bounds for length {}", begin, end, length));
   }

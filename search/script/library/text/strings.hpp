@@ -21,7 +21,7 @@ constexpr Receivers text_receivers = [] {
 
 /// Throws unless there are `length` units, and `begin` and `end` lie among them in this order.
 void check_range(std::int64_t begin, std::int64_t end, std::size_t length,
-                 std::string_view exception = "string_index_out_of_bounds_exception");
+                 const ErrorKind& exception = string_index_out_of_bounds_exception);
 /// The units from `begin` to `end`, which are in range. It is a part of `text` unless it cuts a surrogate pair.
 Value unit_slice(const Call& c, std::string_view text, std::size_t begin, std::size_t end);
 /// The first argument, not paid for: for a method that finds its place through `Machine::units`.

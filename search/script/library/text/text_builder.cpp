@@ -4,7 +4,7 @@
 
 #include <unicode/utf16.h>
 
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 #include "search/script/library/numbers/primitives.hpp"
 #include "search/script/library/text/strings.hpp"
 #include "search/script/painless/object_methods.hpp"
@@ -21,7 +21,7 @@ TextBuilder& this_builder(const Call& c) { return static_cast<TextBuilder&>(c[0]
 std::size_t builder_length(const Call& c) { return this_builder(c).units().size(); }
 
 std::size_t builder_index(const Call& c) {
-  return checked_index(c.integer(1), builder_length(c), "string_index_out_of_bounds_exception");
+  return checked_index(c.integer(1), builder_length(c), string_index_out_of_bounds_exception);
 }
 
 std::u16string printed_units(const Call& c, std::size_t index) { return to_units(to_text(c[index], c.meter())); }
@@ -51,7 +51,7 @@ Value append_value(const Call& c) {
 
 Value append_part(const Call& c) {
   const std::u16string units = c[1].is_null() ? u"null" : units_of(c, 1);
-  check_range(c.integer(2), c.integer(3), units.size(), "index_out_of_bounds_exception");
+  check_range(c.integer(2), c.integer(3), units.size(), index_out_of_bounds);
   return append_units(c, units.substr(c.integer(2), c.integer(3) - c.integer(2)));
 }
 

@@ -77,7 +77,7 @@ Value uuid_variant(const Call& c) {
 
 const Uuid& timed_uuid(const Call& c) {
   const Uuid& id = c.object<Uuid>(0);
-  if ((id.high >> 12 & 15) != 1) fail("unsupported_operation_exception", "Not a time-based UUID");
+  if ((id.high >> 12 & 15) != 1) fail(unsupported_operation_exception, "Not a time-based UUID");
   return id;
 }
 

@@ -58,7 +58,7 @@ Value parsed_duration(const Call& c) {
   const std::string text(c.text(0));
   std::string sign, time, fraction;
   std::array<std::string, 4> parts;
-  const auto refuse = [] { fail("date_time_parse_exception", "Text cannot be parsed to a Duration"); };
+  const auto refuse = [] { fail(date_parse_error, "Text cannot be parsed to a Duration"); };
   if (!RE2::FullMatch(text, form, &sign, &parts[0], &time, &parts[1], &parts[2], &parts[3], &fraction) ||
       time.size() == 1 || (parts[0].empty() && time.empty())) {
     refuse();
@@ -96,7 +96,7 @@ Value multiplied_duration(const Call& c) {
 }
 
 Value divided_duration(const Call& c) {
-  if (c.wide(1) == 0) fail("arithmetic_exception", "Cannot divide by zero");
+  if (c.wide(1) == 0) fail(arithmetic_exception, "Cannot divide by zero");
   return duration_value(c, length_at(c, 0) / c.wide(1));
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/time/date_pattern_builder.hpp"
-#include "index/analysis/utf8.hpp"
+#include "base/utf8.hpp"
 #include "search/script/painless/exceptions.hpp"
 
 namespace troupe::painless {
@@ -76,7 +76,7 @@ Value parsed_best(const Call& c) {
 
 Value unreadable(std::string_view text, std::string_view why) {
   const std::string_view shown = utf8::utf16_prefix(text, 64);
-  fail("date_time_parse_exception",
+  fail(date_parse_error,
        fmt::format("Text '{}{}' could not be parsed{}", shown, shown.size() < text.size() ? "..." : "", why));
 }
 
@@ -181,7 +181,7 @@ Value Formatter::parse(const Call& call, std::string_view text,
     parsed.resolve(resolver);
     return take(parsed);
   } catch (const Error& cause) {
-    if (cause.type != "date_time_exception" && cause.type != "unsupported_temporal_type_exception") throw;
+    if (!is_date_field_error(cause)) throw;
     return unreadable(text, ": " + cause.reason);
   }
 }

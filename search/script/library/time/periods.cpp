@@ -75,7 +75,7 @@ Value parsed_period(const Call& c) {
   const std::string text(c.text(0));
   std::string sign;
   std::array<std::string, 4> parts;
-  const auto refuse = [] { fail("date_time_parse_exception", "Text cannot be parsed to a Period"); };
+  const auto refuse = [] { fail(date_parse_error, "Text cannot be parsed to a Period"); };
   if (!RE2::FullMatch(text, form, &sign, &parts[0], &parts[1], &parts[2], &parts[3]) || text.size() == sign.size() + 1)
     refuse();
   const auto count = [&](std::string_view part) {

@@ -6,12 +6,12 @@
 namespace troupe::painless {
 
 std::int64_t exact_long(Wide value) {
-  if (value < INT64_MIN || value > INT64_MAX) fail("arithmetic_exception", "long overflow");
+  if (value < INT64_MIN || value > INT64_MAX) fail(arithmetic_exception, "long overflow");
   return static_cast<std::int64_t>(value);
 }
 
 std::int32_t exact_int(Wide value) {
-  if (value < INT32_MIN || value > INT32_MAX) fail("arithmetic_exception", "integer overflow");
+  if (value < INT32_MIN || value > INT32_MAX) fail(arithmetic_exception, "integer overflow");
   return static_cast<std::int32_t>(value);
 }
 

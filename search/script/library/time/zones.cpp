@@ -24,7 +24,7 @@ Value zone_of_id(const Call& c) {
   if (id.size() < 2 || prefixed || !absl::ascii_isalpha(id[0]) || !std::ranges::all_of(id, in_region)) {
     throw date_error("Invalid ID for ZoneId, invalid format: {}", id);
   }
-  fail("zone_rules_exception", fmt::format("Unknown time-zone ID: {}", id));
+  fail(zone_rules_exception, fmt::format("Unknown time-zone ID: {}", id));
 }
 
 Value short_zone_ids(const Call& c) {

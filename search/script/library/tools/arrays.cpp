@@ -51,18 +51,18 @@ Value copied_between_arrays(const Call& c) {
   for (const std::size_t index : {0, 2}) {
     if (c[index].is_null()) fail_cast(c[index], "an array");
   }
-  if (!is_array(c[0]) || !is_array(c[2])) fail("array_store_exception", "arraycopy: an argument is not an array");
+  if (!is_array(c[0]) || !is_array(c[2])) fail(array_store_exception, "arraycopy: an argument is not an array");
   const auto& source = c[0].as<List>();
   auto& target = c[2].as<List>();
   if (source.element != target.element && (is_primitive(source.element) || is_primitive(target.element))) {
-    fail("array_store_exception", "arraycopy: type mismatch");
+    fail(array_store_exception, "arraycopy: type mismatch");
   }
   const std::int64_t from = c.integer(1);
   const std::int64_t to = c.integer(3);
   const std::int64_t count = c.integer(4);
   if (std::min({from, to, count}) < 0 || from + count > std::ssize(source.items) ||
       to + count > std::ssize(target.items)) {
-    fail("array_index_out_of_bounds_exception", "arraycopy: the range is out of bounds");
+    fail(array_index_out_of_bounds_exception, "arraycopy: the range is out of bounds");
   }
   c.meter().spend(count);
   const std::vector<Value> items(source.items.begin() + from, source.items.begin() + from + count);

@@ -83,8 +83,7 @@ class BitSet final : public Object {
 BitSet& bits_of(const Call& c) { return c[0].as<BitSet>(); }
 
 std::int64_t bit_index(const Call& c, std::size_t argument, std::int64_t least = 0) {
-  if (c.integer(argument) < least)
-    fail("index_out_of_bounds_exception", fmt::format("index < {}: {}", least, c.integer(argument)));
+  if (c.integer(argument) < least) fail(index_out_of_bounds, fmt::format("index < {}: {}", least, c.integer(argument)));
   return c.integer(argument);
 }
 
@@ -159,7 +158,7 @@ constexpr Builtin bit_set_table[] = {
     {"new BitSet/0|new BitSet/1", no_receiver,
      [](const Call& c) {
        const std::int64_t room = c.size() == 0 ? 64 : c.integer(0);
-       if (room < 0) fail("negative_array_size_exception", fmt::format("nbits < 0: {}", room));
+       if (room < 0) fail(negative_array_size_exception, fmt::format("nbits < 0: {}", room));
        return make_object<BitSet>(c.heap(), c.heap(), (room + 63) / 64);
      }},
     {"BitSet.valueOf/1", no_receiver,

@@ -7,14 +7,14 @@
 namespace troupe::painless {
 
 void fail_unsupported(const Object& changed) {
-  fail("unsupported_operation_exception", fmt::format("[{}] does not allow this change", changed.java_class().name));
+  fail(unsupported_operation_exception, fmt::format("[{}] does not allow this change", changed.java_class().name));
 }
 
-void fail_changed() { fail("concurrent_modification_exception", "the collection changed while it was read"); }
+void fail_changed() { fail(concurrent_modification_exception, "the collection changed while it was read"); }
 
-void fail_no_element() { fail("no_such_element_exception", "there is no such element"); }
+void fail_no_element() { fail(no_such_element_exception, "there is no such element"); }
 
-std::size_t checked_index(std::int64_t index, std::size_t size, std::string_view exception) {
+std::size_t checked_index(std::int64_t index, std::size_t size, const ErrorKind& exception) {
   if (index < 0 || static_cast<std::size_t>(index) >= size) {
     fail(exception, fmt::format("Index {} out of bounds for length {}", index, size));
   }
@@ -129,7 +129,7 @@ Value Sequence::next(Position& position, Meter& /*meter*/) const {
 }
 
 void Sequence::remove_last(Position& position, Meter& meter) {
-  if (position.last < 0) fail("illegal_state_exception", "the iterator has no item to remove");
+  if (position.last < 0) fail(misuse, "the iterator has no item to remove");
   check_unchanged(position);
   erase(position.last, position.last + 1, meter);
   position = {changes(), position.last};

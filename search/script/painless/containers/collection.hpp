@@ -28,8 +28,7 @@ constexpr bool is_collection(Type type) { return (types(type) & collection_types
 [[noreturn]] void fail_changed();
 [[noreturn]] void fail_no_element();
 /// Throws `exception` unless `index` is below `size`.
-std::size_t checked_index(std::int64_t index, std::size_t size,
-                          std::string_view exception = "index_out_of_bounds_exception");
+std::size_t checked_index(std::int64_t index, std::size_t size, const ErrorKind& exception = index_out_of_bounds);
 
 /// The state of an iterator. Each class of collection uses the members that it needs.
 struct Position {
@@ -100,7 +99,7 @@ class Sequence : public Collection {
   /// Breaks iterators, as sorting an `ArrayList` does.
   virtual void count_reordering() {}
   /// What an index out of bounds throws.
-  virtual std::string_view index_exception() const { return "index_out_of_bounds_exception"; }
+  virtual const ErrorKind& index_exception() const { return index_out_of_bounds; }
 
   bool has_next(const Position& position) const override { return static_cast<std::size_t>(position.next) != size(); }
   Value next(Position& position, Meter& meter) const override;

@@ -23,7 +23,7 @@ class List final : public Sequence {
   void insert(std::size_t index, std::span<const Value> added, Meter& meter) override;
   void erase(std::size_t from, std::size_t to, Meter& meter) override;
   void count_reordering() override { ++changes_; }
-  std::string_view index_exception() const override;
+  const ErrorKind& index_exception() const override;
   bool equals(const Object& other, Meter& meter) const override;
 
   /// To be changed directly only before a script has seen the list.

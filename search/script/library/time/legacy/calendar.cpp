@@ -9,7 +9,7 @@ namespace {
 
 /// Java would let the number overflow.
 void check_calendar_range(bool within) {
-  if (!within) fail("unsupported_operation_exception", "A [Calendar] reaches [292] million years in either direction");
+  if (!within) fail(unsupported_operation_exception, "A [Calendar] reaches [292] million years in either direction");
 }
 
 void check_calendar_date(bool exists) {
@@ -18,7 +18,7 @@ void check_calendar_date(bool exists) {
 
 void check_calendar_keeps(Calendar::Field field) {
   if (field < UCAL_ZONE_OFFSET) return;
-  fail("unsupported_operation_exception",
+  fail(unsupported_operation_exception,
        "[Calendar.ZONE_OFFSET] and [Calendar.DST_OFFSET] cannot be set; use [setTimeZone]");
 }
 
@@ -30,7 +30,7 @@ Calendar::Calendar(std::int64_t millis, const LegacyZone& zone, WeekRules weeks)
 
 Calendar::Field Calendar::field_numbered(std::int32_t number) {
   if (number < 0 || number > UCAL_DST_OFFSET) {
-    fail("array_index_out_of_bounds_exception", fmt::format("Index {} out of bounds for length 17", number));
+    fail(array_index_out_of_bounds_exception, fmt::format("Index {} out of bounds for length 17", number));
   }
   return static_cast<Field>(number);
 }

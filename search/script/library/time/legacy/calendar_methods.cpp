@@ -66,7 +66,7 @@ Value calendar_name(const Call& c) {
 Calendar::Field bounded_field(const Call& c) {
   const Calendar::Field field = field_argument(c);
   if (field == UCAL_YEAR || field >= UCAL_ZONE_OFFSET) {
-    fail("unsupported_operation_exception", "A [Calendar] does not give the greatest value of its year or its offsets");
+    fail(unsupported_operation_exception, "A [Calendar] does not give the greatest value of its year or its offsets");
   }
   return field;
 }

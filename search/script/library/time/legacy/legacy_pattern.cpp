@@ -207,7 +207,7 @@ std::optional<std::int64_t> parse_legacy_date(std::string_view letters, std::str
     }
     return reading.resolve();
   } catch (const Error& error) {
-    if (error.type == "unsupported_operation_exception") throw;
+    if (error.is(unsupported_operation_exception)) throw;
     return std::nullopt;
   }
 }

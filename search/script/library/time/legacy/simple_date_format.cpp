@@ -74,7 +74,7 @@ Value parsed_date(const Call& c) {
   const std::int64_t century_start = format.century_start.value_or(eighty_years_ago.to_local().to_millis());
   const auto millis =
       parse_legacy_date(format.letters, c.text(1), format.locale, century_start, format.calendar, c.meter());
-  if (!millis) fail("parse_exception", fmt::format("Unparseable date: \"{}\"", c.text(1)));
+  if (!millis) fail(parse_error, fmt::format("Unparseable date: \"{}\"", c.text(1)));
   return make_object<LegacyDate>(c.heap(), *millis);
 }
 
