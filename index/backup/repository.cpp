@@ -5,15 +5,14 @@
 
 #include "base/bytes.hpp"
 #include "base/msgpack.hpp"
+#include "index/codec/file_format.hpp"
 #include "index/metadata/names.hpp"
 #include "index/shard/commit.hpp"
 
 namespace troupe {
 namespace {
 
-constexpr std::string_view record_magic = "TROUPSNP";
-constexpr std::uint32_t record_version = 1;
-constexpr std::size_t record_header_bytes = record_magic.size() + sizeof record_version + sizeof(std::uint64_t);
+constexpr FileFormat record_format{"TROUPSNP", 1};
 constexpr std::string_view record_suffix = ".snapshot";
 
 void write_synced(FileSystem& files, const std::string& path, std::string_view bytes) {
@@ -62,17 +61,7 @@ std::string BackupRepository::file_path(const BackupFile& file) const {
 
 BackupRecord BackupRepository::read_record(const std::string& path) const {
   const auto mapped = files_->map(path);
-  const std::string_view file = mapped->bytes();
-  if (file.size() < record_header_bytes || !file.starts_with(record_magic))
-    throw corrupt_index("[{}] is damaged", path);
-  ByteReader header(&file[record_magic.size()]);
-  const auto version = header.fixed<std::uint32_t>();
-  if (version > record_version) {
-    throw corrupt_index("[{}] has format version {}, and this Troupe reads up to {}", path, version, record_version);
-  }
-  const std::string_view payload = file.substr(record_header_bytes);
-  if (hash_bytes(payload, version) != header.fixed<std::uint64_t>()) throw corrupt_index("[{}] is damaged", path);
-  return unpack<BackupRecord>(payload);
+  return unpack<BackupRecord>(record_format.unseal(mapped->bytes(), path).payload);
 }
 
 std::optional<BackupRecord> BackupRepository::find_record(const std::string& path) const {
@@ -96,11 +85,9 @@ std::vector<BackupRecord> BackupRepository::list() const {
 }
 
 void BackupRepository::write(const BackupRecord& record) const {
-  const std::string payload = pack(record);
-  std::string file(record_magic);
-  append_fixed(file, record_version);
-  append_fixed(file, hash_bytes(payload, record_version));
-  files_->replace(record_path(record.name), file + payload);
+  std::string file;
+  record_format.seal(pack(record), file);
+  files_->replace(record_path(record.name), file);
 }
 
 void BackupRepository::remove(std::string_view backup) const { files_->remove(record_path(backup)); }

@@ -1,12 +1,11 @@
 #include "index/codec/stored_sources.hpp"
 
-#include <lz4.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "index/codec/unknown_codec.hpp"
 
 namespace troupe {
 namespace {
@@ -18,11 +17,18 @@ constexpr std::size_t source_run_bytes = 16 << 20;
 
 }  // namespace
 
-StoredSources::StoredSources(const char* section, const Layout& layout, std::string_view path)
+StoredSources::StoredSources(const char* section, const Layout& layout, std::string_view path,
+                             std::span<const SourceCodec* const> known)
     : section_(section),
       first_docs_(reinterpret_cast<const DocId*>(section + layout.first_docs), layout.block_count),
       blocks_(reinterpret_cast<const Block*>(section + layout.blocks), layout.block_count),
-      path_(path) {}
+      path_(path) {
+  for (const std::string_view name : layout.codecs) {
+    const auto codec = std::ranges::find(known, name, &SourceCodec::name);
+    if (codec == known.end()) throw unknown_codec(path, "sources", name);
+    codecs_.push_back(*codec);
+  }
+}
 
 std::string_view StoredSources::Reader::source(DocId doc) {
   if (doc < first_doc_ || doc >= end_doc_) {
@@ -31,9 +37,10 @@ std::string_view StoredSources::Reader::source(DocId doc) {
     if (capacity_ < block.size) bytes_.reset(new char[capacity_ = block.size]);  // NOLINT(modernize-make-unique)
     end_doc_ = 0;
     const char* const file = sources_.section_;
-    const int size = LZ4_decompress_safe_usingDict(file + block.offset, bytes_.get(), block.stored_size, block.size,
-                                                   file + block.dictionary, block.dictionary_size);
-    if (size < 0 || static_cast<std::uint32_t>(hash_bytes({bytes_.get(), std::size_t(size)})) != block.checksum) {
+    const bool decoded = sources_.codecs_[block.codec]->decode({file + block.offset, block.stored_size},
+                                                               {file + block.dictionary, block.dictionary_size},
+                                                               {bytes_.get(), block.size});
+    if (!decoded || static_cast<std::uint32_t>(hash_bytes({bytes_.get(), block.size})) != block.checksum) {
       throw corrupt_index("checksum failed for the source of document [{}] in [{}]", doc, sources_.path_);
     }
     first_doc_ = sources_.first_docs_[number];
@@ -49,18 +56,6 @@ void StoredSources::verify() const {
   for (const DocId doc : first_docs_) reader.source(doc);
 }
 
-struct StoredSourcesWriter::Compressor {
-  std::string dictionary;
-  std::uint64_t dictionary_offset = 0;
-  std::size_t run_bytes = 0;
-  /// The state after reading the dictionary. Each block starts from a copy.
-  LZ4_stream_t primed;
-};
-
-StoredSourcesWriter::StoredSourcesWriter(ByteSink& out) : out_(out), compressor_(std::make_unique<Compressor>()) {}
-
-StoredSourcesWriter::~StoredSourcesWriter() = default;
-
 void StoredSourcesWriter::add(std::string_view source) {
   append_sized(pending_, source);
   ++open_docs_;
@@ -74,34 +69,42 @@ void StoredSourcesWriter::flush() {
   if (!pending_blocks_.empty()) compress_pending();
 }
 
+void StoredSourcesWriter::begin_run() {
+  run_.encoder.reset();
+  run_.dictionary = pending_.substr(0, source_dictionary_bytes);
+  run_.dictionary_offset = out_.offset();
+  run_.encoder = codec_.encoder(run_.dictionary);
+  run_.bytes = 0;
+  out_.buffer().append(run_.dictionary);
+}
+
 void StoredSourcesWriter::compress_pending() {
-  Compressor& lz4 = *compressor_;
-  std::string& out = out_.buffer();
-  if (lz4.dictionary.size() < source_dictionary_bytes || lz4.run_bytes >= source_run_bytes) {
-    lz4.dictionary = pending_.substr(0, source_dictionary_bytes);
-    lz4.dictionary_offset = out_.offset();
-    lz4.run_bytes = 0;
-    out.append(lz4.dictionary);
-    LZ4_loadDict(LZ4_initStream(&lz4.primed, sizeof lz4.primed), lz4.dictionary.data(), lz4.dictionary.size());
-  }
+  if (run_.dictionary.size() < source_dictionary_bytes || run_.bytes >= source_run_bytes) begin_run();
   std::size_t start = 0;
   for (const auto [end, doc_count] : pending_blocks_) {
     const std::string_view bytes = std::string_view(pending_).substr(start, end - start);
     const std::uint64_t offset = out_.offset();
-    const std::size_t at = out.size();
-    const int room = LZ4_compressBound(bytes.size());
-    out.resize(at + room);
-    LZ4_stream_t stream = lz4.primed;
-    const std::uint32_t stored = LZ4_compress_fast_continue(&stream, bytes.data(), &out[at], bytes.size(), room, 1);
-    out.resize(at + stored);
-    add_block({offset, lz4.dictionary_offset, lz4.dictionary.size(), stored, static_cast<std::uint32_t>(bytes.size()),
-               static_cast<std::uint32_t>(hash_bytes(bytes)), doc_count});
+    run_.encoder->encode(bytes, out_.buffer());
+    add_block({.offset = offset,
+               .codec = number_of(codec_),
+               .dictionary = run_.dictionary_offset,
+               .dictionary_size = run_.dictionary.size(),
+               .stored_size = static_cast<std::uint32_t>(out_.offset() - offset),
+               .size = static_cast<std::uint32_t>(bytes.size()),
+               .checksum = static_cast<std::uint32_t>(hash_bytes(bytes)),
+               .doc_count = doc_count});
     start = end;
   }
-  lz4.run_bytes += pending_.size();
+  run_.bytes += pending_.size();
   pending_.clear();
   pending_blocks_.clear();
   out_.spill();
+}
+
+std::uint8_t StoredSourcesWriter::number_of(const SourceCodec& codec) {
+  const std::size_t number = std::ranges::find(codec_names_, codec.name()) - codec_names_.begin();
+  if (number == codec_names_.size()) codec_names_.emplace_back(codec.name());
+  return static_cast<std::uint8_t>(number);
 }
 
 void StoredSourcesWriter::add_block(const StoredSources::Block& block) {
@@ -123,6 +126,7 @@ void StoredSourcesWriter::copy(const StoredSources& sources) {
     }
     const char* const stored = sources.section_ + block.offset;
     block.offset = out_.offset();
+    block.codec = number_of(*sources.codecs_[block.codec]);
     block.dictionary = copied_to;
     out_.buffer().append(stored, block.stored_size);
     out_.spill();
@@ -131,7 +135,8 @@ void StoredSourcesWriter::copy(const StoredSources& sources) {
 }
 
 StoredSources::Layout StoredSourcesWriter::write_table() {
-  return {out_.append_aligned(first_docs_), out_.append_aligned(blocks_), static_cast<std::uint32_t>(blocks_.size())};
+  return {out_.append_aligned(first_docs_), out_.append_aligned(blocks_), static_cast<std::uint32_t>(blocks_.size()),
+          codec_names_};
 }
 
 }  // namespace troupe

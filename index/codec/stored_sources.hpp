@@ -1,7 +1,8 @@
 #pragma once
 
-// Documents' sources, in LZ4 blocks of about 4 KB so that fetching one is cheap. What blocks that small would lose in
-// compression is won back by a dictionary: the first 32 KB of each run of blocks, kept as it is.
+// Documents' sources, in compressed blocks of about 4 KB so that fetching one is cheap. What blocks that small would
+// lose in compression is won back by a dictionary: the first 32 KB of each run of blocks, kept as it is. Each block
+// says which codec wrote it, so a merge can copy blocks from segments of different codecs.
 
 #include <cstdint>
 #include <memory>
@@ -13,6 +14,7 @@
 #include "base/fields.hpp"
 #include "index/codec/byte_sink.hpp"
 #include "index/codec/doc_window.hpp"
+#include "index/codec/source_codec.hpp"
 
 namespace troupe {
 
@@ -21,7 +23,9 @@ class StoredSources {
  public:
   /// Blocks are made of a size and the bytes for each document.
   struct Block {
-    std::uint64_t offset;
+    std::uint64_t offset : 56;
+    /// Its place in `Layout::codecs`.
+    std::uint64_t codec : 8;
     std::uint64_t dictionary : 48;
     std::uint64_t dictionary_size : 16;
     std::uint32_t stored_size;
@@ -30,12 +34,15 @@ class StoredSources {
     std::uint32_t checksum;
     DocId doc_count;
   };
+  static_assert(sizeof(Block) == 32);
 
   struct Layout {
     std::uint64_t first_docs = 0;
     std::uint64_t blocks = 0;
     std::uint32_t block_count = 0;
-    TROUPE_FIELDS(first_docs, blocks, block_count)
+    /// The names of those that the blocks use. Format version 1 has no such list, and 0 in the place of `Block::codec`.
+    std::vector<std::string> codecs{"lz4"};
+    TROUPE_FIELDS(first_docs, blocks, block_count, codecs)
   };
 
   /// Keeps the last block that it decompressed, for those who read documents in order.
@@ -53,9 +60,9 @@ class StoredSources {
     DocId end_doc_ = 0;
   };
 
-  StoredSources() = default;
-  /// `path` is for errors, and must outlive this.
-  StoredSources(const char* section, const Layout& layout, std::string_view path);
+  /// Throws if the layout names a codec that is not `known`. `path` is for errors, and must outlive this.
+  StoredSources(const char* section, const Layout& layout, std::string_view path,
+                std::span<const SourceCodec* const> known = source_codecs());
 
   /// Checks every block.
   void verify() const;
@@ -66,35 +73,46 @@ class StoredSources {
   const char* section_ = nullptr;
   std::span<const DocId> first_docs_;
   std::span<const Block> blocks_;
+  std::vector<const SourceCodec*> codecs_;
   std::string_view path_;
 };
 
 class StoredSourcesWriter {
  public:
-  explicit StoredSourcesWriter(ByteSink& out);
+  /// `codec` encodes what `add` is given.
+  StoredSourcesWriter(ByteSink& out, const SourceCodec& codec) : out_(out), codec_(codec) {}
   StoredSourcesWriter(const StoredSourcesWriter&) = delete;
   StoredSourcesWriter& operator=(const StoredSourcesWriter&) = delete;
-  ~StoredSourcesWriter();
 
   void add(std::string_view source);
-  /// Adds all documents of `sources` without recompressing them.
+  /// Adds all documents of `sources` without recompressing them: their blocks keep their codecs.
   void copy(const StoredSources& sources);
   /// Writes the blocks that are pending. The table, which `write_table` adds, may then go to another section.
   void flush();
   StoredSources::Layout write_table();
 
  private:
-  struct Compressor;
+  /// The blocks that share a dictionary.
+  struct Run {
+    std::string dictionary;
+    std::uint64_t dictionary_offset = 0;
+    std::unique_ptr<SourceCodec::Encoder> encoder;
+    std::size_t bytes = 0;
+  };
   struct Pending {
     std::size_t end;
     DocId doc_count;
   };
 
+  void begin_run();
   void compress_pending();
+  /// Its place among the codecs of this segment, which it joins if it is new.
+  std::uint8_t number_of(const SourceCodec& codec);
   void add_block(const StoredSources::Block& block);
 
   ByteSink& out_;
-  std::unique_ptr<Compressor> compressor_;
+  const SourceCodec& codec_;
+  Run run_;
   /// Whole blocks, then the documents of the one that is open.
   std::string pending_;
   std::vector<Pending> pending_blocks_;
@@ -102,6 +120,7 @@ class StoredSourcesWriter {
   DocId doc_count_ = 0;
   std::vector<DocId> first_docs_;
   std::vector<StoredSources::Block> blocks_;
+  std::vector<std::string> codec_names_;
 };
 
 }  // namespace troupe

@@ -11,20 +11,23 @@
 #include "base/fiber.hpp"
 #include "base/msgpack.hpp"
 #include "index/codec/bloom_filter.hpp"
+#include "index/codec/unknown_codec.hpp"
 #include "index/segment/constant_field.hpp"
 #include "index/segment/segment_layout.hpp"
 
 namespace troupe {
 namespace {
 
+void check_field_codecs(const FieldCodecs& named, std::string_view path) {
+  const FieldCodecs known;
+  if (named.terms != known.terms) throw unknown_codec(path, "terms", named.terms);
+  if (named.postings != known.postings) throw unknown_codec(path, "postings", named.postings);
+  if (named.columns != known.columns) throw unknown_codec(path, "columns", named.columns);
+}
+
 SegmentLayout read_layout(std::string_view bytes, const std::string& path) {
-  constexpr std::size_t header_size = segment_magic.size() + sizeof segment_format_version;
-  if (bytes.size() < header_size + sizeof(SegmentTrailer) || !bytes.starts_with(segment_magic)) {
+  if (bytes.size() < segment_format.header_size() + sizeof(SegmentTrailer) || !segment_format.recognizes(bytes, path)) {
     throw corrupt_index("[{}] is not a segment", path);
-  }
-  if (const auto version = load<std::uint32_t>(&bytes[segment_magic.size()]); version != segment_format_version) {
-    throw corrupt_index("[{}] has format version {}, and this release reads version {}", path, version,
-                        segment_format_version);
   }
   const auto trailer = load<SegmentTrailer>(bytes.end() - sizeof(SegmentTrailer));
   bytes.remove_suffix(sizeof trailer);
@@ -36,6 +39,7 @@ SegmentLayout read_layout(std::string_view bytes, const std::string& path) {
   if (parsed.id_filter.offset + parsed.id_filter.size + layout.size() != bytes.size()) {
     throw corrupt_index("[{}] does not have the length that it was written with", path);
   }
+  check_field_codecs(parsed.field_codecs, path);
   return parsed;
 }
 

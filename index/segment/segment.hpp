@@ -23,7 +23,7 @@ class Segment {
   /// Whether this process has just written the file, which spares the checks.
   enum class Origin { stored, just_written };
 
-  /// Throws if the file is damaged or of a newer format.
+  /// Throws if the file is damaged, is of a newer format, or names a codec that this release does not have.
   static std::shared_ptr<const Segment> open(FileSystem& files, const std::string& path, Origin origin);
   Segment(const Segment&) = delete;
   Segment& operator=(const Segment&) = delete;

@@ -8,13 +8,14 @@
 #include <string_view>
 
 #include "index/codec/column_writer.hpp"
+#include "index/codec/file_format.hpp"
 #include "index/codec/stored_sources.hpp"
 #include "index/segment/segment_field.hpp"
 
 namespace troupe {
 
-constexpr std::uint32_t segment_format_version = 1;
-constexpr std::string_view segment_magic = "TSEG";
+/// Version 2 names its codecs. A new codec needs no new version, because a reader refuses a name that it does not know.
+constexpr FileFormat segment_format{"TSEG", 2};
 
 /// Bytes that are checked together.
 struct Section {
@@ -41,13 +42,23 @@ struct FieldLayout {
   TROUPE_FIELDS(section, kind, detail, presence, present, norms, statistics, terms, column)
 };
 
+/// How the structures of a segment's fields are encoded. A merge encodes them all anew, so a segment has one codec for
+/// each. These are the ones that are read and written, and those of format version 1, which names none.
+struct FieldCodecs {
+  std::string terms = "prefix16";
+  std::string postings = "packed128";
+  std::string columns = "packed512";
+  TROUPE_FIELDS(terms, postings, columns)
+};
+
 struct SegmentLayout {
   DocId doc_count = 0;
   Section source_table;
   StoredSources::Layout sources;
   Section id_filter;
   std::map<std::string, FieldLayout> by_name;
-  TROUPE_FIELDS(doc_count, source_table, sources, id_filter, by_name)
+  FieldCodecs field_codecs;
+  TROUPE_FIELDS(doc_count, source_table, sources, id_filter, by_name, field_codecs)
 };
 
 /// The last bytes of the file, after the layout.

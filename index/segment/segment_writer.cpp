@@ -32,9 +32,8 @@ Section SegmentWriter::FileSink::end_section() {
 void SegmentWriter::FileSink::write_out() { file_->append(buffer_); }
 
 SegmentWriter::SegmentWriter(FileSystem& files, std::string path)
-    : files_(files), path_(std::move(path)), sink_(files.create(path_)), sources_(sink_) {
-  sink_.buffer().append(segment_magic);
-  append_fixed(sink_.buffer(), segment_format_version);
+    : files_(files), path_(std::move(path)), sink_(files.create(path_)), sources_(sink_, lz4_source_codec()) {
+  segment_format.append_header(sink_.buffer());
 }
 
 void SegmentWriter::end_sources(DocId doc_count) {

@@ -4,15 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "base/bytes.hpp"
 #include "base/msgpack.hpp"
+#include "index/codec/file_format.hpp"
 
 namespace troupe {
 namespace {
 
-constexpr std::string_view manifest_magic = "TROUPMAN";
-constexpr std::uint32_t manifest_version = 1;
-constexpr std::size_t manifest_header_bytes = manifest_magic.size() + sizeof manifest_version + sizeof(std::uint64_t);
+constexpr FileFormat manifest_format{"TROUPMAN", 1};
 
 struct ManifestEntry {
   std::uint64_t number = 0;
@@ -60,17 +58,7 @@ ManifestEntry entry_of(const ShardSegment& segment) {
 }
 
 Manifest parse_manifest(std::string_view file, const std::string& path) {
-  if (file.size() < manifest_header_bytes || !file.starts_with(manifest_magic))
-    throw corrupt_index("[{}] is damaged", path);
-  ByteReader header(&file[manifest_magic.size()]);
-  const auto version = header.fixed<std::uint32_t>();
-  const auto checksum = header.fixed<std::uint64_t>();
-  if (version > manifest_version) {
-    throw corrupt_index("[{}] has format version {}, and this Troupe reads up to {}", path, version, manifest_version);
-  }
-  const std::string_view payload = file.substr(manifest_header_bytes);
-  if (hash_bytes(payload, version) != checksum) throw corrupt_index("[{}] is damaged", path);
-
+  const auto [payload, checksum] = manifest_format.unseal(file, path);
   auto manifest = unpack<Manifest>(payload);
   manifest.checksum = checksum;
   return manifest;
@@ -128,12 +116,9 @@ void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& p
   }
   if (has_new_files) files.sync(folder.path());
 
-  const std::string payload = pack(manifest);
-  commit.checksum = hash_bytes(payload, manifest_version);
-  std::string file(manifest_magic);
-  append_fixed(file, manifest_version);
-  append_fixed(file, commit.checksum);
-  files.replace(folder.manifest_path(), file + payload);
+  std::string file;
+  commit.checksum = manifest_format.seal(pack(manifest), file);
+  files.replace(folder.manifest_path(), file);
 }
 
 }  // namespace troupe

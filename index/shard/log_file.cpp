@@ -6,13 +6,12 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "index/codec/file_format.hpp"
 
 namespace troupe {
 namespace {
 
-constexpr std::string_view log_magic = "TROUPLOG";
-constexpr std::uint32_t log_version = 1;
-constexpr std::size_t log_header_bytes = log_magic.size() + sizeof log_version;
+constexpr FileFormat log_format{"TROUPLOG", 1};
 /// No UTF-8 text holds it, so a scan for frames rarely stops at anything else.
 constexpr std::string_view frame_marker = "\xFF\xFE\xC0\xC1";
 
@@ -56,15 +55,6 @@ bool was_synced(std::string_view file, std::size_t offset) {
   return false;
 }
 
-bool has_log_header(std::string_view file, const std::string& path) {
-  if (file.size() < log_header_bytes || !file.starts_with(log_magic)) return false;
-  const auto version = load<std::uint32_t>(&file[log_magic.size()]);
-  if (version > log_version) {
-    throw corrupt_index("[{}] has format version {}, and this Troupe reads up to {}", path, version, log_version);
-  }
-  return version == log_version;
-}
-
 }  // namespace
 
 LogFileWriter::LogFileWriter(ShardFolder folder, std::uint64_t generation)
@@ -76,7 +66,7 @@ std::uint64_t LogFileWriter::append(const AppliedWrites& applied) {
   const WriteBatch& batch = *applied.batch;
   std::string out;
   out.reserve(batch.content_bytes());
-  if (size_ == 0) append_fixed(out.append(log_magic), log_version);
+  if (size_ == 0) log_format.append_header(out);
   if (std::exchange(mapping_, batch.index()->mapping) != batch.index()->mapping) {
     add_frame(out, [&] { append_schema_record(*batch.index(), out); });
   }
@@ -109,7 +99,7 @@ void read_log_file(const ShardFolder& folder, std::uint64_t generation, bool is_
   const auto mapped = folder.files().map(path);
   const std::string_view file = mapped->bytes();
   MappingPtr mapping;
-  std::size_t offset = has_log_header(file, path) ? log_header_bytes : 0;
+  std::size_t offset = log_format.recognizes(file, path) ? log_format.header_size() : 0;
   while (const auto payload = payload_at(file, offset)) {
     if (is_schema_record(*payload)) {
       mapping = read_schema_record(*payload)->mapping;
@@ -128,7 +118,7 @@ std::optional<std::string_view> LogFollower::next() {
   // A generation is complete once the next exists, so the list is taken before the file is read again.
   for (const std::uint64_t generation : folder_.log_generations()) {
     if (file_ && generation < generation_) continue;
-    if (!file_ || generation > generation_) offset_ = log_header_bytes;
+    if (!file_ || generation > generation_) offset_ = log_format.header_size();
     generation_ = generation;
     file_ = folder_.files().map(folder_.log_path(generation));
     if (const auto record = next_in_file()) return record;

@@ -134,6 +134,12 @@ class FormatTest(unittest.TestCase):
             part = {"nested": {"path": "parts", "query": {"term": {"parts.serial": 9}}}}
             self.assert_finds(server, index, part, [8, 9])
 
+            server.ok("PUT", f"/{index}/_doc/400?refresh", {"price": 200.0})
+            server.ok("POST", f"/{index}/_forcemerge?max_num_segments=1")
+            server.ok("POST", f"/{index}/_refresh")
+            self.assertEqual(len(server.ok("GET", f"/_cat/segments/{index}?format=json")), 1)
+            self.assert_finds(server, index, {"match_all": {}}, [*live, 400])
+
     def assert_finds(self, server, index, query, numbers):
         hits = server.ok("POST", f"/{index}/_search", {"query": query, "size": 400, "sort": "price"})["hits"]["hits"]
         self.assertEqual([(hit["_id"], hit["_source"]["price"]) for hit in hits], [(str(n), n / 2) for n in numbers])

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "index/segment/segment_builder.hpp"
+#include "index/segment/segment_layout.hpp"
 #include "index/segment/segment_merge.hpp"
 #include "index/segment/snapshot.hpp"
 #include "tests/support/errors.hpp"
@@ -161,6 +162,38 @@ TEST_F(Segments, ShareOrdinalsInASnapshot) {
     EXPECT_EQ(map.ordinal(tag), global);
     EXPECT_EQ(map.lower_bound(tag + "a"), ++global);
   }
+}
+
+/// The file with one name in its layout changed for another as long, and a checksum to match.
+std::string with_codec_renamed(std::string bytes, std::string_view from, std::string_view to) {
+  bytes.replace(bytes.rfind(from), from.size(), to);
+  const std::size_t end = bytes.size() - sizeof(SegmentTrailer);
+  auto trailer = load<SegmentTrailer>(&bytes[end]);
+  bytes.resize(end);
+  trailer.layout_checksum = hash_bytes(std::string_view(bytes).substr(end - trailer.layout_size));
+  append_fixed(bytes, trailer);
+  return bytes;
+}
+
+TEST_F(Segments, OfALaterReleaseAreRefusedWithWhatIsUnknown) {
+  const std::string intact(disk().map(build(folder_.new_file(), draw(5))->path())->bytes());
+  const auto error_of_opening = [&](const std::string& bytes) {
+    const std::string path = folder_.new_file();
+    std::ofstream(path, std::ios::binary) << bytes;
+    return test::error_of([&] { Segment::open(disk(), path, Segment::Origin::stored); });
+  };
+  using testing::HasSubstr;
+  EXPECT_EQ(error_of_opening(with_codec_renamed(intact, "lz4", "lz4")), "no error");
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "lz4", "lz9")), HasSubstr("sources in the codec [lz9]"));
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "prefix16", "prefix32")),
+              HasSubstr("terms in the codec [prefix32]"));
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "packed128", "packed256")),
+              HasSubstr("postings in the codec [packed256]"));
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "packed512", "scaled512")),
+              HasSubstr("columns in the codec [scaled512]"));
+  std::string newer = intact;
+  ++newer[segment_format.magic.size()];
+  EXPECT_THAT(error_of_opening(newer), HasSubstr("has format version 3, and this Troupe reads up to 2"));
 }
 
 TEST_F(Segments, NeverMisreadAFlippedBit) {
