@@ -23,7 +23,7 @@ troupe_layer(index
   PUBLIC troupe_base absl::flat_hash_map absl::flat_hash_set absl::strings PkgConfig::re2 ICU::uc ICU::i18n
   PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 PkgConfig::xxhash Stemmer spdlog::spdlog)
 troupe_layer(search PUBLIC troupe_index PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
-troupe_layer(actors PUBLIC troupe_search CAF::core spdlog::spdlog PRIVATE CAF::io OpenSSL::SSL)
+troupe_layer(actors PUBLIC troupe_search CAF::core spdlog::spdlog PRIVATE CAF::io CURL::libcurl OpenSSL::SSL)
 troupe_layer(http PUBLIC troupe_actors PRIVATE OpenSSL::SSL ZLIB::ZLIB simdjson::simdjson absl::time)
 troupe_console_assets(troupe_http)
 

@@ -1,19 +1,28 @@
 #include "actors/net/sockets.hpp"
 
-#include <arpa/inet.h>
 #include <netdb.h>
+#include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+#include <cstring>
+#include <utility>
+// Asio 1.74 needs <utility> first.
+#include <boost/asio/ip/address.hpp>
 
 #include "base/error.hpp"
 
 namespace troupe {
 
-bool is_loopback_host(const std::string& host) {
-  in_addr address{};
-  return host == "localhost" || host == "::1" ||
-         (host.starts_with("127.") && inet_pton(AF_INET, host.c_str(), &address) == 1);
+bool is_loopback_host(std::string_view host) {
+  // Each request to a node without users asks, mostly for one of these.
+  if (host == "127.0.0.1" || host == "localhost") return true;
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  boost::system::error_code malformed;
+  const auto address =
+      boost::asio::ip::make_address(std::string(bracketed ? host.substr(1, host.size() - 2) : host), malformed);
+  return !malformed && address.is_loopback() && (address.is_v6() || !bracketed);
 }
 
 int connect_patiently(const std::string& host, const std::string& port, int patience_seconds) {
@@ -48,6 +57,24 @@ std::shared_ptr<SSL_CTX> mutual_tls_context(const Settings& node_settings) {
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_num_tickets(context.get(), 0);
   return context;
+}
+
+std::shared_ptr<SSL_CTX> trusting_tls_context(const std::string& ca_file) {
+  std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+  ERR_clear_error();
+  if (SSL_CTX_load_verify_file(context.get(), ca_file.c_str()) == 1) return context;
+  const unsigned long error = ERR_get_error();
+  throw illegal_argument("cannot read certificates from [{}]: {}", ca_file,
+                         ERR_SYSTEM_ERROR(error) ? std::strerror(ERR_GET_REASON(error)) : "it is no PEM file of them");
+}
+
+std::shared_ptr<SSL_CTX> system_tls_context() {
+  static const std::shared_ptr<SSL_CTX> shared = [] {
+    std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+    SSL_CTX_set_default_verify_paths(context.get());
+    return context;
+  }();
+  return shared;
 }
 
 }  // namespace troupe

@@ -1,7 +1,5 @@
 #include "cli/client/server_client.hpp"
 
-#include <absl/strings/escaping.h>
-#include <re2/re2.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -9,27 +7,19 @@
 #include <thread>
 
 #include "actors/net/percent_encoding.hpp"
+#include "actors/net/sockets.hpp"
 
 namespace troupe {
 namespace {
 
-RemoteHost host_of_url(const std::string& url) {
+HttpEndpoint endpoint_of_url(const std::string& url) {
   // The URL is not shown, since it may hold a password.
   if (url.find('@') != std::string::npos) {
     throw illegal_argument("--url takes no user or password; give --user, and the password in TROUPE_PASSWORD");
   }
-  static const RE2 form(R"((?:(https?)://)?([\w.-]+|\[[0-9A-Fa-f:.]+\])(?::(\d{1,5}))?((?:/[\w.~-]+)*)/?)");
-  RemoteHost host;
-  std::string scheme;
-  if (!RE2::FullMatch(url, form, &scheme, &host.host, &host.port, &host.path_prefix) ||
-      (!host.port.empty() && std::stoi(host.port) > 65535)) {
-    throw illegal_argument("--url [{}] is not of the form http://HOST:PORT or https://HOST:PORT", url);
-  }
-  host.tls = scheme == "https";
-  host.authority = host.port.empty() ? host.host : host.host + ':' + host.port;
-  if (host.port.empty()) host.port = host.tls ? "443" : "80";
-  if (host.host.starts_with('[')) host.host = host.host.substr(1, host.host.size() - 2);
-  return host;
+  auto endpoint = HttpEndpoint::of_url(url.find("://") == std::string::npos ? "http://" + url : url);
+  if (!endpoint) throw illegal_argument("--url [{}] is not of the form http://HOST:PORT or https://HOST:PORT", url);
+  return std::move(*endpoint);
 }
 
 std::string password_for(const ServerAddress& address) {
@@ -47,29 +37,33 @@ std::string password_for(const ServerAddress& address) {
   return typed;
 }
 
-}  // namespace
-
-ServerClient::ServerClient(const ServerAddress& address) : host_(host_of_url(address.url)) {
-  if (!address.ca_file.empty() && !host_.tls) throw illegal_argument("--cacert needs a --url that starts with https");
-  host_.ca_file = address.ca_file;
-  host_.socket_timeout = std::chrono::minutes(10);
+HttpEndpoint endpoint_of(const ServerAddress& address) {
+  HttpEndpoint endpoint = endpoint_of_url(address.url);
+  if (!address.ca_file.empty()) {
+    if (!endpoint.tls) throw illegal_argument("--cacert needs a --url that starts with https");
+    endpoint.tls_context = trusting_tls_context(address.ca_file);
+  }
+  endpoint.stall_timeout = std::chrono::minutes(10);
   if (address.user.find(':') != std::string::npos) {
     throw illegal_argument("--user takes only the name; set TROUPE_PASSWORD, or give --password-file");
   }
   if (!address.user.empty()) {
-    const std::string credentials = address.user + ':' + password_for(address);
-    host_.headers.emplace_back("Authorization", "Basic " + absl::Base64Escape(credentials));
+    endpoint.log_in(address.user, password_for(address));
   } else if (!address.password_file.empty()) {
     throw illegal_argument("--password-file needs --user");
   }
+  return endpoint;
 }
 
-RemoteResponse ServerClient::send(std::string_view method, std::string_view target, std::string_view body) const {
+}  // namespace
+
+ServerClient::ServerClient(const ServerAddress& address) : server_(endpoint_of(address)) {}
+
+HttpReply ServerClient::send(std::string_view method, std::string_view target, std::string_view body) const {
   try {
-    return call_remote(host_, method, target, body);
-  } catch (const Error& error) {
-    if (error.type != "connect_exception") throw;
-    const bool untrusted = error.reason.find("certificate") != std::string::npos;
+    return server_.send(method, target, body);
+  } catch (const NoReply& error) {
+    const bool untrusted = error.why == NoReply::Why::untrusted;
     throw io_error("{}; {}", error.reason,
                    untrusted ? "--cacert names the authority to trust, and the certificate must name the host"
                              : "is the server running, and is --url right?");
@@ -79,7 +73,7 @@ RemoteResponse ServerClient::send(std::string_view method, std::string_view targ
 Json ServerClient::ask(std::string_view method, std::string_view target, const Json& body) const {
   using namespace std::chrono_literals;
   const std::string text = body.is_null() ? "" : body.dump();
-  RemoteResponse response = send(method, target, text);
+  HttpReply response = send(method, target, text);
   for (auto pause = 100ms; response.status == 429 && pause < 10s; pause *= 2) {
     std::this_thread::sleep_for(pause);
     response = send(method, target, text);
@@ -105,7 +99,7 @@ std::string server_reason(const Json& error) {
   return words.find(deeper) != std::string::npos ? words : words + ": " + deeper;
 }
 
-Error refusal_of(const RemoteResponse& response) {
+Error refusal_of(const HttpReply& response) {
   if (response.status == 401) {
     return {401, "security_exception", "the server needs a user and the right password; see --user"};
   }

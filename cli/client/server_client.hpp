@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "actors/services/rewrites/remote_call.hpp"
+#include "actors/net/http_client.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
 
@@ -23,12 +23,12 @@ class ServerClient {
   explicit ServerClient(const ServerAddress& address);
 
   /// Throws only if there is no reply.
-  RemoteResponse send(std::string_view method, std::string_view target, std::string_view body = {}) const;
+  HttpReply send(std::string_view method, std::string_view target, std::string_view body = {}) const;
   /// Throws unless the reply is a success. A 429 is waited out for some seconds. A null `body` is not sent.
   Json ask(std::string_view method, std::string_view target, const Json& body = {}) const;
 
  private:
-  RemoteHost host_;
+  HttpClient server_;
 };
 
 /// "/NAME", escaped.
@@ -36,7 +36,7 @@ std::string index_path(std::string_view index);
 /// The words of a reply's `error` member, with those of its causes.
 std::string server_reason(const Json& error);
 /// A reply that is no success, as an error with its status and type.
-Error refusal_of(const RemoteResponse& response);
+Error refusal_of(const HttpReply& response);
 /// The member of a reply that must have it.
 const Json& reply_member(const Json& reply, std::string_view key);
 

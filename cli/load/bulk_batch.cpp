@@ -72,7 +72,7 @@ BatchOutcome deliver_batch(const BulkBatch& batch, const ServerClient& client, c
       const bool is_whole = sent.size() == batch.items.size();
       std::string part;
       for (std::size_t at = 0; !is_whole && at < sent.size(); ++at) part += batch.body_of(sent[at]);
-      const RemoteResponse response = client.send("POST", target, is_whole ? batch.body : part);
+      const HttpReply response = client.send("POST", target, is_whole ? batch.body : part);
 
       std::vector<std::size_t> again;
       if (response.status == 200) {

@@ -95,7 +95,7 @@ bool load_files(const LoadOptions& options) {
   check_load_options(options);
   const ServerClient client(options.server);
   // A wrong address or password should not show only after a long file has been read.
-  if (const RemoteResponse hello = client.send("GET", "/"); hello.status == 401) throw refusal_of(hello);
+  if (const HttpReply hello = client.send("GET", "/"); hello.status == 401) throw refusal_of(hello);
 
   ProgressBar progress;
   LoadSources sources;

@@ -5,6 +5,7 @@
 #include <boost/asio/ip/address.hpp>
 
 #include "actors/cluster/state/cluster_settings.hpp"
+#include "actors/net/sockets.hpp"
 #include "base/error.hpp"
 
 namespace troupe {
@@ -26,11 +27,11 @@ HttpOptions::HttpOptions(const Settings& node_settings) {
   key_file = settings.text("http.tls.key").value_or("");
   users_file = settings.text("security.users_file").value_or("");
   boost::system::error_code malformed;
-  const bool loopback = boost::asio::ip::make_address(host, malformed).is_loopback();
+  boost::asio::ip::make_address(host, malformed);
   if (malformed) throw illegal_argument("[network.host] must be an IP address, such as 0.0.0.0, but is [{}]", host);
   if (certificate_file.empty() != key_file.empty())
     throw illegal_argument("[http.tls.certificate] and [http.tls.key] go together");
-  if (!loopback && (users_file.empty() || key_file.empty())) {
+  if (!is_loopback_host(host) && (users_file.empty() || key_file.empty())) {
     throw illegal_argument(
         "listening on {} opens the data to the network, which needs users and TLS:\n"
         "  troupe user add admin --admin '*'\n"

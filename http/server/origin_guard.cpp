@@ -1,9 +1,10 @@
 #include "http/server/origin_guard.hpp"
 
 #include <absl/strings/ascii.h>
-#include <arpa/inet.h>
 
 #include <algorithm>
+
+#include "actors/net/sockets.hpp"
 
 namespace troupe {
 namespace {
@@ -18,19 +19,13 @@ std::string host_name(std::string_view host) {
   return lower_case(host.ends_with(']') ? host : host.substr(0, colon));
 }
 
-bool is_loopback(const std::string& name) {
-  if (name == "127.0.0.1" || name == "localhost" || name == "[::1]") return true;
-  in_addr address{};
-  return name.starts_with("127.") && inet_pton(AF_INET, name.c_str(), &address) == 1;
-}
-
 }  // namespace
 
 void refuse_foreign_host(const RawRequest& request, const std::vector<std::string>& allowed_hosts) {
   const std::string_view host = request.header("host");
   const std::string name = host_name(host);
   const auto is_name = [&](const std::string& allowed) { return lower_case(allowed) == name; };
-  if (!host.empty() && !is_loopback(name) && std::ranges::none_of(allowed_hosts, is_name)) {
+  if (!host.empty() && !is_loopback_host(name) && std::ranges::none_of(allowed_hosts, is_name)) {
     throw forbidden("the Host header [{}] is not the loopback; to serve that name, list it in [http.allowed_hosts]",
                     host);
   }

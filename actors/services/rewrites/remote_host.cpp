@@ -1,10 +1,10 @@
 #include "actors/services/rewrites/remote_host.hpp"
 
-#include <absl/strings/escaping.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
 #include "base/units.hpp"
@@ -21,19 +21,6 @@ bool is_allowed_remote(std::string_view authority, const Settings& node_settings
     }
   }
   return false;
-}
-
-void read_remote_url(const std::string& url, RemoteHost& remote) {
-  // No user name, query or escape: the host that is checked is the one that is called.
-  static const RE2 form(R"((https?)://([\w.-]+|\[[0-9A-Fa-f:.]+\]):(\d{1,5})((?:/[\w.~-]+)*)/?)");
-  std::string scheme;
-  if (!RE2::FullMatch(url, form, &scheme, &remote.host, &remote.port, &remote.path_prefix) ||
-      std::stoi(remote.port) > 65535) {
-    throw illegal_argument("[host] must be of the form [scheme]://[host]:[port](/[pathPrefix])?");
-  }
-  remote.tls = scheme == "https";
-  remote.authority = remote.host + ':' + remote.port;
-  if (remote.host.starts_with('[')) remote.host = remote.host.substr(1, remote.host.size() - 2);
 }
 
 void read_remote_headers(const Json& headers, RemoteHost& remote) {
@@ -53,18 +40,20 @@ void read_remote_headers(const Json& headers, RemoteHost& remote) {
 
 RemoteHost RemoteHost::parse(const Json& json, const Settings& node_settings) {
   JsonFields fields(json, "remote");
-  RemoteHost remote;
-  read_remote_url(fields.require("host").as_string(), remote);
+  std::optional<HttpEndpoint> endpoint = of_url(fields.require("host").as_string());
+  if (!endpoint || !endpoint->has_port) {
+    throw illegal_argument("[host] must be of the form [scheme]://[host]:[port](/[pathPrefix])?");
+  }
+  RemoteHost remote{std::move(*endpoint)};
   if (const Json* headers = fields.take("headers")) read_remote_headers(*headers, remote);
   const auto username = fields.take_string("username");
   const auto password = fields.take_string("password");
   if (username.has_value() != password.has_value()) {
     throw validation_error("reindex from remote source needs both a username and a password, or neither");
   }
-  if (username)
-    remote.headers.emplace_back("Authorization", "Basic " + absl::Base64Escape(*username + ':' + *password));
+  if (username) remote.log_in(*username, *password);
   for (auto [name, timeout] :
-       {std::pair("connect_timeout", &remote.connect_timeout), {"socket_timeout", &remote.socket_timeout}}) {
+       {std::pair("connect_timeout", &remote.connect_timeout), {"socket_timeout", &remote.stall_timeout}}) {
     if (const auto text = fields.take_string(name)) *timeout = parse_duration(*text, name);
   }
   fields.finish();

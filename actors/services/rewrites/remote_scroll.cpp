@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "actors/net/http_client.hpp"
 #include "actors/net/percent_encoding.hpp"
-#include "actors/services/rewrites/remote_call.hpp"
 #include "base/fiber.hpp"
 #include "base/json_reader.hpp"
 #include "index/source/source_text.hpp"
@@ -74,7 +74,7 @@ class RemoteScroll final : public HitSource {
   void close() override {
     if (!id_.is_string()) return;
     try {
-      call_remote(remote_, "DELETE", "/_search/scroll", Json::object({{"scroll_id", Json::array({id_})}}).dump());
+      remote_.send("DELETE", "/_search/scroll", Json::object({{"scroll_id", Json::array({id_})}}).dump());
     } catch (const Error&) {
       // The copy is complete, and the scroll expires by itself.
     }
@@ -83,12 +83,12 @@ class RemoteScroll final : public HitSource {
  private:
   /// Returns valid JSON without comments or space before it.
   std::string post(const std::string& target, const Json& body) const {
-    RemoteResponse reply = call_remote(remote_, "POST", target, body.dump());
+    HttpReply reply = remote_.send("POST", target, body.dump());
     if (reply.status != 200) {
       constexpr std::size_t most_shown = 2000;
-      throw Error(
-          reply.status >= 400 && reply.status < 600 ? reply.status : 502, "status_exception",
-          fmt::format("[{}] answered {}: {}", remote_.authority, reply.status, reply.body.substr(0, most_shown)));
+      throw Error(reply.status >= 400 && reply.status < 600 ? reply.status : 502, "status_exception",
+                  fmt::format("[{}] answered {}: {}", remote_.endpoint().authority, reply.status,
+                              reply.body.substr(0, most_shown)));
     }
     if (reply.body.starts_with('{') && is_strict_json(reply.body)) return std::move(reply.body);
     try {
@@ -100,10 +100,10 @@ class RemoteScroll final : public HitSource {
   }
 
   Error bad_reply(std::string_view what) const {
-    return {502, "status_exception", fmt::format("[{}] answered a search with {}", remote_.authority, what)};
+    return {502, "status_exception", fmt::format("[{}] answered a search with {}", remote_.endpoint().authority, what)};
   }
 
-  RemoteHost remote_;
+  HttpClient remote_;
   std::string indices_;
   Json body_;
   Json id_;
