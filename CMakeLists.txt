@@ -15,22 +15,38 @@ include(Dependencies)
 include(Layers)
 include(ConsoleAssets)
 
-# Each layer sees only those above it.
+# A layer includes only those that are listed before it. tests/structure reads this order, and holds the code to it.
 troupe_layer(base
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE Boost::context absl::time absl::strings ICU::uc ICU::i18n PkgConfig::xxhash)
 troupe_layer(index
-  PUBLIC troupe_base absl::flat_hash_map absl::flat_hash_set absl::strings PkgConfig::re2 ICU::uc ICU::i18n
+  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings PkgConfig::re2 ICU::uc ICU::i18n
   PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 PkgConfig::xxhash Stemmer spdlog::spdlog)
-troupe_layer(search PUBLIC troupe_index PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
-troupe_layer(actors PUBLIC troupe_search CAF::core spdlog::spdlog PRIVATE CAF::io CURL::libcurl OpenSSL::SSL)
-troupe_layer(http PUBLIC troupe_actors PRIVATE OpenSSL::SSL ZLIB::ZLIB simdjson::simdjson absl::time)
-troupe_console_assets(troupe_http)
+troupe_layer(search PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
+troupe_layer(actors/runtime PUBLIC CAF::core spdlog::spdlog)
+troupe_layer(actors/net PRIVATE CAF::io CURL::libcurl OpenSSL::SSL)
+troupe_layer(actors/cluster)
+troupe_layer(actors/shards)
+troupe_layer(actors/services/search)
+troupe_layer(actors/services/stats)
+troupe_layer(actors/services/tasks)
+troupe_layer(actors/services/inspection)
+troupe_layer(actors/services/settings)
+troupe_layer(actors/services/scripts)
+troupe_layer(actors/services/indices)
+troupe_layer(actors/services/documents)
+troupe_layer(actors/services/rewrites)
+troupe_layer(actors/services/snapshots)
+troupe_layer(actors/services/transforms)
+troupe_layer(actors/node)
+troupe_layer(http/server PRIVATE OpenSSL::SSL ZLIB::ZLIB)
+troupe_layer(http/api)
+troupe_console_assets(troupe_http_api)
 
 troupe_sources(cli_sources cli)
 add_executable(troupe ${cli_sources})
 set_target_properties(troupe PROPERTIES UNITY_BUILD_MODE GROUP)
-target_link_libraries(troupe PRIVATE troupe_http CLI11::CLI11 Csv OpenSSL::Crypto ZLIB::ZLIB troupe_warnings)
+target_link_libraries(troupe PRIVATE troupe_http_api CLI11::CLI11 Csv OpenSSL::Crypto ZLIB::ZLIB troupe_warnings)
 if(TROUPE_MIMALLOC)
   target_link_libraries(troupe PRIVATE mimalloc)
 endif()

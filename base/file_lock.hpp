@@ -12,7 +12,9 @@ class FileLock {
   enum class Mode { shared, exclusive };
 
   /// Creates the file if need be, and does not wait: null if the lock is held. Throws if the file cannot be opened.
-  static std::unique_ptr<FileLock> try_take(const std::string& path, Mode mode);
+  static std::unique_ptr<FileLock> try_take(const std::string& path, Mode mode, unsigned permissions = 0644);
+  /// Locks a folder itself, and waits for it. Throws if it cannot be opened.
+  static std::unique_ptr<FileLock> take_folder(const std::string& path);
   explicit FileLock(int descriptor) : descriptor_(descriptor) {}
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;

@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 
+#include "actors/cluster/stores/data_folder.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
-#include "base/file_lock.hpp"
 #include "index/shard/commit.hpp"
 #include "index/shard/log_file.hpp"
 
@@ -92,10 +92,7 @@ class FolderCheck {
 
 bool check_data_folder(const std::string& path) {
   if (!disk().exists(path + "/node_id")) throw io_error("[{}] is not a data folder of Troupe", path);
-  const std::string lock_path = path + "/lock";
-  const bool ever_locked = disk().exists(lock_path);
-  const auto lock = ever_locked ? FileLock::try_take(lock_path, FileLock::Mode::shared) : nullptr;
-  if (ever_locked && !lock) throw io_error("the data folder [{}] is in use; stop its Troupe first", path);
+  const auto lock = lock_data_folder(path, FileLock::Mode::shared);
   return FolderCheck(path).run();
 }
 

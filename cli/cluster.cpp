@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <re2/re2.h>
-#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "actors/cluster/stores/data_folder.hpp"
 #include "base/error.hpp"
 #include "base/file_system.hpp"
 
@@ -147,9 +147,7 @@ void cluster_up(const ClusterOptions& options) {
   const std::string etcd = find_etcd();
   disk().create_directories(options.data_path);
   const std::string folder = std::filesystem::canonical(options.data_path).string();
-  if (::flock(::open((folder + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) != 0) {
-    throw io_error("the data folder [{}] is in use by another Troupe", folder);
-  }
+  const auto lock = lock_data_folder(folder, FileLock::Mode::exclusive);
   if (disk().exists(folder + "/metadata")) {
     throw io_error(
         "[{0}] holds a single node's data; to make that the first node, move it to NEW/node-1 and give --data NEW",

@@ -1,17 +1,13 @@
 #include "cli/user.hpp"
 
-#include <absl/cleanup/cleanup.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <iostream>
 
 #include "base/error.hpp"
+#include "base/file_lock.hpp"
 #include "cli/private_file.hpp"
 #include "http/server/security/password_hash.hpp"
 #include "http/server/security/users_file.hpp"
@@ -41,9 +37,7 @@ std::string read_new_password() {
 /// The folder is locked meanwhile, so that two changes at once lose neither.
 void change_users(const std::string& path, const std::function<void(UserTable&)>& change) {
   const std::string folder = std::filesystem::absolute(path).parent_path().string();
-  const int lock = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (lock < 0 || ::flock(lock, LOCK_EX) != 0) throw io_error("cannot lock [{}]: {}", folder, std::strerror(errno));
-  const absl::Cleanup unlock = [lock] { ::close(lock); };
+  const auto lock = FileLock::take_folder(folder);
   UserTable users = std::filesystem::exists(path) ? read_users_file(path) : UserTable();
   change(users);
   write_private_file(path, users_file_text(users));

@@ -13,11 +13,14 @@ function(troupe_sources out folder)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
-# One library for the folder `name`; the other arguments are its dependencies.
-function(troupe_layer name)
-  troupe_sources(sources ${name})
-  add_library(troupe_${name} STATIC ${sources})
-  set_target_properties(troupe_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  target_include_directories(troupe_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(troupe_${name} ${ARGN} PRIVATE troupe_warnings)
+# One library for `folder`, on top of the layer before: actors/net becomes troupe_actors_net. The other arguments are the
+# libraries that it adds.
+function(troupe_layer folder)
+  string(REPLACE "/" "_" target troupe_${folder})
+  troupe_sources(sources ${folder})
+  add_library(${target} STATIC ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PUBLIC ${layer_below} ${ARGN} PRIVATE troupe_warnings)
+  set(layer_below ${target} PARENT_SCOPE)
 endfunction()

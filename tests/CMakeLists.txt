@@ -16,11 +16,15 @@ list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
   string(REPLACE "/" "_" name ${folder}_test)
-  string(REGEX MATCH "^[^/]*" layer ${folder})
+  # It links the layer that holds the folder of its name.
+  string(REPLACE "/" "_" layer troupe_${folder})
+  if(NOT TARGET ${layer})
+    string(REGEX MATCH "^troupe_[^_]*" layer ${layer})
+  endif()
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name} ${sources})
   set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(${name} PRIVATE troupe_test_support troupe_${layer})
+  target_link_libraries(${name} PRIVATE troupe_test_support ${layer})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
 target_compile_definitions(http_api_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -31,6 +35,8 @@ target_compile_definitions(search_script_test PRIVATE
 if(TROUPE_FUZZ)
   add_subdirectory(fuzz)
 endif()
+
+add_test(NAME structure COMMAND Python3::Interpreter -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/structure)
 
 # End-to-end tests start the real binary and talk to it over sockets.
 file(GLOB scenarios CONFIGURE_DEPENDS e2e/test_*.py)

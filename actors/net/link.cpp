@@ -1,20 +1,24 @@
 #include "actors/net/link.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <caf/actor_system.hpp>
 #include <caf/typed_event_based_actor.hpp>
 #include <caf/typed_response_promise.hpp>
 #include <map>
+#include <utility>
 
 namespace troupe {
 namespace {
 
 constexpr std::chrono::seconds connect_patience{3};
 constexpr std::chrono::milliseconds reconnect_pause{200};
+constexpr std::chrono::milliseconds deadline_precision{250};
 
 class NodeLink final : public LinkActor::base {
  public:
   NodeLink(caf::actor_config& config, caf::io::middleman_actor middleman, Member member,
-           std::function<void(std::shared_ptr<const PeerPort>)> connected)
+           std::function<void(std::shared_ptr<const OfferedActor>)> connected)
       : LinkActor::base(config),
         middleman_(std::move(middleman)),
         member_(std::move(member)),
@@ -26,7 +30,8 @@ class NodeLink final : public LinkActor::base {
     });
     connect();
     return {
-        [this](RemoteCall& call) { return accept(std::move(call)); },
+        [this](OutgoingCall& outgoing) { return accept(std::move(outgoing)); },
+        [this](AlarmAtom) { expire_calls(); },
         [this](WakeAtom) { connect(); },
         [this](CancelAtom) {
           fail_calls();
@@ -47,16 +52,18 @@ class NodeLink final : public LinkActor::base {
   struct Pending {
     Promise promise;
     caf::actor_addr caller;
-    /// Until it is sent.
+    caf::actor_clock::time_point deadline;
+    /// Its request goes when it is sent.
     RemoteCall call;
   };
 
   /// Calls wait for the first attempt to connect; once a connection has failed, they fail until there is another.
-  Promise accept(RemoteCall call) {
+  Promise accept(OutgoingCall outgoing) {
     caf::actor_addr caller = current_sender()->address();
     Promise promise = make_response_promise<Result<std::string>>();
-    call.incarnation = member_.incarnation;
-    pending_[++last_call_] = {promise, std::move(caller), std::move(call)};
+    outgoing.call.incarnation = member_.incarnation;
+    pending_[++last_call_] = {promise, std::move(caller), clock().now() + outgoing.patience, std::move(outgoing.call)};
+    set_alarm();
     if (port_) {
       forward(last_call_);
     } else if (failed_) {
@@ -67,9 +74,10 @@ class NodeLink final : public LinkActor::base {
 
   void forward(std::uint64_t number) {
     Pending& pending = pending_.at(number);
-    request(port_, caf::infinite, std::move(pending.caller), std::move(pending.call))
+    request(port_, caf::infinite, std::move(pending.caller),
+            std::exchange(pending.call, {.procedure = pending.call.procedure}))
         .then([this, number](RemoteReply& reply) { finish(number, std::move(reply.result)); },
-              [this, number](caf::error& /*cause*/) { finish(number, node_not_connected(member_.name)); });
+              [this, number](caf::error& /*cause*/) { finish(number, failure_); });
   }
 
   void finish(std::uint64_t number, Result<std::string> result) {
@@ -77,20 +85,54 @@ class NodeLink final : public LinkActor::base {
   }
 
   void fail_calls() {
-    while (!pending_.empty()) finish(pending_.begin()->first, node_not_connected(member_.name));
+    while (!pending_.empty()) finish(pending_.begin()->first, failure_);
+  }
+
+  /// One alarm serves all calls: a timeout of CAF's for each would stay allocated long after its reply.
+  void set_alarm() {
+    if (!std::exchange(alarm_set_, true)) delayed_send(LinkActor(this), deadline_precision, AlarmAtom::value);
+  }
+
+  void expire_calls() {
+    alarm_set_ = false;
+    const auto now = clock().now();
+    for (auto next = pending_.begin(); next != pending_.end();) {
+      const auto& [number, pending] = *next++;
+      if (pending.deadline > now) continue;
+      finish(number, call_timed_out("node [{}] has not answered [{}] in time", member_.name, pending.call.procedure));
+    }
+    if (!pending_.empty()) set_alarm();
   }
 
   void connect() {
     request(middleman_, connect_patience, caf::connect_atom::value, member_.host, member_.port)
         .then(
             [this](caf::node_id& /*node*/, caf::strong_actor_ptr& port, std::set<std::string>& /*interface*/) {
-              if (!port) return disconnect();
-              port_ = caf::actor_cast<PortActor>(std::move(port));
-              monitor(port_);
-              connected_(std::make_shared<PeerPort>(PeerPort{port_}));
-              for (const auto& [number, pending] : pending_) forward(number);
+              port ? greet(caf::actor_cast<PortActor>(std::move(port))) : disconnect();
             },
             [this](caf::error& /*cause*/) { disconnect(); });
+  }
+
+  void greet(const PortActor& port) {
+    request(port, connect_patience, HelloAtom::value, protocol_version)
+        .then(
+            [this, port](std::uint32_t version, caf::strong_actor_ptr& offered) {
+              if (version != protocol_version) return refuse(version);
+              monitor(port_ = port);
+              connected_(std::make_shared<OfferedActor>(OfferedActor{std::move(offered)}));
+              for (const auto& [number, pending] : pending_) forward(number);
+            },
+            [this](caf::error& cause) {
+              cause == caf::sec::unexpected_message ? refuse(first_protocol_version) : disconnect();
+            });
+  }
+
+  /// For good: a process does not change its version, and its successor gets a link of its own.
+  void refuse(std::uint32_t version) {
+    failed_ = true;
+    failure_ = other_protocol(member_.name, version);
+    spdlog::error("{}", Json(failure_.reason).dump());
+    fail_calls();
   }
 
   void disconnect() {
@@ -103,21 +145,19 @@ class NodeLink final : public LinkActor::base {
 
   caf::io::middleman_actor middleman_;
   Member member_;
-  std::function<void(std::shared_ptr<const PeerPort>)> connected_;
+  std::function<void(std::shared_ptr<const OfferedActor>)> connected_;
   PortActor port_;
   bool failed_ = false;
+  Error failure_ = node_not_connected("node [{}] is not connected", member_.name);
+  bool alarm_set_ = false;
   std::map<std::uint64_t, Pending> pending_;
   std::uint64_t last_call_ = 0;
 };
 
 }  // namespace
 
-Error node_not_connected(std::string_view node) {
-  return {503, "node_not_connected_exception", fmt::format("node [{}] is not connected", node)};
-}
-
 LinkActor spawn_link(caf::actor_system& system, caf::io::middleman_actor middleman, Member member,
-                     std::function<void(std::shared_ptr<const PeerPort>)> connected) {
+                     std::function<void(std::shared_ptr<const OfferedActor>)> connected) {
   return system.spawn<NodeLink, caf::hidden>(std::move(middleman), std::move(member), std::move(connected));
 }
 

@@ -4,15 +4,13 @@
 #include <functional>
 #include <memory>
 
-#include "actors/cluster/state/placement.hpp"
-#include "actors/net/protocols.hpp"
+#include "actors/net/member.hpp"
+#include "actors/net/messages.hpp"
 
 namespace troupe {
 
-Error node_not_connected(std::string_view node);
-
-/// `connected` is told of the member's port, and with null that the connection is lost.
+/// `connected` is told of the actor that the member offers, and with null that the connection is lost.
 LinkActor spawn_link(caf::actor_system& system, caf::io::middleman_actor middleman, Member member,
-                     std::function<void(std::shared_ptr<const PeerPort>)> connected);
+                     std::function<void(std::shared_ptr<const OfferedActor>)> connected);
 
 }  // namespace troupe

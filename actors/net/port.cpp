@@ -6,9 +6,6 @@
 #include <caf/typed_response_promise.hpp>
 #include <map>
 
-#include "actors/shards/protocols.hpp"
-#include "actors/shards/readers/reader_source.hpp"
-
 namespace troupe {
 namespace {
 
@@ -18,8 +15,8 @@ using PortImplActor = PortActor::extend<
 
 class NodePort final : public PortImplActor::base {
  public:
-  NodePort(caf::actor_config& config, Node& node, CallStarter start)
-      : PortImplActor::base(config), node_(node), start_(std::move(start)) {}
+  NodePort(caf::actor_config& config, OfferedActor offered, CallStarter start)
+      : PortImplActor::base(config), offered_(std::move(offered)), start_(std::move(start)) {}
 
   behavior_type make_behavior() override {
     set_down_handler([this](caf::down_msg& down) {
@@ -28,15 +25,8 @@ class NodePort final : public PortImplActor::base {
       }
     });
     return {
-        [this](CoordinatorActor& coordinator, StartQuery& start) {
-          if (const ReaderActor reader = serving_copy(start.address))
-            return send(reader, std::move(coordinator), std::move(start));
-          start_query(system(), not_serving(start.address), coordinator, start);
-        },
-        [this](caf::actor_addr& owner, OpenContext& open) -> caf::result<caf::strong_actor_ptr> {
-          const ReaderActor reader = serving_copy(open.address);
-          if (!reader) return caf::sec::request_receiver_down;
-          return delegate(reader, std::move(owner), std::move(open));
+        [this](HelloAtom, std::uint32_t version) -> caf::result<std::uint32_t, caf::strong_actor_ptr> {
+          return {protocol_version, version == protocol_version ? offered_.actor : nullptr};
         },
         [this](caf::actor_addr& caller, RemoteCall& call) { return begin(caller, std::move(call)); },
         [this](std::uint64_t number, RemoteReply& reply) {
@@ -49,6 +39,7 @@ class NodePort final : public PortImplActor::base {
 
   void on_exit() override {
     running_.clear();
+    offered_ = {};
     start_ = nullptr;
   }
 
@@ -60,25 +51,6 @@ class NodePort final : public PortImplActor::base {
     caf::actor_addr caller;
     JobHandle job;
   };
-
-  /// Null unless this node has a copy that is in sync.
-  ReaderActor serving_copy(const ShardAddress& address) const {
-    const ClusterStatePtr state = node_.state();
-    const auto found = state->indices.find(address.index);
-    if (found == state->indices.end()) return {};
-    const IndexEntry& index = found->second;
-    if (index.metadata->uuid != address.uuid || !index.shards || address.shard >= index.metadata->shard_count)
-      return {};
-    const ShardCopy* copy = (*index.placement)[address.shard].copy_on(node_.id());
-    if (copy == nullptr || copy->state != ShardCopy::State::in_sync) return {};
-    return index.shards->actors[address.shard];
-  }
-
-  Error not_serving(const ShardAddress& address) const {
-    return {
-        503, "no_shard_available_action_exception",
-        fmt::format("node [{}] has no copy of [{}][{}] that is in sync", node_.name(), address.index, address.shard)};
-  }
 
   Promise begin(const caf::actor_addr& caller, RemoteCall call) {
     const std::uint64_t number = ++last_call_;
@@ -96,7 +68,7 @@ class NodePort final : public PortImplActor::base {
     return promise;
   }
 
-  Node& node_;
+  OfferedActor offered_;
   CallStarter start_;
   std::map<std::uint64_t, Running> running_;
   std::uint64_t last_call_ = 0;
@@ -104,8 +76,8 @@ class NodePort final : public PortImplActor::base {
 
 }  // namespace
 
-PortActor spawn_port(Node& node, CallStarter start) {
-  return node.runtime().system().spawn<NodePort, caf::hidden>(std::ref(node), std::move(start));
+PortActor spawn_port(caf::actor_system& system, OfferedActor offered, CallStarter start) {
+  return system.spawn<NodePort, caf::hidden>(std::move(offered), std::move(start));
 }
 
 }  // namespace troupe

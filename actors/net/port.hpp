@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "actors/net/protocols.hpp"
-#include "actors/node/node.hpp"
+#include "actors/net/messages.hpp"
+#include "actors/runtime/job.hpp"
 
 namespace troupe {
 
@@ -11,6 +11,6 @@ namespace troupe {
 using CallStarter = std::function<JobHandle(RemoteCall call, std::function<void(Result<std::string>)> done)>;
 
 /// It runs until it is sent an exit message.
-PortActor spawn_port(Node& node, CallStarter start);
+PortActor spawn_port(caf::actor_system& system, OfferedActor offered, CallStarter start);
 
 }  // namespace troupe

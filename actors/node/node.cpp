@@ -1,71 +1,117 @@
 #include "actors/node/node.hpp"
 
-#include <mutex>
+#include <utility>
 
-#include "actors/cluster/membership.hpp"
+#include "actors/cluster/cluster.hpp"
+#include "actors/cluster/leader_jobs.hpp"
+#include "actors/cluster/placement_job.hpp"
 #include "actors/cluster/state/cluster_settings.hpp"
-#include "actors/cluster/state_keeper.hpp"
-#include "actors/cluster/stores/lost_copies.hpp"
+#include "actors/cluster/stores/open_store.hpp"
 #include "actors/net/peers.hpp"
+#include "actors/net/transport_settings.hpp"
 #include "actors/runtime/background_tasks.hpp"
-#include "actors/services/indices/index_creation.hpp"
-#include "actors/services/search/remote_sessions.hpp"
+#include "actors/services/documents/document_service.hpp"
+#include "actors/services/documents/primary_writes.hpp"
+#include "actors/services/indices/alias_service.hpp"
+#include "actors/services/indices/index_service.hpp"
+#include "actors/services/indices/maintenance_service.hpp"
+#include "actors/services/indices/rollover_service.hpp"
+#include "actors/services/indices/template_service.hpp"
+#include "actors/services/inspection/inspection_service.hpp"
+#include "actors/services/rewrites/rewrite_service.hpp"
+#include "actors/services/scripts/script_service.hpp"
+#include "actors/services/search/search_service.hpp"
+#include "actors/services/settings/settings_service.hpp"
+#include "actors/services/snapshots/snapshot_service.hpp"
+#include "actors/services/stats/health_service.hpp"
+#include "actors/services/stats/stats_service.hpp"
+#include "actors/services/tasks/task_service.hpp"
+#include "actors/services/transforms/transform_service.hpp"
+#include "actors/shards/reader_port.hpp"
+#include "actors/shards/readers/wire.hpp"
+#include "actors/shards/replica.hpp"
+#include "actors/shards/shard_host.hpp"
+#include "actors/shards/shard_orders.hpp"
+#include "actors/shards/shard_reads.hpp"
 #include "base/units.hpp"
-#include "index/metadata/names.hpp"
 
 namespace troupe {
+namespace {
 
-struct Node::Parts {
-  Parts(Node& node, Runtime& runtime, FileSystem& files, Options given)
-      : runtime(runtime),
-        files(files),
-        options(std::move(given)),
-        folder(files, options.data_path),
-        etcd(options.settings.find("cluster.etcd") == nullptr ? nullptr
-                                                              : std::make_unique<EtcdStore>(options.settings)),
-        file(etcd ? nullptr : folder.open_metadata()),
-        background_tasks(runtime, tasks),
-        host(runtime, files, request_memory, folder),
-        keeper(node, folder, etcd ? *etcd : *file, host) {}
+class RequestMemory final : public StateFollower {
+ public:
+  void prepare(const ClusterState& before, const ClusterState& next) override {
+    if (before.settings != next.settings || before.version == 0)
+      budget.set_limit(memory_setting(next.settings, "indices.breaker.request.limit"));
+  }
 
-  Runtime& runtime;
-  FileSystem& files;
-  Options options;
-  DataFolder folder;
-  /// One of the two holds the metadata.
-  std::unique_ptr<EtcdStore> etcd;
-  std::unique_ptr<MetadataStore> file;
-  MemoryBudget request_memory{0};
-  TaskList tasks;
-  BackgroundTasks background_tasks;
-  ShardHost host;
-  StateKeeper keeper;
-  std::optional<SearchService> searches;
-  std::unique_ptr<Peers> peers;
-  std::optional<Membership> membership;
-  const std::int64_t start_millis = now_millis();
-  bool stopped = false;
-
-  std::mutex hooks_mutex;
-  std::vector<std::function<void()>> stop_hooks;
+  MemoryBudget budget{0};
 };
 
-Node::Node(Runtime& runtime, FileSystem& files, Options options) {
-  check_node_settings(options.settings);
-  parts_ = std::make_unique<Parts>(*this, runtime, files, std::move(options));
+}  // namespace
+
+/// From the lowest layer up: each part is given only what stands before it. Making them starts no work.
+struct Node::Parts {
+  Parts(FileSystem& files, std::string data_path, Settings given)
+      : runtime({.loops = static_cast<std::size_t>(given.integer("node.processors", 0)),
+                 .extension = transport_extension(given, add_reader_messages)}),
+        data(files, data_path),
+        self{data.node_id(), given.text("node.name").value_or("node-1"), std::move(data_path), std::move(given),
+             now_millis()} {}
+
+  Runtime runtime;
+  DataFolder data;
+  LocalNode self;
+  RequestMemory memory;
+  HttpStats http;
+  TaskList running_tasks;
+  BackgroundTasks background_tasks{runtime, running_tasks};
+
+  Peers peers{runtime, self};
+
+  std::unique_ptr<MetadataStore> store = open_store(self.settings, data);
+  Cluster cluster{runtime, self, data, *store, peers};
+  LeaderJobs leader_jobs{runtime, cluster, peers, running_tasks};
+
+  ShardHost host{runtime, data, memory.budget, cluster, peers};
+  ReplicaServer replicas{host, data.files(), peers};
+  ReaderPort reader_port{runtime, host, peers};
+  ShardOrders orders{host, peers};
+  ShardReads reads{cluster, host, peers};
+
+  SearchService searches{runtime, memory.budget, cluster, peers, reads, orders};
+  StatsService stats{runtime, memory.budget, http, cluster, peers, host};
+  HealthService health{cluster, host};
+  TaskService tasks{cluster, peers, running_tasks, background_tasks};
+  InspectionService inspection{memory.budget, cluster, peers, host, reads, searches};
+  SettingsService settings{cluster};
+  ScriptService scripts{data.files(), memory.budget, cluster, searches};
+  IndexService indices{cluster, orders, searches};
+  AliasService aliases{cluster, searches};
+  RolloverService rollovers{cluster, searches, stats, indices};
+  TemplateService templates{cluster, searches};
+  MaintenanceService maintenance{cluster, orders, searches};
+  PrimaryWrites primaries{cluster, peers, host, indices};
+  DocumentService documents{cluster, reads, indices, primaries};
+  RewriteService rewrites{cluster, orders, searches, documents};
+  SnapshotService snapshots{data, cluster, peers, host, orders};
+  CheckpointReader checkpoints{cluster, peers, host};
+  TransformService transforms{
+      cluster, leader_jobs, {memory.budget, cluster, orders, searches, indices, documents, checkpoints}};
+
+  Services services{cluster,   memory.budget, running_tasks, background_tasks, http,     searches,  stats,
+                    health,    tasks,         inspection,    settings,         scripts,  indices,   aliases,
+                    rollovers, templates,     maintenance,   documents,        rewrites, snapshots, transforms};
+  bool stopped = false;
+};
+
+Node::Node(FileSystem& files, std::string data_path, Settings settings) {
+  check_node_settings(settings);
+  parts_ = std::make_unique<Parts>(files, std::move(data_path), std::move(settings));
   Parts& parts = *parts_;
-  parts.searches.emplace(*this);
-  if (!parts.etcd) {
-    parts.keeper.restore();
-    return;
-  }
-  find_or_found_cluster(*parts.etcd, parts.folder);
-  give_up_lost_copies(*parts.etcd, parts.folder);
-  parts.peers = std::make_unique<Peers>(*this);
-  parts.host.join(*this);
-  serve_remote_sessions(*this);
+  parts.leader_jobs.add(placement_job(parts.cluster));
   try {
-    parts.membership.emplace(*this, *parts.etcd, parts.keeper);
+    parts.cluster.join({&parts.memory, &parts.host, &parts.searches, &parts.leader_jobs});
   } catch (const Error&) {
     stop();
     throw;
@@ -74,97 +120,28 @@ Node::Node(Runtime& runtime, FileSystem& files, Options options) {
 
 Node::~Node() {
   stop();
-  parts_->searches->stop();  // A request that outlasted `stop` may have opened a scroll.
-}
-
-void Node::stop() {
-  Parts& parts = *parts_;
-  if (std::exchange(parts.stopped, true)) return;
-  for (const auto& hook : parts.stop_hooks) hook();
-  parts.background_tasks.cancel_all();
-  for (const TaskInfo& task : parts.tasks.list()) parts.tasks.cancel(task.id, "the node is shutting down");
-  parts.searches->stop();
-  if (parts.peers) parts.host.leave();
-  parts.membership.reset();
-  run_job(parts.runtime, [&] { parts.keeper.stop(); });
-  if (parts.peers) parts.peers->stop();
-  parts.background_tasks.wait();
+  // The actors of a cancelled search quit a moment after its request, and hold memory of the budget.
+  parts_->runtime.await_actors();
 }
 
 Runtime& Node::runtime() const { return parts_->runtime; }
-FileSystem& Node::files() const { return parts_->files; }
-const std::string& Node::id() const { return parts_->folder.node_id(); }
-const std::string& Node::name() const { return parts_->options.name; }
-const Node::Options& Node::options() const { return parts_->options; }
-std::int64_t Node::start_millis() const { return parts_->start_millis; }
-MemoryBudget& Node::request_memory() const { return parts_->request_memory; }
-TaskList& Node::tasks() const { return parts_->tasks; }
-BackgroundTasks& Node::background_tasks() const { return parts_->background_tasks; }
-SearchService& Node::searches() const { return *parts_->searches; }
-Peers* Node::peers() const { return parts_->peers.get(); }
-std::string Node::folder_of(const IndexMetadata& index) const { return parts_->folder.index_path(index.uuid); }
 
-ClusterStatePtr Node::state() const { return parts_->keeper.current(); }
+const Services& Node::services() const { return parts_->services; }
 
-bool Node::leads() const {
-  const ClusterStatePtr current = state();
-  return !parts_->etcd || (!current->members.empty() && current->members.begin()->first == id());
-}
-
-void Node::at_stop(std::function<void()> hook) {
-  const std::lock_guard lock(parts_->hooks_mutex);
-  parts_->stop_hooks.push_back(std::move(hook));
-}
-
-ClusterStatePtr Node::update_quietly(const std::function<void(ClusterState&)>& change) {
-  return parts_->keeper.update(change);
-}
-
-ClusterStatePtr Node::update(const std::function<void(ClusterState&)>& change) {
-  const this_job::Cancellable not_now(false);
-  ClusterStatePtr after = update_quietly(change);
-  if (parts_->peers) spread_state(*this);
-  return after;
-}
-
-ClusterStatePtr Node::catch_up(std::uint64_t version) {
-  return parts_->peers ? parts_->keeper.refresh(version) : state();
-}
-
-DocumentTarget Node::resolve_for_write(std::string_view name, std::string_view routing, bool create) {
-  const std::string resolved = resolve_date_math_name(name, now_millis());
-  const auto is_missing = [&](const ClusterState& in) {
-    return !in.indices.contains(resolved) && !in.aliases.contains(resolved);
-  };
-  ClusterStatePtr current = state();
-  if (create && is_missing(*current)) {
-    current = update([&](ClusterState& next) {
-      if (!is_missing(next)) return;
-      check_auto_create(next, resolved);
-      add_index(*this, next, resolved, {});
-    });
-  }
-  return troupe::resolve_for_write(*current, resolved, routing);
-}
-
-IndexEntry Node::put_mapping(std::string_view index, const Json& update) {
-  const ClusterStatePtr after = this->update([&](ClusterState& next) {
-    const auto found = next.indices.find(index);
-    if (found == next.indices.end()) throw index_not_found(index);
-    const MappingPtr held = found->second.metadata->mapping;
-    MappingPtr merged = held->merge(update);
-    if (merged != held && merged->to_json().dump() != held->to_json().dump())
-      next.edit(index).mapping = std::move(merged);
-  });
-  return after->indices.find(index)->second;
-}
-
-IndexEntry Node::create_index(std::string_view name, const Json& body) {
-  const IndexDefinition definition = IndexDefinition::from_json(body);
-  std::string created;
-  const ClusterStatePtr after =
-      update([&](ClusterState& next) { created = add_index(*this, next, name, definition).name; });
-  return after->indices.at(created);
+// All work is told to end first. It is waited for last, when nothing is left that it could wait for.
+void Node::stop() {
+  Parts& parts = *parts_;
+  if (std::exchange(parts.stopped, true)) return;
+  parts.leader_jobs.close();
+  parts.background_tasks.close();
+  for (const TaskInfo& task : parts.running_tasks.list()) parts.running_tasks.cancel(task.id, shutting_down);
+  parts.searches.stop();
+  parts.host.leave();
+  parts.cluster.leave();
+  parts.host.stop();
+  parts.peers.stop();
+  parts.leader_jobs.stop();
+  parts.background_tasks.stop();
 }
 
 }  // namespace troupe

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "actors/cluster/state/cluster_state.hpp"
-#include "actors/runtime/job_caller.hpp"
+#include "actors/runtime/caller.hpp"
 #include "actors/runtime/job_lock.hpp"
 
 namespace troupe {
@@ -43,9 +42,9 @@ void BackgroundTasks::launch(TaskSpec spec, std::function<void(std::uint64_t)> l
                              std::function<void(Result<Json>)> ended) {
   const auto run = std::make_shared<Run>();
   run->spec = std::move(spec);
-  const std::lock_guard lock(mutex_);
-  if (stopping_) throw node_closed("{}", shutting_down);
-  if (running_.size() >= max_running) throw rejected("[{}] tasks are running, which is the limit", max_running);
+  // So that no other starts between the count and the start.
+  const Lock lock(mutex_);
+  if (jobs_.size() >= max_running) throw rejected("[{}] tasks are running, which is the limit", max_running);
 
   const auto body = [this, &run = *run, listed = std::move(listed), caller = this_job::caller()] {
     this_job::act_for(caller);
@@ -61,37 +60,21 @@ void BackgroundTasks::launch(TaskSpec spec, std::function<void(std::uint64_t)> l
     run->entry.reset();
     run->spec = {};
     if (ended) ended(std::move(response));
-    const std::lock_guard ending(mutex_);
-    running_.erase(run.get());
-    ended_.notify_all();
   };
-  running_[run.get()] = start_job(runtime_, body, done);
+  if (!jobs_.start(body, done)) throw node_closed("{}", shutting_down);
 }
 
 void BackgroundTasks::record(std::uint64_t id, const Result<Json>& response) {
-  std::vector<TaskInfo> listed = tasks_.list();
-  TaskInfo& task = *std::ranges::find(listed, id, &TaskInfo::id);
-  const auto running_time = std::chrono::steady_clock::now() - task.start;
-  const std::lock_guard lock(mutex_);
-  outcomes_.push_back(std::make_shared<Outcome>(Outcome{std::move(task), running_time, response}));
+  auto ended = std::make_shared<Outcome>(Outcome{*tasks_.find(id), response});
+  const Lock lock(mutex_);
+  outcomes_.push_back(std::move(ended));
   if (outcomes_.size() > max_results) outcomes_.pop_front();
 }
 
 std::shared_ptr<const BackgroundTasks::Outcome> BackgroundTasks::outcome(std::uint64_t id) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto found = std::ranges::find_if(outcomes_, [id](const auto& outcome) { return outcome->task.id == id; });
   return found == outcomes_.end() ? nullptr : *found;
-}
-
-void BackgroundTasks::cancel_all() {
-  const std::lock_guard lock(mutex_);
-  stopping_ = true;
-  for (const auto& [run, job] : running_) job.cancel("the node is shutting down");
-}
-
-void BackgroundTasks::wait() {
-  std::unique_lock lock(mutex_);
-  ended_.wait(lock, [this] { return running_.empty(); });
 }
 
 }  // namespace troupe

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
-#include "actors/runtime/job.hpp"
+#include "actors/runtime/job_group.hpp"
 #include "actors/runtime/tasks.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -33,14 +31,14 @@ class BackgroundTasks {
  public:
   struct Outcome {
     TaskInfo task;
-    std::chrono::nanoseconds running_time{};
+
     Result<Json> response;
   };
 
   static constexpr std::size_t max_running = 256;
   static constexpr std::size_t max_results = 1000;
 
-  BackgroundTasks(Runtime& runtime, TaskList& tasks) : runtime_(runtime), tasks_(tasks) {}
+  BackgroundTasks(Runtime& runtime, TaskList& tasks) : tasks_(tasks), jobs_(runtime) {}
 
   /// From a job. Returns the task's id once it is listed.
   std::uint64_t start(TaskSpec spec);
@@ -49,9 +47,9 @@ class BackgroundTasks {
   /// Null while the task runs, or once it is forgotten. It is there before the task leaves the list.
   std::shared_ptr<const Outcome> outcome(std::uint64_t id) const;
   /// Cancels the tasks, and refuses new ones.
-  void cancel_all();
-  /// Blocks until no task runs.
-  void wait();
+  void close() { jobs_.close(); }
+  /// The same, and blocks until none runs.
+  void stop() { jobs_.stop(); }
 
  private:
   struct Run;
@@ -60,13 +58,10 @@ class BackgroundTasks {
   void launch(TaskSpec spec, std::function<void(std::uint64_t)> listed, std::function<void(Result<Json>)> ended);
   void record(std::uint64_t id, const Result<Json>& response);
 
-  Runtime& runtime_;
   TaskList& tasks_;
-  mutable std::mutex mutex_;
-  std::condition_variable ended_;
-  std::map<const Run*, JobHandle> running_;
-  bool stopping_ = false;
-  std::deque<std::shared_ptr<const Outcome>> outcomes_;
+  JobGroup jobs_;
+  mutable Mutex mutex_;
+  std::deque<std::shared_ptr<const Outcome>> outcomes_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

@@ -9,12 +9,13 @@
 #include <caf/resumable.hpp>
 #include <chrono>
 #include <deque>
-#include <mutex>
 #include <utility>
 // Asio 1.74 needs <utility> first.
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
+
+#include "base/mutex.hpp"
 
 namespace troupe {
 namespace {
@@ -61,14 +62,14 @@ class EventLoops::Loop final : public caf::execution_unit {
   void exec_later(caf::resumable* actor) override { all_.enqueue(actor); }
 
   void push(caf::resumable* actor, Turn turn) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     queue_of(turn).push_back(actor);
     ++backlog_;
   }
 
   caf::resumable* pop() {
     if (backlog_ == 0) return nullptr;
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (backlog_ == 0) return nullptr;
     Queue& chosen = next_queue();
     caf::resumable* actor = chosen.front();
@@ -92,10 +93,10 @@ class EventLoops::Loop final : public caf::execution_unit {
  private:
   using Queue = std::deque<caf::resumable*>;
 
-  Queue& queue_of(Turn turn) { return queues_[static_cast<std::size_t>(turn)]; }
+  Queue& queue_of(Turn turn) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return queues_[static_cast<std::size_t>(turn)]; }
 
-  /// Needs the lock, and a backlog. A queue that is empty when the rota comes to it leaves its turn to the youngest.
-  Queue& next_queue() {
+  /// Needs a backlog. A queue that is empty when the rota comes to it leaves its turn to the youngest.
+  Queue& next_queue() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     Queue& messages = queue_of(Turn::message);
     if (messages.size() == backlog_ || (!messages.empty() && ++messages_in_a_row_ <= most_messages_in_a_row)) {
       return messages;
@@ -164,10 +165,10 @@ class EventLoops::Loop final : public caf::execution_unit {
 
   EventLoops& all_;
   std::thread thread_;
-  std::mutex mutex_;
-  std::array<Queue, 4> queues_;
-  unsigned messages_in_a_row_ = 0;
-  std::size_t slices_run_ = 0;
+  Mutex mutex_;
+  std::array<Queue, 4> queues_ ABSL_GUARDED_BY(mutex_);
+  unsigned messages_in_a_row_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::size_t slices_run_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<std::size_t> backlog_ = 0;
   std::atomic<bool> asleep_ = false;
 };

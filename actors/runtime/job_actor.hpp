@@ -8,14 +8,12 @@
 #include <utility>
 #include <vector>
 
+#include "actors/runtime/caller.hpp"
 #include "actors/runtime/job.hpp"
-#include "actors/runtime/job_caller.hpp"
 #include "actors/runtime/message.hpp"
 #include "actors/runtime/sliced_actor.hpp"
 
 namespace troupe {
-
-using AlarmAtom = caf::atom_constant<caf::atom("alarm")>;
 
 using JobActor = caf::typed_actor<
     // Run the next slice.

@@ -13,16 +13,16 @@ void suspend_job(const std::function<void(std::function<void()> resume)>& arm) {
   job.wait_for(1);
 }
 
-void JobLock::lock() {
+void JobLock::await_turn() {
   suspend_job([this](std::function<void()> resume) {
-    const std::lock_guard guard(mutex_);
+    const Lock guard(mutex_);
     if (!std::exchange(held_, true)) return resume();
     waiting_.push_back(std::move(resume));
   });
 }
 
-void JobLock::unlock() {
-  const std::lock_guard guard(mutex_);
+void JobLock::hand_on() {
+  const Lock guard(mutex_);
   held_ = !waiting_.empty();
   if (!held_) return;
   waiting_.front()();

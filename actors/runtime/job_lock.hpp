@@ -2,7 +2,8 @@
 
 #include <deque>
 #include <functional>
-#include <mutex>
+
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -11,15 +12,18 @@ namespace troupe {
 void suspend_job(const std::function<void(std::function<void()> resume)>& arm);
 
 /// A mutex for jobs: one that waits for it takes no thread, and its holder may wait. First come, first served.
-class JobLock {
+class ABSL_LOCKABLE JobLock {
  public:
-  void lock();
-  void unlock();
+  void lock() ABSL_EXCLUSIVE_LOCK_FUNCTION() { await_turn(); }
+  void unlock() ABSL_UNLOCK_FUNCTION() { hand_on(); }
 
  private:
-  std::mutex mutex_;
-  bool held_ = false;
-  std::deque<std::function<void()>> waiting_;
+  void await_turn();
+  void hand_on();
+
+  Mutex mutex_;
+  bool held_ ABSL_GUARDED_BY(mutex_) = false;
+  std::deque<std::function<void()>> waiting_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

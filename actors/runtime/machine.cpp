@@ -9,9 +9,9 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
-#include <mutex>
 
 #include "base/file_system.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 namespace {
@@ -21,6 +21,13 @@ struct CpuReading {
   std::uint64_t total = 0;
   std::uint64_t busy = 0;
   std::uint64_t own = 0;
+};
+
+/// The two readings between which percentages are taken.
+struct CpuHistory {
+  Mutex mutex;
+  CpuReading older ABSL_GUARDED_BY(mutex);
+  CpuReading newer ABSL_GUARDED_BY(mutex);
 };
 
 void read_cpu(MachineStats& stats) {
@@ -37,10 +44,11 @@ void read_cpu(MachineStats& stats) {
     if (column != idle_column && column != iowait_column) now.busy += ticks;
   }
 
-  static std::mutex mutex;
-  static CpuReading older, newer;
-  const std::lock_guard lock(mutex);
-  if (now.total >= newer.total + ticks_per_second * get_nprocs()) older = std::exchange(newer, now);
+  static CpuHistory history;
+  const Lock lock(history.mutex);
+  if (now.total >= history.newer.total + ticks_per_second * get_nprocs())
+    history.older = std::exchange(history.newer, now);
+  const CpuReading older = history.older;
   const std::uint64_t span = std::max<std::uint64_t>(1, now.total - older.total);
   stats.cpu_percent = static_cast<int>(100 * (now.busy - older.busy) / span);
   stats.process_cpu_percent = static_cast<int>(100 * (now.own - older.own) / span);
@@ -56,6 +64,7 @@ std::uint64_t usable_memory_bytes() {
 
 MachineStats MachineStats::read(const std::string& data_path) {
   MachineStats stats;
+  stats.usable_memory_bytes = troupe::usable_memory_bytes();
   struct sysinfo system {};
   sysinfo(&system);
   stats.memory_bytes = system.totalram * system.mem_unit;

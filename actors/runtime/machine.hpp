@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string>
 
+#include "base/fields.hpp"
+
 namespace troupe {
 
 /// The machine's memory, or its container's limit if that is less.
@@ -19,6 +21,7 @@ struct MachineStats {
   static MachineStats read(const std::string& data_path);
 
   std::uint64_t memory_bytes = 0;
+  std::uint64_t usable_memory_bytes = 0;
   std::uint64_t free_memory_bytes = 0;
   std::uint64_t swap_bytes = 0;
   std::uint64_t free_swap_bytes = 0;
@@ -39,6 +42,9 @@ struct MachineStats {
   int process_cpu_percent = 0;
   std::uint64_t open_files = 0;
   std::uint64_t max_open_files = 0;
+  TROUPE_FIELDS(memory_bytes, usable_memory_bytes, free_memory_bytes, swap_bytes, free_swap_bytes, load, cpu_percent,
+                disk_bytes, free_disk_bytes, available_disk_bytes, resident_bytes, heap_bytes, virtual_bytes,
+                process_cpu_millis, process_cpu_percent, open_files, max_open_files)
 };
 
 }  // namespace troupe

@@ -17,6 +17,7 @@ namespace troupe {
 
 using SliceAtom = caf::atom_constant<caf::atom("slice")>;
 using WakeAtom = caf::atom_constant<caf::atom("wake")>;
+using AlarmAtom = caf::atom_constant<caf::atom("alarm")>;
 using CancelAtom = caf::atom_constant<caf::atom("cancel")>;
 
 /// A message's msgpack form. Defined in actors/runtime/wire.hpp, and instantiated once for each message by

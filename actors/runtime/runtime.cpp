@@ -99,7 +99,7 @@ Runtime::~Runtime() {
     static_cast<caf::scheduler::test_coordinator&>(system().scheduler()).run();
     system().await_actors_before_shutdown(false);
   } else {
-    system().await_all_actors_done();
+    await_actors();
   }
 }
 
@@ -110,6 +110,8 @@ bool Runtime::deterministic() const { return state_->options.deterministic; }
 std::size_t Runtime::loop_count() const { return state_->options.loops; }
 boost::asio::io_context& Runtime::loop(std::size_t index) { return state_->loops().context(index); }
 std::size_t Runtime::actor_count() const { return state_->system.registry().running(); }
+
+void Runtime::await_actors() { system().await_all_actors_done(); }
 
 void Runtime::run_on(Pool pool, std::function<void()> work) {
   if (deterministic()) return work();

@@ -67,6 +67,8 @@ class Runtime {
 
   /// Actors that exist now.
   std::size_t actor_count() const;
+  /// Blocks until there are none.
+  void await_actors();
 
  private:
   struct State;

@@ -1,51 +1,79 @@
 #include "actors/runtime/tasks.hpp"
 
+#include <utility>
+
 #include "base/units.hpp"
 
 namespace troupe {
 
 TaskList::Entry::Entry(TaskList& list, std::string action, bool cancellable, std::function<std::string()> describe,
                        std::string opaque_id)
-    : list_(list),
-      info_{.action = std::move(action),
-            .cancellable = cancellable,
-            .start_millis = now_millis(),
-            .start = std::chrono::steady_clock::now(),
-            .opaque_id = std::move(opaque_id)},
-      describe_(std::move(describe)),
-      job_(this_job::handle()) {
-  const std::lock_guard lock(list_.mutex_);
-  info_.id = ++list_.last_id_;
-  list_.entries_.emplace(info_.id, this);
+    : list_(list) {
+  Running task{{.action = std::move(action),
+                .cancellable = cancellable,
+                .start_millis = now_millis(),
+                .opaque_id = std::move(opaque_id)},
+               std::chrono::steady_clock::now(),
+               std::move(describe),
+               this_job::handle()};
+  const Lock lock(list_.mutex_);
+  id_ = task.info.id = ++list_.last_id_;
+  list_.running_.emplace_hint(list_.running_.end(), id_, std::move(task));
 }
 
 TaskList::Entry::~Entry() {
-  const std::lock_guard lock(list_.mutex_);
-  list_.entries_.erase(info_.id);
+  decltype(running_)::node_type ended;
+  {
+    const Lock lock(list_.mutex_);
+    ended = list_.running_.extract(id_);
+  }
+  if (ended.mapped().awaited) list_.ended_.notify();
 }
 
 void TaskList::Entry::set_status(Json status) {
-  const std::lock_guard lock(list_.mutex_);
-  info_.status = std::move(status);
+  const Lock lock(list_.mutex_);
+  list_.running_.at(id_).info.status = std::move(status);
+}
+
+TaskInfo TaskList::Running::read() const {
+  TaskInfo now = info;
+  now.running_time = std::chrono::steady_clock::now() - start;
+  if (describe) now.description = describe();
+  return now;
 }
 
 std::vector<TaskInfo> TaskList::list() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::vector<TaskInfo> tasks;
-  for (const auto& [id, entry] : entries_) {
-    tasks.push_back(entry->info_);
-    if (entry->describe_) tasks.back().description = entry->describe_();
-  }
+  tasks.reserve(running_.size());
+  for (const auto& [id, task] : running_) tasks.push_back(task.read());
   return tasks;
 }
 
+std::optional<TaskInfo> TaskList::find(std::uint64_t id) const {
+  const Lock lock(mutex_);
+  const auto found = running_.find(id);
+  return found == running_.end() ? std::nullopt : std::optional(found->second.read());
+}
+
 bool TaskList::cancel(std::uint64_t id, const std::string& reason) {
-  const std::lock_guard lock(mutex_);
-  const auto found = entries_.find(id);
-  if (found == entries_.end() || !found->second->info_.cancellable) return false;
-  found->second->info_.cancelled = true;
-  found->second->job_.cancel(reason);
+  const Lock lock(mutex_);
+  const auto found = running_.find(id);
+  if (found == running_.end() || !found->second.info.cancellable) return false;
+  found->second.info.cancelled = true;
+  found->second.job.cancel(reason);
   return true;
+}
+
+bool TaskList::await_end(std::uint64_t id, Deadline deadline) {
+  const auto has_ended = [&] {
+    const Lock lock(mutex_);
+    const auto found = running_.find(id);
+    if (found == running_.end()) return true;
+    found->second.awaited = true;
+    return false;
+  };
+  return ended_.wait_until(has_ended, deadline);
 }
 
 }  // namespace troupe

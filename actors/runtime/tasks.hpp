@@ -4,13 +4,14 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "actors/runtime/job.hpp"
+#include "actors/runtime/signal.hpp"
 #include "base/json.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -23,11 +24,13 @@ struct TaskInfo {
   bool cancellable = false;
   bool cancelled = false;
   std::int64_t start_millis = 0;
-  std::chrono::steady_clock::time_point start;
+  /// When this was read.
+  std::chrono::nanoseconds running_time{};
   /// The request's X-Opaque-Id header.
   std::string opaque_id;
   /// Progress, for those that report any.
   Json status;
+  TROUPE_FIELDS(id, action, description, cancellable, cancelled, start_millis, running_time, opaque_id, status)
 };
 
 /// The tasks that run on this node. Thread-safe.
@@ -43,27 +46,38 @@ class TaskList {
     Entry& operator=(const Entry&) = delete;
     ~Entry();
 
-    std::uint64_t id() const { return info_.id; }
+    std::uint64_t id() const { return id_; }
     void set_status(Json status);
 
    private:
-    friend TaskList;
-
     TaskList& list_;
-    TaskInfo info_;
-    std::function<std::string()> describe_;
-    JobHandle job_;
+    std::uint64_t id_;
   };
 
   /// In the order of their ids.
   std::vector<TaskInfo> list() const;
+  std::optional<TaskInfo> find(std::uint64_t id) const;
   /// Returns whether there is such a task, and it is cancellable.
   bool cancel(std::uint64_t id, const std::string& reason);
+  /// From a job: returns true once the task is not listed, or false at the deadline.
+  bool await_end(std::uint64_t id, Deadline deadline);
 
  private:
-  mutable std::mutex mutex_;
-  std::map<std::uint64_t, Entry*> entries_;
-  std::uint64_t last_id_ = 0;
+  struct Running {
+    TaskInfo read() const;
+
+    TaskInfo info;
+    std::chrono::steady_clock::time_point start;
+    std::function<std::string()> describe;
+    JobHandle job;
+    bool awaited = false;
+  };
+
+  mutable Mutex mutex_;
+  std::map<std::uint64_t, Running> running_ ABSL_GUARDED_BY(mutex_);
+  std::uint64_t last_id_ ABSL_GUARDED_BY(mutex_) = 0;
+  /// Only of tasks that somebody waits for.
+  Signal ended_;
 };
 
 }  // namespace troupe

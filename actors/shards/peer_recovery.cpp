@@ -1,14 +1,14 @@
 // How a primary brings a copy into the in-sync set, while writes go on.
 
+#include <absl/cleanup/cleanup.h>
 #include <spdlog/spdlog.h>
 
-#include <optional>
 #include <utility>
 
 #include "actors/net/peers.hpp"
 #include "actors/runtime/job_actor.hpp"
+#include "actors/shards/in_sync_set.hpp"
 #include "actors/shards/primary.hpp"
-#include "base/msgpack.hpp"
 
 namespace troupe {
 
@@ -16,7 +16,11 @@ namespace troupe {
 class Primary::Recovery {
  public:
   Recovery(Primary& primary, Follower& follower, const ShardActor& actor)
-      : primary_(primary), follower_(follower), actor_(actor) {}
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(follower.sending)
+      : primary_(primary), follower_(follower), actor_(actor) {
+    // The log that it is sent names its schemas itself.
+    follower.mapping = nullptr;
+  }
 
   void run() {
     if (!rewind() || !send_log()) {
@@ -32,27 +36,22 @@ class Primary::Recovery {
     // From now on the queue keeps each write, and the log has those before.
     follower_.live = true;
     if (!send_log()) throw illegal_state("the log has been trimmed meanwhile");
-    call(ShowCall::procedure, pack(ShowCall{primary_.name_, follower_.seq_no, Visibility::immediate}));
+    peers().call(procedures::show, follower_.copy.node, {primary_.address_, follower_.seq_no, Visibility::immediate});
   }
 
  private:
   WriteHistory history() const { return ask<WriteHistory>(actor_, AskHistory()); }
 
-  std::string call(const char* procedure, std::string request) const {
-    return primary_.replication_.node.peers()->call({follower_.copy.node, procedure, std::move(request)});
-  }
+  const Peers& peers() const { return primary_.replication_.peers; }
 
   /// Returns whether the copy's writes are now a beginning of ours.
   bool rewind(std::map<std::string, std::uint64_t> files = {}) {
-    const FollowCall order{primary_.name_,
-                           {primary_.term_, follower_.copy.allocation},
-                           history(),
-                           primary_.replication_.node.id(),
-                           std::move(files)};
-    const auto theirs = unpack<std::optional<WriteHistory>>(call(FollowCall::procedure, pack(order)));
+    const FollowCall order{
+        primary_.address_, {primary_.term_, follower_.copy.allocation}, history(), peers().self().id, std::move(files)};
+    const auto theirs = peers().call(procedures::follow, follower_.copy.node, order);
     if (!theirs || !order.history.starts_with(*theirs)) return false;
     follower_.seq_no = theirs->max_seq_no;
-    follower_.mapping = nullptr;
+
     log_ = LogFollower(primary_.folder_);
     return true;
   }
@@ -62,12 +61,11 @@ class Primary::Recovery {
     this_job::run_blocking(Runtime::Pool::disk, [&] { *pinned = pin_commit(primary_.folder_); });
     std::map<std::string, std::uint64_t> sizes;
     for (const auto& [name, file] : pinned->files) sizes[name] = file->bytes().size();
-    spdlog::info("copying {} files of [{}][{}] to node [{}]", sizes.size(), primary_.name_.index, primary_.name_.number,
-                 follower_.copy.node);
+    spdlog::info("copying {} files of [{}][{}] to node [{}]", sizes.size(), primary_.address_.index,
+                 primary_.address_.shard, follower_.copy.node);
     primary_.offer(follower_, std::move(pinned));
-    const bool installed = rewind(std::move(sizes));
-    primary_.offer(follower_, nullptr);
-    if (!installed) throw illegal_state("the copy could not open the files that it was sent");
+    const absl::Cleanup withdraw = [this] { primary_.offer(follower_, nullptr); };
+    if (!rewind(std::move(sizes))) throw illegal_state("the copy could not open the files that it was sent");
   }
 
   /// Sends the writes that there are now. Returns false if the log lacks some.
@@ -121,34 +119,32 @@ class Primary::Recovery {
   std::string schema_;
 };
 
-void Primary::offer(Follower& follower, std::shared_ptr<const PinnedCommit> files) {
-  const std::lock_guard lock(mutex_);
-  follower.offered.swap(files);
+void Primary::offer(const Follower& follower, std::shared_ptr<const PinnedCommit> files) {
+  const Lock lock(mutex_);
+  const bool withdrawn = files == nullptr;
+  // The files that were offered before are unmapped once the lock is gone.
+  offers_[follower.copy.allocation].swap(files);
+  if (withdrawn) offers_.erase(follower.copy.allocation);
 }
 
 void Primary::recover(Follower& follower, const ShardActor& actor) {
-  std::unique_lock lock(follower.sending);
-  const ClusterStatePtr state = replication_.node.state();
-  const IndexEntry* entry = state->same_index(*index_);
-  if (follower.dropped) return;
-  // The job starts while the state that it belongs to is being published.
-  const ShardCopy* listed =
-      entry != nullptr && entry->shards ? (*entry->placement)[name_.number].copy_on(follower.copy.node) : nullptr;
-  if (listed == nullptr || listed->allocation != follower.copy.allocation)
-    throw unavailable_shards("the copy is not placed yet");
-  if (follower.broken) return give_up(follower);
-
-  if (!follower.live) {
-    try {
-      Recovery(*this, follower, actor).run();
-    } catch (...) {
-      // Writes may have begun to count on it, so the next attempt gives this allocation up.
-      follower.broken = follower.live.load();
-      throw;
+  {
+    const Lock lock(follower.sending);
+    const ClusterStatePtr state = replication_.cluster.state();
+    const IndexEntry* entry = state->same_index(*index_);
+    if (follower.dropped || entry == nullptr || entry->metadata->closed) return;
+    if (follower.broken) return give_up(follower);
+    if (!follower.live) {
+      try {
+        Recovery(*this, follower, actor).run();
+      } catch (...) {
+        // Writes may have begun to count on it, so the next attempt gives this allocation up.
+        follower.broken = follower.live.load();
+        throw;
+      }
     }
   }
-  lock.unlock();
-  mark_copy_in_sync(replication_.node, *index_, name_.number, term_, follower.copy);
+  mark_copy_in_sync(replication_.cluster, *index_, address_.shard, term_, follower.copy);
 }
 
 }  // namespace troupe

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "actors/net/peers.hpp"
-#include "base/msgpack.hpp"
+#include "actors/shards/in_sync_set.hpp"
 
 namespace troupe {
 namespace {
@@ -22,12 +22,12 @@ Primary::Primary(Replication& replication, IndexMetadataPtr index, std::uint32_t
                  std::int64_t term)
     : replication_(replication),
       index_(std::move(index)),
-      name_{index_->name, index_->uuid, shard},
+      address_(ShardAddress::of(*index_, shard)),
       folder_(std::move(folder)),
       term_(term) {}
 
-void Primary::follow(const ShardPlacement& placement, const ShardActor& actor) {
-  const std::lock_guard lock(mutex_);
+void Primary::follow(const ShardPlacement& placement, const ShardActor& actor, std::uint64_t version) {
+  const Lock lock(mutex_);
   auto earlier = std::exchange(followers_, {});
   for (const ShardCopy& copy : placement.copies) {
     if (copy.node == placement.primary || copy.state == ShardCopy::State::absent) continue;
@@ -40,26 +40,29 @@ void Primary::follow(const ShardPlacement& placement, const ShardActor& actor) {
     // Only this primary puts copies in sync. Should it find one all the same, no write passes until that is undone.
     follower->broken = copy.state == ShardCopy::State::in_sync;
     follower->live = follower->broken.load();
-    attend_to(*follower, actor);
+    attend_to(*follower, actor, version);
   }
   for (const auto& [allocation, follower] : earlier) follower->dropped = true;
 }
 
-void Primary::attend_to(Follower& follower, const ShardActor& actor) {
-  replication_.keep_trying(fmt::format("recover [{}][{}] on node [{}]", name_.index, name_.number, follower.copy.node),
-                           [self = weak_from_this(), follower = follower.shared_from_this(), actor] {
-                             if (const auto primary = self.lock()) primary->recover(*follower, actor);
-                           });
+void Primary::attend_to(Follower& follower, const ShardActor& actor, std::uint64_t version) {
+  replication_.keep_trying(
+      fmt::format("recover [{}][{}] on node [{}]", address_.index, address_.shard, follower.copy.node),
+      [self = weak_from_this(), follower = follower.shared_from_this(), actor, version,
+       &cluster = replication_.cluster] {
+        cluster.changes().wait_until([&] { return cluster.state()->version >= version; });
+        if (const auto primary = self.lock()) primary->recover(*follower, actor);
+      });
 }
 
 void Primary::retire() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   retired_ = true;
   for (const auto& [allocation, follower] : followers_) follower->dropped = true;
 }
 
 void Primary::enqueue(const AppliedWrites& applied) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const bool wanted =
       std::any_of(followers_.begin(), followers_.end(), [](const auto& entry) { return entry.second->live.load(); });
   if (wanted && !retired_) queue_.push_back(std::make_shared<AppliedWrites>(applied));
@@ -69,7 +72,7 @@ std::uint32_t Primary::replicate(std::int64_t seq_no, Visibility visibility) {
   std::atomic<std::uint32_t> reached = 0;
   std::vector<std::function<void()>> sends;
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     for (const auto& [allocation, follower] : followers_) {
       if (!follower->live) continue;
       sends.emplace_back([&, follower = follower] { reached += bring_to(*follower, seq_no, visibility) ? 1 : 0; });
@@ -83,27 +86,36 @@ std::uint32_t Primary::replicate(std::int64_t seq_no, Visibility visibility) {
   }
   trim_queue();
   // Retiring drops the followers, which is no proof that they have left the in-sync set.
-  const std::lock_guard lock(mutex_);
-  if (retired_) throw stale_primary("the primary of [{}][{}] has changed", name_.index, name_.number);
+  const Lock lock(mutex_);
+  if (retired_) throw stale_primary("the primary of [{}][{}] has changed", address_.index, address_.shard);
   return reached;
 }
 
 bool Primary::bring_to(Follower& follower, std::int64_t seq_no, Visibility visibility) {
-  std::unique_lock lock(follower.sending);
-  try {
-    if (!follower.broken && !follower.dropped) {
-      send_queued(follower, seq_no);
-      if (visibility == Visibility::later) return true;
-      lock.unlock();
-      replication_.node.peers()->call(
-          {follower.copy.node, ShowCall::procedure, pack(ShowCall{name_, seq_no, visibility})});
+  const auto succeeds = [&](const std::function<void()>& step) {
+    try {
+      step();
       return true;
+    } catch (const Error& error) {
+      spdlog::warn("the copy of [{}][{}] on node [{}] has missed a write: {}", address_.index, address_.shard,
+                   follower.copy.node, error.reason);
+      return false;
     }
-  } catch (const Error& error) {
-    spdlog::warn("the copy of [{}][{}] on node [{}] has missed a write: {}", name_.index, name_.number,
-                 follower.copy.node, error.reason);
+  };
+  {
+    // After a failed call, no other may be sent before the follower is marked as broken.
+    const Lock lock(follower.sending);
+    const auto send = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(follower.sending) { send_queued(follower, seq_no); };
+    if (follower.broken || follower.dropped || !succeeds(send)) {
+      give_up(follower);
+      return false;
+    }
   }
-  if (!lock.owns_lock()) lock.lock();
+  const auto show = [&] {
+    replication_.peers.call(procedures::show, follower.copy.node, {address_, seq_no, visibility});
+  };
+  if (visibility == Visibility::later || succeeds(show)) return true;
+  const Lock lock(follower.sending);
   give_up(follower);
   return false;
 }
@@ -113,7 +125,7 @@ void Primary::send_queued(Follower& follower, std::int64_t seq_no) {
     std::vector<std::shared_ptr<const AppliedWrites>> due;
     std::size_t bytes = 0;
     {
-      const std::lock_guard lock(mutex_);
+      const Lock lock(mutex_);
       for (const auto& applied : queue_) {
         if (last_seq_no_of(*applied) <= follower.seq_no) continue;
         if (!due.empty() &&
@@ -135,19 +147,19 @@ void Primary::send_queued(Follower& follower, std::int64_t seq_no) {
 void Primary::append(Follower& follower, std::string schema, std::vector<std::string> records,
                      std::int64_t last_seq_no) {
   const AppendCall call{
-      name_, {term_, follower.copy.allocation}, follower.seq_no, std::move(schema), std::move(records)};
-  replication_.node.peers()->call({follower.copy.node, AppendCall::procedure, pack(call)});
+      address_, {term_, follower.copy.allocation}, follower.seq_no, std::move(schema), std::move(records)};
+  replication_.peers.call(procedures::append, follower.copy.node, call);
   follower.seq_no = last_seq_no;
 }
 
 void Primary::give_up(Follower& follower) {
   // If etcd is away now, no later write may come to try again.
-  if (!follower.broken.exchange(true)) attend_to(follower, ShardActor());
-  if (!follower.dropped) mark_copy_stale(replication_.node, *index_, name_.number, term_, follower.copy.node);
+  if (!follower.broken.exchange(true)) attend_to(follower, ShardActor(), 0);
+  if (!follower.dropped) mark_copy_stale(replication_.cluster, *index_, address_.shard, term_, follower.copy.node);
 }
 
 void Primary::trim_queue() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::int64_t everywhere = INT64_MAX;
   for (const auto& [allocation, follower] : followers_) {
     if (follower->live && !follower->broken) everywhere = std::min<std::int64_t>(everywhere, follower->seq_no);
@@ -158,9 +170,10 @@ void Primary::trim_queue() {
 std::string Primary::read_offered_file(const FileCall& call) const {
   std::shared_ptr<const PinnedCommit> offered;
   {
-    const std::lock_guard lock(mutex_);
-    if (const auto follower = followers_.find(call.allocation); follower != followers_.end())
-      offered = follower->second->offered;
+    const Lock lock(mutex_);
+    if (const auto offer = offers_.find(call.allocation);
+        offer != offers_.end() && followers_.contains(call.allocation))
+      offered = offer->second;
   }
   if (!offered || !offered->files.contains(call.name)) throw stale_primary("[{}] is no longer on offer", call.name);
   std::string piece;

@@ -5,12 +5,14 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
-#include "actors/shards/replica_calls.hpp"
+#include "actors/runtime/job_lock.hpp"
+#include "actors/shards/messages.hpp"
+#include "actors/shards/procedures.hpp"
 #include "actors/shards/replication.hpp"
+#include "base/mutex.hpp"
 #include "index/shard/commit.hpp"
 #include "index/shard/log_file.hpp"
 
@@ -24,8 +26,9 @@ class Primary : public std::enable_shared_from_this<Primary> {
   Primary(Replication& replication, IndexMetadataPtr index, std::uint32_t shard, ShardFolder folder, std::int64_t term);
 
   std::int64_t term() const { return term_; }
-  /// Takes a placement of this term, and starts to recover the copies that are new in it. Does not wait.
-  void follow(const ShardPlacement& placement, const ShardActor& actor);
+  /// Takes a placement of this term, and starts to recover the copies that are new in it once the state of `version`,
+  /// which holds it, is published. Does not wait.
+  void follow(const ShardPlacement& placement, const ShardActor& actor, std::uint64_t version);
   /// The term is over: no more writes are acknowledged.
   void retire();
   /// From the shard's actor.
@@ -46,48 +49,48 @@ class Primary : public std::enable_shared_from_this<Primary> {
     std::atomic<bool> dropped = false;
     /// It has the writes up to here.
     std::atomic<std::int64_t> seq_no = -1;
-    /// Guarded by the primary's mutex.
-    std::shared_ptr<const PinnedCommit> offered;
 
     /// Whether a call has failed since it became live, after which its state is unknown.
     std::atomic<bool> broken = false;
 
-    /// Guards what is below, and the calls that append.
+    /// Held for the calls that append.
     JobLock sending;
     /// That of the last schema that it was sent, where that is known.
-    MappingPtr mapping;
+    MappingPtr mapping ABSL_GUARDED_BY(sending);
   };
 
   using FollowerPtr = std::shared_ptr<Follower>;
 
   bool bring_to(Follower& follower, std::int64_t seq_no, Visibility visibility);
-  void send_queued(Follower& follower, std::int64_t seq_no);
+  void send_queued(Follower& follower, std::int64_t seq_no) ABSL_EXCLUSIVE_LOCKS_REQUIRED(follower.sending);
   /// The writes in `records` end with `last_seq_no`. `schema` is as for `AppendCall`.
   void append(Follower& follower, std::string schema, std::vector<std::string> records, std::int64_t last_seq_no);
-  /// Starts a job that runs `recover` until it succeeds.
-  void attend_to(Follower& follower, const ShardActor& actor);
-  void give_up(Follower& follower);
+  /// Starts a job that waits for the state of `version`, and then runs `recover` until it succeeds.
+  void attend_to(Follower& follower, const ShardActor& actor, std::uint64_t version);
+  void give_up(Follower& follower) ABSL_EXCLUSIVE_LOCKS_REQUIRED(follower.sending);
   void trim_queue();
 
   // In peer_recovery.cpp.
   class Recovery;
-  void offer(Follower& follower, std::shared_ptr<const PinnedCommit> files);
+  /// Null withdraws the offer.
+  void offer(const Follower& follower, std::shared_ptr<const PinnedCommit> files);
   /// Puts the copy in sync; or, if it is broken, out of it.
   void recover(Follower& follower, const ShardActor& actor);
 
   Replication& replication_;
   IndexMetadataPtr index_;
-  ShardName name_;
+  ShardAddress address_;
   ShardFolder folder_;
   std::int64_t term_;
 
-  /// Guards what is below.
-  mutable std::mutex mutex_;
-  bool retired_ = false;
+  mutable Mutex mutex_;
+  bool retired_ ABSL_GUARDED_BY(mutex_) = false;
   /// By allocation.
-  std::map<std::string, FollowerPtr> followers_;
+  std::map<std::string, FollowerPtr> followers_ ABSL_GUARDED_BY(mutex_);
+  /// The files that a recovering copy may fetch, by its allocation.
+  std::map<std::string, std::shared_ptr<const PinnedCommit>> offers_ ABSL_GUARDED_BY(mutex_);
   /// The writes that a live follower may lack.
-  std::deque<std::shared_ptr<const AppliedWrites>> queue_;
+  std::deque<std::shared_ptr<const AppliedWrites>> queue_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

@@ -11,8 +11,7 @@ namespace troupe {
 namespace {
 
 Error copy_recovers(const IndexMetadata& index, std::uint32_t shard) {
-  return {503, "illegal_index_shard_state_exception",
-          fmt::format("this copy of [{}][{}] is recovering", index.name, shard)};
+  return copy_not_ready("this copy of [{}][{}] is recovering", index.name, shard);
 }
 
 }  // namespace
@@ -98,8 +97,7 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
       },
       [this](ApplyWrites& apply) {
         return serve<WriteOutcomes>([this, apply](Reply<WriteOutcomes> reply) {
-          if (setup_.role && (!has_role(CopyRole::Kind::primary) || setup_.role->role.term != apply.term))
-            return reply(stale_order());
+          if (!has_role(CopyRole::Kind::primary) || setup_.role.role.term != apply.term) return reply(stale_order());
           shard_->write(apply.batch, std::move(reply));
         });
       },
@@ -144,7 +142,7 @@ void ShardActorImpl::wake_at(TimePoint time) {
 
 void ShardActorImpl::recover(std::optional<FollowPrimary> order) {
   phase_ = Phase::opening;
-  setup_.status->state = ShardStatus::State::recovering;
+  show(ShardStatus::State::recovering);
   const auto recovered = std::make_shared<RecoveredShard>();
   auto work = [recovered, order = std::move(order), folder = setup_.folder, &data = *setup_.data,
                uuid = setup_.index->uuid, number = setup_.number, start = now(),
@@ -172,16 +170,16 @@ void ShardActorImpl::finish_recovery(const RecoveredShard& recovered, std::optio
   } else {
     ShardScheduler& scheduler = *this;
     shard_.emplace(scheduler, setup_.folder, recovered, ShardSettings(*setup_.index), *setup_.buffers);
-    if (setup_.role) shard_->begin_term(setup_.role->role.term, stale_order());
+    shard_->begin_term(setup_.role.role.term, stale_order());
     apply_role();
   }
-  setup_.status->state = shard_ ? ShardStatus::State::open : ShardStatus::State::failed;
+  show(shard_ ? ShardStatus::State::open : ShardStatus::State::failed);
   for (auto& action : std::exchange(after_recovery_, {})) when_recovered(std::move(action));
 }
 
 void ShardActorImpl::use_role(UseRole role) {
-  const CopyRole last = std::exchange(setup_.role, std::move(role))->role;
-  const CopyRole& next = setup_.role->role;
+  const CopyRole last = std::exchange(setup_.role, std::move(role)).role;
+  const CopyRole& next = setup_.role.role;
   if (next.term != last.term || next.allocation != last.allocation) {
     failure_reported_ = false;
     if (shard_) shard_->begin_term(next.term, stale_order());
@@ -191,14 +189,14 @@ void ShardActorImpl::use_role(UseRole role) {
 }
 
 void ShardActorImpl::apply_role() {
-  if (!shard_ || !setup_.role) return;
-  shard_->keep_log(setup_.role->keep_log);
-  shard_->on_applied = setup_.role->on_applied;
+  if (!shard_) return;
+  shard_->keep_log(setup_.role.keep_log);
+  shard_->on_applied = setup_.role.on_applied;
 }
 
 bool ShardActorImpl::obeys(const Mandate& mandate) const {
-  return setup_.role && !has_role(CopyRole::Kind::primary) && setup_.role->role.term == mandate.term &&
-         setup_.role->role.allocation == mandate.allocation;
+  return !has_role(CopyRole::Kind::primary) && setup_.role.role.term == mandate.term &&
+         setup_.role.role.allocation == mandate.allocation;
 }
 
 Error ShardActorImpl::stale_order() const {
@@ -222,8 +220,12 @@ void ShardActorImpl::follow(const FollowPrimary& order, const Reply<WriteHistory
 void ShardActorImpl::advance() {
   if (shard_ && phase_ != Phase::opening) shard_->advance();
   if (!recovered() || !refusal() || !on_stopped_.empty() || has_role(CopyRole::Kind::recovering)) return;
-  setup_.status->state = ShardStatus::State::failed;
-  if (setup_.role && !std::exchange(failure_reported_, true)) setup_.role->on_failure();
+  show(ShardStatus::State::failed);
+  if (!std::exchange(failure_reported_, true)) setup_.role.on_failure();
+}
+
+void ShardActorImpl::show(ShardStatus::State state) {
+  if (setup_.status->state.exchange(state) != state) setup_.status_changed->notify();
 }
 
 void ShardActorImpl::when_recovered(std::function<void()> action) {

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "actors/cluster/stores/data_folder.hpp"
-#include "actors/shards/protocols.hpp"
+#include "actors/runtime/signal.hpp"
+#include "actors/shards/messages.hpp"
 #include "actors/shards/readers/reader_source.hpp"
 #include "index/shard/shard.hpp"
 
@@ -24,10 +25,12 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
     const DataFolder* data;
     std::shared_ptr<BufferPool> buffers;
     std::shared_ptr<ShardStatus> status;
+    /// Notified when `status` has a new state.
+    Signal* status_changed;
     MemoryBudget* request_memory;
     std::string node_id;
-    /// None on a single node. A copy that starts as recovering opens when its primary says so.
-    std::optional<UseRole> role;
+    /// A copy that starts as recovering opens when its primary says so.
+    UseRole role;
   };
 
   ShardActorImpl(caf::actor_config& config, Setup setup) : ShardActor::base(config), setup_(std::move(setup)) {}
@@ -46,11 +49,12 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
   bool recovered() const { return phase_ == Phase::settled; }
   void use_role(UseRole role);
   void apply_role();
-  bool has_role(CopyRole::Kind kind) const { return setup_.role && setup_.role->role.kind == kind; }
+  bool has_role(CopyRole::Kind kind) const { return setup_.role.role.kind == kind; }
   bool obeys(const Mandate& mandate) const;
   Error stale_order() const;
   void follow(const FollowPrimary& order, const Reply<WriteHistory>& reply);
   void advance();
+  void show(ShardStatus::State state);
   /// Runs `action` once the shard has recovered, or has failed to.
   void when_recovered(std::function<void()> action);
   /// Answers the current message through `request`; or with the reason why the shard serves nothing.

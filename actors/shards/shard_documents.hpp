@@ -5,34 +5,38 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "actors/shards/shards.hpp"
+#include "actors/shards/shard_host.hpp"
+#include "index/shard/stored_document.hpp"
 #include "index/shard/visibility.hpp"
 #include "index/shard/write_batch.hpp"
 
 namespace troupe {
 
-/// One shard of an open index, for one job. The index's entry must outlive it.
+/// This node's copy of a shard, for one job.
 class ShardDocuments {
  public:
-  ShardDocuments(const IndexShards& shards, std::uint32_t shard) : shards_(shards), shard_(shard) {}
+  /// Throws a 503 unless this node has a copy.
+  ShardDocuments(const ShardHost& host, const ShardAddress& shard) : copy_(host.copy_of(shard)) {}
+
+  bool is_primary() const;
+  /// Whether it has yet to open or to fail.
+  bool recovers() const;
 
   /// With `realtime`, it sees every write that was applied; otherwise what searches see.
   std::optional<StoredDocument> get(std::string_view id, bool realtime) const;
-  /// Applies the writes in order, and returns before they are durable. It waits while the shard has no room for them.
+  /// For a primary: applies the writes in order, and returns before they are durable. It waits while there is no room.
   std::vector<WriteOutcome> apply(std::shared_ptr<WriteBatch> batch) const;
-  /// Waits until the writes up to `seq_no` may be acknowledged, which takes every copy that is in sync.
+  /// For a primary: waits until the writes up to `seq_no` may be acknowledged, which takes every copy that is in sync.
   Acknowledged await(std::int64_t seq_no, Visibility visibility) const;
   void refresh() const;
 
   DocumentCounters& counters() const;
 
  private:
-  const IndexShards& shards_;
-  std::uint32_t shard_;
+  std::shared_ptr<const LocalCopy> copy_;
 };
 
 }  // namespace troupe

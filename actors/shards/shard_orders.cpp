@@ -1,81 +1,66 @@
 #include "actors/shards/shard_orders.hpp"
 
-#include <map>
 #include <set>
-#include <string>
-#include <utility>
 
 #include "actors/net/peers.hpp"
-#include "actors/node/node.hpp"
-#include "base/msgpack.hpp"
-#include "index/shard/copy_role.hpp"
+#include "actors/shards/ask_copies.hpp"
 
 namespace troupe {
 namespace {
 
-struct OrderCall {
-  static constexpr const char* procedure = "shards/order";
-
-  ShardOrder order;
-  /// Names by UUID.
-  std::map<std::string, std::string> indices;
-  TROUPE_FIELDS(order, indices)
-};
-
-/// By UUID, then by shard.
-using OrderResults = std::map<std::string, std::vector<Result<Done>>>;
-
-/// The index as if this node held no replicas of it.
-IndexEntry without_replicas(const Node& node, IndexEntry index) {
-  const auto shards = std::make_shared<IndexShards>(*index.shards);
-  for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-    if ((*index.placement)[shard].primary != node.id()) shards->actors[shard] = nullptr;
-  }
-  index.shards = shards;
-  return index;
-}
-
-OrderResults obey_order(const Node& node, const OrderCall& call) {
-  const ClusterStatePtr state = node.state();
-  std::vector<IndexEntry> indices;
-  for (const auto& [uuid, name] : call.indices) {
-    const auto found = state->indices.find(name);
-    if (found != state->indices.end() && found->second.metadata->uuid == uuid && found->second.shards)
-      indices.push_back(call.order.primary_only ? without_replicas(node, found->second) : found->second);
-  }
-  const std::vector<Result<Done>> all = order_local_copies(indices, call.order);
-  OrderResults results;
-  auto next = all.begin();
-  for (const IndexEntry& index : indices) {
-    results[index.metadata->uuid].assign(next, next + index.metadata->shard_count);
-    next += index.metadata->shard_count;
-  }
-  return results;
+std::vector<std::optional<Result<Done>>> carry_out(std::span<const ShardActor> actors, const ShardOrder& order) {
+  if (order.kind == ShardOrder::Kind::refresh) return ask_copies<Done>(actors, Refresh());
+  if (order.kind == ShardOrder::Kind::flush) return ask_copies<Done>(actors, Flush{order.force});
+  if (order.kind == ShardOrder::Kind::merge) return ask_copies<Done>(actors, ForceMerge{order.goal});
+  return ask_copies<Done>(actors, AwaitOpen());
 }
 
 Result<Done> result_of_shard(const IndexEntry& index, std::uint32_t shard,
-                             const std::map<std::string, OrderResults>& by_node) {
+                             std::span<const NodeReply<OrderResults>> replies) {
   const ShardPlacement& placement = (*index.placement)[shard];
-  Result<Done> result = unavailable_shards("[{}][{}] primary shard is not active", index.metadata->name, shard);
-  for (const ShardCopy& copy : placement.copies) {
-    const auto node = by_node.find(copy.node);
-    if (copy.state != ShardCopy::State::in_sync || node == by_node.end() ||
-        !node->second.contains(index.metadata->uuid))
-      continue;
-    const Result<Done>& own = node->second.at(index.metadata->uuid).at(shard);
-    if (!own.ok() && own.error->status != 503) return own;
-    if (copy.node == placement.primary) result = own;
+  std::optional<Result<Done>> of_primary;
+  for (const auto& [node, reply] : replies) {
+    const auto reported = reply.value.find(index.metadata->uuid);
+    if (reported == reply.value.end() || !placement.is_in_sync_on(node)) continue;
+    const std::optional<Result<Done>>& own = reported->second.at(shard);
+    if (own && !own->ok() && own->error->status != 503) return *own;
+    if (node == placement.primary) of_primary = own;
   }
-  return result;
+  return of_primary ? *of_primary
+                    : unavailable_shards("[{}][{}] primary shard is not active", index.metadata->name, shard);
 }
 
 }  // namespace
 
-std::vector<Result<Done>> order_all_copies(Node& node, std::span<const IndexEntry> indices, const ShardOrder& order) {
-  OrderCall call{order, {}};
+ShardOrders::ShardOrders(const ShardHost& host, Peers& peers) : host_(host), peers_(peers) {
+  peers.serve(procedures::order, std::bind_front(&ShardOrders::obey, this));
+}
+
+ShardOrders::Results ShardOrders::await_open(std::span<const IndexEntry> indices) const {
+  return send(indices, {ShardOrder::Kind::await});
+}
+
+ShardOrders::Results ShardOrders::refresh(std::span<const IndexEntry> indices) const {
+  return send(indices, {ShardOrder::Kind::refresh});
+}
+
+void ShardOrders::refresh_or_throw(std::span<const IndexEntry> indices) const {
+  for (const Result<Done>& result : refresh(indices)) result.throw_if_failed();
+}
+
+ShardOrders::Results ShardOrders::flush(std::span<const IndexEntry> indices, bool force) const {
+  return send(indices, {ShardOrder::Kind::flush, force});
+}
+
+ShardOrders::Results ShardOrders::force_merge(std::span<const IndexEntry> indices, const MergeGoal& goal,
+                                              bool primary_only) const {
+  return send(indices, {ShardOrder::Kind::merge, false, goal, primary_only});
+}
+
+ShardOrders::Results ShardOrders::send(std::span<const IndexEntry> indices, ShardOrder order) const {
   std::set<std::string> nodes;
   for (const IndexEntry& index : indices) {
-    call.indices[index.metadata->uuid] = index.metadata->name;
+    order.uuids.push_back(index.metadata->uuid);
     for (const ShardPlacement& shard : *index.placement) {
       // A recovering copy may be in sync by the time that the order returns.
       for (const ShardCopy& copy : shard.copies) {
@@ -83,26 +68,35 @@ std::vector<Result<Done>> order_all_copies(Node& node, std::span<const IndexEntr
       }
     }
   }
-  std::vector<Peers::Call> calls;
-  calls.reserve(nodes.size());
-  for (const std::string& id : nodes) calls.push_back({id, OrderCall::procedure, pack(call)});
-  std::map<std::string, OrderResults> by_node;
-  auto id = nodes.begin();
-  for (const Result<std::string>& reply : node.peers()->call_all(std::move(calls))) {
-    if (reply.ok()) by_node[*id] = unpack<OrderResults>(reply.value);
-    ++id;
-  }
-  std::vector<Result<Done>> results;
+  const auto replies =
+      peers_.call_each(procedures::order, {nodes.begin(), nodes.end()}, order,
+                       order.kind == ShardOrder::Kind::merge ? deadlines::lengthy : std::chrono::hours(0));
+  Results results;
   for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard)
-      results.push_back(result_of_shard(index, shard, by_node));
+      results.push_back(result_of_shard(index, shard, replies));
   }
   return results;
 }
 
-void serve_shard_orders(Node& node) {
-  node.peers()->serve(OrderCall::procedure,
-                      [&node](std::string_view request) { return pack(obey_order(node, unpack<OrderCall>(request))); });
+OrderResults ShardOrders::obey(const ShardOrder& order) const {
+  std::vector<std::shared_ptr<const LocalIndex>> indices;
+  std::vector<ShardActor> actors;
+  for (const std::string& uuid : order.uuids) {
+    auto index = host_.find(uuid);
+    if (!index) continue;
+    for (const LocalCopy& copy : index->copies)
+      actors.push_back(order.primary_only && !copy.primary ? ShardActor() : copy.actor);
+    indices.push_back(std::move(index));
+  }
+  const auto all = carry_out(actors, order);
+  OrderResults results;
+  auto next = all.begin();
+  for (const auto& index : indices) {
+    results[index->entry.metadata->uuid].assign(next, next + std::ssize(index->copies));
+    next += std::ssize(index->copies);
+  }
+  return results;
 }
 
 }  // namespace troupe

@@ -3,30 +3,36 @@
 #include <span>
 #include <vector>
 
-#include "actors/cluster/state/cluster_state.hpp"
-#include "base/error.hpp"
-#include "index/shard/merge_goal.hpp"
+#include "actors/shards/procedures.hpp"
+#include "actors/shards/shard_host.hpp"
 
 namespace troupe {
 
-/// What every copy of a shard does by itself.
-struct ShardOrder {
-  enum class Kind { await, refresh, flush, merge };
+/// Has every copy of some open indices do something, on whichever nodes, all at once. For jobs.
+///
+/// Results are by index, then by shard, in one list. A shard's is its primary's, or else the failure of a replica that
+/// is in sync and could be reached.
+class ShardOrders {
+ public:
+  using Results = std::vector<Result<Done>>;
 
-  Kind kind = Kind::await;
-  bool force = false;
-  MergeGoal goal;
-  bool primary_only = false;
-  TROUPE_FIELDS(kind, force, goal.max_segments, goal.only_expunge_deletes, primary_only)
+  ShardOrders(const ShardHost& host, Peers& peers);
+
+  /// Waits until each copy has recovered or failed.
+  Results await_open(std::span<const IndexEntry> indices) const;
+  Results refresh(std::span<const IndexEntry> indices) const;
+  /// The same, and throws the first failure.
+  void refresh_or_throw(std::span<const IndexEntry> indices) const;
+  /// With `force`, a copy commits even if nothing has changed.
+  Results flush(std::span<const IndexEntry> indices, bool force) const;
+  Results force_merge(std::span<const IndexEntry> indices, const MergeGoal& goal, bool primary_only) const;
+
+ private:
+  Results send(std::span<const IndexEntry> indices, ShardOrder order) const;
+  OrderResults obey(const ShardOrder& order) const;
+
+  const ShardHost& host_;
+  const Peers& peers_;
 };
-
-// These are called from a job. Results are by index, then by shard.
-
-std::vector<Result<Done>> order_local_copies(std::span<const IndexEntry> indices, const ShardOrder& order);
-/// A shard's result is its primary's, or else the failure of a replica that is in sync and could be reached.
-std::vector<Result<Done>> order_all_copies(Node& node, std::span<const IndexEntry> indices, const ShardOrder& order);
-
-/// Answers the `order_all_copies` of other nodes.
-void serve_shard_orders(Node& node);
 
 }  // namespace troupe

@@ -1,10 +1,13 @@
 #pragma once
 
-// Each subfolder of http/ with endpoints lists them in its routes.cpp.
+// Each subfolder of http/api with endpoints lists them in its routes.cpp.
 
 #include "http/server/request.hpp"
 
 namespace troupe {
+
+/// Every endpoint's.
+Routes all_routes();
 
 void add_cat_routes(Routes& routes);
 void add_cluster_routes(Routes& routes);

@@ -3,11 +3,11 @@
 namespace troupe {
 
 Response respond_as_task(Request& request, TaskSpec task) {
-  Node& node = request.node();
+  BackgroundTasks& tasks = request.services().background_tasks;
   task.opaque_id = request.opaque_id();
-  if (request.flag("wait_for_completion", true)) return Response::json(node.background_tasks().run(std::move(task)));
-  const std::uint64_t id = node.background_tasks().start(std::move(task));
-  return Response::json(Json::object({{"task", fmt::format("{}:{}", node.id(), id)}}));
+  if (request.flag("wait_for_completion", true)) return Response::json(tasks.run(std::move(task)));
+  const std::uint64_t id = tasks.start(std::move(task));
+  return Response::json(Json::object({{"task", fmt::format("{}:{}", request.cluster().self().id, id)}}));
 }
 
 }  // namespace troupe

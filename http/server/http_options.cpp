@@ -23,6 +23,7 @@ HttpOptions::HttpOptions(const Settings& node_settings) {
   allowed_hosts = list_setting(settings, "http.allowed_hosts");
 
   host = settings.text("network.host").value_or("");
+  port = settings.integer("http.port", 0);
   certificate_file = settings.text("http.tls.certificate").value_or("");
   key_file = settings.text("http.tls.key").value_or("");
   users_file = settings.text("security.users_file").value_or("");

@@ -16,6 +16,8 @@ struct HttpOptions {
 
   /// An IP address.
   std::string host;
+  /// 0 for any free one.
+  std::uint16_t port;
   /// Paths; empty for plain HTTP, and for no users.
   std::string certificate_file;
   std::string key_file;

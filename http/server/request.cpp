@@ -62,7 +62,7 @@ std::optional<std::int64_t> Request::integer(std::string_view name) const {
   if (value == nullptr) return std::nullopt;
   if (const auto number = parse_number<std::int64_t>(*value)) return number;
   throw illegal_argument("Failed to parse int parameter [{}] with value [{}]", name, *value)
-      .caused_by({400, "number_format_exception", fmt::format("For input string: \"{}\"", *value)});
+      .caused_by(unparsable_number(*value));
 }
 
 std::optional<std::chrono::nanoseconds> Request::duration(std::string_view name) const {

@@ -9,14 +9,14 @@
 #include <utility>
 #include <vector>
 
-#include "actors/node/node.hpp"
+#include "actors/cluster/cluster_view.hpp"
+#include "actors/cluster/state/index_resolver.hpp"
+#include "actors/node/services.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/json_writer.hpp"
 
 namespace troupe {
-
-struct HttpStats;
 
 /// The version of OpenSearch whose API this is.
 inline constexpr std::string_view api_version = "3.5.0";
@@ -40,11 +40,13 @@ struct RawRequest {
 /// An HTTP request, as its handler sees it.
 class Request {
  public:
-  Request(Node& node, const HttpStats& http, RawRequest raw, NamedValues params)
-      : node_(node), http_(http), raw_(std::move(raw)), params_(std::move(params)) {}
+  Request(const Services& services, RawRequest raw, NamedValues params)
+      : services_(services), raw_(std::move(raw)), params_(std::move(params)) {}
 
-  Node& node() const { return node_; }
-  const HttpStats& http() const { return http_; }
+  const Services& services() const { return services_; }
+  const ClusterView& cluster() const { return services_.cluster; }
+  /// The newest that this node has.
+  ClusterStatePtr state() const { return services_.cluster.state(); }
   /// "GET", "POST" and so on.
   std::string_view method() const { return raw_.method; }
   std::string_view header(std::string_view name) const { return raw_.header(name); }
@@ -56,7 +58,6 @@ class Request {
   /// Throws unless the body is an object.
   Json require_json() const;
 
-  const NamedValues& params() const { return params_; }
   /// A parameter of the query string, or a `{part}` of the route, decoded.
   [[nodiscard]] std::optional<std::string> param(std::string_view name) const;
   /// The same, or empty.
@@ -74,8 +75,7 @@ class Request {
  private:
   const std::string* find(std::string_view name) const;
 
-  Node& node_;
-  const HttpStats& http_;
+  const Services& services_;
   RawRequest raw_;
   NamedValues params_;
 };

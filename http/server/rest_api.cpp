@@ -4,7 +4,6 @@
 #include <spdlog/spdlog.h>
 
 #include "base/json_pretty.hpp"
-#include "http/api/routes.hpp"
 #include "http/server/compression.hpp"
 #include "http/server/filter_path.hpp"
 #include "http/server/origin_guard.hpp"
@@ -39,16 +38,6 @@ void take_source_param(const NamedValues& params, RawRequest& raw) {
 }
 
 }  // namespace
-
-Routes all_routes() {
-  Routes routes;
-  for (const auto add : {add_cat_routes, add_cluster_routes, add_console_routes, add_document_routes, add_index_routes,
-                         add_inspect_routes, add_mapping_routes, add_metrics_routes, add_script_routes,
-                         add_search_routes, add_snapshot_routes, add_stats_routes, add_transform_routes}) {
-    add(routes);
-  }
-  return routes;
-}
 
 Response RestApi::respond(RawRequest raw) const {
   const auto start = std::chrono::steady_clock::now();
@@ -93,7 +82,7 @@ Response RestApi::dispatch(RawRequest raw, Presentation& presentation) const {
   MemoryCharge memory(stats_.body_memory, "<http_request>");
   decode_body(raw, memory);
   if (raw.body.empty()) take_source_param(params, raw);
-  Request request(node_, stats_, std::move(raw), std::move(params));
+  Request request(services_, std::move(raw), std::move(params));
   presentation = {.pretty = request.flag("pretty", false), .error_trace = request.flag("error_trace", false)};
   const std::string_view format = request.text("format");
   if (!format.empty() && format != "json" && !(is_table && (format == "txt" || format == "text"))) {

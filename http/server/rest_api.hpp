@@ -2,27 +2,24 @@
 
 #include <memory>
 
-#include "http/api/lacking_endpoints.hpp"
+#include "actors/services/stats/http_stats.hpp"
 #include "http/server/http_options.hpp"
-#include "http/server/http_stats.hpp"
 #include "http/server/request.hpp"
 #include "http/server/router.hpp"
 #include "http/server/security/authenticator.hpp"
 
 namespace troupe {
 
-/// Every endpoint's routes.
-Routes all_routes();
-
 /// Turns a request into its response, with all that endpoints have in common. Knows no sockets. Thread-safe.
 class RestApi {
  public:
   /// The references must outlive the API.
-  RestApi(Node& node, const HttpOptions& options, HttpStats& stats, const Routes& routes)
-      : node_(node),
+  RestApi(const Services& services, const HttpOptions& options, const Routes& routes,
+          std::span<const std::string_view> lacking)
+      : services_(services),
         options_(options),
-        stats_(stats),
-        router_(routes, lacking_endpoints()),
+        stats_(services.http),
+        router_(routes, lacking),
         users_(options.users_file.empty() ? nullptr : std::make_unique<Authenticator>(options.users_file)) {}
 
   /// From a job. An error is a response too.
@@ -39,7 +36,7 @@ class RestApi {
   Response no_endpoint(const RawRequest& raw, const Url& url) const;
   void decode_body(RawRequest& raw, MemoryCharge& memory) const;
 
-  Node& node_;
+  const Services& services_;
   const HttpOptions& options_;
   HttpStats& stats_;
   Router router_;

@@ -3,14 +3,12 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <map>
-#include <mutex>
 #include <utility>
 // Asio 1.74 needs <utility> first.
 #include <boost/asio/post.hpp>
 
-#include "http/api/node_parts.hpp"
+#include "base/mutex.hpp"
 #include "http/server/session.hpp"
 
 namespace troupe {
@@ -18,24 +16,25 @@ namespace troupe {
 /// Accepts connections on the first loop, and gives each to the loop that has fewest.
 class HttpServer::Listener {
  public:
-  Listener(Node& node, std::uint16_t port, const Routes& routes)
+  Listener(const Node& node, const HttpOptions& options, const Routes& routes,
+           std::span<const std::string_view> lacking)
       : runtime_(node.runtime()),
-        options_(node.options().settings),
+        options_(options),
+        stats_(node.services().http),
         tls_(options_.key_file.empty() ? nullptr : Session::load_tls(options_)),
-        api_(node, options_, stats_, routes),
+        api_(node.services(), options_, routes, lacking),
         acceptor_(runtime_.loop(0).get_executor()),
         pause_(acceptor_.get_executor()),
         sessions_(runtime_.loop_count()) {
-    const boost::asio::ip::tcp::endpoint endpoint(boost::asio::ip::make_address(options_.host), port);
+    const boost::asio::ip::tcp::endpoint endpoint(boost::asio::ip::make_address(options_.host), options_.port);
     try {
       acceptor_ = Acceptor(acceptor_.get_executor(), endpoint);
     } catch (const boost::system::system_error& failure) {
-      throw io_error("cannot listen on {}:{}: {}", options_.host, port, failure.code().message());
+      throw io_error("cannot listen on {}:{}: {}", options_.host, options_.port, failure.code().message());
     }
-    stats_.host = endpoint.address().to_string();
-    stats_.port = acceptor_.local_endpoint().port();
+    stats_.set_address(endpoint.address().to_string(), acceptor_.local_endpoint().port());
     stats_.body_memory.set_limit(options_.body_memory_bytes);
-    NodePart::serve_all(node, stats_);
+
     boost::asio::post(acceptor_.get_executor(), [this] { accept(); });
   }
 
@@ -43,10 +42,10 @@ class HttpServer::Listener {
 
   /// Stops accepting, and has each session's loop call `end`.
   void end_sessions(void (Session::*end)()) {
-    std::unique_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (accepting_) {
       boost::asio::post(acceptor_.get_executor(), [this] { acceptor_.close(); });
-      changed_.wait(lock, [this] { return !accepting_; });
+      while (accepting_) changed_.wait(mutex_);
     }
     for (const auto& of_loop : sessions_) {
       for (const auto& [session, weak] : of_loop) {
@@ -58,8 +57,10 @@ class HttpServer::Listener {
   }
 
   bool wait_for_sessions(std::chrono::nanoseconds patience) {
-    std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, patience, [this] { return stats_.open_connections == 0; });
+    const Lock lock(mutex_);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (stats_.open_connections != 0 && changed_.wait_until(mutex_, deadline)) continue;
+    return stats_.open_connections == 0;
   }
 
  private:
@@ -67,7 +68,7 @@ class HttpServer::Listener {
   using Sessions = std::map<Session*, std::weak_ptr<Session>>;
 
   void accept() {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (!acceptor_.is_open()) {
       accepting_ = false;
       return changed_.notify_all();
@@ -94,7 +95,7 @@ class HttpServer::Listener {
     std::shared_ptr<Session> session(new Session({runtime_, api_, options_, stats_, tls_.get()}, std::move(socket)),
                                      [this, loop](Session* ended) { release(ended, loop); });
     {
-      const std::lock_guard lock(mutex_);
+      const Lock lock(mutex_);
       sessions_[loop].emplace(session.get(), session);
     }
     const LoopExecutor executor = session->executor();
@@ -102,7 +103,7 @@ class HttpServer::Listener {
   }
 
   void release(Session* session, std::size_t loop) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     sessions_[loop].erase(session);
     delete session;
     if (--stats_.open_connections == 0) changed_.notify_all();
@@ -110,21 +111,22 @@ class HttpServer::Listener {
 
   Runtime& runtime_;
   HttpOptions options_;
-  HttpStats stats_;
+  HttpStats& stats_;
   std::shared_ptr<boost::asio::ssl::context> tls_;
   RestApi api_;
   Acceptor acceptor_;
   LoopTimer pause_;
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  bool accepting_ = true;
+  Mutex mutex_;
+  Condition changed_;
+  bool accepting_ ABSL_GUARDED_BY(mutex_) = true;
   /// By loop.
-  std::vector<Sessions> sessions_;
+  std::vector<Sessions> sessions_ ABSL_GUARDED_BY(mutex_);
 };
 
-HttpServer::HttpServer(Node& node, std::uint16_t port, const Routes& routes)
-    : listener_(std::make_unique<Listener>(node, port, routes)) {}
+HttpServer::HttpServer(const Node& node, const HttpOptions& options, const Routes& routes,
+                       std::span<const std::string_view> lacking)
+    : listener_(std::make_unique<Listener>(node, options, routes, lacking)) {}
 
 HttpServer::~HttpServer() {
   listener_->end_sessions(&Session::wind_down);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 
+#include "actors/node/node.hpp"
+#include "http/server/http_options.hpp"
 #include "http/server/request.hpp"
 
 namespace troupe {
@@ -12,8 +15,10 @@ namespace troupe {
 /// Serves the REST API at `network.host`, on the node's event loops. Its methods block: they are not for a loop thread.
 class HttpServer {
  public:
-  /// Port 0 is any free one. Throws if it cannot listen. `node` must outlive the server.
-  HttpServer(Node& node, std::uint16_t port, const Routes& routes);
+  /// Throws if it cannot listen. `lacking` are the paths that are refused as not supported. `node` must outlive the
+  /// server.
+  HttpServer(const Node& node, const HttpOptions& options, const Routes& routes,
+             std::span<const std::string_view> lacking);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   /// Closes the connections, and waits for the requests that still run.

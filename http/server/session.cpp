@@ -71,7 +71,7 @@ void Session::begin(const std::optional<Error>& refusal) {
 void Session::wind_down() {
   winding_down_ = true;
   keep_alive_ = false;
-  if (state_ == State::running) return job_.cancel("the node is shutting down");
+  if (state_ == State::running) return job_.cancel(shutting_down);
   if (state_ != State::sending || continuing_) close();
 }
 

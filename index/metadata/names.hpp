@@ -7,6 +7,8 @@
 
 namespace troupe {
 
+inline constexpr ErrorKind index_exists{400, "resource_already_exists_exception"};
+
 Error invalid_index_name(std::string_view name, std::string_view problem);
 Error invalid_alias_name(std::string_view name, std::string_view problem);
 

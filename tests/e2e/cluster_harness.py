@@ -1,6 +1,9 @@
 """A real etcd and several nodes, each a process of its own, and clients that check what the cluster promises."""
 
+import base64
+import contextlib
 import http.client
+import json
 import shutil
 import signal
 import socket
@@ -46,6 +49,12 @@ class Etcd:
         with (self.folder / "log").open("a") as log:
             command = ["etcd", *(f"--{name}={value}" for name, value in options.items())]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
+
+    def put(self, key, value):
+        pair = {name: base64.b64encode(text.encode()).decode() for name, text in (("key", key), ("value", value))}
+        with contextlib.closing(http.client.HTTPConnection(self.url.removeprefix("http://"), timeout=60)) as connection:
+            connection.request("POST", "/v3/kv/put", json.dumps(pair))
+            assert connection.getresponse().status == 200
 
     def kill(self):
         self.process.kill()

@@ -1,5 +1,6 @@
 """A healthy cluster answers as a single node does, whichever node is asked."""
 
+import json
 import re
 import shutil
 import signal
@@ -9,7 +10,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from cluster_harness import NEEDS_ETCD, ClusterTest, wait_until
+from cluster_harness import NEEDS_ETCD, Cluster, ClusterTest, wait_until
 from harness import BINARY, Server
 
 DOCS = [{"text": f"w{n % 7} w{n % 11} w{n % 3}", "tag": f"t{n * n % 23}", "n": n} for n in range(300)]
@@ -131,6 +132,17 @@ class Starting(unittest.TestCase):
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(120), 0)
             self.assertFalse([node.pid for node in nodes if Path(f"/proc/{node.pid}").exists()])
+
+    def test_a_node_does_not_join_members_of_another_protocol(self):
+        cluster = Cluster(1)
+        self.addCleanup(cluster.close)
+        stranger = {"id": "x", "name": "old-node", "incarnation": "1", "host": "127.0.0.1", "port": 1}
+        cluster.etcd.put("troupe/troupe/live/nodes/x", json.dumps(stranger))
+        command = [BINARY, "serve", "--port", "0", "--data", self.folder, "--etcd", cluster.etcd.url]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=100, check=False)
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("node [old-node] speaks version 1 of the protocol between nodes", run.stderr)
+        self.assertFalse((self.folder / "cluster_uuid").exists())
 
     def test_unsafe_or_impossible_starts_are_refused(self):
         serve = ["serve", "--port", "0", "--data", self.folder]

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_join.h>
 
+#include "actors/net/transport_settings.hpp"
 #include "base/error.hpp"
 #include "index/metadata/names.hpp"
 
@@ -43,9 +44,41 @@ const ClusterState::Definitions& ClusterState::definitions(const std::string& ki
 }
 
 const IndexEntry* ClusterState::same_index(const IndexMetadata& index) const {
-  const auto found = indices.find(index.name);
-  return found != indices.end() && found->second.metadata->uuid == index.uuid ? &found->second : nullptr;
+  return same_index(index.name, index.uuid);
 }
+
+const IndexEntry* ClusterState::same_index(std::string_view name, std::string_view uuid) const {
+  const auto found = indices.find(name);
+  return found != indices.end() && found->second.metadata->uuid == uuid ? &found->second : nullptr;
+}
+
+const IndexEntry& ClusterState::require_index(std::string_view name, std::string_view uuid) const {
+  const IndexEntry* index = same_index(name, uuid);
+  if (index == nullptr) throw index_not_found(name);
+  return *index;
+}
+
+std::vector<IndexEntry> ClusterState::all_indices() const {
+  std::vector<IndexEntry> all;
+  all.reserve(indices.size());
+  for (const auto& [name, index] : indices) all.push_back(index);
+  return all;
+}
+
+std::vector<std::string> ClusterState::member_ids() const {
+  std::vector<std::string> ids;
+  ids.reserve(members.size());
+  for (const auto& [id, member] : members) ids.push_back(id);
+  return ids;
+}
+
+std::vector<std::string> ClusterState::members_but(const std::string& node) const {
+  std::vector<std::string> ids = member_ids();
+  std::erase(ids, node);
+  return ids;
+}
+
+bool ClusterState::can_grow() const { return admits_other_nodes(settings); }
 
 std::string ClusterState::cluster_name() const { return settings.text("cluster.name").value_or("troupe"); }
 

@@ -14,14 +14,9 @@
 
 namespace troupe {
 
-/// The actors of an index's shards; opaque here, so that this header needs no CAF.
-struct IndexShards;
-
 struct IndexEntry {
   IndexMetadataPtr metadata;
-  /// Null while the index is closed.
-  std::shared_ptr<const IndexShards> shards;
-  /// Null on a single node, which holds every primary.
+  /// Null only within `Cluster::update`, for an index that is being added.
   IndexPlacementPtr placement;
 };
 
@@ -29,13 +24,24 @@ struct IndexEntry {
 struct ClusterState {
   using Definitions = std::map<std::string, Json>;
 
-  /// Within `Node::update`: a copy of the index's metadata, with the next version, that takes its place.
+  /// Within `Cluster::update`: a copy of the index's metadata, with the next version, that takes its place.
   IndexMetadata& edit(std::string_view index);
   /// What `custom` holds of one kind; perhaps nothing.
   const Definitions& definitions(const std::string& kind) const;
   /// The entry of this very index, not of a later one of its name; null if it is gone.
   const IndexEntry* same_index(const IndexMetadata& index) const;
+  const IndexEntry* same_index(std::string_view name, std::string_view uuid) const;
+  /// The same, but throws a 404 if it is gone.
+  const IndexEntry& require_index(std::string_view name, std::string_view uuid) const;
+  /// Open and closed, hidden or not.
+  std::vector<IndexEntry> all_indices() const;
   std::string cluster_name() const;
+  /// The member with the lowest id; empty if there is none.
+  std::string leader() const { return members.empty() ? std::string() : members.begin()->first; }
+  std::vector<std::string> member_ids() const;
+  std::vector<std::string> members_but(const std::string& node) const;
+  /// Whether other nodes can ever join, and with them replicas.
+  bool can_grow() const;
   /// Computes `settings` and `aliases`. Throws a 400 for an alias on which its indices disagree.
   void derive(const Settings& node_settings);
 
@@ -47,9 +53,9 @@ struct ClusterState {
   /// Templates, stored scripts, transforms and the like: JSON by kind, then by name. A kind has no slash in it.
   std::map<std::string, Definitions> custom;
 
-  // `Node::update` derives the rest.
+  // `Cluster::update` derives the rest.
 
-  /// The live nodes; none on a single node. They come and go without a change of `version`.
+  /// The live nodes. They come and go without a change of `version`.
   Members members;
   /// The names of deleted indices whose files may still exist, by UUID. Only these folders are ever removed.
   std::map<std::string, std::string> tombstones;

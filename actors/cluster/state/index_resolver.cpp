@@ -11,6 +11,7 @@
 #include "base/glob.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
+#include "index/shard/routing.hpp"
 
 namespace troupe {
 namespace {
@@ -189,8 +190,22 @@ void IndicesOptions::expand(const std::vector<std::string>& states) {
   }
 }
 
+void check_destructive(const ClusterState& state, std::string_view expression) {
+  if (!state.settings.flag("action.destructive_requires_name", false)) return;
+  if (is_glob(expression) || std::ranges::count(split_list(expression), "_all") > 0) {
+    throw illegal_argument("Wildcard expressions or all indices are not allowed");
+  }
+}
+
 bool wildcard_matches(std::string_view pattern, std::string_view name, bool hidden, const IndicesOptions& options) {
   return (!hidden || options.expand_hidden || pattern.starts_with('.')) && glob_match(pattern, name);
+}
+
+std::vector<std::uint32_t> routed_shards(const IndexTarget& target, const std::vector<std::string>& routing) {
+  std::vector<std::string> values = target.routing.empty() ? routing : target.routing;
+  if (!routing.empty())
+    std::erase_if(values, [&](const std::string& value) { return std::ranges::count(routing, value) == 0; });
+  return ShardRouter(*target.index.metadata).shards_for(values);
 }
 
 std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_view expression,
@@ -251,6 +266,12 @@ const IndexEntry* write_index_of(const ClusterState& state, std::string_view ali
     if (index.metadata->aliases.find(alias)->second.is_write_index.value_or(members->second.size() == 1)) return &index;
   }
   return nullptr;
+}
+
+const IndexEntry& require_open_index(const ClusterState& state, std::string_view name, std::string_view uuid) {
+  const IndexEntry& index = state.require_index(name, uuid);
+  if (index.metadata->closed) throw index_closed(*index.metadata);
+  return index;
 }
 
 Error no_write_index(std::string_view alias) {

@@ -39,6 +39,9 @@ struct IndexTarget {
   std::vector<std::string> aliases;
 };
 
+/// The shards that a request with these `routing` values reads; they narrow those of the aliases.
+std::vector<std::uint32_t> routed_shards(const IndexTarget& target, const std::vector<std::string>& routing);
+
 /// The indices that a list of names, aliases, wildcards and exclusions stands for, by name. Empty or "_all" is all.
 /// A name may hold date math, as in `<logs-{now/d}>`.
 std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_view expression,
@@ -46,6 +49,9 @@ std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_
 /// The same, for requests that aliases' filters and routing do not concern.
 std::vector<IndexEntry> resolve_entries(const ClusterState& state, std::string_view expression,
                                         const IndicesOptions& options);
+/// Throws a 400 for a wildcard, if `action.destructive_requires_name` is on.
+void check_destructive(const ClusterState& state, std::string_view expression);
+
 /// Whether a wildcard reaches an index or an alias. It skips hidden ones, unless it starts with a dot.
 bool wildcard_matches(std::string_view pattern, std::string_view name, bool hidden, const IndicesOptions& options);
 
@@ -59,10 +65,13 @@ struct DocumentTarget {
 /// For reading one document: `name` is an open index, or an alias of exactly one.
 DocumentTarget resolve_for_read(const ClusterState& state, std::string_view name, std::string_view routing);
 /// For writing one document: `name` is an open index that takes writes, or an alias with such a write index.
-/// `Node::resolve_for_write` also creates a missing index.
+/// `IndexService::resolve_for_write` also creates a missing index.
 DocumentTarget resolve_for_write(const ClusterState& state, std::string_view name, std::string_view routing);
 /// The index that an alias's writes go to; null if it has none.
 const IndexEntry* write_index_of(const ClusterState& state, std::string_view alias);
+
+/// As `ClusterState::require_index`, and throws a 400 if it is closed.
+const IndexEntry& require_open_index(const ClusterState& state, std::string_view name, std::string_view uuid);
 
 Error no_write_index(std::string_view alias);
 Error index_closed(const IndexMetadata& index);

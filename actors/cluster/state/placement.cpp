@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "actors/node/node.hpp"
+#include "base/error.hpp"
 #include "base/json_fields.hpp"
 #include "index/metadata/names.hpp"
 
@@ -11,35 +11,7 @@ namespace {
 
 constexpr std::string_view copy_state_names[] = {"in_sync", "recovering", "absent"};
 
-/// Runs `change` on the shard's placement, if `term` is still its primary's.
-void change_placement(Node& node, const IndexMetadata& index, std::uint32_t shard, std::int64_t term,
-                      const std::function<void(ShardPlacement&)>& change) {
-  node.update_quietly([&](ClusterState& next) {
-    const IndexEntry* entry = next.same_index(index);
-    if (entry == nullptr) throw index_not_found(index.name);
-    IndexPlacement placement = *entry->placement;
-    if (placement[shard].primary_term != term) {
-      throw Error(503, "stale_primary_exception",
-                  fmt::format("[{}][{}] has a primary of term [{}], and this one is of term [{}]", index.name, shard,
-                              placement[shard].primary_term, term));
-    }
-    change(placement[shard]);
-    if (placement != *entry->placement)
-      next.indices.at(index.name).placement = std::make_shared<IndexPlacement>(placement);
-  });
-}
-
 }  // namespace
-
-Member Member::from_json(const Json& json) {
-  JsonFields fields(json, "member");
-  return {fields.require("id").string(), fields.require("name").string(), fields.require("incarnation").string(),
-          fields.require("host").string(), static_cast<std::uint16_t>(fields.require("port").as_int())};
-}
-
-Json Member::to_json() const {
-  return Json::object({{"id", id}, {"name", name}, {"incarnation", incarnation}, {"host", host}, {"port", port}});
-}
 
 const ShardCopy* ShardPlacement::copy_on(const std::string& node) const {
   const auto found = std::ranges::find(copies, node, &ShardCopy::node);
@@ -48,6 +20,33 @@ const ShardCopy* ShardPlacement::copy_on(const std::string& node) const {
 
 ShardCopy* ShardPlacement::copy_on(const std::string& node) {
   return const_cast<ShardCopy*>(std::as_const(*this).copy_on(node));
+}
+
+bool ShardPlacement::is_in_sync_on(const std::string& node) const {
+  const ShardCopy* copy = copy_on(node);
+  return copy != nullptr && copy->state == ShardCopy::State::in_sync;
+}
+
+std::size_t ShardPlacement::in_sync_count() const {
+  return std::ranges::count(copies, ShardCopy::State::in_sync, &ShardCopy::state);
+}
+
+std::vector<std::string> ShardPlacement::in_sync_nodes() const {
+  std::vector<std::string> nodes;
+  for (const ShardCopy& copy : copies) {
+    if (copy.state == ShardCopy::State::in_sync)
+      nodes.insert(copy.node == primary ? nodes.begin() : nodes.end(), copy.node);
+  }
+  return nodes;
+}
+
+IndexPlacementPtr placement_on(const Member& member, std::uint32_t shard_count) {
+  auto placement = std::make_shared<IndexPlacement>(shard_count);
+  for (ShardPlacement& shard : *placement) {
+    shard.primary = member.id;
+    shard.copies = {{member.id, ShardCopy::State::in_sync, random_uuid(), member.incarnation}};
+  }
+  return placement;
 }
 
 Json placement_to_json(const IndexPlacement& placement) {
@@ -84,35 +83,6 @@ IndexPlacement placement_from_json(const Json& json) {
     }
   }
   return placement;
-}
-
-bool mark_copy_in_sync(Node& node, const IndexMetadata& index, std::uint32_t shard, std::int64_t term,
-                       const ShardCopy& copy) {
-  bool marked = false;
-  change_placement(node, index, shard, term, [&](ShardPlacement& placement) {
-    ShardCopy* listed = placement.copy_on(copy.node);
-    marked = listed != nullptr && listed->allocation == copy.allocation && listed->state != ShardCopy::State::absent;
-    if (marked) listed->state = ShardCopy::State::in_sync;
-  });
-  return marked;
-}
-
-void mark_copy_stale(Node& node, const IndexMetadata& index, std::uint32_t shard, std::int64_t term,
-                     const std::string& copy_node) {
-  change_placement(node, index, shard, term, [&](ShardPlacement& placement) {
-    ShardCopy* copy = placement.copy_on(copy_node);
-    const auto stands_in = [&](const ShardCopy& other) {
-      return &other != copy && other.state == ShardCopy::State::in_sync;
-    };
-    if (copy == nullptr || copy->state == ShardCopy::State::absent) return;
-    if (std::ranges::none_of(placement.copies, stands_in)) {
-      if (placement.primary == copy_node) placement.failed_term = term;
-      return;
-    }
-    copy->state = ShardCopy::State::recovering;
-    copy->allocation = random_uuid();
-    if (placement.primary == copy_node) placement.primary.clear();
-  });
 }
 
 }  // namespace troupe

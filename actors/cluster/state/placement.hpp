@@ -3,37 +3,14 @@
 // Which nodes hold the copies of a shard. It is part of the cluster's metadata, and changes by compare-and-swap.
 
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "actors/net/member.hpp"
 #include "base/json.hpp"
 
 namespace troupe {
-
-class Node;
-struct ClusterState;
-struct IndexMetadata;
-
-/// A node that holds a lease in etcd.
-struct Member {
-  static Member from_json(const Json& json);
-  Json to_json() const;
-  bool operator==(const Member&) const = default;
-
-  std::string id;
-  std::string name;
-  /// New with each process.
-  std::string incarnation;
-  /// Where its actors are reached.
-  std::string host;
-  std::uint16_t port = 0;
-};
-
-/// By id.
-using Members = std::map<std::string, Member>;
 
 struct ShardCopy {
   enum class State {
@@ -61,6 +38,10 @@ struct ShardCopy {
 struct ShardPlacement {
   const ShardCopy* copy_on(const std::string& node) const;
   ShardCopy* copy_on(const std::string& node);
+  bool is_in_sync_on(const std::string& node) const;
+  std::size_t in_sync_count() const;
+  /// The primary's first.
+  std::vector<std::string> in_sync_nodes() const;
   bool operator==(const ShardPlacement&) const = default;
 
   std::int64_t primary_term = 1;
@@ -76,22 +57,10 @@ struct ShardPlacement {
 using IndexPlacement = std::vector<ShardPlacement>;
 using IndexPlacementPtr = std::shared_ptr<const IndexPlacement>;
 
+/// Every shard has its only copy on one node, which has the files.
+IndexPlacementPtr placement_on(const Member& member, std::uint32_t shard_count);
+
 Json placement_to_json(const IndexPlacement& placement);
 IndexPlacement placement_from_json(const Json& json);
-
-/// Brings every index's placement in line with the live members: appoints primaries, assigns and drops replicas, and
-/// moves copies from full nodes to empty ones. Returns whether anything changed.
-bool plan_placement(ClusterState& state, std::int64_t now_millis);
-
-// These are for a primary, from a job. Each throws a 503 `stale_primary_exception` unless `term` is still the shard's,
-// and another 503 while etcd is away. When one returns, this node's state has the change.
-
-/// Returns false, and changes nothing, if the copy has been given another allocation meanwhile.
-bool mark_copy_in_sync(Node& node, const IndexMetadata& index, std::uint32_t shard, std::int64_t term,
-                       const ShardCopy& copy);
-/// The copy on `copy_node` has missed a write, or is damaged: it leaves the in-sync set and recovers anew. If it is the
-/// primary, another in-sync copy takes over; without one, it stays, and is noted as failed.
-void mark_copy_stale(Node& node, const IndexMetadata& index, std::uint32_t shard, std::int64_t term,
-                     const std::string& copy_node);
 
 }  // namespace troupe

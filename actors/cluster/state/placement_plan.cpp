@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-#include "actors/cluster/state/cluster_state.hpp"
+#include "actors/cluster/state/placement_plan.hpp"
 #include "base/number_text.hpp"
 #include "index/metadata/index_definition.hpp"
 #include "index/metadata/names.hpp"
@@ -28,6 +28,12 @@ std::size_t most_rebalancing_recoveries(const Settings& settings) {
   const std::string most =
       stored_word(settings, "cluster.routing.allocation.cluster_concurrent_rebalance").value_or("");
   return most == "-1" ? SIZE_MAX : parse_number<std::size_t>(most).value_or(2);
+}
+
+/// Until when the place of an absent copy is kept.
+std::int64_t kept_until_millis(const ShardCopy& copy, const IndexMetadata& index) {
+  const auto delay = index.settings.duration("index.unassigned.node_left.delayed_timeout", std::chrono::minutes(1));
+  return copy.absent_since_millis + std::chrono::ceil<std::chrono::milliseconds>(delay).count();
 }
 
 class PlacementPlanner {
@@ -53,11 +59,17 @@ class PlacementPlanner {
     count(shard, 1);
   }
 
+  /// The copies of a closed index stop at different writes, so opening it must appoint a primary anew.
+  void rest(ShardPlacement& shard) {
+    if (shard.copies.empty()) place_new(shard);
+    for (ShardCopy& copy : shard.copies) copy.incarnation.clear();
+    shard.failed_term = 0;
+  }
+
   /// Adds a copy on the emptiest node if that evens the load; `trim` drops the other once this one is in sync.
   void rebalance(ShardPlacement& shard, const IndexMetadata& index) {
-    const bool whole =
-        !shard.primary.empty() && shard.copies.size() == index.replica_count() + 1 &&
-        std::ranges::count(shard.copies, CopyStatus::in_sync, &ShardCopy::state) == std::ssize(shard.copies);
+    const bool whole = !shard.primary.empty() && shard.copies.size() == index.replica_count() + 1 &&
+                       shard.in_sync_count() == shard.copies.size();
     if (!whole || recoveries_ >= most_recoveries_) return;
     const std::string target = emptiest_node_without(shard);
     if (target.empty() || load_[fullest_copy(shard)->node] < load_[target] + 2) return;
@@ -147,9 +159,7 @@ class PlacementPlanner {
       }
     }
     std::erase_if(shard.copies, [&](const ShardCopy& copy) {
-      return copy.state == CopyStatus::absent &&
-             std::chrono::milliseconds(now_ - copy.absent_since_millis) >=
-                 index.settings.duration("index.unassigned.node_left.delayed_timeout", std::chrono::minutes(1));
+      return copy.state == CopyStatus::absent && now_ >= kept_until_millis(copy, index);
     });
   }
 
@@ -157,9 +167,9 @@ class PlacementPlanner {
   void trim(ShardPlacement& shard, std::size_t wanted) {
     while (shard.copies.size() > wanted) {
       const auto least = std::ranges::max_element(shard.copies, {}, &ShardCopy::state);
-      const auto in_sync = std::ranges::count(shard.copies, CopyStatus::in_sync, &ShardCopy::state);
+
       if (least->state == CopyStatus::recovering && shard.copies.size() == wanted + 1 &&
-          std::cmp_equal(in_sync, wanted))
+          shard.in_sync_count() == wanted)
         return;
       shard.copies.erase(least->state == CopyStatus::in_sync ? fullest_copy(shard) : least);
       if (shard.copy_on(shard.primary) == nullptr) appoint_primary(shard);
@@ -183,11 +193,6 @@ class PlacementPlanner {
   std::map<std::string, int> primaries_;
   std::size_t recoveries_ = 0;
 };
-
-/// The copies of a closed index stop at different writes, so opening it must appoint a primary anew.
-void retire_processes(ShardPlacement& shard) {
-  for (ShardCopy& copy : shard.copies) copy.incarnation.clear();
-}
 
 /// Follows `auto_expand_replicas`. A node that has left counts while its place is kept, so a restart drops no copy.
 bool expand_replicas(ClusterState& state) {
@@ -222,12 +227,26 @@ bool plan_placement(ClusterState& state, std::int64_t now_millis) {
     }
   };
   for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
-    index.closed ? retire_processes(shard) : planner.settle(shard, index);
+    index.closed ? planner.rest(shard) : planner.settle(shard, index);
   });
   for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
     if (!index.closed) planner.rebalance(shard, index);
   });
   return changed;
+}
+
+std::optional<std::int64_t> next_plan_millis(const ClusterState& state) {
+  std::optional<std::int64_t> next;
+  for (const auto& [name, index] : state.indices) {
+    for (const ShardPlacement& shard : *index.placement) {
+      if (index.metadata->closed || shard.primary.empty()) continue;
+      for (const ShardCopy& copy : shard.copies) {
+        if (copy.state == CopyStatus::absent)
+          next = std::min(next.value_or(INT64_MAX), kept_until_millis(copy, *index.metadata));
+      }
+    }
+  }
+  return next;
 }
 
 }  // namespace troupe

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/glob.hpp"
 
 namespace troupe {
 namespace {
@@ -14,15 +13,6 @@ Error lacking_right(const Caller& caller, Right right, std::string_view on) {
 }
 
 }  // namespace
-
-bool Caller::may(Right right, std::string_view index) const {
-  return std::ranges::any_of(
-      grants, [&](const Grant& grant) { return grant.right >= right && glob_match(grant.pattern, index); });
-}
-
-bool Caller::may_everywhere(Right right) const {
-  return std::ranges::any_of(grants, [&](const Grant& grant) { return grant.right >= right && grant.pattern == "*"; });
-}
 
 Right right_for(Access access) {
   if (access == Access::write_metadata || access == Access::delete_index) return Right::admin;

@@ -8,6 +8,16 @@
 
 namespace troupe {
 
+std::unique_ptr<FileLock> lock_data_folder(const std::string& path, FileLock::Mode mode) {
+  const std::string lock_path = path + "/lock";
+  // One who only reads leaves no file behind.
+  if (mode == FileLock::Mode::shared && !disk().exists(lock_path)) return nullptr;
+  // Whoever can open the file can keep a node from starting.
+  auto lock = FileLock::try_take(lock_path, mode, 0600);
+  if (!lock) throw io_error("the data folder [{}] is in use by another Troupe", path);
+  return lock;
+}
+
 DataFolder::DataFolder(FileSystem& files, std::string path) : files_(files), path_(std::move(path)) {
   files_.create_directories(path_ + "/indices");
   files_.create_directories(opened_folder());

@@ -7,9 +7,14 @@
 
 #include "actors/cluster/stores/metadata_store.hpp"
 #include "base/error.hpp"
+#include "base/file_lock.hpp"
 #include "base/file_system.hpp"
 
 namespace troupe {
+
+/// Keeps other processes from changing a data folder while the result lives; a node's lock is `exclusive`. Throws if
+/// one of them has it.
+std::unique_ptr<FileLock> lock_data_folder(const std::string& path, FileLock::Mode mode);
 
 /// What a node keeps on its disk: `node_id`, `metadata` or in a cluster `cluster_uuid`, `indices/UUID/SHARD`, and
 /// `opened/UUID.SHARD`. Its calls block.
@@ -18,6 +23,7 @@ class DataFolder {
   /// Creates what is missing.
   DataFolder(FileSystem& files, std::string path);
 
+  FileSystem& files() const { return files_; }
   const std::string& node_id() const { return node_id_; }
   std::string index_path(const std::string& uuid) const { return path_ + "/indices/" + uuid; }
   /// Of the cluster that the node has joined; empty for none.

@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <spdlog/spdlog.h>
 
+#include "actors/runtime/job.hpp"
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 
@@ -87,7 +88,7 @@ void EtcdStore::read_entries() {
   revision_ = reply["header"]["revision"].as_long();
 }
 
-bool EtcdStore::commit(std::uint64_t version, const Changes& changes) {
+std::optional<std::uint64_t> EtcdStore::commit(std::uint64_t version, const Changes& changes) {
   const std::string version_key = root_ + "live/version";
   Json compare = version == 0 ? key_json(version_key) : put_request(version_key, std::to_string(version));
   compare["target"] = version == 0 ? "CREATE" : "VALUE";
@@ -98,7 +99,7 @@ bool EtcdStore::commit(std::uint64_t version, const Changes& changes) {
                            : Json::object({{"request_delete_range", key_json(key)}}));
   }
   const Json transaction = Json::object({{"compare", Json::array({compare})}, {"success", std::move(writes)}});
-  return gateway_.post("/v3/kv/txn", transaction)["succeeded"] == true;
+  return gateway_.post("/v3/kv/txn", transaction)["succeeded"] == true ? std::optional(version + 1) : std::nullopt;
 }
 
 void EtcdStore::enlist(const Member& member) {
@@ -114,9 +115,15 @@ void EtcdStore::join(const Member& member) {
   keeper_ = std::thread([this, member] { keep_lease(member); });
 }
 
+bool EtcdStore::await_renewal() {
+  const auto due = std::chrono::steady_clock::now() + lease_renewal;
+  const Lock lock(mutex_);
+  while (!leaving_ && leaving_changed_.wait_until(mutex_, due)) continue;
+  return !leaving_;
+}
+
 void EtcdStore::keep_lease(const Member& member) {
-  for (std::unique_lock lock(mutex_); !leaving_changed_.wait_for(lock, lease_renewal, [this] { return leaving_; });) {
-    lock.unlock();
+  while (await_renewal()) {
     try {
       Json reply = gateway_.post("/v3/lease/keepalive", Json::object({{"ID", lease_}}));
       // A lease that has run out is no error: the result only lacks its TTL.
@@ -127,14 +134,15 @@ void EtcdStore::keep_lease(const Member& member) {
     } catch (const Error& error) {
       spdlog::debug("cannot renew the lease: {}", error.reason);
     }
-    lock.lock();
   }
 }
+
+void EtcdStore::await_news() { this_job::sleep_for(poll_interval); }
 
 void EtcdStore::leave() {
   if (!keeper_.joinable()) return;
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     leaving_ = true;
   }
   leaving_changed_.notify_all();

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
+#include <chrono>
 #include <string>
 #include <thread>
 
 #include "actors/cluster/stores/etcd_gateway.hpp"
 #include "actors/cluster/stores/metadata_store.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -21,16 +21,22 @@ class EtcdStore final : public MetadataStore {
   ~EtcdStore() override { leave(); }
 
   Contents load(std::uint64_t known_version) override;
-  bool commit(std::uint64_t version, const Changes& changes) override;
+  std::optional<std::uint64_t> commit(std::uint64_t version, const Changes& changes) override;
 
-  /// Lists the member, and keeps its lease alive on a thread of its own; after a lapse it lists it again.
-  void join(const Member& member);
+  /// Keeps the member's lease alive on a thread of its own; after a lapse it lists it again.
+  void join(const Member& member) override;
   /// Gives the lease up, so that the others need not wait for its end.
-  void leave();
+  void leave() override;
+  void await_news() override;
+
+  /// How often a node asks for what others have changed.
+  static constexpr std::chrono::milliseconds poll_interval{200};
 
  private:
   void enlist(const Member& member);
   void keep_lease(const Member& member);
+  /// Returns false if the node leaves first.
+  bool await_renewal();
   void read_entries();
 
   EtcdGateway gateway_;
@@ -41,9 +47,9 @@ class EtcdStore final : public MetadataStore {
 
   std::string lease_;
   std::thread keeper_;
-  std::mutex mutex_;
-  std::condition_variable leaving_changed_;
-  bool leaving_ = false;
+  Mutex mutex_;
+  Condition leaving_changed_;
+  bool leaving_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace troupe

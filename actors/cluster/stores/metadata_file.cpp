@@ -1,8 +1,11 @@
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "actors/cluster/stores/metadata_store.hpp"
+#include "actors/cluster/stores/stored_state.hpp"
+#include "actors/runtime/signal.hpp"
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 
@@ -20,11 +23,13 @@ class MetadataFile final : public MetadataStore {
     if (files_.exists(path_)) decode(files_.map(path_)->bytes());
   }
 
-  Contents load(std::uint64_t /*known_version*/) override { return contents_; }
+  Contents load(std::uint64_t known_version) override {
+    return contents_.version > known_version ? contents_ : Contents{contents_.version, {}, contents_.members};
+  }
 
-  bool commit(std::uint64_t version, const Changes& changes) override {
-    if (version != contents_.version) return false;
-    Contents next{version + 1, contents_.entries};
+  std::optional<std::uint64_t> commit(std::uint64_t version, const Changes& changes) override {
+    if (version != contents_.version) return std::nullopt;
+    Contents next{version, contents_.entries, contents_.members};
     for (const auto& [key, value] : changes) {
       if (value) {
         next.entries[key] = *value;
@@ -32,17 +37,31 @@ class MetadataFile final : public MetadataStore {
         next.entries.erase(key);
       }
     }
+    // A node must start, and note a failed shard, even when its disk takes no write.
+    if (in_doubt_ || !std::ranges::all_of(changes, holds_placement, &Changes::value_type::first)) {
+      ++next.version;
+      write(next);
+    }
+    contents_ = std::move(next);
+    return contents_.version;
+  }
+
+  void join(const Member& self) override { contents_.members = {{self.id, self}}; }
+  void leave() override {}
+  void await_news() override { never_.wait_past(0); }
+
+ private:
+  void write(const Contents& next) {
+    in_doubt_ = true;
     try {
       files_.replace(path_, encode(next));
     } catch (const Error&) {
       take_back();
       throw;
     }
-    contents_ = std::move(next);
-    return true;
+    in_doubt_ = false;
   }
 
- private:
   /// A commit that fails at its last sync has replaced the file. The node goes on without the change, and a restart
   /// should not bring it about: it may be the deletion of an index that takes writes meanwhile.
   void take_back() {
@@ -58,6 +77,7 @@ class MetadataFile final : public MetadataStore {
     append_fixed(bytes, metadata_format);
     append_fixed(bytes, contents.version);
     for (const auto& [key, value] : contents.entries) {
+      if (lasts_only_with_others(key)) continue;
       append_sized(bytes, key);
       append_sized(bytes, value);
     }
@@ -87,6 +107,9 @@ class MetadataFile final : public MetadataStore {
   FileSystem& files_;
   std::string path_;
   Contents contents_;
+  /// Whether the file may hold a change whose commit failed.
+  bool in_doubt_ = false;
+  Signal never_;
 };
 
 }  // namespace

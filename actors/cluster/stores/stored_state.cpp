@@ -8,8 +8,7 @@ namespace {
 
 IndexEntry restore_index(const Json& stored, const std::string* placement, const ClusterState& known) {
   JsonFields fields(stored, "index");
-  const IndexEntry* old =
-      known.same_index({.name = fields.require("name").string(), .uuid = fields.require("uuid").string()});
+  const IndexEntry* old = known.same_index(fields.require("name").string(), fields.require("uuid").string());
   const bool unchanged = old != nullptr && old->metadata->version == fields.require("version").as_unsigned();
   IndexEntry index{unchanged ? old->metadata
                              : std::make_shared<const IndexMetadata>(IndexMetadata::from_stored(stored))};
@@ -58,7 +57,7 @@ ClusterState restore_state(const MetadataStore::Contents& contents, const Cluste
   return state;
 }
 
-MetadataStore::Changes state_changes(const ClusterState& before, const ClusterState& after, bool shared) {
+MetadataStore::Changes state_changes(const ClusterState& before, const ClusterState& after) {
   MetadataStore::Changes changes;
   const auto put = [&](const std::string& key, const Json& value) {
     // A request within the limit on nesting can pass it here, and the node would then not start.
@@ -67,8 +66,7 @@ MetadataStore::Changes state_changes(const ClusterState& before, const ClusterSt
   if (before.cluster_uuid != after.cluster_uuid || before.persistent_settings != after.persistent_settings) {
     put("cluster", Json::object({{"uuid", after.cluster_uuid}, {"settings", after.persistent_settings.to_json(true)}}));
   }
-  if (shared && before.transient_settings != after.transient_settings)
-    put("transient", after.transient_settings.to_json(true));
+  if (before.transient_settings != after.transient_settings) put("transient", after.transient_settings.to_json(true));
 
   for (const auto& [name, index] : after.indices) {
     const IndexEntry* old = before.same_index(*index.metadata);
@@ -102,5 +100,9 @@ MetadataStore::Changes state_changes(const ClusterState& before, const ClusterSt
   }
   return changes;
 }
+
+bool holds_placement(std::string_view key) { return key.starts_with("placement/"); }
+
+bool lasts_only_with_others(std::string_view key) { return key == "transient" || holds_placement(key); }
 
 }  // namespace troupe

@@ -5,8 +5,8 @@
 //
 //   cluster               {"uuid": ..., "settings": the persistent ones}
 //   index/UUID            IndexMetadata::to_stored
-//   placement/UUID        in a cluster, where the index's shards are
-//   transient             in a cluster, the transient settings
+//   placement/UUID        where the index's shards are
+//   transient             the transient settings
 //   deleted/UUID          the name of a deleted index whose folder may still exist
 //   custom/KIND/NAME      a template, a script and so on
 
@@ -15,9 +15,14 @@
 
 namespace troupe {
 
-/// Without shards, and with nothing derived. Metadata and placements that equal those of `known` are shared with it.
+/// With nothing derived. Metadata and placements that equal those of `known` are shared with it.
 ClusterState restore_state(const MetadataStore::Contents& contents, const ClusterState& known = {});
-/// Throws a 400 for what could not be read back. `shared` says that the store is a cluster's.
-MetadataStore::Changes state_changes(const ClusterState& before, const ClusterState& after, bool shared = false);
+/// Throws a 400 for what could not be read back.
+MetadataStore::Changes state_changes(const ClusterState& before, const ClusterState& after);
+
+bool holds_placement(std::string_view key);
+/// Whether a cluster of one may forget the entry when it stops: its shards can only be in one place, and its transient
+/// settings end with it.
+bool lasts_only_with_others(std::string_view key);
 
 }  // namespace troupe

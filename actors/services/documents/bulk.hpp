@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/runtime/job.hpp"
 #include "base/error.hpp"
 #include "index/metadata/index_metadata.hpp"
 #include "index/shard/visibility.hpp"
@@ -15,7 +16,6 @@
 
 namespace troupe {
 
-class Node;
 struct DocumentUpdate;
 
 enum class WriteAction : std::uint8_t { index, create, update, remove };
@@ -50,10 +50,13 @@ struct BulkItem {
 
 /// What a request asks of all its writes.
 struct WriteOptions {
+  /// From a job: when a wait that starts now ends.
+  Deadline deadline() const { return timeout.count() < 0 ? no_deadline : this_job::deadline_after(timeout); }
+
   Visibility visibility = Visibility::later;
   /// `wait_for_active_shards`: a number or "all"; empty for the index's setting.
   std::string active_copies;
-  /// How long to wait for a shard that recovers, has no primary, or has too few copies.
+  /// How long to wait for a shard that recovers, has no primary, or has too few copies; negative for ever.
   std::chrono::nanoseconds timeout = std::chrono::minutes(1);
 };
 
@@ -62,16 +65,12 @@ class Bulk {
  public:
   /// A copy of `text` that lives as long as the bulk.
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
-  /// From a job; once. Creates indices and maps new fields as needed, and returns when the writes that succeeded are
-  /// durable. Throws, having written nothing, if an item is invalid. A cancel waits for it.
-  void run(Node& node, const WriteOptions& options);
-  void run(Node& node, Visibility visibility = Visibility::later) { run(node, WriteOptions{.visibility = visibility}); }
+  /// Keeps what an item's `target` points to.
+  void keep(IndexMetadataPtr target) { targets_.push_back(std::move(target)); }
 
   std::vector<BulkItem> items;
 
  private:
-  void generate_missing_ids();
-
   std::deque<std::string> kept_;
   std::vector<IndexMetadataPtr> targets_;
 };

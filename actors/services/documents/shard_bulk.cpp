@@ -5,12 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/node/node.hpp"
 #include "actors/services/documents/document_update.hpp"
-#include "actors/services/documents/get.hpp"
-#include "actors/shards/shard_documents.hpp"
+#include "actors/shards/document_routing.hpp"
 #include "base/fiber.hpp"
-#include "base/number_text.hpp"
 #include "base/units.hpp"
 #include "index/shard/copy_role.hpp"
 
@@ -28,13 +25,19 @@ constexpr int most_mapping_updates = 16;
 /// An update is a get, and then a write on the condition that the document is still the same.
 class ShardBulk {
  public:
-  ShardBulk(Node& node, const IndexEntry& index, std::uint32_t shard, std::span<BulkItem* const> items)
-      : node_(node), shards_(*index.shards), index_(index.metadata), number_(shard), items_(items) {}
+  ShardBulk(const ClusterView& cluster, IndexService& indices, const ShardDocuments& primary, IndexMetadataPtr index,
+            std::uint32_t shard, std::span<BulkItem* const> items)
+      : cluster_(cluster),
+        indices_(indices),
+        shard_(primary),
+        index_(std::move(index)),
+        number_(shard),
+        items_(items) {}
 
   void run(const WriteOptions& options) {
     Acknowledged acknowledged;
     try {
-      await_copies(options);
+      await_recovery(options);
       write_all();
       if (last_seq_no_ >= 0) acknowledged = shard_.await(last_seq_no_, options.visibility);
     } catch (const Error& error) {
@@ -51,20 +54,11 @@ class ShardBulk {
   }
 
  private:
-  void await_copies(const WriteOptions& options) const {
-    // In a cluster, whoever sends the writes here has waited for the copies.
-    if (node_.peers() == nullptr) {
-      if (auto shortage = copy_shortage(*index_, number_, 1, options)) throw std::move(*shortage);
-    }
-    const auto start = steady_clock::now();
-    while (!shard_is_open(shards_, number_) && !shard_has_failed(shards_, number_)) {
-      const auto waited = steady_clock::now() - start;
-      if (options.timeout.count() >= 0 && waited > options.timeout) {
-        throw unavailable_shards("[{}][{}] primary shard is not active Timeout: [{}]", index_->name, number_,
-                                 duration_text(options.timeout));
-      }
-      this_job::sleep_for(std::chrono::microseconds(200) + waited / 16);
-    }
+  void await_recovery(const WriteOptions& options) const {
+    if (!shard_.recovers() || cluster_.changes().wait_until([&] { return !shard_.recovers(); }, options.deadline()))
+      return;
+    throw unavailable_shards("[{}][{}] primary shard is not active Timeout: [{}]", index_->name, number_,
+                             duration_text(options.timeout));
   }
 
   void write_all() {
@@ -121,7 +115,8 @@ class ShardBulk {
       throw here({404, "document_missing_exception", fmt::format("[{}]: document missing", item.id)});
     }
 
-    DocumentUpdate::Change change = update.apply(*node_.state(), index_->name, item.id, current ? &*current : nullptr);
+    DocumentUpdate::Change change =
+        update.apply(*cluster_.state(), index_->name, item.id, current ? &*current : nullptr);
     if (change.kind == Kind::write) {
       add_document(item, change.source, current && item.routing.empty() ? current->routing : item.routing, condition);
     } else if (change.kind == Kind::remove) {
@@ -164,7 +159,7 @@ class ShardBulk {
     const IndexMetadataPtr newest = current_metadata();
     if (newest->mapping == index_->mapping) {
       try {
-        node_.put_mapping(index_->name, new_fields);
+        indices_.map_fields(index_->name, new_fields);
       } catch (const Error&) {
         // Another write may have given a field another type first, which this document might fit.
         if (current_metadata()->mapping == index_->mapping) throw;
@@ -174,11 +169,7 @@ class ShardBulk {
   }
 
   IndexMetadataPtr current_metadata() const {
-    const ClusterStatePtr state = node_.state();
-    const auto entry = state->indices.find(index_->name);
-    if (entry == state->indices.end() || entry->second.metadata->uuid != index_->uuid)
-      throw index_not_found(index_->name);
-    return entry->second.metadata;
+    return cluster_.state()->require_index(index_->name, index_->uuid).metadata;
   }
 
   WriteBatch& batch() {
@@ -231,11 +222,12 @@ class ShardBulk {
 
   Error here(Error error) const { return at_shard(std::move(error), *index_, number_); }
 
-  Node& node_;
-  const IndexShards& shards_;
+  const ClusterView& cluster_;
+  IndexService& indices_;
+  const ShardDocuments& shard_;
   IndexMetadataPtr index_;
   std::uint32_t number_;
-  ShardDocuments shard_{shards_, number_};
+
   std::span<BulkItem* const> items_;
   std::size_t unbatched_bytes_ = 0;
   /// Its memory is used again for each document.
@@ -249,22 +241,11 @@ class ShardBulk {
 
 }  // namespace
 
-std::optional<Error> copy_shortage(const IndexMetadata& index, std::uint32_t shard, std::size_t active,
-                                   const WriteOptions& options) {
-  const std::string wanted = options.active_copies.empty()
-                                 ? index.settings.text("index.write.wait_for_active_shards").value_or("1")
-                                 : options.active_copies;
-  const auto needed = wanted == "all" ? index.replica_count() + 1 : parse_number<std::uint32_t>(wanted).value_or(1);
-  if (needed <= active) return std::nullopt;
-  return unavailable_shards(
-      "[{}][{}] Not enough active copies to meet shard count of [{}] (have {}, needed {}). Timeout: [{}]", index.name,
-      shard, wanted, active, needed, duration_text(options.timeout));
-}
-
-void write_to_shard(Node& node, const IndexEntry& index, std::uint32_t shard, std::span<BulkItem* const> items,
+void write_to_shard(const ClusterView& cluster, IndexService& indices, const ShardDocuments& primary,
+                    IndexMetadataPtr index, std::uint32_t shard, std::span<BulkItem* const> items,
                     const WriteOptions& options) {
   this_job::give_way();
-  ShardBulk(node, index, shard, items).run(options);
+  ShardBulk(cluster, indices, primary, std::move(index), shard, items).run(options);
 }
 
 }  // namespace troupe

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <span>
 
-#include "actors/cluster/state/cluster_state.hpp"
+#include "actors/cluster/cluster_view.hpp"
 #include "actors/services/documents/bulk.hpp"
+#include "actors/services/indices/index_service.hpp"
+#include "actors/shards/shard_documents.hpp"
 
 namespace troupe {
 
-/// The 503 for a shard with only `active` copies, if the writes want more.
-std::optional<Error> copy_shortage(const IndexMetadata& index, std::uint32_t shard, std::size_t active,
-                                   const WriteOptions& options);
-
-/// From a job on the node that has the shard: analyses and writes the items, which have ids, and leaves each one's
-/// outcome in it. Returns once they are durable.
-void write_to_shard(Node& node, const IndexEntry& index, std::uint32_t shard, std::span<BulkItem* const> items,
+/// From a job: analyses the items, which have ids, writes them to this node's `primary`, and leaves each one's outcome
+/// in it. Returns once they are durable on every copy that is in sync.
+void write_to_shard(const ClusterView& cluster, IndexService& indices, const ShardDocuments& primary,
+                    IndexMetadataPtr index, std::uint32_t shard, std::span<BulkItem* const> items,
                     const WriteOptions& options);
 
 }  // namespace troupe

@@ -11,19 +11,8 @@
 #include "search/query/query.hpp"
 
 namespace troupe {
-namespace {
 
-std::int64_t open_shard_copies(const ClusterState& state) {
-  std::int64_t copies = 0;
-  for (const auto& [name, index] : state.indices) {
-    if (!index.metadata->closed) copies += index.metadata->shard_count * (index.metadata->replica_count() + 1);
-  }
-  return copies;
-}
-
-}  // namespace
-
-const IndexMetadata& add_index(Node& node, ClusterState& state, std::string_view provided_name,
+const IndexMetadata& add_index(SearchService& searches, ClusterState& state, std::string_view provided_name,
                                const IndexDefinition& requested) {
   const std::string name = resolve_date_math_name(provided_name, now_millis());
   // That is enough where a write creates the index; an endpoint that does nothing else asks for more.
@@ -32,9 +21,7 @@ const IndexMetadata& add_index(Node& node, ClusterState& state, std::string_view
   check_index_name(name);
   if (const auto held = state.indices.find(name); held != state.indices.end()) {
     const std::string& uuid = held->second.metadata->uuid;
-    throw Error(400, "resource_already_exists_exception", fmt::format("index [{}/{}] already exists", name, uuid))
-        .with("index", name)
-        .with("index_uuid", uuid);
+    throw index_exists("index [{}/{}] already exists", name, uuid).with("index", name).with("index_uuid", uuid);
   }
   if (state.aliases.contains(name)) throw invalid_index_name(name, "already exists as alias");
 
@@ -43,7 +30,7 @@ const IndexMetadata& add_index(Node& node, ClusterState& state, std::string_view
     definition.settings.values.emplace("index.number_of_replicas", *replicas);
   }
   const auto index = std::make_shared<const IndexMetadata>(definition.instantiate(name, std::string(provided_name)));
-  check_alias_filters(node, index->aliases);
+  check_alias_filters(searches, index->aliases);
   state.indices[name] = {.metadata = index};
   return *index;
 }
@@ -63,27 +50,15 @@ void check_auto_create(const ClusterState& state, std::string_view name) {
   throw std::move(error);
 }
 
-void check_alias_filters(Node& node, const Aliases& aliases) {
+void check_alias_filters(SearchService& searches, const Aliases& aliases) {
   for (const auto& [name, alias] : aliases) {
     if (alias.filter.is_null()) continue;
     try {
-      parse_query(alias.filter, *node.searches().parse_context());
+      parse_query(alias.filter, *searches.parse_context());
     } catch (Error& error) {
       throw illegal_argument("failed to parse filter for alias [{}]", name).caused_by(std::move(error));
     }
   }
-}
-
-void check_shard_limit(const ClusterState& before, const ClusterState& after) {
-  const std::int64_t nodes = std::max<std::int64_t>(1, std::ssize(after.members));
-  const std::int64_t limit = nodes * after.settings.integer("cluster.max_shards_per_node", 1000);
-  const std::int64_t held = open_shard_copies(before);
-  const std::int64_t wanted = open_shard_copies(after);
-  if (wanted <= held || wanted <= limit) return;
-  throw Error(400, "validation_exception",
-              fmt::format("Validation Failed: 1: this action would add [{}] total shards, but this cluster currently "
-                          "has [{}]/[{}] maximum shards open;",
-                          wanted - held, held, limit));
 }
 
 }  // namespace troupe

@@ -16,7 +16,7 @@ class LocalScroll final : public HitSource {
   LocalScroll& operator=(const LocalScroll&) = delete;
 
   ~LocalScroll() override {
-    if (!id_.empty()) searches_.close_scroll(id_);
+    if (!id_.empty()) searches_.release(id_);
   }
 
   HitPage next(std::chrono::nanoseconds keep_alive) override {

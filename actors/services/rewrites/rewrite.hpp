@@ -4,19 +4,16 @@
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
-#include "actors/runtime/tasks.hpp"
 #include "actors/services/documents/bulk.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "actors/services/rewrites/hit_source.hpp"
+#include "actors/services/rewrites/remote_host.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe {
-
-using HitSourceOpener = std::function<std::unique_ptr<HitSource>(Node&, Json body)>;
 
 /// What to do with each hit of a scroll.
 struct Rewrite {
@@ -33,11 +30,11 @@ struct Rewrite {
     bool require_alias = false;
   };
 
-  /// From a job: returns the response, and shows its progress in `task`. A cancel takes effect between two bulks, and
-  /// the response then says so. `open` gives the scroll of a search's body.
-  Json run(Node& node, const Json& search, const HitSourceOpener& open, TaskList::Entry& task) const;
-
   Kind kind = Kind::remove;
+  /// What is scrolled through.
+  Search source;
+  /// Where, if not in this cluster. Of `source.shards`, only the names then count.
+  std::optional<RemoteHost> remote;
   Destination destination;
   std::optional<Script> script;
   /// The most documents to process, not counting conflicts.

@@ -39,20 +39,30 @@ RewriteProgress::RewriteProgress(TaskList::Entry& task, const RewriteCounts& who
 }
 
 void RewriteProgress::report(std::uint32_t slice, const RewriteCounts& counts) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   slices_[slice] = counts;
   slices_[slice].slice_id = slice;
-  task_.set_status(status());
+  task_.set_status(sum_up());
 }
 
 void RewriteProgress::add_outcome(const RewriteOutcome& outcome) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   outcome_.timed_out = outcome_.timed_out || outcome.timed_out;
   outcome_.failures.insert(outcome_.failures.end(), outcome.failures.begin(), outcome.failures.end());
   outcome_.written.insert(outcome.written.begin(), outcome.written.end());
 }
 
+RewriteOutcome RewriteProgress::outcome() const {
+  const Lock lock(mutex_);
+  return outcome_;
+}
+
 Json RewriteProgress::status() const {
+  const Lock lock(mutex_);
+  return sum_up();
+}
+
+Json RewriteProgress::sum_up() const {
   RewriteCounts sum = whole_;
   for (const RewriteCounts& slice : slices_) sum.add(slice);
   Json json = sum.to_json();

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,6 +9,7 @@
 
 #include "actors/runtime/tasks.hpp"
 #include "base/json.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -52,17 +52,17 @@ class RewriteProgress {
   /// When a slice has ended.
   void add_outcome(const RewriteOutcome& outcome);
 
-  // For use once all slices have ended.
-
-  const RewriteOutcome& outcome() const { return outcome_; }
+  RewriteOutcome outcome() const;
   Json status() const;
 
  private:
+  Json sum_up() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
   TaskList::Entry& task_;
   const RewriteCounts whole_;
-  std::mutex mutex_;
-  std::vector<RewriteCounts> slices_;
-  RewriteOutcome outcome_;
+  mutable Mutex mutex_;
+  std::vector<RewriteCounts> slices_ ABSL_GUARDED_BY(mutex_);
+  RewriteOutcome outcome_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

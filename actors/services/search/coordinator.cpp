@@ -1,6 +1,7 @@
 #include <caf/actor_system.hpp>
 #include <caf/typed_response_promise.hpp>
 
+#include "actors/runtime/job.hpp"
 #include "actors/runtime/sliced_actor.hpp"
 #include "actors/services/search/search_run.hpp"
 #include "base/units.hpp"
@@ -57,9 +58,8 @@ class Coordinator final : public SlicedActor<CoordinatorActor> {
     if (!timeout && !cancel_after) return true;
     const std::chrono::nanoseconds elapsed = clock().now() - start_;
     if (cancel_after && elapsed >= *cancel_after) {
-      finished(Error(500, "task_cancelled_exception",
-                     fmt::format("cancelled task with reason: Cancellation timeout of {} is expired",
-                                 duration_text(*cancel_after))));
+      finished(task_cancelled("cancelled task with reason: Cancellation timeout of {} is expired",
+                              duration_text(*cancel_after)));
       return false;
     }
     if (timeout && elapsed >= *timeout) group_->interrupt();

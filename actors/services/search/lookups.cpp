@@ -1,8 +1,7 @@
 #include "actors/services/search/lookups.hpp"
 
-#include "actors/services/documents/get.hpp"
-#include "actors/services/search/search_service.hpp"
-#include "actors/shards/shards.hpp"
+#include "actors/shards/shard_orders.hpp"
+#include "actors/shards/shard_reads.hpp"
 #include "index/source/source_text.hpp"
 #include "search/fetch/stored_fields.hpp"
 #include "search/script/script.hpp"
@@ -20,12 +19,7 @@ void append_lookup_values(std::string_view object, std::string_view path, Json& 
 
 }  // namespace
 
-Json NodeLookups::stored_script(const std::string& id) {
-  const ClusterState::Definitions& scripts = state_->definitions(stored_scripts_kind);
-  const auto found = scripts.find(id);
-  if (found == scripts.end()) throw resource_not_found("unable to find script [{}] in cluster state", id);
-  return found->second;
-}
+Json NodeLookups::stored_script(const std::string& id) { return find_stored_script(state_->custom, id); }
 
 Json NodeLookups::look_up(const TermsLookup& lookup) {
   return lookup.id ? get_values(lookup) : search_values(lookup, lookup.query);
@@ -33,15 +27,13 @@ Json NodeLookups::look_up(const TermsLookup& lookup) {
 
 Json NodeLookups::get_values(const TermsLookup& lookup) {
   const DocumentTarget target = resolve_for_read(*state_, lookup.index, lookup.routing);
-  const std::optional<StoredDocument> document = get_document(target, *lookup.id);
+  const std::optional<StoredDocument> document = reads_.get(target, *lookup.id);
   Json values = Json::array();
   if (!document) return values;
   if (!resolve_indices(*state_, lookup.index, {}).at(0).filter.is_null()) {
     // Only a search can tell whether the alias's filter lets the document through, so it must see this write.
-    const std::optional<StoredDocument> searchable = get_document(target, *lookup.id, false);
-    if (!searchable || searchable->stamp != document->stamp) {
-      for (Result<Done>& refreshed : refresh_shards({&target.index, 1})) refreshed.throw_if_failed();
-    }
+    const std::optional<StoredDocument> searchable = reads_.get(target, *lookup.id, {.realtime = false});
+    if (!searchable || searchable->stamp != document->stamp) orders_.refresh_or_throw({&target.index, 1});
     TermsLookup routed = lookup;
     routed.routing = target.routing.empty() ? *lookup.id : target.routing;
     return search_values(routed, Json::object({{"term", Json::object({{"_id", *lookup.id}})}}));
@@ -63,9 +55,9 @@ Json NodeLookups::search_values(const TermsLookup& lookup, const Json& query) {
   }
   Json body = Json::object({{"query", query}, {"size", most}, {"track_total_hits", most}, {"sort", "_doc"}});
   if (lookup.stored) body["stored_fields"] = lookup.path;
-  const SearchResult found = node_.searches().search({.shards = {.indices = lookup.index, .routing = lookup.routing},
-                                                      .body = std::move(body),
-                                                      .options = {.allow_partial_results = false}});
+  const SearchResult found = searches_.search({.shards = {.indices = lookup.index, .routing = lookup.routing},
+                                               .body = std::move(body),
+                                               .options = {.allow_partial_results = false}});
   if (!found.total->exact) {
     throw illegal_argument(
         "the query of a terms lookup matches more than [{}] documents, the limit of [index.max_result_window]", most);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/node/node.hpp"
+#include "actors/services/search/search_service.hpp"
 #include "search/query/parse_context.hpp"
 
 namespace troupe {
@@ -8,7 +8,8 @@ namespace troupe {
 /// Looks stored scripts and documents up for a request that a job parses.
 class NodeLookups final : public ParseContext {
  public:
-  NodeLookups(Node& node, ClusterStatePtr state) : node_(node), state_(std::move(state)) {}
+  NodeLookups(SearchService& searches, const ShardReads& reads, const ShardOrders& orders, ClusterStatePtr state)
+      : searches_(searches), reads_(reads), orders_(orders), state_(std::move(state)) {}
 
   const Settings& cluster_settings() const override { return state_->settings; }
   Json stored_script(const std::string& id) override;
@@ -18,7 +19,9 @@ class NodeLookups final : public ParseContext {
   Json get_values(const TermsLookup& lookup);
   Json search_values(const TermsLookup& lookup, const Json& query);
 
-  Node& node_;
+  SearchService& searches_;
+  const ShardReads& reads_;
+  const ShardOrders& orders_;
   ClusterStatePtr state_;
 };
 

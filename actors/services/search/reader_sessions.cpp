@@ -92,7 +92,7 @@ void ReaderSessions::check_id(bool scroll, std::string_view id) {
 
 void ReaderSessions::check_keep_alive(bool scroll, nanoseconds keep_alive) const {
   const char* const setting = scroll ? "search.max_keep_alive" : "point_in_time.max_keep_alive";
-  const nanoseconds most = node_.state()->settings.duration(setting, std::chrono::hours(24));
+  const nanoseconds most = cluster_.state()->settings.duration(setting, std::chrono::hours(24));
   if (keep_alive <= most) return;
   throw illegal_argument(
       "Keep alive for request ({}) is too large. It must be less than ({}). This limit can be set by "
@@ -102,8 +102,9 @@ void ReaderSessions::check_keep_alive(bool scroll, nanoseconds keep_alive) const
 
 SessionActor ReaderSessions::admit(const ReaderSession& session) {
   const char* const setting = session.scroll ? "search.max_open_scroll_context" : "search.max_open_pit_context";
-  const std::int64_t most = node_.state()->settings.integer(setting, session.scroll ? 500 : 300);
-  const std::lock_guard lock(mutex_);
+  const std::int64_t most = cluster_.state()->settings.integer(setting, session.scroll ? 500 : 300);
+  const Lock lock(mutex_);
+  if (stopped_) throw node_closed("{}", shutting_down);
   auto open = static_cast<std::int64_t>(session.shards.targets.size());
   for (const auto& [id, entry] : entries_) {
     if (entry.session.scroll == session.scroll) open += std::max<std::int64_t>(entry.session.shards.targets.size(), 1);
@@ -114,7 +115,7 @@ SessionActor ReaderSessions::admit(const ReaderSession& session) {
         "changing the [{}] setting.",
         session.scroll ? "scroll" : "Point In Time", most, setting);
   }
-  SessionActor actor = node_.runtime().system().spawn<SessionKeeper>(shared_from_this(), session.id);
+  SessionActor actor = runtime_.system().spawn<SessionKeeper>(shared_from_this(), session.id);
   entries_[session.id] = {
       .session = session, .actor = actor, .next_look = steady_clock::time_point::max(), .leases = 1};
   return actor;
@@ -122,11 +123,11 @@ SessionActor ReaderSessions::admit(const ReaderSession& session) {
 
 std::unique_ptr<ReaderSessions::Lease> ReaderSessions::open(bool scroll, ChosenShards shards, nanoseconds keep_alive) {
   check_keep_alive(scroll, keep_alive);
-  ReaderSession session{new_session_id(node_.id()), scroll, now_millis(), keep_alive, std::move(shards)};
+  ReaderSession session{new_session_id(cluster_.self().id), scroll, now_millis(), keep_alive, std::move(shards)};
   const SessionActor owner = admit(session);
   auto lease = std::make_unique<Lease>(*this, std::move(session), false);
 
-  while (open_contexts(lease->session.shards.targets, owner, scroll, node_.id())) continue;
+  while (open_contexts(lease->session.shards.targets, owner, scroll, cluster_.self().id)) continue;
   return lease;
 }
 
@@ -134,11 +135,10 @@ std::unique_ptr<ReaderSessions::Lease> ReaderSessions::use(bool scroll, const st
                                                            std::optional<nanoseconds> keep_alive) {
   check_id(scroll, id);
   if (keep_alive) check_keep_alive(scroll, *keep_alive);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto found = entries_.find(id);
   if (found == entries_.end() || found->second.session.scroll != scroll) {
-    const Error missing(404, "search_context_missing_exception",
-                        fmt::format("No search context found for id [{}]", id));
+    const Error missing = search_context_missing("No search context found for id [{}]", id);
     throw search_phase_error("query", "all shards failed", {}, missing);
   }
   Entry& entry = found->second;
@@ -150,13 +150,13 @@ std::unique_ptr<ReaderSessions::Lease> ReaderSessions::use(bool scroll, const st
 
 void ReaderSessions::Lease::keep() {
   kept_ = true;
-  const std::lock_guard lock(sessions_.mutex_);
+  const Lock lock(sessions_.mutex_);
   if (const auto found = sessions_.entries_.find(session.id); found != sessions_.entries_.end())
     found->second.session = session;
 }
 
 ReaderSessions::Lease::~Lease() {
-  const std::lock_guard lock(sessions_.mutex_);
+  const Lock lock(sessions_.mutex_);
   const auto found = sessions_.entries_.find(session.id);
   if (found == sessions_.entries_.end()) return;
   Entry& entry = found->second;
@@ -173,7 +173,7 @@ ReaderSessions::Lease::~Lease() {
 }
 
 std::optional<nanoseconds> ReaderSessions::expire(const std::string& id) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto found = entries_.find(id);
   const auto now = steady_clock::now();
   // A look that was overtaken by an earlier one ends here.
@@ -195,7 +195,7 @@ std::optional<nanoseconds> ReaderSessions::expire(const std::string& id) {
 
 std::size_t ReaderSessions::close_if(const std::function<bool(const ReaderSession&)>& wanted) {
   std::size_t closed = 0;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::erase_if(entries_, [&](const auto& item) {
     if (!wanted(item.second.session)) return false;
     closed += item.second.session.shards.targets.size();
@@ -205,9 +205,17 @@ std::size_t ReaderSessions::close_if(const std::function<bool(const ReaderSessio
   return closed;
 }
 
+void ReaderSessions::stop() {
+  {
+    const Lock lock(mutex_);
+    stopped_ = true;
+  }
+  close_if([](const ReaderSession& /*session*/) { return true; });
+}
+
 std::vector<ReaderSession> ReaderSessions::list(bool scroll) const {
   std::vector<ReaderSession> sessions;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   for (const auto& [id, entry] : entries_) {
     if (entry.session.scroll == scroll) sessions.push_back(entry.session);
   }

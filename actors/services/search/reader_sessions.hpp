@@ -3,11 +3,11 @@
 #include <chrono>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "actors/services/search/shard_choice.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -59,7 +59,7 @@ class ReaderSessions : public std::enable_shared_from_this<ReaderSessions> {
     bool kept_;
   };
 
-  explicit ReaderSessions(Node& node) : node_(node) {}
+  ReaderSessions(Runtime& runtime, const ClusterView& cluster) : runtime_(runtime), cluster_(cluster) {}
 
   /// From a job: opens a reader context on each shard. Throws a 429 past the limit on their number.
   std::unique_ptr<Lease> open(bool scroll, ChosenShards shards, std::chrono::nanoseconds keep_alive);
@@ -68,6 +68,8 @@ class ReaderSessions : public std::enable_shared_from_this<ReaderSessions> {
 
   /// Returns the number of reader contexts that were closed.
   std::size_t close_if(const std::function<bool(const ReaderSession&)>& wanted);
+  /// Closes all, and refuses new ones.
+  void stop();
   std::vector<ReaderSession> list(bool scroll) const;
   /// Closes the session if its time has run out; otherwise returns how long to wait before asking again.
   std::optional<std::chrono::nanoseconds> expire(const std::string& id);
@@ -89,9 +91,11 @@ class ReaderSessions : public std::enable_shared_from_this<ReaderSessions> {
   void check_keep_alive(bool scroll, std::chrono::nanoseconds keep_alive) const;
   SessionActor admit(const ReaderSession& session);
 
-  Node& node_;
-  mutable std::mutex mutex_;
-  std::map<std::string, Entry> entries_;
+  Runtime& runtime_;
+  const ClusterView& cluster_;
+  mutable Mutex mutex_;
+  std::map<std::string, Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace troupe

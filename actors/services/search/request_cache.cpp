@@ -35,7 +35,7 @@ RequestCache::Key RequestCache::key_of(const SearchPlan& plan, std::span<const S
 std::optional<SearchResult> RequestCache::find(const Key& key) {
   std::shared_ptr<const SearchResult> result;
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     const auto found = by_request_.find(key.request);
     if (found == by_request_.end() || found->second->key.shard_versions != key.shard_versions) return std::nullopt;
     entries_.splice(entries_.begin(), entries_, found->second);
@@ -50,7 +50,7 @@ void RequestCache::keep(Key key, const SearchResult& result) {
   const std::size_t bytes = sizeof(Entry) + key.request.size() + key.shard_versions.size() + result.size_bytes();
   if (bytes > capacity_ / 4) return;
   Entry entry{std::move(key), std::make_shared<SearchResult>(result), bytes};
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (const auto older = by_request_.find(entry.key.request); older != by_request_.end()) erase(older->second);
   while (bytes_ + bytes > capacity_) {
     for (const auto& counters : entries_.back().key.counters) ++counters->cache_evictions;
@@ -61,14 +61,14 @@ void RequestCache::keep(Key key, const SearchResult& result) {
 }
 
 void RequestCache::clear(std::string_view index_uuid) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   for (auto entry = entries_.begin(); entry != entries_.end();) {
     entry = std::ranges::count(entry->key.index_uuids, index_uuid) != 0 ? erase(entry) : std::next(entry);
   }
 }
 
 std::size_t RequestCache::size_bytes() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return bytes_;
 }
 

@@ -3,7 +3,6 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 
 #include "actors/services/search/search_plan.hpp"
 #include "actors/shards/readers/search_counters.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -45,15 +45,15 @@ class RequestCache {
   using Entries = std::list<Entry>;
 
   /// Adds the entry's bytes to its shards' figures, or with a `sign` of -1 takes them away.
-  void account(const Entry& entry, std::int64_t sign);
-  Entries::iterator erase(Entries::iterator entry);
+  void account(const Entry& entry, std::int64_t sign) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Entries::iterator erase(Entries::iterator entry) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::size_t capacity_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   /// The most recently used first.
-  Entries entries_;
-  std::map<std::string_view, Entries::iterator> by_request_;
-  std::size_t bytes_ = 0;
+  Entries entries_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string_view, Entries::iterator> by_request_ ABSL_GUARDED_BY(mutex_);
+  std::size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace troupe

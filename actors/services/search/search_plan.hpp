@@ -1,31 +1,16 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "actors/services/search/search_service.hpp"
-#include "actors/shards/readers/protocols.hpp"
+#include "actors/services/search/search.hpp"
+#include "actors/shards/readers/shard_target.hpp"
+#include "base/memory_budget.hpp"
+#include "search/phases/search_request.hpp"
 
 namespace troupe {
 
 class RequestCache;
-
-struct ShardTarget {
-  struct Copy {
-    ReaderActor reader;
-    std::string node;
-    /// Whether `reader` keeps the snapshot of a scroll or a point in time.
-    bool is_context = false;
-  };
-
-  ShardAddress address() const { return {index->name, index->uuid, shard}; }
-
-  IndexMetadataPtr index;
-  std::uint32_t shard = 0;
-  /// In the order in which they are tried; empty if none is available.
-  std::vector<Copy> copies;
-};
 
 /// All that a coordinator needs to run a search.
 struct SearchPlan {

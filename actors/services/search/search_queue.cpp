@@ -8,7 +8,7 @@
 namespace troupe {
 
 SearchQueue::Place::Place(SearchQueue& queue, std::size_t most) : queue_(queue) {
-  const std::lock_guard lock(queue.mutex_);
+  const Lock lock(queue.mutex_);
   if (queue.waiting_.size() + queue.working_.size() + queue.slow_.size() >= most) {
     throw rejected("[{}] searches are running, the limit of [search.max_running_requests]", most);
   }
@@ -25,9 +25,9 @@ SearchQueue::Place::Place(SearchQueue& queue, std::size_t most) : queue_(queue) 
 }
 
 SearchQueue::Place::~Place() {
-  const std::lock_guard lock(queue_.mutex_);
+  const Lock lock(queue_.mutex_);
   entry_->stage->erase(entry_);
-  if (!queue_.waiting_.empty()) queue_.hand_on_turns(std::chrono::steady_clock::now());
+  if (queue_.watched_) queue_.hand_on_turns(std::chrono::steady_clock::now());
 }
 
 std::chrono::nanoseconds SearchQueue::Place::await_turn() {
@@ -49,16 +49,23 @@ void SearchQueue::hand_on_turns(std::chrono::steady_clock::time_point now) {
     move(waiting_.begin(), working_, now);
     std::exchange(working_.back().wake, nullptr)();
   }
+  if (watched_ && waiting_.empty()) drained_.notify();
 }
 
 void SearchQueue::watch() {
-  constexpr std::chrono::milliseconds interval(20);
-  while (true) {
-    this_job::sleep_for(interval);
-    const std::lock_guard lock(mutex_);
-    hand_on_turns(std::chrono::steady_clock::now());
-    watched_ = !waiting_.empty();
-    if (!watched_) return;
+  for (;;) {
+    std::uint64_t seen = 0;
+    std::chrono::nanoseconds oldest_turn_left{};
+    {
+      const Lock lock(mutex_);
+      const auto now = std::chrono::steady_clock::now();
+      hand_on_turns(now);
+      watched_ = !waiting_.empty();
+      if (!watched_) return;
+      seen = drained_.count();
+      oldest_turn_left = working_.front().since + patience_ - now;
+    }
+    drained_.wait_past(seen, this_job::deadline_after(oldest_turn_left));
   }
 }
 

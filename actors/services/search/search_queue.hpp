@@ -5,7 +5,9 @@
 #include <functional>
 #include <list>
 #include <memory>
-#include <mutex>
+
+#include "actors/runtime/signal.hpp"
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -45,20 +47,21 @@ class SearchQueue : public std::enable_shared_from_this<SearchQueue> {
     std::function<void()> wake;
   };
 
-  // These need the lock.
   static void move(Entries::iterator entry, Entries& stage, std::chrono::steady_clock::time_point now);
-  void hand_on_turns(std::chrono::steady_clock::time_point now);
+  void hand_on_turns(std::chrono::steady_clock::time_point now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   /// A job that runs while searches wait, because turns also end with time alone.
   void watch();
 
   const std::size_t turns_;
   const std::chrono::nanoseconds patience_;
-  std::mutex mutex_;
-  Entries waiting_;
-  Entries working_;
-  Entries slow_;
-  bool watched_ = false;
+  Mutex mutex_;
+  Entries waiting_ ABSL_GUARDED_BY(mutex_);
+  Entries working_ ABSL_GUARDED_BY(mutex_);
+  Entries slow_ ABSL_GUARDED_BY(mutex_);
+  bool watched_ ABSL_GUARDED_BY(mutex_) = false;
+  /// No search waits any more.
+  Signal drained_;
 };
 
 }  // namespace troupe

@@ -15,7 +15,7 @@ SearchResult SearchRun::complete(const SearchPlan& plan, ShardGroup& group) {
     } catch (const Restart&) {
       continue;
     } catch (const Error& error) {
-      if (error.type == "search_phase_execution_exception") throw;
+      if (error.is(search_phase_failure)) throw;
       throw search_phase_error(run.phase_, error.reason, {}, error);
     }
   }

@@ -3,22 +3,25 @@
 #include <algorithm>
 #include <set>
 
-#include "actors/cluster/state/rights.hpp"
+#include "actors/net/peers.hpp"
 #include "actors/runtime/job_actor.hpp"
 #include "actors/services/search/group_hits.hpp"
 #include "actors/services/search/lookups.hpp"
+#include "actors/services/search/procedures.hpp"
 #include "actors/services/search/reader_sessions.hpp"
-#include "actors/services/search/remote_sessions.hpp"
 #include "actors/services/search/request_cache.hpp"
-#include "actors/services/search/search_queue.hpp"
+#include "actors/services/search/search_plan.hpp"
 #include "actors/services/search/slow_log.hpp"
 #include "base/json_fields.hpp"
 #include "base/units.hpp"
+#include "index/shard/copy_role.hpp"
 
 namespace troupe {
 namespace {
 
 constexpr std::size_t request_cache_bytes = std::size_t{32} << 20;
+constexpr std::size_t turns_per_core = 16;
+constexpr std::chrono::milliseconds longest_turn{500};
 
 Json take_member(Json& body, std::string_view key) {
   Json* const member = body.find(key);
@@ -102,87 +105,85 @@ bool worth_caching(const SearchPlan& plan) {
 
 }  // namespace
 
-struct SearchService::State {
-  static constexpr std::size_t turns_per_core = 16;
-  static constexpr std::chrono::milliseconds longest_turn{500};
-
-  explicit State(Node& node)
-      : node(node),
-        sessions(std::make_shared<ReaderSessions>(node)),
-        queue(std::make_shared<SearchQueue>(turns_per_core * node.runtime().loop_count(), longest_turn)) {}
-
-  SearchRequestPtr parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
-                         const SearchOptions& options) {
-    NodeLookups lookups(node, state);
-    auto request = SearchRequest::parse({std::move(body),
-                                         shards.scopes,
-                                         now_millis(),
-                                         state->settings,
-                                         {},
-                                         {},
-                                         options.total_as_number,
-                                         options.internal},
-                                        &lookups);
-    std::vector<std::string> mixed = mixed_sort_fields(request->sort, shards.targets);
-    std::vector<std::string> real = real_key_fields(*request, shards.targets);
-    if (mixed.empty() && real.empty()) return request;
-    SearchSource source = request->source;
-    source.mixed_fields = std::move(mixed);
-    source.real_fields = std::move(real);
-    return SearchRequest::parse(std::move(source), nullptr);
-  }
-
-  SearchResult run(SearchPlan plan) {
-    const Settings& settings = plan.request->source.cluster_settings;
-    SearchOptions& options = plan.options;
-    if (!options.allow_partial_results)
-      options.allow_partial_results = settings.flag("search.default_allow_partial_results", false);
-    if (!options.cancel_after)
-      options.cancel_after = settings.duration("search.cancel_after_time_interval", std::chrono::seconds(-1));
-    if (options.cancel_after->count() < 0) options.cancel_after.reset();
-    plan.memory = &node.request_memory();
-    if (worth_caching(plan)) plan.cache = &cache;
-    const bool no_shards = plan.shards.empty();
-    SearchResult result = ask<SearchResult>(spawn_coordinator(node.runtime().system(), std::move(plan)), RunSearch{});
-    if (no_shards) result.max_score = 0;
-    return result;
-  }
-
-  /// The cursor only moves once the page is whole, so a page that fails or is abandoned comes again.
-  SearchResult next_page(ReaderSessions::Lease& lease) {
-    ReaderSession::Cursor& cursor = lease.session.cursor;
-    SearchResult page = run({cursor.request, lease.session.shards.targets, cursor.options, true, cursor.after});
-    if (page.timed_out)
-      throw Error(504, "search_timeout_exception", "a page of the scroll timed out; it would have left hits out");
-    if (!cursor.after) std::tie(cursor.total, cursor.max_score) = std::tie(*page.total, page.max_score);
-    std::tie(page.total, page.max_score) = std::tie(cursor.total, cursor.max_score);
-    if (!page.hits.empty()) cursor.after = page.hits.back().hit;
-    page.scroll_id = lease.session.id;
-    lease.keep();
-    return page;
-  }
-
-  std::size_t close(bool scroll, const std::string& id) {
-    if (id == "_all") require_right_everywhere(Right::admin);
-    return sessions->close_if(
-        [&](const ReaderSession& session) { return session.scroll == scroll && (id == "_all" || id == session.id); });
-  }
-
-  Node& node;
-  RequestCache cache{request_cache_bytes};
-  std::shared_ptr<ReaderSessions> sessions;
-  std::shared_ptr<SearchQueue> queue;
-};
-
-SearchService::SearchService(Node& node) : state_(std::make_unique<State>(node)) {}
+SearchService::SearchService(Runtime& runtime, MemoryBudget& memory, const ClusterView& cluster, Peers& peers,
+                             const ShardReads& reads, const ShardOrders& orders)
+    : runtime_(runtime),
+      memory_(memory),
+      cluster_(cluster),
+      peers_(peers),
+      reads_(reads),
+      orders_(orders),
+      cache_(std::make_unique<RequestCache>(request_cache_bytes)),
+      sessions_(std::make_shared<ReaderSessions>(runtime, cluster)),
+      queue_(std::make_shared<SearchQueue>(turns_per_core * runtime.loop_count(), longest_turn)) {
+  serve_sessions(peers);
+  peers.serve(procedures::clear_cache, [this](const std::vector<std::string>& uuids) {
+    for (const std::string& uuid : uuids) cache_->clear(uuid);
+    return Done();
+  });
+}
 
 SearchService::~SearchService() = default;
 
-SearchQueue& SearchService::queue() { return *state_->queue; }
+SearchQueue::Place SearchService::admit() {
+  constexpr std::size_t per_core = 128;
+  const std::int64_t most = cluster_.state()->settings.integer("search.max_running_requests", -1);
+  return {*queue_, most < 0 ? per_core * runtime_.loop_count() : static_cast<std::size_t>(most)};
+}
+
+SearchRequestPtr SearchService::parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
+                                      const SearchOptions& options) {
+  NodeLookups lookups(*this, reads_, orders_, state);
+  auto request = SearchRequest::parse({std::move(body),
+                                       shards.scopes,
+                                       now_millis(),
+                                       state->settings,
+                                       {},
+                                       {},
+                                       options.total_as_number,
+                                       options.internal},
+                                      &lookups);
+  std::vector<std::string> mixed = mixed_sort_fields(request->sort, shards.targets);
+  std::vector<std::string> real = real_key_fields(*request, shards.targets);
+  if (mixed.empty() && real.empty()) return request;
+  SearchSource source = request->source;
+  source.mixed_fields = std::move(mixed);
+  source.real_fields = std::move(real);
+  return SearchRequest::parse(std::move(source), nullptr);
+}
+
+SearchResult SearchService::run(SearchPlan plan) {
+  const Settings& settings = plan.request->source.cluster_settings;
+  SearchOptions& options = plan.options;
+  if (!options.allow_partial_results)
+    options.allow_partial_results = settings.flag("search.default_allow_partial_results", false);
+  if (!options.cancel_after)
+    options.cancel_after = settings.duration("search.cancel_after_time_interval", std::chrono::seconds(-1));
+  if (options.cancel_after->count() < 0) options.cancel_after.reset();
+  plan.memory = &memory_;
+  if (worth_caching(plan)) plan.cache = cache_.get();
+  const bool no_shards = plan.shards.empty();
+  SearchResult result = ask<SearchResult>(spawn_coordinator(runtime_.system(), std::move(plan)), RunSearch{});
+  if (no_shards) result.max_score = 0;
+  return result;
+}
+
+/// The cursor only moves once the page is whole, so a page that fails or is abandoned comes again.
+SearchResult SearchService::next_page(ReaderSession& scroll) {
+  ReaderSession::Cursor& cursor = scroll.cursor;
+  SearchResult page = run({cursor.request, scroll.shards.targets, cursor.options, true, cursor.after});
+  if (page.timed_out)
+    throw Error(504, "search_timeout_exception", "a page of the scroll timed out; it would have left hits out");
+  if (!cursor.after) std::tie(cursor.total, cursor.max_score) = std::tie(*page.total, page.max_score);
+  std::tie(page.total, page.max_score) = std::tie(cursor.total, cursor.max_score);
+  if (!page.hits.empty()) cursor.after = page.hits.back().hit;
+  page.scroll_id = scroll.id;
+  return page;
+}
 
 SearchResult SearchService::search(Search search) {
   const auto start = std::chrono::steady_clock::now();
-  const ClusterStatePtr state = state_->node.state();
+  const ClusterStatePtr state = cluster_.state();
   std::unique_ptr<ReaderSessions::Lease> point_in_time;
   if (const Json given = take_member(search.body, "pit"); !given.is_null()) {
     if (!search.shards.indices.empty()) throw validation_error("[indices] cannot be used with point in time");
@@ -197,33 +198,32 @@ SearchResult SearchService::search(Search search) {
     const std::string id = fields.require("id").as_string();
     const auto keep_alive = fields.take_string("keep_alive");
     fields.finish();
-    if (const std::string owner = remote_session_owner(state_->node, id); !owner.empty() && !search.scroll) {
+    if (const std::string owner = other_owner(id); !owner.empty() && !search.scroll) {
       search.body["pit"] = given;
-      return search_remotely(state_->node, owner, search);
+      return peers_.call(procedures::search_session, owner, {std::move(search.body), search.options});
     }
-    point_in_time = state_->sessions->use(
-        false, id, keep_alive ? std::optional(parse_duration(*keep_alive, "keep_alive")) : std::nullopt);
+    point_in_time =
+        sessions_->use(false, id, keep_alive ? std::optional(parse_duration(*keep_alive, "keep_alive")) : std::nullopt);
   }
-  ChosenShards shards =
-      point_in_time ? point_in_time->session.shards : choose_shards(state_->node, *state, search.shards);
+  ChosenShards shards = point_in_time ? point_in_time->session.shards : choose_shards(reads_, *state, search.shards);
   if (const Json boosts = take_member(search.body, "indices_boost"); !boosts.is_null()) {
     add_index_boosts(boosts, *state, search.shards.options, shards);
   }
   if (search.scroll && search.body.is_object() && !search.body.find("track_total_hits"))
     search.body["track_total_hits"] = true;
-  const SearchRequestPtr request = state_->parse(state, std::move(search.body), shards, search.options);
+  const SearchRequestPtr request = parse(state, std::move(search.body), shards, search.options);
   check_context(*request, search, point_in_time != nullptr);
 
   SearchResult result;
   if (search.scroll) {
-    const auto lease = state_->sessions->open(true, shards, *search.scroll);
+    const auto lease = sessions_->open(true, shards, *search.scroll);
     lease->session.cursor = {request, search.options};
-    result = state_->next_page(*lease);
+    result = next_page(lease->session);
+    lease->keep();
   } else {
-    result = state_->run({request, shards.targets, search.options});
+    result = run({request, shards.targets, search.options});
     const auto search_group = [&](Json body) {
-      return state_->run(
-          {state_->parse(state, std::move(body), shards, search.options), shards.targets, search.options});
+      return run({parse(state, std::move(body), shards, search.options), shards.targets, search.options});
     };
     add_group_hits(*request, search_group, result);
   }
@@ -234,61 +234,60 @@ SearchResult SearchService::search(Search search) {
 }
 
 SearchResult SearchService::scroll(const std::string& id, std::optional<std::chrono::nanoseconds> keep_alive) {
-  if (const std::string owner = remote_session_owner(state_->node, id); !owner.empty()) {
-    return scroll_remotely_owned(state_->node, owner, id, keep_alive);
-  }
+  if (const std::string owner = other_owner(id); !owner.empty())
+    return peers_.call(procedures::scroll_session, owner, {true, id, keep_alive});
   const auto start = std::chrono::steady_clock::now();
-  SearchResult page = state_->next_page(*state_->sessions->use(true, id, keep_alive));
+  const auto lease = sessions_->use(true, id, keep_alive);
+  SearchResult page = next_page(lease->session);
+  lease->keep();
   page.took_millis = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
   return page;
 }
 
 PointInTime SearchService::open_point_in_time(const ShardChoice& shards, std::chrono::nanoseconds keep_alive) {
-  const auto lease =
-      state_->sessions->open(false, choose_shards(state_->node, *state_->node.state(), shards), keep_alive);
+  const auto lease = sessions_->open(false, choose_shards(reads_, *cluster_.state(), shards), keep_alive);
   const ReaderSession& session = lease->session;
   for (const ShardTarget& target : session.shards.targets) {
     if (!target.copies.empty()) continue;
-    throw Error(503, "no_shard_available_action_exception",
-                fmt::format("no copy of shard [{}][{}] is available", target.index->name, target.shard));
+    throw no_shard_available("no copy of shard [{}][{}] is available", target.index->name, target.shard);
   }
   lease->keep();
   return {session.id, session.creation_millis, keep_alive, static_cast<std::uint32_t>(session.shards.targets.size())};
 }
 
 std::unique_ptr<ParseContext> SearchService::parse_context() {
-  return std::make_unique<NodeLookups>(state_->node, state_->node.state());
+  return std::make_unique<NodeLookups>(*this, reads_, orders_, cluster_.state());
 }
 
-std::size_t SearchService::close_scroll(const std::string& id) { return state_->close(true, id); }
+std::vector<std::string> SearchService::preferred_copies(const IndexEntry& index, std::uint32_t shard,
+                                                         const std::string& preference) const {
+  return reads_.choose_copies(index, shard, preference);
+}
 
-std::size_t SearchService::close_point_in_time(const std::string& id) { return state_->close(false, id); }
+void SearchService::clear_caches(std::span<const IndexEntry> indices) const {
+  std::vector<std::string> uuids;
+  uuids.reserve(indices.size());
+  for (const IndexEntry& index : indices) uuids.push_back(index.metadata->uuid);
+  peers_.call_each(procedures::clear_cache, cluster_.select_nodes(), uuids);
+}
 
-std::vector<PointInTime> SearchService::points_in_time() const {
-  std::vector<PointInTime> open;
-  for (const ReaderSession& session : state_->sessions->list(false)) {
-    open.push_back({session.id, session.creation_millis, session.keep_alive,
-                    static_cast<std::uint32_t>(session.shards.targets.size())});
+void SearchService::conclude(const ClusterState& before, const ClusterState& after) {
+  for (const auto& [name, index] : before.indices) {
+    const IndexEntry* now = after.same_index(*index.metadata);
+    if (index.metadata->closed || (now != nullptr && !now->metadata->closed)) continue;
+    const std::string& uuid = index.metadata->uuid;
+    cache_->clear(uuid);
+    sessions_->close_if([&](const ReaderSession& session) {
+      return std::ranges::any_of(session.shards.targets,
+                                 [&](const ShardTarget& target) { return target.index->uuid == uuid; });
+    });
   }
-  return open;
 }
 
-void SearchService::clear_cache(std::string_view index_uuid) { state_->cache.clear(index_uuid); }
-
-void SearchService::forget_index(std::string_view index_uuid) {
-  clear_cache(index_uuid);
-  state_->sessions->close_if([&](const ReaderSession& session) {
-    return std::ranges::any_of(session.shards.targets,
-                               [&](const ShardTarget& target) { return target.index->uuid == index_uuid; });
-  });
-}
-
-void SearchService::stop() {
-  state_->sessions->close_if([](const ReaderSession& /*session*/) { return true; });
-}
+void SearchService::stop() { sessions_->stop(); }
 
 SearchService::Statistics SearchService::statistics() const {
-  return {state_->sessions->list(true).size(), state_->sessions->list(false).size(), state_->cache.size_bytes()};
+  return {sessions_->list(true).size(), sessions_->list(false).size(), cache_->size_bytes()};
 }
 
 }  // namespace troupe

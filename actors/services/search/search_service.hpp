@@ -1,69 +1,33 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "actors/cluster/state/index_resolver.hpp"
+#include "actors/cluster/cluster_view.hpp"
+#include "actors/cluster/state_follower.hpp"
+#include "actors/services/search/search.hpp"
+#include "actors/services/search/search_queue.hpp"
+#include "base/memory_budget.hpp"
 #include "search/phases/search_result.hpp"
 #include "search/query/parse_context.hpp"
 
 namespace troupe {
 
-class Node;
-class SearchQueue;
+class Peers;
+class ReaderSessions;
+class RequestCache;
+class ShardOrders;
+class ShardReads;
+struct ChosenShards;
+struct ReaderSession;
+struct SearchPlan;
+struct SearchRequest;
 
-/// Which shards a search or a point in time reads.
-struct ShardChoice {
-  /// Names, aliases and wildcards, with commas between.
-  std::string indices;
-  IndicesOptions options;
-  /// With commas between.
-  std::string routing;
-  std::string preference;
-};
-
-/// How a search is run. What is left unset comes from the cluster's settings.
-struct SearchOptions {
-  /// `dfs_query_then_fetch`.
-  bool global_statistics = false;
-  /// Whether shards share their bounds and hit counts.
-  bool bounds = true;
-  bool typed_keys = false;
-  /// `rest_total_hits_as_int`.
-  bool total_as_number = false;
-  /// Whether the server itself asks; see `AggregationOptions`.
-  bool internal = false;
-  std::optional<bool> allow_partial_results;
-  std::optional<bool> request_cache;
-  std::optional<std::chrono::nanoseconds> cancel_after;
-  std::uint32_t max_concurrent_shard_requests = 5;
-  std::optional<std::uint32_t> pre_filter_shard_size;
-  std::optional<std::uint32_t> batched_reduce_size;
-};
-
-struct Search {
-  ShardChoice shards;
-  /// The body of a `_search`.
-  Json body = Json::object();
-  SearchOptions options;
-  /// Opens a scroll, which is kept this long.
-  std::optional<std::chrono::nanoseconds> scroll;
-};
-
-struct PointInTime {
-  std::string id;
-  std::int64_t creation_millis = 0;
-  std::chrono::nanoseconds keep_alive{};
-  std::uint32_t shard_count = 0;
-};
-
-/// Searches, scrolls and points in time, for the jobs of one node. Thread-safe.
-class SearchService {
+/// Searches, scrolls and points in time. Thread-safe.
+class SearchService final : public StateFollower {
  public:
   struct Statistics {
     std::size_t open_scrolls = 0;
@@ -71,17 +35,16 @@ class SearchService {
     std::size_t cache_bytes = 0;
   };
 
-  /// Of `node`, only the runtime is needed yet.
-  explicit SearchService(Node& node);
+  SearchService(Runtime& runtime, MemoryBudget& memory, const ClusterView& cluster, Peers& peers,
+                const ShardReads& reads, const ShardOrders& orders);
   SearchService(const SearchService&) = delete;
   SearchService& operator=(const SearchService&) = delete;
   ~SearchService();
 
-  /// Where clients' searches wait for their turn.
-  SearchQueue& queue();
-
   // These are called from a job. If it is cancelled, every actor of the search stops.
 
+  /// Where a client's search waits for its turn. Throws a 429 if too many run already.
+  SearchQueue::Place admit();
   SearchResult search(Search search);
   /// The next page. Throws a 404 if the scroll is gone.
   SearchResult scroll(const std::string& id, std::optional<std::chrono::nanoseconds> keep_alive);
@@ -89,24 +52,49 @@ class SearchService {
   /// For parsing queries and scripts outside a search.
   std::unique_ptr<ParseContext> parse_context();
 
-  // These never wait, so a destructor may call them. They return the number of shards that were held; 0 for an unknown
-  // id. The id "_all" closes all of the kind.
-
-  std::size_t close_scroll(const std::string& id);
-  std::size_t close_point_in_time(const std::string& id);
+  /// Those of all nodes that answer.
   std::vector<PointInTime> points_in_time() const;
+  /// These close a session on whichever node, or with "_all" each of the kind. They return the number of shards that
+  /// were held; 0 for an unknown id.
+  std::size_t close_scroll(const std::string& id) { return close_anywhere(true, id); }
+  std::size_t close_point_in_time(const std::string& id) { return close_anywhere(false, id); }
+  /// Drops every node's cached answers that involve these.
+  void clear_caches(std::span<const IndexEntry> indices) const;
 
-  /// Drops the request cache's entries that involve an index.
-  void clear_cache(std::string_view index_uuid);
-  /// Ends the scrolls and points in time that hold an index, which is being deleted or closed, and clears its cache.
-  void forget_index(std::string_view index_uuid);
-  /// Ends every scroll and point in time.
-  void stop();
+  /// Closes a scroll or a point in time that this node has opened. It never waits, so a destructor may call it.
+  void release(const std::string& id);
+  /// The nodes whose copies of a shard a search would try, in its order. Throws if there is none.
+  std::vector<std::string> preferred_copies(const IndexEntry& index, std::uint32_t shard,
+                                            const std::string& preference) const;
   Statistics statistics() const;
 
+  /// Ends the sessions that hold an index which has been deleted or closed, and drops its cached answers.
+  void conclude(const ClusterState& before, const ClusterState& after) override;
+  /// Ends every session, and refuses new ones.
+  void stop();
+
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<const SearchRequest> parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
+                                             const SearchOptions& options);
+  SearchResult run(SearchPlan plan);
+  SearchResult next_page(ReaderSession& scroll);
+
+  // In session_owners.cpp.
+  void serve_sessions(Peers& peers);
+  /// The live node, other than this one, that owns the session; otherwise empty.
+  std::string other_owner(const std::string& id) const;
+  std::size_t close_anywhere(bool scroll, const std::string& id);
+  std::size_t close_own(bool scroll, const std::string& id);
+
+  Runtime& runtime_;
+  MemoryBudget& memory_;
+  const ClusterView& cluster_;
+  const Peers& peers_;
+  const ShardReads& reads_;
+  const ShardOrders& orders_;
+  std::unique_ptr<RequestCache> cache_;
+  std::shared_ptr<ReaderSessions> sessions_;
+  std::shared_ptr<SearchQueue> queue_;
 };
 
 }  // namespace troupe

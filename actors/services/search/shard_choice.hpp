@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "actors/node/node.hpp"
-#include "actors/services/search/search_plan.hpp"
+#include "actors/services/search/search.hpp"
+#include "actors/shards/readers/shard_target.hpp"
+#include "actors/shards/shard_reads.hpp"
+#include "search/phases/search_request.hpp"
 
 namespace troupe {
 
@@ -16,6 +18,6 @@ struct ChosenShards {
   std::map<std::string, SearchSource::Scope> scopes;
 };
 
-ChosenShards choose_shards(const Node& node, const ClusterState& state, const ShardChoice& choice);
+ChosenShards choose_shards(const ShardReads& reads, const ClusterState& state, const ShardChoice& choice);
 
 }  // namespace troupe

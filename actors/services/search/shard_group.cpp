@@ -2,6 +2,7 @@
 
 #include "actors/runtime/job_actor.hpp"
 #include "base/fiber.hpp"
+#include "index/shard/copy_role.hpp"
 
 namespace troupe {
 
@@ -13,8 +14,8 @@ void ShardGroup::start(std::uint32_t place, std::optional<Proceed> proceed, Surv
   const ShardTarget& target = plan_.shards[place];
   const Attempt attempt{place, shard.attempt};
   if (target.copies.empty()) {
-    const std::string reason = fmt::format("no copy of shard [{}][{}] is available", target.index->name, target.shard);
-    return replies_.push_back({attempt, Error(503, "no_shard_available_action_exception", reason)});
+    return replies_.push_back(
+        {attempt, no_shard_available("no copy of shard [{}][{}] is available", target.index->name, target.shard)});
   }
   const ReaderActor& reader = target.copies[shard.copy].reader;
   // A request to an actor that has quit fails, but one to a node that has died never does.

@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <set>
 
-#include "actors/cluster/state/rights.hpp"
+#include "actors/runtime/caller.hpp"
 #include "base/units.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
@@ -39,11 +40,7 @@ void log_if_slow(const SearchRequest& request, std::span<const ShardTarget> shar
   std::set<std::string> indices;
   for (const ShardTarget& shard : shards) indices.insert(shard.index->name);
   std::string body = request.source.body.dump();
-  if (body.size() > max_logged_body) {
-    std::size_t cut = max_logged_body;
-    while ((body[cut] & 0xc0) == 0x80) --cut;
-    body.replace(cut, std::string::npos, "...");
-  }
+  if (body.size() > max_logged_body) body = std::string(utf8::prefix(body, max_logged_body)) + "...";
   const CallerPtr& caller = this_job::caller();
   spdlog::log(static_cast<spdlog::level::level_enum>(level),
               "slow search: took [{}], indices {}, shards [{}]{}, source {}", duration_text(took),

@@ -4,12 +4,8 @@
 #include <utility>
 
 #include "actors/net/peers.hpp"
-#include "actors/runtime/job_actor.hpp"
 #include "actors/services/snapshots/global_state.hpp"
-#include "actors/services/snapshots/restore.hpp"
-#include "actors/shards/protocols.hpp"
-#include "actors/shards/shards.hpp"
-#include "base/msgpack.hpp"
+#include "actors/services/snapshots/procedures.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
 #include "index/shard/copy_role.hpp"
@@ -17,68 +13,12 @@
 namespace troupe {
 namespace {
 
-constexpr const char* store_shard_procedure = "backup/store_shard";
 /// How long a backup waits for a shard to have a primary that answers.
 constexpr std::chrono::seconds primary_patience{30};
 constexpr std::chrono::seconds progress_interval{1};
 
-struct StoreShard {
-  std::string repository;
-  std::string backup;
-  std::string index;
-  std::string index_uuid;
-  std::uint32_t shard = 0;
-  TROUPE_FIELDS(repository, backup, index, index_uuid, shard)
-};
-
-struct StoredShard {
-  BackupShard shard;
-  /// Of a state whose mapping has the fields of the shard's documents.
-  std::uint64_t state_version = 0;
-  TROUPE_FIELDS(shard, state_version)
-};
-
-/// The shard's segments once they hold every write that was acknowledged before the call.
-MappedSegments capture_segments(Node& node, const IndexEntry& index, std::uint32_t shard) {
-  const ShardActor& actor = index.shards->actors[shard];
-  const ShardFolder folder(node.files(), fmt::format("{}/{}", node.folder_of(*index.metadata), shard));
-  ask<Done>(actor, Flush{false});
-  // Each attempt fails only if a merge ends in the moment between the answer and the mapping.
-  for (int attempt = 0; attempt < 100; ++attempt) {
-    auto mapped = MappedSegments::map(folder, ask<Whereabouts>(actor, FindDocument{{}, true}).segments);
-    if (mapped) return std::move(*mapped);
-  }
-  throw corrupt_index("a segment is missing in [{}]", folder.path());
-}
-
-StoredShard store_local_shard(Node& node, const StoreShard& request) {
-  const ClusterStatePtr state = node.state();
-  const IndexEntry* index = state->same_index({.name = request.index, .uuid = request.index_uuid});
-  if (index == nullptr) throw index_not_found(request.index);
-  if (!index->shards) throw index_closed(*index->metadata);
-  if (!has_in_sync_copy(node, *index, request.shard))
-    throw unavailable_shards("[{}][{}] has left the node [{}]", request.index, request.shard, node.name());
-  const NamedRepository repository(node, request.repository);
-  // The asking node's lock would not keep deletes away if that node died meanwhile.
-  const auto held = repository.lock_for_reading();
-  repository.require_shared(repository.folder().lock_path(request.backup));
-  const MappedSegments segments = capture_segments(node, *index, request.shard);
-  StoredShard stored{{}, node.state()->version};
-  this_job::run_blocking(Runtime::Pool::merge, [&] { stored.shard = repository.folder().store(segments); });
-  return stored;
-}
-
-StoredShard store_on_primary(Node& node, const ShardPlacement& placement, const StoreShard& request) {
-  if (placement.primary.empty())
-    throw unavailable_shards("[{}][{}] primary shard is not active", request.index, request.shard);
-  return unpack<StoredShard>(node.peers()->call({placement.primary, store_shard_procedure, pack(request)}));
-}
-
-IndexEntry current_entry(const Node& node, const IndexEntry& index) {
-  const ClusterStatePtr state = node.state();
-  const IndexEntry* current = state->same_index(*index.metadata);
-  if (current == nullptr) throw index_not_found(index.metadata->name);
-  return *current;
+IndexEntry current_entry(const ClusterView& cluster, const IndexEntry& index) {
+  return cluster.state()->require_index(index.metadata->name, index.metadata->uuid);
 }
 
 Error invalid_backup_name(const NamedRepository& repository, std::string_view name, std::string_view problem) {
@@ -88,18 +28,10 @@ Error invalid_backup_name(const NamedRepository& repository, std::string_view na
 
 }  // namespace
 
-void serve_backups(Node& node) {
-  node.files().remove(restore_staging_folder(node));
-  if (node.peers() == nullptr) return;
-  serve_repository_checks(node);
-  node.peers()->serve(store_shard_procedure, [&node](std::string_view request) {
-    return pack(store_local_shard(node, unpack<StoreShard>(request)));
-  });
-}
-
-Backup::Backup(Node& node, NamedRepository repository, const std::string& name, std::vector<IndexEntry> indices,
-               bool with_global_state, Json notes)
-    : node_(node),
+Backup::Backup(Cluster& cluster, const Peers& peers, NamedRepository repository, const std::string& name,
+               std::vector<IndexEntry> indices, bool with_global_state, Json notes)
+    : cluster_(cluster),
+      peers_(peers),
       repository_(std::move(repository)),
       indices_(std::move(indices)),
       record_{.name = name, .uuid = random_uuid(), .start_millis = now_millis(), .notes = std::move(notes)} {
@@ -110,7 +42,7 @@ Backup::Backup(Node& node, NamedRepository repository, const std::string& name, 
   if (!name_lock_ || repository_.folder().contains(name)) {
     throw invalid_backup_name(repository_, name, "snapshot with the same name already exists");
   }
-  if (with_global_state) record_.global_state = capture_global_state(*node.state());
+  if (with_global_state) record_.global_state = capture_global_state(*cluster.state());
   for (const IndexEntry& index : indices_) {
     record_.indices.push_back({index.metadata->name, {}, std::vector<BackupShard>(index.metadata->shard_count)});
   }
@@ -132,7 +64,7 @@ const BackupRecord& Backup::run() {
         recorded_at = std::chrono::steady_clock::now();
       }
       // Taken last, so that the mapping has the fields of every stored document.
-      stored[i].metadata = current_entry(node_, indices_[i]).metadata->to_stored();
+      stored[i].metadata = current_entry(cluster_, indices_[i]).metadata->to_stored();
     }
   } catch (const Error& error) {
     failure = error;
@@ -147,18 +79,24 @@ const BackupRecord& Backup::run() {
 }
 
 BackupShard Backup::store(const IndexEntry& index, std::uint32_t shard) const {
-  const StoreShard request{repository_.name(), record_.name, index.metadata->name, index.metadata->uuid, shard};
-  if (node_.peers() == nullptr) return store_local_shard(node_, request).shard;
-  const auto deadline = std::chrono::steady_clock::now() + primary_patience;
-  for (;; this_job::sleep_for(std::chrono::milliseconds(100))) {
+  // What kept another node from answering may pass without this one hearing of it.
+  constexpr std::chrono::milliseconds longest_pause{250};
+  const StoreShard request{repository_.name(), record_.name, ShardAddress::of(*index.metadata, shard)};
+  const Deadline deadline = this_job::deadline_after(primary_patience);
+  for (;;) {
+    const std::uint64_t seen = cluster_.changes().count();
     try {
-      StoredShard stored = store_on_primary(node_, current_entry(node_, index).placement->at(shard), request);
-      if (node_.state()->version < stored.state_version) node_.catch_up(stored.state_version);
+      const std::string primary = current_entry(cluster_, index).placement->at(shard).primary;
+      if (primary.empty())
+        throw unavailable_shards("[{}][{}] primary shard is not active", index.metadata->name, shard);
+      StoredShard stored = peers_.call(procedures::store_shard, primary, request);
+      cluster_.catch_up_to(stored.state_version);
       return std::move(stored.shard);
     } catch (const Error& error) {
       // The shard has moved, or another copy is about to take over.
-      if (error.status != 503 || std::chrono::steady_clock::now() > deadline) throw;
+      if (error.status != 503 || this_job::deadline_after({}) > deadline) throw;
     }
+    cluster_.changes().wait_past(seen, this_job::deadline_after(longest_pause));
   }
 }
 

@@ -4,19 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "actors/cluster/cluster.hpp"
 #include "actors/services/snapshots/repositories.hpp"
 
 namespace troupe {
-
-/// Lets other nodes ask this one to store its shards, and clears away what an interrupted restore left.
-void serve_backups(Node& node);
 
 /// Takes one backup. For jobs.
 class Backup {
  public:
   /// Claims the name, and records that the backup is in progress. `notes` may be null.
-  Backup(Node& node, NamedRepository repository, const std::string& name, std::vector<IndexEntry> indices,
-         bool with_global_state, Json notes);
+  Backup(Cluster& cluster, const Peers& peers, NamedRepository repository, const std::string& name,
+         std::vector<IndexEntry> indices, bool with_global_state, Json notes);
 
   /// Stores each shard as it is when its turn comes. If one fails, so does the backup: it is recorded as failed, and
   /// this throws. It can be cancelled between shards.
@@ -26,7 +24,8 @@ class Backup {
   BackupShard store(const IndexEntry& index, std::uint32_t shard) const;
   void record();
 
-  Node& node_;
+  Cluster& cluster_;
+  const Peers& peers_;
   NamedRepository repository_;
   std::vector<IndexEntry> indices_;
   BackupRecord record_;

@@ -6,9 +6,9 @@
 
 #include "actors/net/peers.hpp"
 #include "actors/runtime/job.hpp"
+#include "actors/services/snapshots/procedures.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
-#include "base/msgpack.hpp"
 #include "index/metadata/inert_options.hpp"
 #include "index/metadata/names.hpp"
 #include "index/metadata/setting_registry.hpp"
@@ -16,16 +16,7 @@
 namespace troupe {
 namespace {
 
-/// The repository need not be registered yet.
-struct VerifyRepository {
-  static constexpr const char* procedure = "backup/verify";
-
-  std::string name;
-  Json definition;
-  /// Within the repository's folder.
-  std::string probe;
-  TROUPE_FIELDS(name, definition, probe)
-};
+constexpr ErrorKind verification_failure{500, "repository_verification_exception"};
 
 Error repository_error(std::string_view name, std::string_view problem) {
   return {400, "repository_exception", fmt::format("[{}] {}", name, problem)};
@@ -53,11 +44,11 @@ Settings repository_settings(const std::string& name, const Json& definition) {
 }
 
 /// With `..` and symbolic links resolved, so that neither leads outside `path.repo`.
-std::string allowed_location(const Node& node, const std::string& name, const Settings& settings) {
+std::string allowed_location(const LocalNode& node, const std::string& name, const Settings& settings) {
   namespace fs = std::filesystem;
   const std::string location = settings.text("location").value_or("");
   if (location.empty() || location.find('\0') != std::string::npos) throw repository_error(name, "missing location");
-  const std::vector<std::string> roots = list_setting(node.options().settings, "path.repo");
+  const std::vector<std::string> roots = list_setting(node.settings, "path.repo");
   for (const std::string& given : roots) {
     std::error_code failure;
     const fs::path root = fs::weakly_canonical(fs::absolute(given), failure);
@@ -83,28 +74,21 @@ std::string_view backup_name_problem(std::string_view name) {
   return {};
 }
 
-NamedRepository::NamedRepository(Node& node, const std::string& name)
-    : NamedRepository(node, name, repository_definition(*node.state(), name)) {}
+NamedRepository::NamedRepository(const ClusterView& cluster, FileSystem& files, const std::string& name)
+    : NamedRepository(cluster, files, name, repository_definition(*cluster.state(), name)) {}
 
-NamedRepository::NamedRepository(Node& node, std::string name, const Json& definition)
-    : node_(node),
-      files_(node.files()),
+NamedRepository::NamedRepository(const ClusterView& cluster, FileSystem& files, std::string name,
+                                 const Json& definition)
+    : cluster_(cluster),
+      files_(files),
       name_(std::move(name)),
       definition_(definition),
-      folder_(files_, allowed_location(node, name_, repository_settings(name_, definition))),
+      folder_(files_, allowed_location(cluster.self(), name_, repository_settings(name_, definition))),
       read_only_(repository_settings(name_, definition).flag("readonly", false)) {
   if (const auto problem = backup_name_problem(name_); !problem.empty()) throw repository_error(name_, problem);
 }
 
-void serve_repository_checks(Node& node) {
-  node.peers()->serve(VerifyRepository::procedure, [&node](std::string_view bytes) {
-    const auto call = unpack<VerifyRepository>(bytes);
-    NamedRepository(node, call.name, call.definition).verify_here(call.probe);
-    return std::string();
-  });
-}
-
-std::map<std::string, std::string> NamedRepository::verify() const {
+std::map<std::string, std::string> NamedRepository::verify(const Peers& peers) const {
   const VerifyRepository call{name_, definition_, read_only_ ? "" : fmt::format("troupe-{}.probe", random_uuid())};
   const std::string probe = folder_.path() + '/' + call.probe;
   std::unique_ptr<FileLock> held;
@@ -114,17 +98,16 @@ std::map<std::string, std::string> NamedRepository::verify() const {
       held = FileLock::try_take(probe, FileLock::Mode::exclusive);
     });
   }
-  std::map<std::string, std::string> names{{node_.id(), node_.name()}};
+  std::map<std::string, std::string> names{{cluster_.self().id, cluster_.self().name}};
   std::optional<Error> failure;
   try {
     verify_here(call.probe);
-    const ClusterStatePtr state = node_.state();
+    const ClusterStatePtr state = cluster_.state();
     for (const auto& [id, member] : state->members) {
       if (!names.emplace(id, member.name).second) continue;
-      Result<std::string> reply = node_.peers()->call_all({{id, VerifyRepository::procedure, pack(call)}}).front();
+      Result<Done> reply = peers.call_each(procedures::verify_repository, {id}, call).front().result;
       if (reply.ok()) continue;
-      throw Error(500, "repository_verification_exception",
-                  fmt::format("[{}] cannot be used by the node [{}]", name_, member.name))
+      throw verification_failure("[{}] cannot be used by the node [{}]", name_, member.name)
           .caused_by(std::move(*reply.error));
     }
   } catch (const Error& error) {
@@ -155,13 +138,12 @@ void NamedRepository::require_shared(const std::string& path) const {
     }
   });
   if (problem.empty()) return;
-  throw Error(500, "repository_verification_exception",
-              fmt::format("[{}] the node [{}] does not see the {} of the other nodes in [{}]", name_, node_.name(),
-                          problem, folder_.path()));
+  throw verification_failure("[{}] the node [{}] does not see the {} of the other nodes in [{}]", name_,
+                             cluster_.self().name, problem, folder_.path());
 }
 
 std::shared_ptr<FileLock> NamedRepository::lock(FileLock::Mode mode) const {
-  // A snapshot shows as finished a moment before it lets go of its lock.
+  // A snapshot shows as finished a moment before it lets go of its lock. Its node may be another, which tells nobody.
   for (int attempt = 0; attempt < 100; ++attempt) {
     if (auto held = FileLock::try_take(folder_.lock_path(), mode)) return held;
     this_job::sleep_for(std::chrono::milliseconds(20));

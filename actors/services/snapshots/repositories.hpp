@@ -6,11 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/node/node.hpp"
+#include "actors/cluster/cluster_view.hpp"
 #include "base/file_lock.hpp"
 #include "index/backup/repository.hpp"
 
 namespace troupe {
+
+class Peers;
 
 /// The kind under which `ClusterState::custom` keeps the definitions of repositories.
 inline constexpr const char* repositories_kind = "repositories";
@@ -19,16 +21,13 @@ Error repository_missing(std::string_view name);
 /// Why a name cannot be that of a repository or a backup; empty if it can.
 std::string_view backup_name_problem(std::string_view name);
 
-/// Lets other nodes verify repositories on this one.
-void serve_repository_checks(Node& node);
-
 /// A repository of the cluster, as this node reaches it. For jobs.
 class NamedRepository {
  public:
   /// Throws a 404 if there is none of that name.
-  NamedRepository(Node& node, const std::string& name);
+  NamedRepository(const ClusterView& cluster, FileSystem& files, const std::string& name);
   /// `definition` is what `PUT /_snapshot/name` takes. Throws a 400 if its location is outside this node's `path.repo`.
-  NamedRepository(Node& node, std::string name, const Json& definition);
+  NamedRepository(const ClusterView& cluster, FileSystem& files, std::string name, const Json& definition);
 
   const std::string& name() const { return name_; }
   const BackupRepository& folder() const { return folder_; }
@@ -36,7 +35,7 @@ class NamedRepository {
 
   /// Throws unless every node can write there and sees the others' locks; or for a read-only repository, can read.
   /// Returns the names of the nodes, by id.
-  std::map<std::string, std::string> verify() const;
+  std::map<std::string, std::string> verify(const Peers& peers) const;
   /// This node's part of that. `probe` is a file that the verifying node has locked; empty for a read-only repository.
   void verify_here(const std::string& probe) const;
   /// Throws unless this node finds `path`, and finds it locked. Locks are all that keeps a delete on one node from
@@ -56,7 +55,7 @@ class NamedRepository {
   std::vector<std::string> resolve(std::string_view expression, bool ignore_unavailable) const;
   std::shared_ptr<FileLock> lock(FileLock::Mode mode) const;
 
-  Node& node_;
+  const ClusterView& cluster_;
   FileSystem& files_;
   std::string name_;
   Json definition_;

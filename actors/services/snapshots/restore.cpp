@@ -6,11 +6,9 @@
 #include <optional>
 #include <utility>
 
-#include "actors/net/peers.hpp"
+#include "actors/cluster/state/shard_limit.hpp"
 #include "actors/runtime/job.hpp"
-#include "actors/services/indices/index_creation.hpp"
 #include "actors/services/snapshots/global_state.hpp"
-#include "actors/shards/shards.hpp"
 #include "base/glob.hpp"
 #include "index/metadata/index_definition.hpp"
 #include "index/metadata/index_settings.hpp"
@@ -79,25 +77,15 @@ Settings take_setting_changes(JsonFields& options) {
   return changes;
 }
 
-/// Every shard starts on this node, which has the files; replicas and balance follow.
-IndexPlacementPtr placement_on(const Node& node, std::uint32_t shard_count) {
-  if (node.peers() == nullptr) return nullptr;
-  auto placement = std::make_shared<IndexPlacement>(shard_count);
-  for (ShardPlacement& shard : *placement) {
-    shard.primary = node.id();
-    shard.copies = {{node.id(), ShardCopy::State::in_sync, random_uuid(), node.peers()->self().incarnation}};
-  }
-  return placement;
-}
-
 /// Removes a folder when it goes out of scope, as it does on a cancel.
 class StagedFolder {
  public:
-  StagedFolder(Node& node, std::string path) : node_(node), path_(std::move(path)) {}
+  StagedFolder(FileSystem& files, std::string path)
+      : runtime_(this_job::runtime()), files_(files), path_(std::move(path)) {}
   StagedFolder(const StagedFolder&) = delete;
   StagedFolder& operator=(const StagedFolder&) = delete;
   ~StagedFolder() {
-    node_.runtime().run_on(Runtime::Pool::disk, [&files = node_.files(), path = path_] {
+    runtime_.run_on(Runtime::Pool::disk, [&files = files_, path = path_] {
       try {
         files.remove(path);
       } catch (const Error& error) {
@@ -109,16 +97,23 @@ class StagedFolder {
   std::string path_of(const IndexMetadata& index) const { return path_ + "/" + index.uuid; }
 
  private:
-  Node& node_;
+  Runtime& runtime_;
+  FileSystem& files_;
   std::string path_;
 };
 
 }  // namespace
 
-std::string restore_staging_folder(const Node& node) { return node.options().data_path + "/restoring"; }
+std::string restore_staging_folder(const LocalNode& node) { return node.data_path + "/restoring"; }
 
-Restore::Restore(Node& node, NamedRepository repository, const std::string& backup, const Json& body)
-    : node_(node), repository_(std::move(repository)), lock_(repository_.lock_for_reading()) {
+Restore::Restore(Cluster& cluster, const Member& self, const DataFolder& data, const ShardOrders& shards,
+                 NamedRepository repository, const std::string& backup, const Json& body)
+    : cluster_(cluster),
+      self_(self),
+      data_(data),
+      shards_(shards),
+      repository_(std::move(repository)),
+      lock_(repository_.lock_for_reading()) {
   if (const auto problem = backup_name_problem(backup); !problem.empty())
     throw illegal_argument("a snapshot's name {}", problem);
   std::vector<BackupRecord> found = repository_.find(backup, false);
@@ -132,10 +127,10 @@ Restore::Restore(Node& node, NamedRepository repository, const std::string& back
   plan(options);
   options.finish();
 
-  const ClusterStatePtr before = node.state();
+  const ClusterStatePtr before = cluster.state();
   ClusterState trial = *before;
   apply(trial);
-  trial.derive(node.options().settings);
+  trial.derive(cluster.self().settings);
   check_shard_limit(*before, trial);
 }
 
@@ -185,14 +180,15 @@ void Restore::apply(ClusterState& state) const {
       entry.metadata->check_access(Access::delete_index);
       index->aliases.insert(entry.metadata->aliases.begin(), entry.metadata->aliases.end());
     }
-    entry = {.metadata = index, .placement = placement_on(node_, index->shard_count)};
+    // Every shard starts on this node, which has the files; replicas and balance follow.
+    entry = {.metadata = index, .placement = placement_on(self_, index->shard_count)};
   }
   if (with_global_state_) restore_global_state(record_.global_state, state);
 }
 
 std::vector<IndexMetadataPtr> Restore::run() {
-  FileSystem& files = node_.files();
-  const StagedFolder staged(node_, restore_staging_folder(node_) + "/" + random_uuid());
+  FileSystem& files = data_.files();
+  const StagedFolder staged(files, restore_staging_folder(cluster_.self()) + "/" + random_uuid());
   std::vector<IndexMetadataPtr> indices;
   for (const Planned& planned : planned_) {
     const this_job::Cancellable cancellable;
@@ -208,14 +204,14 @@ std::vector<IndexMetadataPtr> Restore::run() {
   const auto move_folders = [&](bool into_place) {
     this_job::run_blocking(Runtime::Pool::disk, [&] {
       for (const IndexMetadataPtr& index : indices) {
-        const std::string folder = node_.folder_of(*index);
+        const std::string folder = data_.index_path(index->uuid);
         const std::string from = into_place ? staged.path_of(*index) : folder;
         if (files.exists(from)) files.rename(from, into_place ? folder : staged.path_of(*index));
         files.sync(folder.substr(0, folder.rfind('/')));
       }
     });
   };
-  const ClusterStatePtr after = node_.update([&](ClusterState& state) {
+  const ClusterStatePtr after = cluster_.update([&](ClusterState& state) {
     // A commit whose reply from etcd was lost may have taken effect.
     if (!indices.empty() && state.same_index(*indices.front()) != nullptr) return;
     // If another node's change came first, this runs again, and may be refused this time.
@@ -223,16 +219,16 @@ std::vector<IndexMetadataPtr> Restore::run() {
     const ClusterState before = state;
     apply(state);
     // What `update` would refuse is refused before any folder is in its place, where nothing would remove it.
-    state.derive(node_.options().settings);
+    state.derive(cluster_.self().settings);
     check_shard_limit(before, state);
     move_folders(true);
   });
   for (const IndexMetadataPtr& index : indices) {
     const IndexEntry* entry = after->same_index(*index);
-    if (entry == nullptr || !entry->shards) continue;
-    for (Result<Done>& opened : await_shards({entry, 1})) {
+    if (entry == nullptr || entry->metadata->closed) continue;
+    for (const Result<Done>& opened : shards_.await_open({entry, 1})) {
       // A 503 is from a shard that has moved on already, which it could not have done without opening.
-      if (!opened.ok() && (opened.error->status != 503 || !entry->placement)) opened.throw_if_failed();
+      if (!opened.ok() && opened.error->status != 503) opened.throw_if_failed();
     }
   }
   return indices;

@@ -5,21 +5,22 @@
 #include <set>
 
 #include "actors/net/peers.hpp"
-#include "actors/shards/shards.hpp"
-#include "base/msgpack.hpp"
+#include "actors/services/transforms/procedures.hpp"
+#include "actors/shards/shard_host.hpp"
 #include "index/shard/copy_role.hpp"
 
 namespace troupe {
 namespace {
 
-constexpr const char* checkpoints_procedure = "transforms/checkpoints";
-
-/// By UUID, then by shard.
-using CopyCheckpoints = std::map<std::string, std::vector<Result<std::int64_t>>>;
-
-CopyCheckpoints own_checkpoints(const std::vector<IndexEntry>& indices) {
+CopyCheckpoints own_checkpoints(const ClusterState& state, const ShardHost& host,
+                                const std::vector<std::string>& names) {
+  std::vector<IndexEntry> indices;
+  for (const std::string& name : names) {
+    const auto found = state.indices.find(name);
+    if (found != state.indices.end() && !found->second.metadata->closed) indices.push_back(found->second);
+  }
   CopyCheckpoints checkpoints;
-  const std::vector<Result<ShardStats>> all = shard_stats(indices);
+  const std::vector<Result<ShardStats>> all = host.stats(indices);
   auto shard = all.begin();
   for (const IndexEntry& index : indices) {
     for (std::uint32_t left = index.metadata->shard_count; left > 0; --left, ++shard) {
@@ -32,33 +33,19 @@ CopyCheckpoints own_checkpoints(const std::vector<IndexEntry>& indices) {
   return checkpoints;
 }
 
-std::vector<std::string> in_sync_holders(const Node& node, const IndexEntry& index, std::uint32_t shard) {
-  if (!index.placement) return {node.id()};
-  std::vector<std::string> holders;
-  for (const ShardCopy& copy : (*index.placement)[shard].copies) {
-    if (copy.state == ShardCopy::State::in_sync) holders.push_back(copy.node);
-  }
-  return holders;
-}
-
 /// By node.
-std::map<std::string, CopyCheckpoints> gather_checkpoints(Node& node, const std::vector<IndexEntry>& indices) {
-  if (node.peers() == nullptr) return {{node.id(), own_checkpoints(indices)}};
+std::map<std::string, CopyCheckpoints> gather_checkpoints(const Peers& peers, const std::vector<IndexEntry>& indices) {
   std::set<std::string> holders;
   std::vector<std::string> names;
   for (const IndexEntry& index : indices) {
     names.push_back(index.metadata->name);
-    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      for (std::string& holder : in_sync_holders(node, index, shard)) holders.insert(std::move(holder));
+    for (const ShardPlacement& shard : *index.placement) {
+      for (std::string& holder : shard.in_sync_nodes()) holders.insert(std::move(holder));
     }
   }
-  std::vector<Peers::Call> calls;
-  calls.reserve(holders.size());
-  for (const std::string& holder : holders) calls.push_back({holder, checkpoints_procedure, pack(names)});
   std::map<std::string, CopyCheckpoints> by_node;
-  auto holder = holders.begin();
-  for (Result<std::string>& reply : node.peers()->call_all(std::move(calls)))
-    by_node[*holder++] = unpack<CopyCheckpoints>(reply.value_or_throw());
+  for (auto& [node, reply] : peers.call_each(procedures::checkpoints, {holders.begin(), holders.end()}, names))
+    by_node[node] = reply.value_or_throw();
   return by_node;
 }
 
@@ -90,13 +77,19 @@ std::vector<Advance> advances(const ClusterState& state, const Json& from, const
 
 }  // namespace
 
-Json read_checkpoints(Node& node, const std::vector<IndexEntry>& entries) {
-  auto by_node = gather_checkpoints(node, entries);
+CheckpointReader::CheckpointReader(const ClusterView& cluster, Peers& peers, const ShardHost& host) : peers_(peers) {
+  peers.serve(procedures::checkpoints, [&cluster, &host](const std::vector<std::string>& names) {
+    return own_checkpoints(*cluster.state(), host, names);
+  });
+}
+
+Json CheckpointReader::read(const std::vector<IndexEntry>& indices) const {
+  auto by_node = gather_checkpoints(peers_, indices);
   Json checkpoints = Json::object();
-  for (const IndexEntry& index : entries) {
+  for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
       std::int64_t least = INT64_MAX;
-      for (const std::string& holder : in_sync_holders(node, index, shard)) {
+      for (const std::string& holder : (*index.placement)[shard].in_sync_nodes()) {
         auto& reported = by_node[holder][index.metadata->uuid];
         if (reported.empty()) throw unavailable_shards("[{}] has just been closed or deleted", index.metadata->name);
         least = std::min(least, reported.at(shard).value_or_throw());
@@ -106,18 +99,6 @@ Json read_checkpoints(Node& node, const std::vector<IndexEntry>& entries) {
     }
   }
   return checkpoints;
-}
-
-void serve_checkpoints(Node& node) {
-  node.peers()->serve(checkpoints_procedure, [&node](std::string_view request) {
-    const ClusterStatePtr state = node.state();
-    std::vector<IndexEntry> indices;
-    for (const std::string& name : unpack<std::vector<std::string>>(request)) {
-      const auto found = state->indices.find(name);
-      if (found != state->indices.end() && found->second.shards) indices.push_back(found->second);
-    }
-    return pack(own_checkpoints(indices));
-  });
 }
 
 bool goes_back(const Json& from, const Json& to) {

@@ -2,17 +2,26 @@
 
 // Checkpoints say how much of a source a transform has seen: {"index UUID": [each shard's last sequence number]}.
 
-#include <string>
-
-#include "actors/node/node.hpp"
+#include "actors/cluster/cluster_view.hpp"
 
 namespace troupe {
 
-/// From a job. The last writes that are both searchable and durable on every in-sync copy: a search may read any of
-/// them, and a number that a crash or a new primary takes back is given again. Throws a 503 if a copy does not answer.
-Json read_checkpoints(Node& node, const std::vector<IndexEntry>& entries);
-/// Lets other nodes read the checkpoints of this one's copies.
-void serve_checkpoints(Node& node);
+class Peers;
+class ShardHost;
+
+/// Reads checkpoints from the copies on every node.
+class CheckpointReader {
+ public:
+  CheckpointReader(const ClusterView& cluster, Peers& peers, const ShardHost& host);
+
+  /// From a job. The last writes that are both searchable and durable on every in-sync copy: a search may read any of
+  /// them, and a number that a crash or a new primary takes back is given again. Throws a 503 if a copy does not
+  /// answer.
+  Json read(const std::vector<IndexEntry>& indices) const;
+
+ private:
+  const Peers& peers_;
+};
 /// Whether a shard is at an earlier write in `to` than in `from`.
 bool goes_back(const Json& from, const Json& to);
 /// A query for at least the documents that were written between two checkpoints; null if none was.

@@ -43,13 +43,13 @@ bool finds_own_terms(const FieldType* field, const Json::Array& keys) {
 
 }  // namespace
 
-Pivot::Pivot(Node& node, const Transform& transform, const SourceView& view, Json writes)
-    : node_(node),
+Pivot::Pivot(const TransformTools& tools, const Transform& transform, const SourceView& view, Json writes)
+    : tools_(tools),
       transform_(transform),
       view_(view),
       writes_(std::move(writes)),
-      metrics_(parse_aggregations(transform.aggregations, *node.searches().parse_context())->top.aggregations,
-               node.request_memory()) {
+      metrics_(parse_aggregations(transform.aggregations, *tools.searches.parse_context())->top.aggregations,
+               tools.memory) {
   for (const Transform::Group& group : transform.groups) {
     const Json* pattern = group.options.find("format");
     if (pattern == nullptr) continue;
@@ -83,7 +83,7 @@ Json Pivot::page_after(const Json& after_key) const {
 }
 
 Json Pivot::filters_around(const Json::Array& keys) const {
-  const std::vector<IndexEntry> indices = source_indices(*node_.state(), transform_);
+  const std::vector<IndexEntry> indices = source_indices(*tools_.cluster.state(), transform_);
   Json filters = Json::array();
   for (const Transform::Group& group : transform_.groups) {
     Json::Array parts;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actors/services/transforms/source_view.hpp"
+#include "actors/services/transforms/transform_tools.hpp"
 #include "index/mapping/value_format.hpp"
 #include "search/aggregations/partials/partial.hpp"
 
@@ -37,7 +38,7 @@ class Pivot {
   };
 
   /// `writes` are the options of `_partials`, which say what counts; by default all documents do.
-  Pivot(Node& node, const Transform& transform, const SourceView& view, Json writes = Json::object());
+  Pivot(const TransformTools& tools, const Transform& transform, const SourceView& view, Json writes = Json::object());
 
   /// `after_key` is null for the first page.
   Page all_groups(const Json& after_key) const;
@@ -60,7 +61,7 @@ class Pivot {
   /// Filters that keep at least the documents of `keys`, which are not empty.
   Json filters_around(const Json::Array& keys) const;
 
-  Node& node_;
+  const TransformTools& tools_;
   const Transform& transform_;
   const SourceView& view_;
   Json writes_;

@@ -1,7 +1,5 @@
 #include "actors/services/transforms/source_view.hpp"
 
-#include "actors/services/search/search_service.hpp"
-
 namespace troupe {
 namespace {
 
@@ -17,12 +15,12 @@ std::vector<IndexEntry> source_indices(const ClusterState& state, const Transfor
 }
 
 SourceView::~SourceView() {
-  if (!point_in_time_.empty()) node_.searches().close_point_in_time(point_in_time_);
+  if (!point_in_time_.empty()) searches_.release(point_in_time_);
 }
 
 void SourceView::freeze() {
   point_in_time_ =
-      node_.searches().open_point_in_time({transform_.source_index, source_options(transform_)}, view_keep_alive).id;
+      searches_.open_point_in_time({transform_.source_index, source_options(transform_)}, view_keep_alive).id;
 }
 
 Json SourceView::aggregate(Json query, Json aggregation) const {
@@ -36,7 +34,7 @@ Json SourceView::aggregate(Json query, Json aggregation) const {
     search.body["pit"] =
         Json::object({{"id", point_in_time_}, {"keep_alive", fmt::format("{}m", view_keep_alive.count())}});
   }
-  const SearchResult result = node_.searches().search(std::move(search));
+  const SearchResult result = searches_.search(std::move(search));
   if (result.timed_out) throw rejected("the search of transform [{}] timed out", transform_.id);
   return result.aggregations.empty() ? Json() : std::move(Json::parse(result.aggregations)["result"]);
 }

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "actors/node/node.hpp"
+#include "actors/cluster/cluster_view.hpp"
+#include "actors/services/search/search_service.hpp"
 #include "actors/services/transforms/transform.hpp"
 
 namespace troupe {
@@ -15,7 +16,7 @@ std::vector<IndexEntry> source_indices(const ClusterState& state, const Transfor
 /// outlive it.
 class SourceView {
  public:
-  SourceView(Node& node, const Transform& transform) : node_(node), transform_(transform) {}
+  SourceView(SearchService& searches, const Transform& transform) : searches_(searches), transform_(transform) {}
   SourceView(const SourceView&) = delete;
   SourceView& operator=(const SourceView&) = delete;
   ~SourceView();
@@ -26,7 +27,7 @@ class SourceView {
   Json aggregate(Json query, Json aggregation) const;
 
  private:
-  Node& node_;
+  SearchService& searches_;
   const Transform& transform_;
   /// Empty until the view is frozen.
   std::string point_in_time_;

@@ -2,13 +2,15 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include "actors/services/documents/bulk.hpp"
+#include "actors/services/documents/document_service.hpp"
+#include "actors/services/indices/index_service.hpp"
 #include "actors/services/search/search_service.hpp"
 #include "actors/services/transforms/group_state.hpp"
 #include "actors/services/transforms/source_view.hpp"
 #include "actors/services/transforms/target_mapping.hpp"
-#include "actors/shards/shards.hpp"
+#include "actors/shards/shard_orders.hpp"
 #include "base/fiber.hpp"
+#include "index/metadata/names.hpp"
 
 namespace troupe {
 namespace {
@@ -35,40 +37,42 @@ StoredGroups stored_groups(const SearchResult& result) {
 
 }  // namespace
 
-TargetIndex::TargetIndex(Node& node, const Transform& transform) : node_(node), transform_(transform) {
-  const ClusterStatePtr state = node.state();
+TargetIndex::TargetIndex(const TransformTools& tools, const Transform& transform)
+    : tools_(tools), transform_(transform) {
+  const ClusterStatePtr state = tools.cluster.state();
   if (!state->indices.contains(transform.target_index) && !state->aliases.contains(transform.target_index)) {
     try {
-      node.create_index(transform.target_index, target_definition(transform, source_indices(*state, transform)));
+      tools.indices.create(transform.target_index,
+                           IndexDefinition::from_json(target_definition(transform, source_indices(*state, transform))),
+                           {.timeout = {}});
     } catch (const Error& error) {
-      if (error.type != "resource_already_exists_exception") throw;
+      if (!error.is(index_exists)) throw;
     }
   }
-  index_ = node.resolve_for_write(transform.target_index, {}, false).index;
+  index_ = tools.indices.resolve_for_write(transform.target_index, false).index;
   if (transform.continuous && index_.metadata->mapping->field(GroupState::field) == nullptr)
-    index_ = node.put_mapping(index_.metadata->name, group_state_mapping());
+    index_ = tools.indices.map_fields(index_.metadata->name, group_state_mapping());
 }
 
 void TargetIndex::refresh() const {
-  for (auto& refreshed : refresh_shards(resolve_entries(*node_.state(), index_.metadata->name, {})))
-    refreshed.throw_if_failed();
+  tools_.shards.refresh_or_throw(resolve_entries(*tools_.cluster.state(), index_.metadata->name, {}));
 }
 
 StoredGroups TargetIndex::read(const Json::Array& ids) const {
   if (ids.empty()) return {};
   Json query;
   query["ids"]["values"] = ids;
-  return stored_groups(node_.searches().search(target_search(*index_.metadata, std::move(query), ids.size())));
+  return stored_groups(tools_.searches.search(target_search(*index_.metadata, std::move(query), ids.size())));
 }
 
 void TargetIndex::scan(const std::function<bool(const StoredGroups&)>& take) const {
   constexpr std::chrono::minutes keep_alive{5};
   Search search = target_search(*index_.metadata, Json::object({{"match_all", Json::object()}}), transform_.page_size);
   search.scroll = keep_alive;
-  SearchResult page = node_.searches().search(std::move(search));
+  SearchResult page = tools_.searches.search(std::move(search));
   const std::string scroll = page.scroll_id;
-  const absl::Cleanup close = [&] { node_.searches().close_scroll(scroll); };
-  while (!page.hits.empty() && take(stored_groups(page))) page = node_.searches().scroll(scroll, keep_alive);
+  const absl::Cleanup close = [&] { tools_.searches.release(scroll); };
+  while (!page.hits.empty() && take(stored_groups(page))) page = tools_.searches.scroll(scroll, keep_alive);
 }
 
 void TargetIndex::write(const std::vector<Write>& writes) const {
@@ -81,7 +85,7 @@ void TargetIndex::write(const std::vector<Write>& writes) const {
                           .condition = condition});
     checkpoint();
   }
-  if (!bulk.items.empty()) bulk.run(node_);
+  if (!bulk.items.empty()) tools_.documents.write(bulk);
   for (const BulkItem& item : bulk.items) {
     if (item.error) throw Error(*item.error);
   }

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "actors/node/node.hpp"
+#include "actors/cluster/cluster_view.hpp"
 #include "actors/services/transforms/transform.hpp"
+#include "actors/services/transforms/transform_tools.hpp"
 #include "index/shard/write_condition.hpp"
 
 namespace troupe {
@@ -32,7 +33,7 @@ class TargetIndex {
   };
 
   /// Creates the index unless it exists, and for a continuous transform, maps `GroupState::field`.
-  TargetIndex(Node& node, const Transform& transform);
+  TargetIndex(const TransformTools& tools, const Transform& transform);
 
   void refresh() const;
   /// These read what was there at the last refresh.
@@ -43,7 +44,7 @@ class TargetIndex {
   void write(const std::vector<Write>& writes) const;
 
  private:
-  Node& node_;
+  const TransformTools& tools_;
   const Transform& transform_;
   /// For an alias, its write index.
   IndexEntry index_;

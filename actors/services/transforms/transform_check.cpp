@@ -49,8 +49,8 @@ void refuse_idle_formats(const Transform& transform) {
 
 }  // namespace
 
-void check_transform(Node& node, const Transform& transform) {
-  const ClusterStatePtr state = node.state();
+void check_transform(const TransformTools& tools, const Transform& transform) {
+  const ClusterStatePtr state = tools.cluster.state();
   refuse_feeding_itself(*state, transform);
   check_group_fields(*state, transform);
   refuse_idle_formats(transform);
@@ -58,8 +58,8 @@ void check_transform(Node& node, const Transform& transform) {
   Transform dry_run = transform;
   dry_run.query = Json::object({{"bool", Json::object({{"filter", transform.query},
                                                        {"must_not", Json::object({{"match_all", Json::object()}})}})}});
-  const SourceView view(node, dry_run);
-  Pivot(node, dry_run, view).all_groups({});
+  const SourceView view(tools.searches, dry_run);
+  Pivot(tools, dry_run, view).all_groups({});
 }
 
 }  // namespace troupe

@@ -4,7 +4,7 @@
 
 #include "actors/services/transforms/checkpoints.hpp"
 #include "actors/services/transforms/summary_update.hpp"
-#include "actors/shards/shards.hpp"
+#include "actors/shards/shard_orders.hpp"
 #include "base/fiber.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
@@ -17,8 +17,8 @@ constexpr std::int64_t millis_between_saves = 1000;
 
 class TransformPass {
  public:
-  TransformPass(Node& node, TransformRecord& record, const PassOwner& owner)
-      : node_(node), record_(record), owner_(owner) {}
+  TransformPass(const TransformTools& tools, TransformRecord& record, const PassOwner& owner)
+      : tools_(tools), record_(record), owner_(owner) {}
 
   bool run() {
     const std::int64_t began = now_millis();
@@ -33,8 +33,8 @@ class TransformPass {
 
   bool run_once() {
     refresh_source();
-    const Pivot pivot(node_, transform_, view_);
-    const TargetIndex target(node_, transform_);
+    const Pivot pivot(tools_, transform_, view_);
+    const TargetIndex target(tools_, transform_);
     const auto writes_of = [&](const std::vector<SourceGroup>& groups) {
       Writes writes;
       for (const SourceGroup& group : groups) {
@@ -51,13 +51,13 @@ class TransformPass {
     const bool resumed = !progress_.pass.empty();
     const bool whole = progress_.covered.is_null();
     if (!resumed) progress_.pending = fresh_checkpoints();
-    const Json changes = whole ? Json() : changes_query(*node_.state(), progress_.covered, progress_.pending);
+    const Json changes = whole ? Json() : changes_query(*tools_.cluster.state(), progress_.covered, progress_.pending);
     if (!whole && changes.is_null() && !resumed && !progress_.covered_baselines.is_null()) {
       progress_.pending = {};
       return false;
     }
     // A copy that has come into sync since may not show all that the checkpoints cover.
-    if (resumed || node_.peers() != nullptr) refresh_source();
+    refresh_source();
     view_.freeze();
     const SourceCensus census = SourceCensus::take(view_, transform_, progress_);
     if (!resumed) {
@@ -69,9 +69,9 @@ class TransformPass {
     std::erase_if(progress_.pending.members(),
                   [&](const JsonMember& index) { return !census.indices.contains(index.key); });
 
-    const Pivot pivot(node_, transform_, view_, SummaryUpdate::counted_writes(progress_, census));
-    SummaryUpdate update(*node_.state(), record_, census, pivot);
-    const TargetIndex target(node_, transform_);
+    const Pivot pivot(tools_, transform_, view_, SummaryUpdate::counted_writes(progress_, census));
+    SummaryUpdate update(*tools_.cluster.state(), record_, census, pivot);
+    const TargetIndex target(tools_, transform_);
     target.refresh();
     const auto writes_of = [&](const std::vector<SourceGroup>& groups) {
       Json::Array ids;
@@ -84,14 +84,12 @@ class TransformPass {
     return true;
   }
 
-  void refresh_source() {
-    for (auto& refreshed : refresh_shards(source_indices(*node_.state(), transform_))) refreshed.throw_if_failed();
-  }
+  void refresh_source() { tools_.shards.refresh_or_throw(source_indices(*tools_.cluster.state(), transform_)); }
 
   Json fresh_checkpoints() {
     const auto read = [&] {
       refresh_source();
-      return read_checkpoints(node_, source_indices(*node_.state(), transform_));
+      return tools_.checkpoints.read(source_indices(*tools_.cluster.state(), transform_));
     };
     // A copy that came into sync just after the refresh must not make counted documents look deleted.
     Json checkpoints = read();
@@ -170,7 +168,7 @@ class TransformPass {
   void cover_pending() {
     Json covered = Json::object();
     Json baselines = Json::object();
-    const ClusterStatePtr state = node_.state();
+    const ClusterStatePtr state = tools_.cluster.state();
     for (const auto& [name, index] : state->indices) {
       const std::string& uuid = index.metadata->uuid;
       const bool passed = progress_.pending.find(uuid) != nullptr;
@@ -184,18 +182,18 @@ class TransformPass {
     progress_.pass.clear();
   }
 
-  Node& node_;
+  const TransformTools& tools_;
   TransformRecord& record_;
   const PassOwner& owner_;
   const Transform& transform_ = record_.transform;
   TransformProgress& progress_ = record_.progress;
-  SourceView view_{node_, transform_};
+  SourceView view_{tools_.searches, transform_};
 };
 
 }  // namespace
 
-bool run_transform_pass(Node& node, TransformRecord& record, const PassOwner& owner) {
-  return TransformPass(node, record, owner).run();
+bool run_transform_pass(const TransformTools& tools, TransformRecord& record, const PassOwner& owner) {
+  return TransformPass(tools, record, owner).run();
 }
 
 }  // namespace troupe

@@ -2,8 +2,9 @@
 
 #include <functional>
 
-#include "actors/node/node.hpp"
+#include "actors/cluster/cluster_view.hpp"
 #include "actors/services/transforms/transform_record.hpp"
+#include "actors/services/transforms/transform_tools.hpp"
 
 namespace troupe {
 
@@ -19,6 +20,6 @@ struct PassOwner {
 /// of a pass may be repeated: it computes each group from all its documents, and writes it under an id made of its key.
 ///
 /// Returns whether a pass has ended, which `record` then says, though that is not saved yet.
-bool run_transform_pass(Node& node, TransformRecord& record, const PassOwner& owner);
+bool run_transform_pass(const TransformTools& tools, TransformRecord& record, const PassOwner& owner);
 
 }  // namespace troupe

@@ -23,6 +23,11 @@ TransformRecord TransformRecord::require(const ClusterState& state, const std::s
   return std::move(*record);
 }
 
+std::optional<std::string> TransformRecord::revision_if_enabled(const Json& stored) {
+  if (*stored.find("transform")->find("enabled") != true) return std::nullopt;
+  return stored.find("uuid")->dump() + stored.find("version")->dump();
+}
+
 void TransformRecord::store(ClusterState& state) const {
   state.custom[kind][transform.id] = Json::object({{"transform", transform.to_json()},
                                                    {"uuid", uuid},

@@ -28,7 +28,7 @@ struct TransformProgress {
                              {"search_time_in_millis", 0}});
   /// The last group that the pass in progress has written; null between passes.
   Json after_key;
-  /// Checkpoints (see `read_checkpoints`): what the target reflects, and what it will once the pass in progress ends.
+  /// Checkpoints (see `CheckpointReader`): what the target reflects, and what it will once the pass in progress ends.
   /// Null before the first pass has ended, and between passes.
   Json covered;
   Json pending;
@@ -48,6 +48,8 @@ struct TransformRecord {
   static std::optional<TransformRecord> find(const ClusterState& state, const std::string& id);
   /// Throws a 404 if there is none.
   static TransformRecord require(const ClusterState& state, const std::string& id);
+  /// Of what `store` has stored: a text that changes whenever a user changes it; none unless it is enabled.
+  static std::optional<std::string> revision_if_enabled(const Json& stored);
   void store(ClusterState& state) const;
 
   Transform transform;

@@ -24,7 +24,7 @@ class Activity {
       : Activity(counters, counters->all.*phase) {
     if (groups.empty()) return;
     constexpr std::size_t most_groups = 1000;
-    const std::lock_guard lock(counters->groups_mutex);
+    const Lock lock(counters->groups_mutex);
     for (const std::string& name : groups) {
       if (counters->groups.size() >= most_groups && !counters->groups.contains(name)) continue;
       groups_.push_back(std::make_unique<Activity>(counters, counters->groups[name].*phase));

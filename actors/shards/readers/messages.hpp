@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "actors/runtime/message.hpp"
+#include "actors/shards/readers/shard_address.hpp"
 #include "search/phases/search_request.hpp"
 #include "search/phases/search_result.hpp"
 #include "search/phases/shard_results.hpp"
@@ -38,14 +39,6 @@ struct Proceed {
   TROUPE_FIELDS(statistics, limits, share_bounds, fetch, interrupted)
 };
 
-/// Which shard a message is for, where it goes through another node's port.
-struct ShardAddress {
-  std::string index;
-  std::string uuid;
-  std::uint32_t shard = 0;
-  TROUPE_FIELDS(index, uuid, shard)
-};
-
 struct StartQuery {
   /// Crosses to another process as its source, and is parsed again there.
   SearchRequestPtr request;
@@ -54,6 +47,7 @@ struct StartQuery {
   /// Without it, the query actor sends a survey and waits.
   std::optional<Proceed> proceed;
   SurveyScope survey;
+  /// Only where it goes to another node's reader port.
   ShardAddress address;
   TROUPE_FIELDS(request, attempt, role, proceed, survey, address)
 };

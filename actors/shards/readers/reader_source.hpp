@@ -19,7 +19,7 @@ namespace troupe {
 struct ReaderSource {
   ShardReader reader;
   std::shared_ptr<SearchCounters> counters;
-  /// `Node::request_memory()`.
+  /// The node's budget for requests.
   MemoryBudget* memory = nullptr;
   std::string node_id;
 };

@@ -3,8 +3,9 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <string>
+
+#include "base/mutex.hpp"
 
 namespace troupe {
 
@@ -31,8 +32,8 @@ struct SearchCounters {
   std::atomic<std::int64_t> cache_evictions = 0;
   std::atomic<std::int64_t> cache_bytes = 0;
   /// By the names in requests' `stats`.
-  std::map<std::string, Group> groups;
-  std::mutex groups_mutex;
+  std::map<std::string, Group> groups ABSL_GUARDED_BY(groups_mutex);
+  Mutex groups_mutex;
 };
 
 }  // namespace troupe

@@ -1,7 +1,9 @@
-#include "actors/runtime/wire.hpp"
+#include "actors/shards/readers/wire.hpp"
 
-#include "actors/net/protocols.hpp"
-#include "actors/shards/readers/messages.hpp"
+#include <caf/actor_system_config.hpp>
+
+#include "actors/runtime/wire.hpp"
+#include "actors/shards/readers/protocols.hpp"
 
 namespace msgpack {
 MSGPACK_API_VERSION_NAMESPACE(MSGPACK_DEFAULT_API_NS) {
@@ -38,7 +40,13 @@ TROUPE_DEFINE_WIRE(AggregationQuestion)
 TROUPE_DEFINE_WIRE(FetchHits)
 TROUPE_DEFINE_WIRE(ShardReply)
 TROUPE_DEFINE_WIRE(OpenContext)
-TROUPE_DEFINE_WIRE(RemoteCall)
-TROUPE_DEFINE_WIRE(RemoteReply)
+
+void add_reader_messages(caf::actor_system_config& config) {
+  config.add_message_type<CoordinatorActor>("CoordinatorActor").add_message_type<OpenContext>("OpenContext");
+  config.add_message_type<StartQuery>("StartQuery").add_message_type<QueryStarted>("QueryStarted");
+  config.add_message_type<Proceed>("Proceed").add_message_type<QueryProgress>("QueryProgress");
+  config.add_message_type<Limits>("Limits").add_message_type<AggregationQuestion>("AggregationQuestion");
+  config.add_message_type<FetchHits>("FetchHits").add_message_type<ShardReply>("ShardReply");
+}
 
 }  // namespace troupe

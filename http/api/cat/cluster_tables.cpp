@@ -1,15 +1,10 @@
 // The tables of the cluster, its nodes and its tasks.
 
-#include <unistd.h>
-
-#include "actors/runtime/machine.hpp"
-#include "base/units.hpp"
+#include "actors/services/stats/stats_service.hpp"
 #include "http/api/cat/table.hpp"
-#include "http/api/cluster/health.hpp"
 #include "http/api/cluster/tasks.hpp"
 #include "http/api/cluster/topology.hpp"
 #include "http/api/stats/figures.hpp"
-#include "http/server/http_stats.hpp"
 
 namespace troupe {
 namespace {
@@ -18,34 +13,29 @@ using enum CatColumn::Kind;
 
 /// A row that names a node, with `members` too.
 Json node_row(const Request& request, const std::string& id, std::initializer_list<JsonMember> members = {}) {
-  Json identity = node_identity(request.node(), id);
+  Json identity = node_identity(request.cluster(), id);
   Json row = Json::object({{"id", id}, {"host", identity["host"]}, {"ip", identity["ip"]}, {"node", identity["name"]}});
   for (const JsonMember& member : members) row[member.key] = member.value;
   return row;
 }
 
-/// The rows of the selected nodes that answer.
-Json::Array rows_of_nodes(const NodePart& part, Request& request) {
-  Json::Array rows;
-  for (const NodePart::Reply& reply : part.gather(request, select_nodes(request.node(), request.text("node_id")))) {
-    if (reply.part.ok()) rows.insert(rows.end(), reply.part.value.items().begin(), reply.part.value.items().end());
-  }
-  return rows;
-}
-
-Json node_figures(const Request& request) {
-  return sum_figures(ShardCensus(all_indices(*request.node().state())).shards);
+/// The statistics of the selected nodes that answer.
+std::vector<NodeReply<NodeStats>> stats_of_nodes(const Request& request, FigureChoice figures) {
+  auto replies = request.services().stats.node_stats(request.text("node_id"), {std::move(figures)});
+  std::erase_if(replies, [](const NodeReply<NodeStats>& reply) { return !reply.result.ok(); });
+  return replies;
 }
 
 Json::Array health_rows(Request& request) {
-  const ClusterStatePtr state = request.node().state();
-  const Health health = Health::of(request.node(), all_indices(*state));
+  const ClusterStatePtr state = request.state();
+  const Health health = request.services().health.of(state->all_indices());
+  const std::size_t nodes = request.cluster().live_nodes().size();
   Json row = timed_row();
   row.members().insert(row.members().end(),
                        {{"cluster", state->cluster_name()},
-                        {"status", health.status_name()},
-                        {"node.total", live_nodes(request.node()).size()},
-                        {"node.data", live_nodes(request.node()).size()},
+                        {"status", health_name(health.status())},
+                        {"node.total", nodes},
+                        {"node.data", nodes},
                         {"discovered_cluster_manager", true},
                         {"shards", health.active},
                         {"pri", health.active_primaries},
@@ -58,57 +48,65 @@ Json::Array health_rows(Request& request) {
   return {row};
 }
 
-Json own_node_rows(Request& request) {
-  const Node& node = request.node();
-  const MachineStats machine = MachineStats::read(node.options().data_path);
+Json node_stats_row(const Request& request, const std::string& id, const NodeStats& node) {
+  const MachineStats& machine = node.machine;
   const std::uint64_t used_disk = machine.disk_bytes - machine.available_disk_bytes;
   const std::uint64_t used_memory = machine.memory_bytes - machine.free_memory_bytes;
   const auto two_places = [](double value) { return fmt::format("{:.2f}", value); };
-  return Json::Array{
-      node_row(request, node.id(),
-               {{"id", request.flag("full_id", false) ? node.id() : node.id().substr(0, 4)},
-                {"full_id", node.id()},
-                {"pid", getpid()},
-                {"http_address", request.http().address()},
-                {"version", api_version},
-                {"disk.total", machine.disk_bytes},
-                {"disk.used", used_disk},
-                {"disk.avail", machine.available_disk_bytes},
-                {"disk.used_percent", two_places(percent_of(100 * used_disk, machine.disk_bytes) / 100.0)},
-                {"heap.current", machine.heap_bytes},
-                {"heap.percent", percent_of(machine.heap_bytes, usable_memory_bytes())},
-                {"heap.max", usable_memory_bytes()},
-                {"ram.current", used_memory},
-                {"ram.percent", percent_of(used_memory, machine.memory_bytes)},
-                {"ram.max", machine.memory_bytes},
-                {"file_desc.current", machine.open_files},
-                {"file_desc.percent", percent_of(machine.open_files, machine.max_open_files)},
-                {"file_desc.max", machine.max_open_files},
-                {"cpu", machine.cpu_percent},
-                {"load_1m", two_places(machine.load[0])},
-                {"load_5m", two_places(machine.load[1])},
-                {"load_15m", two_places(machine.load[2])},
-                {"uptime", now_millis() - node.start_millis()},
-                {"node.role", "dm"},
-                {"node.roles", "cluster_manager,data"},
-                {"cluster_manager", node.leads() ? "*" : "-"},
-                {"name", node.name()},
-                {"figures", node_figures(request)}})};
+  return node_row(request, id,
+                  {{"id", request.flag("full_id", false) ? id : id.substr(0, 4)},
+                   {"pid", node.info.process_id},
+                   {"http_address", node.info.http_address},
+                   {"version", api_version},
+                   {"disk.total", machine.disk_bytes},
+                   {"disk.used", used_disk},
+                   {"disk.avail", machine.available_disk_bytes},
+                   {"disk.used_percent", two_places(percent_of(100 * used_disk, machine.disk_bytes) / 100.0)},
+                   {"heap.current", machine.heap_bytes},
+                   {"heap.percent", percent_of(machine.heap_bytes, machine.usable_memory_bytes)},
+                   {"heap.max", machine.usable_memory_bytes},
+                   {"ram.current", used_memory},
+                   {"ram.percent", percent_of(used_memory, machine.memory_bytes)},
+                   {"ram.max", machine.memory_bytes},
+                   {"file_desc.current", machine.open_files},
+                   {"file_desc.percent", percent_of(machine.open_files, machine.max_open_files)},
+                   {"file_desc.max", machine.max_open_files},
+                   {"cpu", machine.cpu_percent},
+                   {"load_1m", two_places(machine.load[0])},
+                   {"load_5m", two_places(machine.load[1])},
+                   {"load_15m", two_places(machine.load[2])},
+                   {"uptime", node.uptime_millis},
+                   {"node.role", "dm"},
+                   {"node.roles", "cluster_manager,data"},
+                   {"cluster_manager", node.leads ? "*" : "-"},
+                   {"figures", figures_json(node.figures)}});
 }
 
-const NodePart node_rows_part("cat/nodes", own_node_rows);
+Json::Array node_rows(Request& request) {
+  Json::Array rows;
+  for (const auto& [node, stats] : stats_of_nodes(request, {}))
+    rows.push_back(node_stats_row(request, node, stats.value));
+  return rows;
+}
 
 Json::Array allocation_rows(Request& request) {
   std::map<std::string, std::int64_t> copies_by_node;
-  for (const IndexEntry& index : all_indices(*request.node().state())) {
+  for (const IndexEntry& index : request.state()->all_indices()) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      for (const ShownCopy& copy : shown_copies(request.node(), index, shard)) ++copies_by_node[copy.node];
+      for (const ShownCopy& copy : request.services().health.copies(index, shard)) ++copies_by_node[copy.node];
     }
   }
-  Json::Array rows = rows_of_nodes(node_rows_part, request);
-  for (Json& row : rows) {
-    row["shards"] = copies_by_node[row["full_id"].string()];
-    row["disk.percent"] = percent_of(row["disk.used"].as_unsigned(), row["disk.total"].as_unsigned());
+  Json::Array rows;
+  for (const auto& [node, stats] : stats_of_nodes(request, {.sections = {"store"}})) {
+    const MachineStats& machine = stats.value.machine;
+    const std::uint64_t used = machine.disk_bytes - machine.available_disk_bytes;
+    rows.push_back(node_row(request, node,
+                            {{"shards", copies_by_node[node]},
+                             {"disk.indices", stats.value.figures.stored.bytes},
+                             {"disk.used", used},
+                             {"disk.avail", machine.available_disk_bytes},
+                             {"disk.total", machine.disk_bytes},
+                             {"disk.percent", percent_of(used, machine.disk_bytes)}}));
   }
   if (copies_by_node[""] > 0) rows.push_back(Json::object({{"shards", copies_by_node[""]}, {"node", "UNASSIGNED"}}));
   return rows;
@@ -116,42 +114,35 @@ Json::Array allocation_rows(Request& request) {
 
 Json::Array task_rows(Request& request) {
   Json::Array rows;
-  for (auto& [node, part] : list_tasks(request)) {
-    if (!part.ok()) continue;
-    for (Json& task : part.value.items()) {
-      const Json* opaque_id = task["headers"].find("X-Opaque-Id");
+  for (const auto& [node, tasks] : list_tasks(request)) {
+    for (const TaskInfo& task : tasks.value) {
       rows.push_back(node_row(request, node,
-                              {{"id", task["id"]},
-                               {"action", task["action"]},
-                               {"task_id", fmt::format("{}:{}", node, task["id"].as_long())},
+                              {{"id", task.id},
+                               {"action", task.action},
+                               {"task_id", fmt::format("{}:{}", node, task.id)},
                                {"parent_task_id", "-"},
-                               {"type", task["type"]},
-                               {"start_time", task["start_time_in_millis"]},
-                               {"timestamp", clock_text(task["start_time_in_millis"].as_long())},
-                               {"running_time", task["running_time_in_nanos"]},
-                               {"x_opaque_id", opaque_id == nullptr ? "-" : *opaque_id},
-                               {"description", task["description"]}}));
+                               {"type", "transport"},
+                               {"start_time", task.start_millis},
+                               {"timestamp", clock_text(task.start_millis)},
+                               {"running_time", task.running_time.count()},
+                               {"x_opaque_id", task.opaque_id.empty() ? "-" : task.opaque_id},
+                               {"description", task.description}}));
     }
   }
   return rows;
 }
 
-Json own_fielddata_rows(Request& request) {
-  const ShardCensus survey(all_indices(*request.node().state()));
+Json::Array fielddata_rows(Request& request) {
   const FigureChoice choice{
       .sections = {"fielddata"},
       .fielddata_fields = request.param("fields") ? request.list("fields") : std::vector<std::string>{"*"}};
-  Json fields = sum_figures(survey.shards, choice)["fielddata"]["fields"];
   Json::Array rows;
-  if (fields.is_null()) return rows;
-  for (auto& [name, figures] : fields.members()) {
-    rows.push_back(
-        node_row(request, request.node().id(), {{"field", name}, {"size", figures["memory_size_in_bytes"]}}));
+  for (const auto& [node, stats] : stats_of_nodes(request, choice)) {
+    for (const auto& [field, size] : stats.value.figures.fielddata.by_field)
+      rows.push_back(node_row(request, node, {{"field", field}, {"size", size}}));
   }
   return rows;
 }
-
-const NodePart fielddata_rows_part("cat/fielddata", own_fielddata_rows);
 
 Json::Array no_rows(Request& /*request*/) { return {}; }
 
@@ -208,15 +199,15 @@ void add_cluster_tables(std::vector<CatTable>& tables) {
                                          {"node.role,r,role,nodeRole", "roles, a letter each"},
                                          {"node.roles,rs", "roles"},
                                          {"cluster_manager,cm,m,master", "* for the node that changes metadata"},
-                                         {"name,n", "node name"}}),
-                    std::bind_front(rows_of_nodes, node_rows_part)});
+                                         {"name,n", "node name", text, "node"}}),
+                    node_rows});
   tables.push_back({{"/_cat/cluster_manager", "/_cat/master"}, "", {id, host, ip, node}, [](Request& request) {
-                      return Json::Array{node_row(request, live_nodes(request.node()).begin()->first)};
+                      return Json::Array{node_row(request, request.cluster().live_nodes().begin()->first)};
                     }});
   tables.push_back({{"/_cat/allocation", "/_cat/allocation/{node_id}"},
                     "",
                     {{"shards,s", "copies on the node", number},
-                     {"disk.indices,di,diskIndices", "size of its indices", bytes, "figures.store.size_in_bytes"},
+                     {"disk.indices,di,diskIndices", "size of its indices", bytes},
                      {"disk.used,du,diskUsed", "used disk space", bytes},
                      {"disk.avail,da,diskAvail", "available disk space", bytes},
                      {"disk.total,dt,diskTotal", "size of the disk", bytes},
@@ -243,7 +234,7 @@ void add_cluster_tables(std::vector<CatTable>& tables) {
   tables.push_back({{"/_cat/fielddata", "/_cat/fielddata/{fields}"},
                     "",
                     {id, host, ip, node, {"field,f", "field name"}, {"size,s", "memory of its fielddata", bytes}},
-                    std::bind_front(rows_of_nodes, fielddata_rows_part)});
+                    fielddata_rows});
   tables.push_back(
       {{"/_cat/plugins"}, "", {{"name,n", "node name"}, {"component,c", "plugin"}, {"version,v", "version"}}, no_rows});
   tables.push_back({{"/_cat/nodeattrs"}, "", {node, host, ip, {"attr", "attribute"}, {"value", "its value"}}, no_rows});

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "actors/services/indices/alias_patterns.hpp"
 #include "actors/services/indices/templates.hpp"
 #include "actors/services/search/search_service.hpp"
+#include "actors/services/stats/stats_service.hpp"
 #include "base/glob.hpp"
 #include "base/time/date_format.hpp"
 #include "http/api/cat/table.hpp"
-#include "http/api/cluster/health.hpp"
 #include "http/api/cluster/topology.hpp"
-#include "http/api/indices/alias_lookup.hpp"
-#include "http/api/stats/copy_reports.hpp"
+#include "http/api/stats/figures.hpp"
 
 namespace troupe {
 namespace {
@@ -23,17 +23,17 @@ IndicesOptions listing_options(const Request& request, bool with_hidden) {
 }
 
 std::vector<IndexEntry> listed_indices(const Request& request, bool with_hidden) {
-  return resolve_entries(*request.node().state(), request.text("index"), listing_options(request, with_hidden));
+  return resolve_entries(*request.state(), request.text("index"), listing_options(request, with_hidden));
 }
 
 Json::Array index_rows(Request& request) {
   const std::string_view wanted = request.one_of("health", {"", "green", "yellow", "red"});
   const auto indices = listed_indices(request, false);
-  const CopyReports reports(request, indices);
+  const CopyReports reports = request.services().stats.copies(indices);
   Json::Array rows;
   for (const IndexEntry& entry : indices) {
     const IndexMetadata& index = *entry.metadata;
-    const std::string_view health = Health::of(request.node(), {&entry, 1}).status_name();
+    const std::string_view health = health_name(request.services().health.of({&entry, 1}).status());
     if (!wanted.empty() && wanted != health) continue;
     const std::int64_t created = index.settings.integer("index.creation_date", 0);
     Json& row = rows.emplace_back(Json::object({{"health", health},
@@ -45,9 +45,11 @@ Json::Array index_rows(Request& request) {
                                                 {"creation.date", created},
                                                 {"creation.date.string", DateFormat().format_millis(created)}}));
     if (index.closed) continue;
-    Json primaries = reports.sum(&entry, true);
-    row["pri.store.size"] = primaries["store"]["size_in_bytes"];
-    (row["figures"] = reports.sum(&entry, false))["docs"] = primaries["docs"];
+    const ShardFigures primaries = reports.sum(entry, true);
+    row["pri.store.size"] = primaries.stored.bytes;
+    row["docs.count"] = primaries.stored.docs;
+    row["docs.deleted"] = primaries.deleted_docs;
+    row["figures"] = figures_json(reports.sum(entry, false));
   }
   return rows;
 }
@@ -56,26 +58,26 @@ Json copy_row(const Request& request, const IndexEntry& index, std::uint32_t sha
               const std::string& node) {
   Json row = Json::object({{"index", index.metadata->name}, {"shard", shard}, {"prirep", primary ? "p" : "r"}});
   if (node.empty()) return row;
-  Json identity = node_identity(request.node(), node);
+  Json identity = node_identity(request.cluster(), node);
   row.members().insert(row.members().end(), {{"ip", identity["ip"]}, {"id", node}, {"node", identity["name"]}});
   return row;
 }
 
 Json::Array shard_rows(Request& request) {
   const auto indices = listed_indices(request, true);
-  const CopyReports reports(request, indices);
+  const CopyReports reports = request.services().stats.copies(indices);
   Json::Array rows;
   for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      for (const ShownCopy& copy : shown_copies(request.node(), index, shard)) {
+      for (const ShownCopy& copy : request.services().health.copies(index, shard)) {
         Json& row = rows.emplace_back(copy_row(request, index, shard, copy.primary, copy.node));
         row["state"] = copy_state_name(copy.state);
         for (const CopyReport& report : reports.of(index)) {
           if (report.shard != shard || report.node != copy.node) continue;
-          row["figures"] = report.figures;
-          for (const auto& [name, value] : report.storage.find("seq_no")->members()) {
-            row[name == "max_seq_no" ? "seq_no.max" : "seq_no." + name] = value;
-          }
+          row["figures"] = figures_json(report.figures);
+          row["seq_no.max"] = report.storage.max_seq_no;
+          for (const char* name : {"seq_no.local_checkpoint", "seq_no.global_checkpoint"})
+            row[name] = report.storage.durable_seq_no;
         }
       }
     }
@@ -85,18 +87,18 @@ Json::Array shard_rows(Request& request) {
 
 Json::Array segment_rows(Request& request) {
   const auto indices = listed_indices(request, false);
-  const CopyReports reports(request, indices, {.sections = {"docs"}});
+  const CopyReports reports = request.services().stats.copies(indices, {.sections = {"docs"}});
   Json::Array rows;
   for (const IndexEntry& index : indices) {
-    for (CopyReport copy : reports.of(index)) {
-      for (auto& [name, segment] : copy.storage["segments"].members()) {
+    for (const CopyReport& copy : reports.of(index)) {
+      for (const SegmentStats& segment : copy.storage.segments) {
         Json::Object& row = rows.emplace_back(copy_row(request, index, copy.shard, copy.primary, copy.node)).members();
-        row.insert(row.end(), {{"segment", name},
-                               {"generation", segment["generation"]},
-                               {"docs.count", segment["num_docs"]},
-                               {"docs.deleted", segment["deleted_docs"]},
-                               {"size", segment["size_in_bytes"]},
-                               {"committed", segment["committed"]},
+        row.insert(row.end(), {{"segment", segment_name(segment)},
+                               {"generation", segment.number},
+                               {"docs.count", segment.docs},
+                               {"docs.deleted", segment.deleted_docs},
+                               {"size", segment.bytes},
+                               {"committed", segment.committed},
                                {"searchable", true}});
       }
     }
@@ -107,8 +109,8 @@ Json::Array segment_rows(Request& request) {
 Json::Array count_rows(Request& request) {
   const this_job::Cancellable while_the_client_waits;
   const SearchResult result =
-      request.node().searches().search({.shards = {.indices = std::string(request.text("index"))},
-                                        .body = Json::object({{"size", 0}, {"track_total_hits", true}})});
+      request.services().searches.search({.shards = {.indices = std::string(request.text("index"))},
+                                          .body = Json::object({{"size", 0}, {"track_total_hits", true}})});
   Json row = timed_row();
   row["count"] = result.total ? result.total->value : 0;
   return {row};
@@ -119,7 +121,7 @@ Json::Array alias_rows(Request& request) {
   const std::vector<std::string> patterns = request.list("name");
   const auto or_dash = [](const std::string& value) { return value.empty() ? "-" : value; };
   Json::Array rows;
-  for (const IndexEntry& index : resolve_entries(*request.node().state(), "", options)) {
+  for (const IndexEntry& index : resolve_entries(*request.state(), "", options)) {
     for (const auto& [name, alias] : index.metadata->aliases) {
       if (!alias_is_selected(patterns, name) || (alias.is_hidden == true && !options.expand_hidden)) continue;
       rows.push_back(
@@ -140,7 +142,7 @@ Json::Array template_rows(Request& request) {
   };
   Json::Array rows;
   for (const auto kind : {Template::Kind::legacy, Template::Kind::composable}) {
-    for (const auto& [name, held] : templates_of(*request.node().state(), kind)) {
+    for (const auto& [name, held] : templates_of(*request.state(), kind)) {
       if (!glob_match(request.param("name").value_or("*"), name)) continue;
       rows.push_back(
           Json::object({{"name", name},
@@ -204,8 +206,8 @@ void add_index_tables(std::vector<CatTable>& tables) {
   constexpr CatColumn shard{"shard,s,sh", "shard number", number};
   constexpr CatColumn prirep{"prirep,p,pr,primaryOrReplica", "primary or replica"};
   constexpr CatColumn ip{"ip", "address of its node"};
-  constexpr CatColumn count{"docs.count,dc,docsCount", "documents", number, "figures.docs.count"};
-  constexpr CatColumn deleted{"docs.deleted,dd,docsDeleted", "deleted documents", number, "figures.docs.deleted"};
+  constexpr CatColumn count{"docs.count,dc,docsCount", "documents", number};
+  constexpr CatColumn deleted{"docs.deleted,dd,docsDeleted", "deleted documents", number};
   tables.push_back({{"/_cat/indices", "/_cat/indices/{index}"},
                     indices_params + "health,pri",
                     with_figure_columns({{"health,h", "health"},

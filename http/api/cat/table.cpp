@@ -4,6 +4,7 @@
 
 #include "base/glob.hpp"
 #include "base/units.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 namespace {
@@ -83,12 +84,9 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 /// `on_right` says how each column is aligned.
 std::string aligned_text(TextRows rows, const std::vector<bool>& on_right, std::string_view separator) {
-  const auto width_of = [](const std::string& text) {
-    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
-  };
   std::vector<std::size_t> widths(on_right.size());
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], utf8::length(row[i]));
   }
   std::string out;
   for (auto& row : rows) {
@@ -96,7 +94,7 @@ std::string aligned_text(TextRows rows, const std::vector<bool>& on_right, std::
       // A user's text must not start a row of its own, or speak to the terminal.
       std::ranges::replace_if(
           row[i], [](unsigned char c) { return c < ' '; }, ' ');
-      const std::string padding(widths[i] - width_of(row[i]), ' ');
+      const std::string padding(widths[i] - utf8::length(row[i]), ' ');
       out += on_right[i] ? padding + row[i] : row[i];
       if (i + 1 < row.size()) out.append(on_right[i] ? "" : padding).append(separator);
     }

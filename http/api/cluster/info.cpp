@@ -1,23 +1,18 @@
 // What the cluster and its nodes are.
 
-#include <sys/utsname.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <thread>
 
-#include "actors/cluster/state/cluster_settings.hpp"
+#include "actors/services/stats/stats_service.hpp"
 #include "base/glob.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
-#include "http/server/http_stats.hpp"
 
 namespace troupe {
 namespace {
 
 Response root_info(Request& request) {
-  const ClusterStatePtr state = request.node().state();
-  return Response::json(Json::object({{"name", request.node().name()},
+  const ClusterStatePtr state = request.state();
+  return Response::json(Json::object({{"name", request.cluster().self().name},
                                       {"cluster_name", state->cluster_name()},
                                       {"cluster_uuid", state->cluster_uuid},
                                       {"version", Json::object({{"distribution", "opensearch"},
@@ -28,28 +23,20 @@ Response root_info(Request& request) {
                                       {"tagline", "Troupe, a search server that speaks OpenSearch's REST API"}}));
 }
 
-Json node_info_sections(const Request& request) {
-  const Node& node = request.node();
-  Settings settings = node.options().settings;
-  settings.values.insert({{"cluster.name", node.state()->cluster_name()},
-                          {"node.name", node.name()},
-                          {"path.data", node.options().data_path}});
-  utsname system{};
-  uname(&system);
-  const std::string address = request.http().address();
-  return Json::object(
-      {{"settings", settings.to_json(request.flag("flat_settings", false))},
-       {"os", Json::object({{"name", system.sysname},
-                            {"arch", system.machine},
-                            {"version", system.release},
-                            {"available_processors", std::thread::hardware_concurrency()},
-                            {"allocated_processors", node.runtime().loop_count()}})},
-       {"process", Json::object({{"id", getpid()}, {"mlockall", false}})},
-       {"http", Json::object({{"bound_address", Json::array({address})},
-                              {"publish_address", address},
-                              {"max_content_length_in_bytes", memory_setting(settings, "http.max_content_length")}})},
-       {"plugins", Json::array()},
-       {"ingest", Json::object({{"processors", Json::array()}})}});
+Json node_info_sections(const NodeInfo& node, bool flat_settings) {
+  const std::string& address = node.http_address;
+  return Json::object({{"settings", node.settings.to_json(flat_settings)},
+                       {"os", Json::object({{"name", node.os_name},
+                                            {"arch", node.os_arch},
+                                            {"version", node.os_version},
+                                            {"available_processors", node.available_processors},
+                                            {"allocated_processors", node.loops}})},
+                       {"process", Json::object({{"id", node.process_id}, {"mlockall", false}})},
+                       {"http", Json::object({{"bound_address", Json::array({address})},
+                                              {"publish_address", address},
+                                              {"max_content_length_in_bytes", node.max_content_bytes}})},
+                       {"plugins", Json::array()},
+                       {"ingest", Json::object({{"processors", Json::array()}})}});
 }
 
 bool is_node_info_metric(const std::string& name) {
@@ -59,30 +46,23 @@ bool is_node_info_metric(const std::string& name) {
   return std::ranges::count(metrics, name) > 0;
 }
 
-/// The body lists the sections.
-Json own_node_info(Request& request) {
-  const std::vector<std::string> metrics = split_list(request.body());
-  Json info = node_identity(request.node(), request.node().id());
-  info["version"] = api_version;
-  info["build_type"] = "troupe";
-  Json sections = node_info_sections(request);
-  for (auto& [name, section] : sections.members()) {
-    if (metrics.empty() || metrics.front() == "_all" || std::ranges::count(metrics, name) > 0)
-      info[name] = std::move(section);
-  }
-  return info;
-}
-
-const NodePart node_info_part("info", own_node_info);
-
 Response nodes_info(Request& request) {
   std::string_view filter = request.text("node_id");
   std::string_view metrics = request.text("metric");
   // One part after `_nodes` may be either.
   if (metrics.empty() && std::ranges::all_of(split_list(filter), is_node_info_metric)) std::swap(metrics, filter);
-  const Node& node = request.node();
-  return Response::json(
-      nodes_envelope(node, node_info_part.gather(request, select_nodes(node, filter), std::string(metrics))));
+  const std::vector<std::string> wanted = split_list(metrics);
+  const bool flat_settings = request.flag("flat_settings", false);
+  const auto describe = [&](const NodeInfo& node, Json& out) {
+    out["version"] = api_version;
+    out["build_type"] = "troupe";
+    Json sections = node_info_sections(node, flat_settings);
+    for (auto& [name, section] : sections.members()) {
+      if (wanted.empty() || wanted.front() == "_all" || std::ranges::count(wanted, name) > 0)
+        out[name] = std::move(section);
+    }
+  };
+  return Response::json(nodes_json(request.cluster(), request.services().stats.node_infos(filter), describe));
 }
 
 }  // namespace

@@ -1,11 +1,10 @@
 #include <algorithm>
 
-#include "actors/services/search/copy_choice.hpp"
+#include "actors/services/search/search_service.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
-#include "index/shard/routing.hpp"
 
 namespace troupe {
 namespace {
@@ -29,15 +28,8 @@ Json filter_in_full(Json query) {
   return query;
 }
 
-/// The request's routing narrows that of the aliases.
-std::vector<std::uint32_t> routed_shards(const Request& request, const IndexTarget& target) {
-  std::vector<std::string> routing = request.list("routing");
-  if (routing.empty()) {
-    routing = target.routing;
-  } else if (!target.routing.empty()) {
-    std::erase_if(routing, [&](const std::string& value) { return std::ranges::count(target.routing, value) == 0; });
-  }
-  std::vector<std::uint32_t> shards = ShardRouter(*target.index.metadata).shards_for(routing);
+std::vector<std::uint32_t> requested_shards(const Request& request, const IndexTarget& target) {
+  std::vector<std::uint32_t> shards = routed_shards(target, request.list("routing"));
   constexpr std::string_view prefix = "_shards:";
   if (const std::string_view preference = request.text("preference"); preference.starts_with(prefix)) {
     const auto listed = split_list(preference.substr(0, preference.find('|')).substr(prefix.size()));
@@ -50,7 +42,8 @@ std::vector<std::uint32_t> routed_shards(const Request& request, const IndexTarg
 void apply_preference(const Request& request, const IndexEntry& index, std::uint32_t shard, Json::Array& copies) {
   if (copies.empty()) return;
   Json::Array preferred;
-  for (const std::string& node : choose_copies(request.node(), index, shard, std::string(request.text("preference")))) {
+  for (const std::string& node :
+       request.services().searches.preferred_copies(index, shard, std::string(request.text("preference")))) {
     std::ranges::copy_if(copies, std::back_inserter(preferred),
                          [&](const Json& copy) { return *copy.find("node") == node; });
   }
@@ -83,23 +76,23 @@ ShardSlice parse_shard_slice(const Json& body) {
 }
 
 Response search_shards(Request& request) {
-  const Node& node = request.node();
   const ShardSlice slice = parse_shard_slice(request.json());
   const IndicesOptions options = request.indices_options({.ignore_unavailable = true, .access = Access::read_metadata});
   Json indices = Json::object();
   Json nodes = Json::object();
   Json groups = Json::array();
-  for (const IndexTarget& target : resolve_indices(*node.state(), request.text("index"), options)) {
+  for (const IndexTarget& target : resolve_indices(*request.state(), request.text("index"), options)) {
     Json& described = indices[target.index.metadata->name] = Json::object();
     for (const std::string& alias : target.aliases) described["aliases"].push_back(alias);
     if (!target.filter.is_null()) described["filter"] = filter_in_full(target.filter);
-    const std::vector<std::uint32_t> shards = routed_shards(request, target);
+    const std::vector<std::uint32_t> shards = requested_shards(request, target);
     for (std::size_t i = 0; i < shards.size(); ++i) {
       if (!slice.reads(i, shards.size())) continue;
-      Json copies = shard_copies_json(node, target.index, shards[i]);
+      Json copies = shard_copies_json(request.services().health, target.index, shards[i]);
       std::erase_if(copies.items(), [](const Json& copy) { return copy.find("node")->is_null(); });
       if (request.param("preference")) apply_preference(request, target.index, shards[i], copies.items());
-      for (Json& copy : copies.items()) nodes[copy["node"].string()] = node_identity(node, copy["node"].string());
+      for (Json& copy : copies.items())
+        nodes[copy["node"].string()] = node_identity(request.cluster(), copy["node"].string());
       groups.push_back(std::move(copies));
     }
   }

@@ -49,25 +49,25 @@ Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indice
   return json;
 }
 
-Json routing_table_json(const Node& node, std::span<const IndexEntry> indices) {
+Json routing_table_json(const HealthService& health, std::span<const IndexEntry> indices) {
   Json table = Json::object();
   for (const IndexEntry& index : indices) {
     Json::Object shards;
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      shards.push_back({std::to_string(shard), shard_copies_json(node, index, shard)});
+      shards.push_back({std::to_string(shard), shard_copies_json(health, index, shard)});
     }
     table.members().push_back({index.metadata->name, Json::object({{"shards", std::move(shards)}})});
   }
   return Json::object({{"indices", std::move(table)}});
 }
 
-Json routing_nodes_json(const Node& node, std::span<const IndexEntry> indices) {
+Json routing_nodes_json(const HealthService& health, const Members& members, std::span<const IndexEntry> indices) {
   Json::Array unassigned;
   Json assigned = Json::object();
-  for (const auto& [id, member] : live_nodes(node)) assigned[id] = Json::array();
+  for (const auto& [id, member] : members) assigned[id] = Json::array();
   for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      Json copies = shard_copies_json(node, index, shard);
+      Json copies = shard_copies_json(health, index, shard);
       for (Json& copy : copies.items())
         copy["node"].is_null() ? unassigned.push_back(copy) : assigned[copy["node"].string()].push_back(copy);
     }
@@ -76,8 +76,9 @@ Json routing_nodes_json(const Node& node, std::span<const IndexEntry> indices) {
 }
 
 Response get_cluster_state(Request& request) {
-  const Node& node = request.node();
-  const ClusterStatePtr state = node.state();
+  const HealthService& health = request.services().health;
+  const ClusterStatePtr state = request.state();
+  const Members members = request.cluster().live_nodes();
   const IndicesOptions options = request.indices_options({.ignore_unavailable = true,
                                                           .expand_closed = true,
                                                           .expand_hidden = !request.param("index"),
@@ -91,14 +92,14 @@ Response get_cluster_state(Request& request) {
 
   Json json = Json::object({{"cluster_name", state->cluster_name()}, {"cluster_uuid", state->cluster_uuid}});
   if (wants("version")) json["version"] = state->version;
-  if (wants("master_node")) json["master_node"] = live_nodes(node).begin()->first;
-  if (wants("cluster_manager_node")) json["cluster_manager_node"] = live_nodes(node).begin()->first;
+  if (wants("master_node")) json["master_node"] = members.begin()->first;
+  if (wants("cluster_manager_node")) json["cluster_manager_node"] = members.begin()->first;
   if (wants("blocks")) json["blocks"] = blocks_json(indices);
-  for (const auto& [id, member] : wants("nodes") ? live_nodes(node) : Members())
-    json["nodes"][id] = node_identity(node, id);
+  for (const auto& [id, member] : wants("nodes") ? members : Members())
+    json["nodes"][id] = node_identity(request.cluster(), id);
   if (wants("metadata")) json["metadata"] = metadata_json(*state, indices, request.flag("flat_settings", false));
-  if (wants("routing_table")) json["routing_table"] = routing_table_json(node, indices);
-  if (wants("routing_nodes")) json["routing_nodes"] = routing_nodes_json(node, indices);
+  if (wants("routing_table")) json["routing_table"] = routing_table_json(health, indices);
+  if (wants("routing_nodes")) json["routing_nodes"] = routing_nodes_json(health, members, indices);
   return Response::json(json);
 }
 

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <vector>
-
-#include "http/api/node_parts.hpp"
+#include "actors/services/tasks/task_service.hpp"
 #include "http/server/request.hpp"
 
 namespace troupe {
 
-/// For each node an array of the tasks that the parameters `nodes`, `actions` and `parent_task_id` select, as `_tasks`
-/// shows them. The request lists itself too.
-std::vector<NodePart::Reply> list_tasks(Request& request);
+/// The tasks that the parameters `nodes`, `actions` and `parent_task_id` select. The request lists itself too.
+TaskService::Listing list_tasks(const Request& request);
 
 }  // namespace troupe

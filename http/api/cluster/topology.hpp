@@ -1,43 +1,47 @@
 #pragma once
 
-// The nodes of the cluster and the copies of its shards, as responses show them. A single node holds every primary, and
-// its replicas are unassigned.
+// The nodes of the cluster and the copies of its shards, as responses show them.
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "http/api/node_parts.hpp"
+#include "actors/net/procedure.hpp"
+#include "actors/services/stats/health_service.hpp"
 #include "http/server/request.hpp"
 
 namespace troupe {
 
-enum class CopyState { started, initializing, unassigned };
-
-struct ShownCopy {
-  CopyState state = CopyState::unassigned;
-  bool primary = false;
-  /// Empty while it is unassigned.
-  std::string node;
-};
-
-/// A shard's copies, the primary first. One that failed to open is unassigned; those of a closed index count as
-/// started.
-std::vector<ShownCopy> shown_copies(const Node& node, const IndexEntry& index, std::uint32_t shard);
 std::string_view copy_state_name(CopyState state);
-/// The same, as a routing table lists them.
-Json shard_copies_json(const Node& node, const IndexEntry& index, std::uint32_t shard);
+std::string_view health_name(Health::Status status);
+/// Throws a 400 for an unknown name.
+Health::Status parse_health_name(std::string_view name);
 
-/// The live nodes; on a single node, itself.
-Members live_nodes(const Node& node);
+/// A shard's copies, as a routing table lists them.
+Json shard_copies_json(const HealthService& health, const IndexEntry& index, std::uint32_t shard);
+
 /// A node's name, addresses and roles; for one that has left, only its id as the name.
-Json node_identity(const Node& node, const std::string& id);
-/// The ids of the nodes that a filter such as "_local", "node-*" or "data:true" selects. An empty one selects all.
-std::vector<std::string> select_nodes(const Node& node, std::string_view filter);
+Json node_identity(const ClusterView& cluster, const std::string& id);
+
+/// A `failed_node_exception`.
+Json node_failure(const std::string& node, const Error& error);
+
 /// The envelope of a response with a part for each node.
-Json nodes_envelope(const Node& node, const std::vector<NodePart::Reply>& replies);
-/// A `failed_node_exception` for each reply that is an error.
-Json::Array node_failures(const std::vector<NodePart::Reply>& replies);
+Json nodes_envelope(const ClusterView& cluster, Json::Object parts, const Json::Array& failures);
+
+/// The same; `describe` gives the members of a node's part after its identity.
+template <class Reply, class Describe>
+Json nodes_json(const ClusterView& cluster, const std::vector<NodeReply<Reply>>& replies, const Describe& describe) {
+  Json::Object parts;
+  Json::Array failures;
+  for (const auto& [node, reply] : replies) {
+    if (reply.ok()) {
+      describe(reply.value, parts.emplace_back(JsonMember{node, node_identity(cluster, node)}).value);
+    } else {
+      failures.push_back(node_failure(node, *reply.error));
+    }
+  }
+  return nodes_envelope(cluster, std::move(parts), failures);
+}
 
 }  // namespace troupe

@@ -2,6 +2,7 @@
 #include <chrono>
 
 #include "actors/runtime/job.hpp"
+#include "actors/services/documents/document_service.hpp"
 #include "base/fiber.hpp"
 #include "http/api/documents/bulk_parser.hpp"
 #include "http/api/documents/handlers.hpp"
@@ -17,11 +18,11 @@ Response handle_bulk(Request& request) {
   const bool trace = request.flag("error_trace", false);
   const BulkDefaults defaults{request.text("index"), request.text("routing"), request.text("pipeline"),
                               request.flag("require_alias", false), source_filter_of(request)};
-  MemoryCharge memory(request.node().request_memory(), "<bulk>");
+  MemoryCharge memory(request.services().request_memory, "<bulk>");
   this_job::give_way();
   Bulk bulk;
   parse_bulk(request.body(), defaults, bulk, memory);
-  bulk.run(request.node(), options);
+  request.services().documents.write(bulk, options);
 
   constexpr std::size_t usual_item_bytes = 200;
   Response response;

@@ -45,16 +45,16 @@ Response rewrite_by_query(Request& request, Rewrite::Kind kind, std::string_view
   if (auto error = pipeline_error(request.text("pipeline"))) throw std::move(*error);
   Json body = request.body().empty() ? Json::object() : request.require_json();
   Rewrite rewrite = read_rewrite(request, kind, body);
-  Search search = search_of_request(request, std::move(body));
+  Search& search = rewrite.source = search_of_request(request, std::move(body));
   if (kind == Rewrite::Kind::remove) {
     if (search.body.find("query") == nullptr) throw validation_error("query is missing");
     search.body.erase("_source");
   }
   validate_rewrite_search(search.body);
-  rewrite.slices = slice_count_of(request, rewrite, search);
+  rewrite.slices = slice_count_of(request, rewrite);
   std::string description = fmt::format("{}-by-query [{}]", verb, search.shards.indices);
   return respond_with_rewrite(request, fmt::format("indices:data/write/{}/byquery", verb), std::move(description),
-                              std::move(rewrite), search.body, local_scrolls(search));
+                              std::move(rewrite));
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
 // GET and HEAD of `_doc` and `_source`, and `_mget`.
 
-#include "actors/services/documents/get.hpp"
-
 #include <functional>
 #include <utility>
 
+#include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "base/fiber.hpp"
 #include "http/api/documents/document_view.hpp"
@@ -15,13 +14,11 @@ namespace troupe {
 namespace {
 
 /// One document to get.
-struct GetItem {
+struct GetItem : DocumentName {
   /// What the URL says.
   explicit GetItem(const Request& request)
-      : index(request.text("index")),
-        id(request.text("id")),
-        routing(request.text("routing")),
-        version(request.integer("version")) {
+      : DocumentName{std::string(request.text("index")), std::string(request.text("id")),
+                     std::string(request.text("routing")), request.integer("version")} {
     // Every type compares alike on a read.
     if (const auto type = request.param("version_type")) parse_version_type(*type);
     view.source = source_filter_of(request);
@@ -51,29 +48,12 @@ struct GetItem {
     }
   }
 
-  std::string index;
-  std::string id;
-  std::string routing;
-  std::optional<std::int64_t> version;
   DocumentView view;
 };
 
-struct FetchedDocument {
-  IndexMetadataPtr index;
-  std::optional<StoredDocument> document;
-};
-
 FetchedDocument fetch_document(const Request& request, const GetItem& item) {
-  const DocumentTarget target = resolve_for_read(*request.node().state(), item.index, item.routing);
-  auto document = get_preferring(request.node(), std::string(request.text("preference")), target, item.id,
-                                 request.flag("realtime", true), request.flag("refresh", false));
-  if (document && item.version && *item.version != document->stamp.version) {
-    throw at_shard(
-        version_conflict("[{}]: version conflict, current version [{}] is different than the one provided [{}]",
-                         item.id, document->stamp.version, *item.version),
-        *target.index.metadata, shard_of(target, item.id));
-  }
-  return {target.index.metadata, std::move(document)};
+  return request.services().documents.get(
+      item, {std::string(request.text("preference")), request.flag("realtime", true), request.flag("refresh", false)});
 }
 
 /// Calls `visit` with each item of an `_mget`.
@@ -148,7 +128,7 @@ Response handle_mget(Request& request) {
   const this_job::Cancellable on_hang_up;
   const Json body = request.require_json();
   validate_mget(request, body);
-  MemoryCharge memory(request.node().request_memory(), "<mget>");
+  MemoryCharge memory(request.services().request_memory, "<mget>");
   JsonWriter out;
   out.begin_object().begin_array("docs");
   for_each_get_item(request, body, [&](const GetItem& item) {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "actors/services/rewrites/remote_scroll.hpp"
 #include "base/json_fields.hpp"
 #include "http/api/documents/handlers.hpp"
 #include "http/api/documents/parameters.hpp"
@@ -32,16 +31,6 @@ Rewrite::Destination read_destination(const Json& json, Problems& problems) {
   return to;
 }
 
-void refuse_writing_to_source(const ClusterState& state, const ShardChoice& source, const std::string& destination) {
-  const IndexEntry* behind_alias = write_index_of(state, destination);
-  const std::string& name = behind_alias != nullptr ? behind_alias->metadata->name : destination;
-  for (const IndexTarget& target : resolve_indices(state, source.indices, source.options)) {
-    if (target.index.metadata->name == name) {
-      throw validation_error(fmt::format("reindex cannot write into an index its reading from [{}]", name));
-    }
-  }
-}
-
 }  // namespace
 
 Response handle_reindex(Request& request) {
@@ -61,7 +50,8 @@ Response handle_reindex(Request& request) {
   fields.finish();
 
   // What is left of `source` is the body of a search.
-  Search search{.body = source != nullptr ? Json(source->members()) : Json::object()};
+  Search& search = rewrite.source;
+  if (source != nullptr) search.body = source->members();
   Problems problems;
   if (const Json* index = search.body.find("index")) search.shards.indices = absl::StrJoin(index->as_strings(), ",");
   if (search.shards.indices.empty()) problems.add("use _all if you really want to copy from all existing indexes");
@@ -69,29 +59,21 @@ Response handle_reindex(Request& request) {
   rewrite.destination.require_alias = request.flag("require_alias", false);
   problems.throw_if_any();
 
-  std::optional<RemoteHost> remote;
-  if (const Json* json = search.body.find("remote")) {
-    remote = RemoteHost::parse(*json, request.node().options().settings);
-  } else {
-    refuse_writing_to_source(*request.node().state(), search.shards, rewrite.destination.index);
-  }
+  std::optional<RemoteHost>& remote = rewrite.remote;
+  if (const Json* json = search.body.find("remote"))
+    remote = RemoteHost::parse(*json, request.cluster().self().settings);
+  request.services().rewrites.check_destination(rewrite);
   for (const char* key : {"index", "remote"}) search.body.erase(key);
   validate_rewrite_search(search.body);
   if (remote && request.param("slices").value_or("1") != "1") {
     throw validation_error("reindex from remote sources doesn't support slices > 1");
   }
-  rewrite.slices = slice_count_of(request, rewrite, search);
+  rewrite.slices = slice_count_of(request, rewrite);
 
   std::string description = fmt::format("reindex from {}[{}] to [{}]", remote ? "[" + remote->authority + "]" : "",
                                         search.shards.indices, rewrite.destination.index);
-  HitSourceOpener open = local_scrolls(search);
-  if (remote) {
-    open = [host = std::move(*remote), indices = search.shards.indices](Node& /*node*/, const Json& asked) {
-      return scroll_remotely(host, indices, asked);
-    };
-  }
-  return respond_with_rewrite(request, "indices:data/write/reindex", std::move(description), std::move(rewrite),
-                              std::move(search.body), std::move(open));
+
+  return respond_with_rewrite(request, "indices:data/write/reindex", std::move(description), std::move(rewrite));
 }
 
 }  // namespace troupe

@@ -64,7 +64,7 @@ Rewrite read_rewrite(const Request& request, Rewrite::Kind kind, Json& body) {
 
   if (kind != Rewrite::Kind::remove) {
     const Json script = take_member(body, "script");
-    if (!script.is_null()) rewrite.script = parse_update_script(script, *request.node().state());
+    if (!script.is_null()) rewrite.script = parse_update_script(script, *request.state());
   }
   return rewrite;
 }
@@ -80,7 +80,7 @@ void validate_rewrite_search(const Json& body) {
   problems.throw_if_any();
 }
 
-std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite, const Search& search) {
+std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite) {
   const std::string given = request.param("slices").value_or("1");
   const bool automatic = given == "auto";
   if (!automatic && parse_number<std::int32_t>(given).value_or(0) < 1) {
@@ -88,11 +88,11 @@ std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite, con
   }
   constexpr std::uint64_t most_automatic = 20;
   const std::uint64_t most_docs = rewrite.max_docs.value_or(UINT64_MAX);
-  std::uint64_t count =
+  const std::uint64_t count =
       automatic ? std::min(most_automatic, most_docs) : parse_number<std::uint32_t>(given).value_or(1);
   if (count == 1) return 1;
   if (count > most_docs) throw illegal_argument("[max_docs] should be >= [slices]");
-  if (search.body.find("slice") != nullptr) {
+  if (rewrite.source.body.find("slice") != nullptr) {
     throw validation_error("can't specify both manual and automatic slicing at the same time");
   }
   // The status lists every slice, so their number has a bound whatever an index allows.
@@ -100,26 +100,13 @@ std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite, con
   if (count > most_slices) {
     throw illegal_argument("The number of slices [{}] is too large. It must be less than [{}].", count, most_slices);
   }
-  if (!automatic) return count;
-  const auto indices = resolve_entries(*request.node().state(), search.shards.indices, search.shards.options);
-  for (const IndexEntry& index : indices) count = std::min<std::uint64_t>(count, index.metadata->shard_count);
-  return indices.empty() ? 1 : count;
+  return automatic ? request.services().rewrites.automatic_slices(rewrite.source.shards, count) : count;
 }
 
-HitSourceOpener local_scrolls(Search search) {
-  return [search = std::move(search)](Node& node, Json body) {
-    Search own = search;
-    own.body = std::move(body);
-    return scroll_locally(node.searches(), std::move(own));
-  };
-}
-
-Response respond_with_rewrite(Request& request, std::string action, std::string description, Rewrite rewrite,
-                              Json search, HitSourceOpener open) {
+Response respond_with_rewrite(Request& request, std::string action, std::string description, Rewrite rewrite) {
   const auto status = std::make_shared<int>(200);
-  auto body = [&node = request.node(), rewrite = std::move(rewrite), search = std::move(search), open = std::move(open),
-               status](TaskList::Entry& task) {
-    Json response = rewrite.run(node, search, open, task);
+  auto body = [&rewrites = request.services().rewrites, rewrite = std::move(rewrite), status](TaskList::Entry& task) {
+    Json response = rewrites.run(rewrite, task);
     *status = worst_status(response);
     return response;
   };

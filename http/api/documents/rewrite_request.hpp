@@ -2,11 +2,9 @@
 
 // What `_delete_by_query`, `_update_by_query` and `_reindex` have in common.
 
-#include <functional>
-#include <memory>
 #include <string>
 
-#include "actors/services/rewrites/rewrite.hpp"
+#include "actors/services/rewrites/rewrite_service.hpp"
 #include "http/server/request.hpp"
 
 namespace troupe {
@@ -18,11 +16,8 @@ Rewrite read_rewrite(const Request& request, Rewrite::Kind kind, Json& body);
 void validate_rewrite_search(const Json& body);
 
 /// How many scrolls `slices` asks for. `auto` gives one for each shard of the index that has fewest.
-std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite, const Search& search);
-/// Runs the rewrite as a task, on the scrolls of `search` that `open` gives. The status is that of the worst failure.
-Response respond_with_rewrite(Request& request, std::string action, std::string description, Rewrite rewrite,
-                              Json search, HitSourceOpener open);
-/// Scrolls on this node.
-HitSourceOpener local_scrolls(Search search);
+std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite);
+/// Runs the rewrite as a task. The status is that of the worst failure.
+Response respond_with_rewrite(Request& request, std::string action, std::string description, Rewrite rewrite);
 
 }  // namespace troupe

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "actors/net/percent_encoding.hpp"
+#include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/document_update.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "http/api/documents/handlers.hpp"
@@ -37,7 +38,7 @@ Response write_one(Request& request, BulkItem write, const Versioning& versionin
   item.condition = versioning.condition_for(item, problems);
   problems.throw_if_any();
 
-  bulk.run(request.node(), write_options_of(request, visibility_of(request)));
+  request.services().documents.write(bulk, write_options_of(request, visibility_of(request)));
   if (item.error) throw Error(*item.error);
   Response response{.status = status_of(item), .body = "{"};
   WriteResults().append_members(item, response.body);

@@ -1,20 +1,15 @@
-#include "http/api/indices/alias_lookup.hpp"
-
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <set>
 #include <span>
 
+#include "actors/services/indices/alias_patterns.hpp"
 #include "base/glob.hpp"
 #include "http/api/indices/endpoints.hpp"
 
 namespace troupe {
 namespace {
-
-bool alias_pattern_matches(std::string_view pattern, std::string_view alias) {
-  return pattern == "_all" || glob_match(pattern, alias);
-}
 
 /// The names that were asked for in full, not excluded later, and not found.
 std::set<std::string> missing_aliases(std::span<const std::string> patterns, const std::set<std::string>& found) {
@@ -31,13 +26,13 @@ std::set<std::string> missing_aliases(std::span<const std::string> patterns, con
 }
 
 Response get_aliases(Request& request) {
-  IndicesOptions defaults = metadata_options(Access::read_metadata);
+  IndicesOptions defaults = metadata_options;
   defaults.expand_hidden = true;
   const std::vector<std::string> patterns = request.list("name");
   std::set<std::string> found;
   Json response = Json::object();
   for (const IndexEntry& index :
-       resolve_entries(*request.node().state(), request.text("index"), request.indices_options(defaults))) {
+       resolve_entries(*request.state(), request.text("index"), request.indices_options(defaults))) {
     Aliases selected = index.metadata->aliases;
     std::erase_if(selected, [&](const auto& alias) { return !alias_is_selected(patterns, alias.first); });
     for (const auto& [name, alias] : selected) found.insert(name);
@@ -52,17 +47,6 @@ Response get_aliases(Request& request) {
 }
 
 }  // namespace
-
-bool alias_is_selected(const std::vector<std::string>& patterns, std::string_view alias) {
-  bool selected = patterns.empty();
-  bool wildcard_seen = false;
-  for (const std::string_view pattern : patterns) {
-    wildcard_seen |= is_glob(pattern);
-    const bool excluding = wildcard_seen && pattern.starts_with('-');
-    if (alias_pattern_matches(pattern.substr(excluding ? 1 : 0), alias)) selected = !excluding;
-  }
-  return selected;
-}
 
 void add_alias_lookup_routes(Routes& routes) {
   const std::string params = indices_params + metadata_params + "~local";

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
-#include <string_view>
 #include <vector>
 
+#include "actors/services/indices/index_service.hpp"
 #include "http/server/request.hpp"
 
 namespace troupe {
@@ -19,17 +18,20 @@ void add_rollover_routes(Routes& routes);
 void add_simulation_routes(Routes& routes);
 void add_template_routes(Routes& routes);
 
-/// For endpoints that concern an index's metadata, and so take closed indices too.
-inline IndicesOptions metadata_options(Access access) {
-  return {.expand_closed = true, .forbid_closed = false, .access = access};
+/// For endpoints that read an index's metadata, and so take closed indices too.
+inline constexpr IndicesOptions metadata_options{
+    .expand_closed = true, .forbid_closed = false, .access = Access::read_metadata};
+
+/// The part `index`, and the parameters of `indices_params` over `defaults`.
+inline IndexChoice read_index_choice(const Request& request, const IndicesOptions& defaults = {}) {
+  return {std::string(request.text("index")), request.indices_options(defaults)};
 }
 
-/// Throws a 400 for a wildcard, if `action.destructive_requires_name` is on.
-void check_destructive(const ClusterState& state, std::string_view expression);
-/// Waits for the shards of open indices, and returns whether each has the active copies that `wanted` asks for; if that
-/// is empty, the index's setting decides. In a cluster it waits up to `patience` for replicas.
-bool await_active_shards(const Node& node, std::span<const IndexEntry> indices, std::string_view wanted,
-                         std::optional<std::chrono::nanoseconds> patience);
+inline ActiveShards read_active_shards(const Request& request) {
+  ActiveShards wanted{std::string(request.text("wait_for_active_shards"))};
+  wanted.timeout = request.duration("timeout").value_or(wanted.timeout);
+  return wanted;
+}
 /// Adds `settings`, and `defaults` if the request asks, to an index's part of a response. `names` are patterns; none
 /// stands for all.
 void describe_settings(const Request& request, const IndexMetadata& index, const std::vector<std::string>& names,

@@ -2,32 +2,21 @@
 
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
-
-#include "actors/services/search/search_service.hpp"
-#include "actors/shards/shards.hpp"
-#include "base/glob.hpp"
-#include "http/api/cluster/topology.hpp"
+#include "actors/services/indices/maintenance_service.hpp"
 #include "http/api/indices/endpoints.hpp"
-#include "http/api/shard_summary.hpp"
+#include "http/api/shards_json.hpp"
 #include "http/api/task_response.hpp"
 
 namespace troupe {
 namespace {
 
-std::vector<IndexEntry> indices_to_maintain(const Request& request, Access access) {
-  return resolve_entries(*request.node().state(), request.text("index"), request.indices_options({.access = access}));
-}
-
-Response shards_response(std::span<const IndexEntry> indices, std::span<const Result<Done>> results) {
-  ShardSummary summary(indices);
-  summary.note(indices, results);
-  return Response::json(summary.to_json(), summary.status());
+/// Its status is that of the first failure.
+Response shards_response(const ShardSummary& summary) {
+  return Response::json(shards_json(summary), summary.failures.empty() ? 200 : summary.failures.front().error.status);
 }
 
 Response refresh_indices(Request& request) {
-  const auto indices = indices_to_maintain(request, Access::unchecked);
-  return shards_response(indices, refresh_shards(indices));
+  return shards_response(request.services().maintenance.refresh(read_index_choice(request)));
 }
 
 Response flush_indices(Request& request) {
@@ -35,8 +24,7 @@ Response flush_indices(Request& request) {
   if (force && !request.flag("wait_if_ongoing", true)) {
     throw validation_error("wait_if_ongoing must be true for a force flush");
   }
-  const auto indices = indices_to_maintain(request, Access::unchecked);
-  return shards_response(indices, flush_shards(indices, force));
+  return shards_response(request.services().maintenance.flush(read_index_choice(request), force));
 }
 
 Response force_merge_indices(Request& request) {
@@ -47,15 +35,9 @@ Response force_merge_indices(Request& request) {
   const bool flush = request.flag("flush", true);
   const bool primary_only = request.flag("primary_only", false);
 
-  const auto merge = [&node = request.node(), expression = std::string(request.text("index")),
-                      options = request.indices_options({.access = Access::write_metadata}), goal, flush,
+  const auto merge = [&maintenance = request.services().maintenance, choice = read_index_choice(request), goal, flush,
                       primary_only](TaskList::Entry& /*task*/) {
-    const auto indices = resolve_entries(*node.state(), expression, options);
-    auto results = force_merge_shards(indices, goal, primary_only);
-    if (flush && std::ranges::all_of(results, &Result<Done>::ok)) results = flush_shards(indices, false);
-    ShardSummary summary(indices, primary_only);
-    summary.note(indices, results);
-    return summary.to_json();
+    return shards_json(maintenance.force_merge(choice, goal, flush, primary_only));
   };
   std::string description =
       fmt::format("Force-merge indices [{}], maxSegments[{}], onlyExpungeDeletes[{}], flush[{}], primaryOnly[{}]",
@@ -64,25 +46,11 @@ Response force_merge_indices(Request& request) {
                          {.action = "indices:admin/forcemerge", .description = std::move(description), .body = merge});
 }
 
-/// The body lists the indices' UUIDs.
-Json clear_own_caches(Request& request) {
-  for (const std::string& uuid : split_list(request.body())) request.node().searches().clear_cache(uuid);
-  return {};
-}
-
-const NodePart clear_caches_part("clear_caches", clear_own_caches);
-
-/// The request cache is the only one to clear: fielddata lives as long as its segment.
 Response clear_index_caches(Request& request) {
   const bool others = request.flag("fielddata", false) || request.flag("query", false) || request.flag("file", false) ||
                       request.param("fields");
-  const auto indices = indices_to_maintain(request, Access::write_metadata);
-  if (request.flag("request", false) || !others) {
-    std::string uuids;
-    for (const IndexEntry& index : indices) uuids += index.metadata->uuid + ',';
-    clear_caches_part.gather(request, select_nodes(request.node(), ""), uuids);
-  }
-  return Response::json(ShardSummary(indices).to_json());
+  return shards_response(request.services().maintenance.clear_caches(read_index_choice(request),
+                                                                     request.flag("request", false) || !others));
 }
 
 }  // namespace

@@ -2,53 +2,23 @@
 
 #include "http/api/indices/endpoints.hpp"
 #include "http/api/task_response.hpp"
-#include "index/metadata/index_definition.hpp"
-#include "index/metadata/index_settings.hpp"
 
 namespace troupe {
 namespace {
 
-/// Changes the indices for which `change` returns true, and returns them as they are afterwards.
-std::vector<IndexEntry> change_indices(Node& node, std::string_view expression, const IndicesOptions& options,
-                                       const std::function<bool(IndexMetadata&)>& change) {
-  std::vector<IndexEntry> changed;
-  const ClusterStatePtr state = node.update([&](ClusterState& next) {
-    check_destructive(next, expression);
-    changed.clear();
-    for (const IndexEntry& index : resolve_entries(next, expression, options)) {
-      if (change(next.edit(index.metadata->name))) {
-        changed.push_back(index);
-      } else {
-        next.indices.at(index.metadata->name) = index;
-      }
-    }
-  });
-  for (IndexEntry& index : changed) index = state->indices.at(index.metadata->name);
-  return changed;
-}
-
 Response open_index(Request& request) {
-  const IndicesOptions options = request.indices_options(
-      {.expand_open = false, .expand_closed = true, .forbid_closed = false, .access = Access::write_metadata});
-  const std::string expression(request.text("index"));
-  const std::string wanted(request.text("wait_for_active_shards"));
-  const auto open = [&node = request.node(), expression, options, wanted,
-                     patience = request.duration("timeout")](TaskList::Entry& /*task*/) {
-    const auto opened = change_indices(node, expression, options, [&](IndexMetadata& index) {
-      if (!wanted.empty()) active_copies_wanted(wanted, index);
-      return std::exchange(index.closed, false);
-    });
-    return Json::object(
-        {{"acknowledged", true}, {"shards_acknowledged", await_active_shards(node, opened, wanted, patience)}});
+  const IndexChoice choice = read_index_choice(request, {.expand_open = false, .expand_closed = true});
+  const auto open = [&indices = request.services().indices, choice,
+                     wanted = read_active_shards(request)](TaskList::Entry& /*task*/) {
+    return Json::object({{"acknowledged", true}, {"shards_acknowledged", indices.open(choice, wanted).active}});
   };
   return respond_as_task(
-      request, {.action = "indices:admin/open", .description = "open indices [" + expression + ']', .body = open});
+      request,
+      {.action = "indices:admin/open", .description = "open indices [" + choice.expression + ']', .body = open});
 }
 
 Response close_index(Request& request) {
-  const IndicesOptions options = request.indices_options({.forbid_closed = false, .access = Access::write_metadata});
-  const auto closed = change_indices(request.node(), request.text("index"), options,
-                                     [](IndexMetadata& index) { return !std::exchange(index.closed, true); });
+  const auto closed = request.services().indices.close(read_index_choice(request));
   Json results = Json::object();
   for (const IndexEntry& index : closed) results[index.metadata->name]["closed"] = true;
   return Response::json(Json::object(
@@ -56,14 +26,7 @@ Response close_index(Request& request) {
 }
 
 Response add_index_block(Request& request) {
-  const std::string setting = fmt::format("index.blocks.{}", request.text("block"));
-  if (index_settings().find(setting) == nullptr || request.text("block") == "read_only_allow_delete") {
-    throw illegal_argument("No block found with name {}", request.text("block"));
-  }
-  const IndicesOptions options = request.indices_options({.forbid_closed = false, .access = Access::unchecked});
-  const auto blocked = change_indices(request.node(), request.text("index"), options, [&](IndexMetadata& index) {
-    return std::exchange(index.settings.values[setting], "true") != "true";
-  });
+  const auto blocked = request.services().indices.add_block(read_index_choice(request), request.text("block"));
   Json results = Json::array();
   for (const IndexEntry& index : blocked)
     results.push_back(Json::object({{"name", index.metadata->name}, {"blocked", true}}));

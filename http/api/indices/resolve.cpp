@@ -22,7 +22,7 @@ bool is_resolved(const std::vector<std::string>& patterns, std::string_view name
 }
 
 Response resolve_index(Request& request) {
-  const ClusterStatePtr state = request.node().state();
+  const ClusterStatePtr state = request.state();
   const IndicesOptions options = request.indices_options();
   std::vector<std::string> patterns = request.list("name");
   for (std::string& pattern : patterns) pattern = resolve_date_math_name(pattern, now_millis());

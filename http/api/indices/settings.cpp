@@ -3,16 +3,15 @@
 #include "base/glob.hpp"
 #include "base/time/date_format.hpp"
 #include "http/api/indices/endpoints.hpp"
-#include "index/metadata/index_definition.hpp"
 #include "index/metadata/index_settings.hpp"
 
 namespace troupe {
 namespace {
 
 Response get_index_settings(Request& request) {
-  const IndicesOptions options = request.indices_options(metadata_options(Access::read_metadata));
+  const IndicesOptions options = request.indices_options(metadata_options);
   Json response = Json::object();
-  for (const IndexEntry& index : resolve_entries(*request.node().state(), request.text("index"), options)) {
+  for (const IndexEntry& index : resolve_entries(*request.state(), request.text("index"), options)) {
     Json described = Json::object();
     describe_settings(request, *index.metadata, request.list("name"), described);
     if (described.members().size() == 1 && described["settings"].members().empty()) continue;
@@ -24,29 +23,9 @@ Response get_index_settings(Request& request) {
 Response put_index_settings(Request& request) {
   const Json body = request.require_json();
   const Json* wrapped = body.members().size() == 1 ? body.find("settings") : nullptr;
-  const auto is_held = [&](const std::string& name) {
-    return std::ranges::any_of(resolve_entries(*request.node().state(), request.text("index"),
-                                               request.indices_options(metadata_options(Access::unchecked))),
-                               [&](const IndexEntry& index) { return index.metadata->settings.find(name) != nullptr; });
-  };
-  const Settings update = parse_index_settings(wrapped != nullptr ? *wrapped : body, is_held);
-  if (update.values.empty()) throw validation_error("no settings to update");
-
-  // A block must not stand in the way of its own removal.
-  const bool only_blocks =
-      std::ranges::all_of(update.values, [](const auto& entry) { return entry.first.starts_with("index.blocks."); });
-  const IndicesOptions options =
-      request.indices_options(metadata_options(only_blocks ? Access::unchecked : Access::write_metadata));
-  const bool preserve = request.flag("preserve_existing", false);
-  request.node().update([&](ClusterState& next) {
-    for (const IndexEntry& entry : resolve_entries(next, request.text("index"), options)) {
-      IndexMetadata& index = next.edit(entry.metadata->name);
-      Settings changes = update;
-      if (preserve)
-        std::erase_if(changes.values, [&](const auto& change) { return index.settings.find(change.first); });
-      update_index_settings(index, changes);
-    }
-  });
+  request.services().indices.put_settings(read_index_choice(request, {.expand_closed = true}),
+                                          wrapped != nullptr ? *wrapped : body,
+                                          request.flag("preserve_existing", false));
   return Response::acknowledged();
 }
 

@@ -1,8 +1,6 @@
-#include "actors/services/indices/templates.hpp"
-
 #include <algorithm>
 
-#include "actors/services/indices/index_creation.hpp"
+#include "actors/services/indices/template_service.hpp"
 #include "base/glob.hpp"
 #include "http/api/indices/endpoints.hpp"
 
@@ -16,14 +14,7 @@ Response store_template(Template::Kind kind, Request& request) {
   }
   Template added = Template::from_json(kind, body, IndexDefinition::Origin::request);
   if (!added.rank) added.rank = request.integer("order");
-  check_alias_filters(request.node(), added.definition.aliases);
-  const std::string name(request.text("name"));
-  request.node().update([&](ClusterState& next) {
-    if (request.flag("create", false) && next.definitions(template_key(kind)).contains(name)) {
-      throw illegal_argument("{} [{}] already exists", template_key(kind), name);
-    }
-    put_template(next, name, added);
-  });
+  request.services().templates.put(std::string(request.text("name")), added, request.flag("create", false));
   return Response::acknowledged();
 }
 
@@ -32,7 +23,7 @@ Response get_templates(Template::Kind kind, Request& request) {
   const std::string& key = template_key(kind);
   Json by_name = Json::object();
   Json listed = Json::array();
-  for (const auto& [name, found] : templates_of(*request.node().state(), kind)) {
+  for (const auto& [name, found] : templates_of(*request.state(), kind)) {
     const auto selects = [&name = name](const std::string& pattern) { return glob_match(pattern, name); };
     if (!patterns.empty() && std::ranges::none_of(patterns, selects)) continue;
     const Json shown = found.to_json(request.flag("flat_settings", false));
@@ -48,18 +39,8 @@ Response get_templates(Template::Kind kind, Request& request) {
 }
 
 Response delete_templates(Template::Kind kind, Request& request) {
-  const std::string_view pattern = request.text("name");
-  request.node().update([&](ClusterState& next) {
-    bool found = false;
-    for (const auto& [name, definition] : ClusterState::Definitions(next.definitions(template_key(kind)))) {
-      if (!glob_match(pattern, name)) continue;
-      remove_template(next, kind, name);
-      found = true;
-    }
-    if (!found && pattern != "*") {
-      throw Error(404, "index_template_missing_exception", fmt::format("index_template [{}] missing", pattern));
-    }
-  });
+  request.services().templates.remove(kind, request.text("name"));
+
   return Response::acknowledged();
 }
 

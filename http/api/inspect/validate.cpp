@@ -1,5 +1,5 @@
 #include "actors/runtime/job.hpp"
-#include "actors/services/search/search_service.hpp"
+#include "actors/services/inspection/inspection_service.hpp"
 #include "http/api/inspect/inspection.hpp"
 
 namespace troupe {
@@ -11,27 +11,13 @@ std::string validation_problem(const Error& error) {
   return error.cause.empty() ? text : text + "; nested: " + validation_problem(error.cause[0]);
 }
 
-Json describe_on_own_copy(Request& request) {
-  const this_job::Cancellable with_its_caller;
-  return InspectedShard(request).weigh()->describe();
-}
-
-const NodePart validate_part("validate", describe_on_own_copy);
-
-Json validate_on_shard(Request& request, const IndexTarget& target, std::uint32_t shard, const Json& query,
-                       bool names_shard) {
-  Json verdict = Json::object({{"index", target.index.metadata->name}});
-  if (names_shard) verdict["shard"] = shard;
-  try {
-    Json description = inspect_shard(validate_part, request, target, shard, query, request.flag("rewrite", false));
-    verdict["valid"] = true;
-    verdict["explanation"] = std::move(description);
-  } catch (const Error& error) {
-    if (error.status != 400) throw;
-    verdict["valid"] = false;
-    verdict["error"] = validation_problem(error);
-  }
-  return verdict;
+Json verdict_json(const QueryVerdict& verdict, bool names_shard) {
+  Json json = Json::object({{"index", verdict.index}});
+  if (names_shard) json["shard"] = verdict.shard;
+  const auto& [description, error] = verdict.description;
+  json["valid"] = !error;
+  json[error ? "error" : "explanation"] = error ? validation_problem(*error) : description;
+  return json;
 }
 
 }  // namespace
@@ -44,7 +30,7 @@ Response handle_validate_query(Request& request) {
   try {
     query = inspected_query(request);
     if (query.is_null()) query = Json::object({{"match_all", Json::object()}});
-    parse_query(query, *request.node().searches().parse_context());
+    request.services().inspection.check_query(query);
   } catch (const Error& error) {
     if (error.status != 400) throw;
     Json verdict = Json::object({{"valid", false}});
@@ -54,12 +40,10 @@ Response handle_validate_query(Request& request) {
 
   Json verdicts = Json::array();
   bool valid = true;
-  for (const IndexTarget& target :
-       resolve_indices(*request.node().state(), request.text("index"), request.indices_options())) {
-    for (std::uint32_t shard = 0; shard < (all_shards ? target.index.metadata->shard_count : 1); ++shard) {
-      verdicts.push_back(validate_on_shard(request, target, shard, query, all_shards));
-      valid = valid && verdicts.items().back()["valid"].as_bool();
-    }
+  for (const QueryVerdict& verdict : request.services().inspection.validate(
+           request.text("index"), request.indices_options(), query, all_shards, request.flag("rewrite", false))) {
+    verdicts.push_back(verdict_json(verdict, all_shards));
+    valid = valid && verdict.description.ok();
   }
   const std::size_t asked = verdicts.items().size();
   Json body = Json::object(

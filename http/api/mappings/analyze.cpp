@@ -197,7 +197,7 @@ class AnalyzeRequest {
 Response analyze_text(Request& request) {
   IndexMetadataPtr index;
   if (const std::string_view name = request.text("index"); !name.empty()) {
-    const std::vector<IndexEntry> found = resolve_entries(*request.node().state(), name, {.allow_no_indices = false});
+    const std::vector<IndexEntry> found = resolve_entries(*request.state(), name, {.allow_no_indices = false});
     if (found.size() != 1)
       throw illegal_argument("[{}] has more than one index, and _analyze takes a single one", name);
     index = found.front().metadata;

@@ -6,10 +6,10 @@ namespace {
 
 /// `{"index": {"mappings": ...}}` for each index of the request.
 Response describe_mappings(const Request& request, const std::function<Json(const Mapping&)>& describe) {
-  const IndicesOptions options = request.indices_options(metadata_options(Access::read_metadata));
+  const IndicesOptions options = request.indices_options(metadata_options);
   JsonWriter out;
   out.begin_object();
-  for (const IndexEntry& index : resolve_entries(*request.node().state(), request.text("index"), options)) {
+  for (const IndexEntry& index : resolve_entries(*request.state(), request.text("index"), options)) {
     out.begin_object(index.metadata->name).field("mappings", describe(*index.metadata->mapping)).end_object();
   }
   return Response::json(out.end_object());
@@ -39,21 +39,9 @@ Response put_mappings(Request& request) {
   if (update.members().size() == 1 && update.find("_doc") != nullptr) {
     throw illegal_argument("Types cannot be provided in put mapping requests");
   }
-  IndicesOptions defaults = metadata_options(Access::write_metadata);
-  defaults.allow_no_indices = false;
-  const IndicesOptions options = request.indices_options(defaults);
-  // All of the indices change, or none.
-  request.node().update([&](ClusterState& next) {
-    std::string expression(request.text("index"));
-    if (request.flag("write_index_only", false) && next.aliases.contains(expression)) {
-      const IndexEntry* written = write_index_of(next, expression);
-      if (written == nullptr) throw no_write_index(expression);
-      expression = written->metadata->name;
-    }
-    for (const IndexEntry& index : resolve_entries(next, expression, options)) {
-      next.edit(index.metadata->name).mapping = index.metadata->mapping->merge(update);
-    }
-  });
+  request.services().indices.put_mappings(
+      read_index_choice(request, {.allow_no_indices = false, .expand_closed = true}), update,
+      request.flag("write_index_only", false));
   return Response::acknowledged();
 }
 

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "actors/runtime/machine.hpp"
 #include "actors/services/search/search_service.hpp"
-#include "actors/shards/shards.hpp"
-#include "http/server/http_stats.hpp"
+#include "actors/services/stats/stats_service.hpp"
 
 namespace troupe {
 namespace {
@@ -55,9 +53,8 @@ void add_http_metrics(const HttpStats& http, MetricsText& out) {
   out.sample(so_far, "_count");
 }
 
-void add_node_metrics(Node& node, MetricsText& out) {
-  const MachineStats machine = MachineStats::read(node.options().data_path);
-  const SearchService::Statistics searches = node.searches().statistics();
+void add_node_metrics(const NodeStats& node, const SearchService::Statistics& searches, MetricsText& out) {
+  const MachineStats& machine = node.machine;
   out.metric("build_info", "The version that runs.").sample(1, "{version=\"" TROUPE_VERSION "\"}");
   out.metric("cpu_seconds_total", "CPU time of the process.")
       .sample(static_cast<double>(machine.process_cpu_millis) / 1e3);
@@ -66,10 +63,10 @@ void add_node_metrics(Node& node, MetricsText& out) {
   out.metric("open_files", "Open file descriptors.").sample(machine.open_files);
   out.metric("disk_bytes", "Size of the file system that holds the data.").sample(machine.disk_bytes);
   out.metric("disk_available_bytes", "Space left on it.").sample(machine.available_disk_bytes);
-  out.metric("actors", "Actors that are alive.").sample(node.runtime().actor_count());
-  out.metric("request_memory_bytes", "Memory held by searches.").sample(node.request_memory().used());
-  out.metric("request_memory_limit_bytes", "The limit on it.").sample(node.request_memory().limit());
-  out.metric("request_memory_refused_total", "Times that the limit was met.").sample(node.request_memory().tripped());
+  out.metric("actors", "Actors that are alive.").sample(node.actors);
+  out.metric("request_memory_bytes", "Memory held by searches.").sample(node.request_memory.used);
+  out.metric("request_memory_limit_bytes", "The limit on it.").sample(node.request_memory.limit);
+  out.metric("request_memory_refused_total", "Times that the limit was met.").sample(node.request_memory.tripped);
   out.metric("open_scrolls", "Scrolls that this node holds.").sample(searches.open_scrolls);
   out.metric("open_points_in_time", "Points in time that this node holds.").sample(searches.open_points_in_time);
   out.metric("request_cache_bytes", "Size of the request cache.").sample(searches.cache_bytes);
@@ -78,46 +75,40 @@ void add_node_metrics(Node& node, MetricsText& out) {
 struct ShardMetric {
   std::string_view name;
   std::string_view help;
-  double (*read)(const ShardStats&);
+  double (*read)(const ShardFigures&);
 };
 
-using Shard = const ShardStats&;
+using Shard = const ShardFigures&;
 
 constexpr ShardMetric shard_metrics[] = {
-    {"index_shards", "Shard copies that are open on this node.", [](Shard) -> double { return 1; }},
-    {"index_documents", "Documents, nested ones included.", [](Shard s) -> double { return s.storage.docs; }},
-    {"index_deleted_documents", "Documents that a merge will drop.",
-     [](Shard s) -> double { return s.storage.deleted_docs; }},
-    {"index_segments", "Segments.", [](Shard s) -> double { return s.storage.segments.size(); }},
-    {"index_store_bytes", "Size of the segments.", [](Shard s) -> double { return s.storage.store_bytes; }},
-    {"index_log_bytes", "Size of the write-ahead log.", [](Shard s) -> double { return s.storage.log_bytes; }},
-    {"index_buffer_bytes", "Writes that are in no segment yet.",
-     [](Shard s) -> double { return s.storage.buffer_bytes; }},
-    {"index_writes_total", "Documents indexed.", [](Shard s) -> double { return s.storage.indexed; }},
-    {"index_failed_writes_total", "Writes that failed.", [](Shard s) -> double { return s.documents->writes_failed; }},
+    {"index_shards", "Shard copies that are open on this node.", [](Shard s) -> double { return s.copies; }},
+    {"index_documents", "Documents, nested ones included.", [](Shard s) -> double { return s.stored.docs; }},
+    {"index_deleted_documents", "Documents that a merge will drop.", [](Shard s) -> double { return s.deleted_docs; }},
+    {"index_segments", "Segments.", [](Shard s) -> double { return s.segments; }},
+    {"index_store_bytes", "Size of the segments.", [](Shard s) -> double { return s.stored.bytes; }},
+    {"index_log_bytes", "Size of the write-ahead log.", [](Shard s) -> double { return s.logged.bytes; }},
+    {"index_buffer_bytes", "Writes that are in no segment yet.", [](Shard s) -> double { return s.buffer_bytes; }},
+    {"index_writes_total", "Documents indexed.", [](Shard s) -> double { return s.writes.indexed; }},
+    {"index_failed_writes_total", "Writes that failed.", [](Shard s) -> double { return s.writes.failed; }},
     {"index_throttled_seconds_total", "Time that writes waited for merges.",
-     [](Shard s) { return seconds_of(s.storage.throttle_time.count()); }},
-    {"index_refreshes_total", "Refreshes.", [](Shard s) -> double { return s.storage.refreshes.total; }},
-    {"index_merges_total", "Merges.", [](Shard s) -> double { return s.storage.merges.total; }},
-    {"index_queries_total", "Query phases run on shards.",
-     [](Shard s) -> double { return s.searches->all.query.total; }},
+     [](Shard s) { return seconds_of(s.writes.throttle_time.count()); }},
+    {"index_refreshes_total", "Refreshes.", [](Shard s) -> double { return s.refreshes.total; }},
+    {"index_merges_total", "Merges.", [](Shard s) -> double { return s.merges.total; }},
+    {"index_queries_total", "Query phases run on shards.", [](Shard s) -> double { return s.searches.query.total; }},
     {"index_query_seconds_total", "Time spent in them.",
-     [](Shard s) { return seconds_of(s.searches->all.query.nanos); }},
+     [](Shard s) { return seconds_of(s.searches.query.time.count()); }},
 };
 
-void add_index_metrics(Node& node, MetricsText& out) {
-  const std::vector<IndexEntry> indices =
-      resolve_entries(*node.state(), "*", {.expand_hidden = true, .access = Access::unchecked});
-  const std::vector<Result<ShardStats>> shards = shard_stats(indices);
+void add_index_metrics(const NodeStats& node, const ClusterState& state, MetricsText& out) {
   for (const ShardMetric& metric : shard_metrics) {
     out.metric(metric.name, metric.help);
-    auto shard = shards.begin();
-    for (const IndexEntry& index : indices) {
+    for (const auto& [index, shards] : node.by_shard) {
+      if (const auto entry = state.indices.find(index); entry == state.indices.end() || entry->second.metadata->closed)
+        continue;
       double sum = 0;
-      for (std::uint32_t left = index.metadata->shard_count; left > 0; --left, ++shard)
-        sum += shard->ok() ? metric.read(shard->value) : 0;
+      for (const auto& [shard, figures] : shards) sum += metric.read(figures);
       // An index's name holds no quote and no backslash.
-      std::string name = index.metadata->name;
+      std::string name = index;
       std::ranges::replace(name, '\n', ' ');
       out.sample(sum, fmt::format("{{index=\"{}\"}}", name));
     }
@@ -125,10 +116,12 @@ void add_index_metrics(Node& node, MetricsText& out) {
 }
 
 Response prometheus_metrics(Request& request) {
+  const Services& services = request.services();
+  const NodeStats node = services.stats.own_stats({.figures = FigureChoice{.sections = {"docs"}}, .by_shard = true});
   MetricsText out;
-  add_node_metrics(request.node(), out);
-  add_http_metrics(request.http(), out);
-  add_index_metrics(request.node(), out);
+  add_node_metrics(node, services.searches.statistics(), out);
+  add_http_metrics(services.http, out);
+  add_index_metrics(node, *request.state(), out);
   return {.body = out.take(), .content_type = "text/plain; version=0.0.4; charset=utf-8"};
 }
 

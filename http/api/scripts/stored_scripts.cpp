@@ -1,3 +1,4 @@
+#include "actors/services/scripts/script_service.hpp"
 #include "base/json_fields.hpp"
 #include "http/api/scripts/endpoints.hpp"
 #include "search/script/painless/limits.hpp"
@@ -32,26 +33,21 @@ Response put_stored_script(Request& request) {
   const std::string id(request.text("id"));
   if (id.find('#') != std::string::npos) throw validation_error("id cannot contain '#' for stored script");
   const Json script = requested_stored_script(request);
-  // Which variables a script may use depends on its context, so without one it cannot be compiled yet.
-  if (const auto context = request.param("context")) Script::parse(script, nullptr, script_context(*context));
-  request.node().update([&](ClusterState& state) { state.custom[stored_scripts_kind][id] = script; });
+  const auto context = request.param("context");
+  request.services().scripts.put(id, script, context ? std::optional(script_context(*context)) : std::nullopt);
   return Response::acknowledged();
 }
 
 Response get_stored_script(Request& request) {
   const std::string id(request.text("id"));
-  const ClusterStatePtr state = request.node().state();
+  const ClusterStatePtr state = request.state();
   const auto& scripts = state->definitions(stored_scripts_kind);
   if (!scripts.contains(id)) return Response::json(Json::object({{"_id", id}, {"found", false}}), 404);
   return Response::json(Json::object({{"_id", id}, {"found", true}, {"script", scripts.at(id)}}));
 }
 
 Response delete_stored_script(Request& request) {
-  const std::string id(request.text("id"));
-  request.node().update([&](ClusterState& state) {
-    if (state.custom[stored_scripts_kind].erase(id) == 0)
-      throw resource_not_found("stored script [{}] does not exist and cannot be deleted", id);
-  });
+  request.services().scripts.remove(std::string(request.text("id")));
   return Response::acknowledged();
 }
 

@@ -31,8 +31,7 @@ Search parse_search_header(const Request& request, const Json& header) {
   for (const char* name : {"ignore_unavailable", "allow_no_indices", "expand_wildcards"}) {
     if (auto value = member(name)) options.emplace_back(name, std::move(*value));
   }
-  search.shards.options =
-      Request(request.node(), request.http(), {}, std::move(options)).indices_options(search.shards.options);
+  search.shards.options = Request(request.services(), {}, std::move(options)).indices_options(search.shards.options);
   for (const char* name : {"ignore_throttled", "ccs_minimize_roundtrips", "phase_took"}) take_inert(fields, name);
   if (const JsonMember* unknown = fields.leftover())
     throw illegal_argument("key [{}] is not supported in the metadata section", unknown->key);
@@ -78,7 +77,7 @@ std::string run_one_search(const Request& request, Search search) {
   out.begin_object();
   const bool total_as_number = search.options.total_as_number;
   try {
-    request.node().searches().search(std::move(search)).write_members(out, total_as_number);
+    request.services().searches.search(std::move(search)).write_members(out, total_as_number);
     out.field("status", 200);
   } catch (const Error& error) {
     write_error_members(error, out, request.flag("error_trace", false));
@@ -91,7 +90,7 @@ std::string run_one_search(const Request& request, Search search) {
 Response handle_multi_search(Request& request) {
   const auto start = std::chrono::steady_clock::now();
   const SearchTask task(request, "indices:data/read/msearch");
-  const auto cores = static_cast<std::int64_t>(request.node().runtime().loop_count());
+  const auto cores = static_cast<std::int64_t>(this_job::runtime().loop_count());
   const std::int64_t concurrency = request.integer("max_concurrent_searches").value_or(2 * cores);
   if (concurrency < 1) throw illegal_argument("maxConcurrentSearchRequests must be positive");
   std::vector<Search> searches = parse_searches(request);

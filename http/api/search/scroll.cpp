@@ -1,4 +1,3 @@
-#include "actors/services/search/remote_sessions.hpp"
 #include "base/json_fields.hpp"
 #include "base/units.hpp"
 #include "http/api/search/endpoints.hpp"
@@ -16,7 +15,8 @@ Response handle_scroll(Request& request) {
     fields.finish();
   }
   if (!id) throw validation_error("scrollId is missing");
-  return task.respond(request.node().searches().scroll(*id, keep_alive), request.flag("rest_total_hits_as_int", false));
+  return task.respond(request.services().searches.scroll(*id, keep_alive),
+                      request.flag("rest_total_hits_as_int", false));
 }
 
 Response handle_clear_scroll(Request& request) {
@@ -28,7 +28,7 @@ Response handle_clear_scroll(Request& request) {
   }
   if (ids.empty()) throw validation_error("no scroll ids specified");
   std::size_t freed = 0;
-  for (const std::string& id : ids) freed += close_session_anywhere(request.node(), true, id);
+  for (const std::string& id : ids) freed += request.services().searches.close_scroll(id);
   const bool found = freed != 0 || ids[0] == "_all";
   return Response::json(Json::object({{"succeeded", true}, {"num_freed", freed}}), found ? 200 : 404);
 }

@@ -5,12 +5,6 @@
 namespace troupe {
 namespace {
 
-std::size_t most_running_searches(const Node& node) {
-  constexpr std::size_t per_core = 128;
-  const std::int64_t most = node.state()->settings.integer("search.max_running_requests", -1);
-  return most < 0 ? per_core * node.runtime().loop_count() : most;
-}
-
 std::string describe_search(const Request& request) {
   constexpr std::size_t longest_source = 10'000;
   return fmt::format("indices[{}], source[{}]", request.text("index"),
@@ -20,9 +14,9 @@ std::string describe_search(const Request& request) {
 }  // namespace
 
 SearchTask::SearchTask(const Request& request, std::string action)
-    : place_(request.node().searches().queue(), most_running_searches(request.node())),
+    : place_(request.services().searches.admit()),
       entry_(
-          request.node().tasks(), std::move(action), true, [&request] { return describe_search(request); },
+          request.services().running_tasks, std::move(action), true, [&request] { return describe_search(request); },
           request.opaque_id()),
       waited_(place_.await_turn()) {}
 
@@ -38,7 +32,7 @@ Response handle_search(Request& request) {
   Search search{read_shard_choice(request), read_search_body(request), {}, request.duration("scroll")};
   read_search_options(params_of(request), search.options);
   const bool total_as_number = search.options.total_as_number;
-  return task.respond(request.node().searches().search(std::move(search)), total_as_number);
+  return task.respond(request.services().searches.search(std::move(search)), total_as_number);
 }
 
 Response handle_count(Request& request) {
@@ -52,7 +46,7 @@ Response handle_count(Request& request) {
   search.body["size"] = 0;
   search.body["track_total_hits"] = true;
   if (const auto min_score = request.param("min_score")) search.body["min_score"] = *min_score;
-  const SearchResult result = request.node().searches().search(std::move(search));
+  const SearchResult result = request.services().searches.search(std::move(search));
   JsonWriter out;
   out.begin_object();
   if (result.terminated_early) out.field("terminated_early", *result.terminated_early);

@@ -3,19 +3,15 @@
 #include <array>
 
 #include "actors/runtime/background_tasks.hpp"
-#include "actors/services/snapshots/backup.hpp"
-#include "actors/services/snapshots/restore.hpp"
+#include "actors/services/snapshots/snapshot_service.hpp"
+#include "base/json_fields.hpp"
 #include "base/time/date_format.hpp"
-#include "base/units.hpp"
 #include "http/api/snapshots/endpoints.hpp"
-#include "index/metadata/names.hpp"
 
 namespace troupe {
 namespace {
 
-NamedRepository requested_repository(const Request& request) {
-  return {request.node(), std::string(request.text("repository"))};
-}
+std::string requested_repository(const Request& request) { return std::string(request.text("repository")); }
 
 Json body_or_empty(const Request& request) { return request.body().empty() ? Json::object() : request.require_json(); }
 
@@ -108,9 +104,9 @@ Response respond_when_asked(Request& request, std::string action, std::function<
   TaskSpec task{std::move(action),
                 fmt::format("snapshot [{}:{}]", request.text("repository"), request.text("snapshot")), true,
                 request.opaque_id(), [work = std::move(work)](TaskList::Entry& /*entry*/) { return work(); }};
-  BackgroundTasks& tasks = request.node().background_tasks();
+  BackgroundTasks& tasks = request.services().background_tasks;
   if (request.flag("wait_for_completion", false)) return Response::json(tasks.run(std::move(task)));
-  const std::string id = fmt::format("{}:{}", request.node().id(), tasks.start(std::move(task)));
+  const std::string id = fmt::format("{}:{}", request.cluster().self().id, tasks.start(std::move(task)));
   return Response::json(Json::object({{"accepted", true}, {"task", id}}));
 }
 
@@ -118,33 +114,30 @@ Response create_backup(Request& request) {
   const Json body = body_or_empty(request);
   JsonFields fields(body, "snapshot");
   const Json* indices = fields.take("indices");
-  const std::string expression = indices != nullptr ? absl::StrJoin(indices->as_strings(), ",") : "";
-  const IndicesOptions options{.ignore_unavailable = fields.take_bool("ignore_unavailable").value_or(false),
-                               .expand_hidden = true};
-  const bool with_global_state = fields.take_bool("include_global_state").value_or(true);
+  BackupRequest asked{.repository = requested_repository(request),
+                      .name = std::string(request.text("snapshot")),
+                      .indices = indices != nullptr ? absl::StrJoin(indices->as_strings(), ",") : "",
+                      .ignore_unavailable = fields.take_bool("ignore_unavailable").value_or(false),
+                      .with_global_state = fields.take_bool("include_global_state").value_or(true)};
   if (fields.take_bool("partial") == true) throw illegal_argument("[partial] snapshots are not supported");
-  const Json* notes = fields.take("metadata");
-  if (notes != nullptr && notes->dump().size() > 1024)
-    throw validation_error("metadata must be smaller than 1024 bytes");
+  if (const Json* notes = fields.take("metadata")) asked.notes = *notes;
+  if (asked.notes.dump().size() > 1024) throw validation_error("metadata must be smaller than 1024 bytes");
   fields.finish();
 
-  Node& node = request.node();
-  const auto backup = std::make_shared<Backup>(
-      node, requested_repository(request), resolve_date_math_name(request.text("snapshot"), now_millis()),
-      resolve_entries(*node.state(), expression, options), with_global_state, notes != nullptr ? *notes : Json());
+  const auto backup = request.services().snapshots.begin_backup(asked);
   return respond_when_asked(request, "cluster:admin/snapshot/create", [backup] {
-    return Json::object({{"snapshot", describe_backup(backup->run())}});
+    return Json::object({{"snapshot", describe_backup(backup())}});
   });
 }
 
 Response restore_backup(Request& request) {
   const std::string name(request.text("snapshot"));
   const auto restore =
-      std::make_shared<Restore>(request.node(), requested_repository(request), name, body_or_empty(request));
+      request.services().snapshots.begin_restore(requested_repository(request), name, body_or_empty(request));
   return respond_when_asked(request, "cluster:admin/snapshot/restore", [restore, name] {
     Json::Array names;
     std::size_t shards = 0;
-    for (const IndexMetadataPtr& index : restore->run()) {
+    for (const IndexMetadataPtr& index : restore()) {
       names.emplace_back(index->name);
       shards += index->shard_count;
     }
@@ -154,10 +147,11 @@ Response restore_backup(Request& request) {
 }
 
 /// Those that `snapshot` names, or else the running ones.
-std::vector<BackupRecord> requested_backups(const Request& request, const NamedRepository& repository) {
+std::vector<BackupRecord> requested_backups(const Request& request, const std::string& repository) {
   const std::string names = request.param("snapshot").value_or("_current");
   const bool running = names == "_current";
-  std::vector<BackupRecord> found = repository.find(running ? "*" : names, request.flag("ignore_unavailable", false));
+  std::vector<BackupRecord> found =
+      request.services().snapshots.find(repository, running ? "*" : names, request.flag("ignore_unavailable", false));
   std::erase_if(
       found, [&](const BackupRecord& record) { return running && record.state != BackupRecord::State::in_progress; });
   return found;
@@ -178,12 +172,12 @@ Response list_backup_statuses(Request& request) {
   std::vector<std::string> names = request.list("repository");
   if (names.empty() || names.front() == "_all") {
     names.clear();
-    const ClusterStatePtr state = request.node().state();
-    for (const auto& [name, definition] : state->definitions(repositories_kind)) names.push_back(name);
+
+    for (const auto& [name, definition] : request.services().snapshots.repositories("_all")) names.push_back(name);
   }
   Json::Array found;
   for (const std::string& name : names) {
-    for (const BackupRecord& record : requested_backups(request, {request.node(), name})) {
+    for (const BackupRecord& record : requested_backups(request, name)) {
       found.push_back(describe_backup_status(record, name));
     }
   }
@@ -191,7 +185,7 @@ Response list_backup_statuses(Request& request) {
 }
 
 Response delete_backups(Request& request) {
-  requested_repository(request).remove(request.text("snapshot"));
+  request.services().snapshots.remove(requested_repository(request), request.text("snapshot"));
   return Response::acknowledged();
 }
 

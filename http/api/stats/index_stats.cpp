@@ -2,20 +2,22 @@
 
 #include <algorithm>
 
+#include "actors/services/stats/stats_service.hpp"
 #include "http/api/cluster/topology.hpp"
-#include "http/api/stats/copy_reports.hpp"
+#include "http/api/shards_json.hpp"
 #include "http/api/stats/endpoints.hpp"
+#include "http/api/stats/figures.hpp"
 
 namespace troupe {
 namespace {
 
 std::vector<IndexEntry> indices_to_survey(const Request& request, bool forbid_closed = true) {
   const IndicesOptions defaults{.forbid_closed = forbid_closed, .access = Access::read_metadata};
-  return resolve_entries(*request.node().state(), request.text("index"), request.indices_options(defaults));
+  return resolve_entries(*request.state(), request.text("index"), request.indices_options(defaults));
 }
 
 /// `{"0": [copy, ...], ...}`; `describe` gives a copy's members after its routing.
-Json copies_by_shard(std::span<const CopyReport> copies, Json (*describe)(CopyReport)) {
+Json copies_by_shard(std::span<const CopyReport> copies, const std::function<Json(const CopyReport&)>& describe) {
   Json by_shard = Json::object();
   for (const CopyReport& copy : copies) {
     Json json = describe(copy);
@@ -26,69 +28,81 @@ Json copies_by_shard(std::span<const CopyReport> copies, Json (*describe)(CopyRe
   return by_shard;
 }
 
-Json describe_figures(CopyReport copy) {
-  for (const char* name : {"commit", "seq_no"}) copy.figures[name] = std::move(copy.storage[name]);
-  return std::move(copy.figures);
+Json describe_figures(const FigureChoice& choice, const CopyReport& copy) {
+  const StorageStats& storage = copy.storage;
+  Json json = figures_json(copy.figures, choice);
+  json["commit"] = Json::object(
+      {{"id", storage.commit_id}, {"generation", storage.commit_generation}, {"num_docs", storage.commit_docs}});
+  json["seq_no"] = Json::object({{"max_seq_no", storage.max_seq_no},
+                                 {"local_checkpoint", storage.durable_seq_no},
+                                 {"global_checkpoint", storage.durable_seq_no}});
+  return json;
 }
 
 Response get_index_stats(Request& request) {
-  const FigureChoice choice = FigureChoice::of(request, "metric");
+  const FigureChoice choice = read_figure_choice(request, "metric");
   const std::string_view level = request.one_of("level", {"indices", "cluster", "shards"});
   const auto indices = indices_to_survey(request, request.flag("forbid_closed_indices", true));
   if (request.flag("include_unloaded_segments", false) &&
-      std::ranges::count(indices, nullptr, &IndexEntry::shards) > 0) {
+      std::ranges::any_of(indices, [](const IndexEntry& index) { return index.metadata->closed; })) {
     throw illegal_argument("[include_unloaded_segments] is not supported for a closed index");
   }
-  const CopyReports reports(request, indices, choice);
-  const auto add_sums = [&](const IndexEntry* index, Json& out) {
-    out["primaries"] = reports.sum(index, true);
-    out["total"] = reports.sum(index, false);
-  };
+  const CopyReports reports = request.services().stats.copies(indices, choice);
 
-  Json response = reports.summary.to_json();
-  add_sums(nullptr, response["_all"]);
+  Json response = shards_json(reports.summary);
+  response["_all"] = Json::object({{"primaries", figures_json(reports.sum_of_all(true), choice)},
+                                   {"total", figures_json(reports.sum_of_all(false), choice)}});
   if (level == "cluster") return figures_response(request, std::move(response));
   Json::Object by_index;
   for (const IndexEntry& index : indices) {
-    Json json = Json::object({{"uuid", index.metadata->uuid}});
-    add_sums(&index, json);
-    if (level == "shards") json["shards"] = copies_by_shard(reports.of(index), describe_figures);
+    Json json = Json::object({{"uuid", index.metadata->uuid},
+                              {"primaries", figures_json(reports.sum(index, true), choice)},
+                              {"total", figures_json(reports.sum(index, false), choice)}});
+    if (level == "shards")
+      json["shards"] = copies_by_shard(reports.of(index), std::bind_front(describe_figures, choice));
     by_index.push_back({index.metadata->name, std::move(json)});
   }
   response["indices"] = std::move(by_index);
   return figures_response(request, std::move(response));
 }
 
-Json describe_segments(CopyReport copy) {
-  Json::Object& segments = copy.storage["segments"].members();
-  const auto committed =
-      std::ranges::count_if(segments, [](JsonMember& one) { return one.value["committed"].as_bool(); });
+Json describe_segments(const CopyReport& copy) {
+  Json::Object segments;
+  for (const SegmentStats& segment : copy.storage.segments) {
+    segments.push_back({segment_name(segment), Json::object({{"generation", segment.number},
+                                                             {"num_docs", segment.docs},
+                                                             {"deleted_docs", segment.deleted_docs},
+                                                             {"size_in_bytes", segment.bytes},
+                                                             {"committed", segment.committed},
+                                                             {"search", true}})});
+  }
+  const auto committed = std::ranges::count(copy.storage.segments, true, &SegmentStats::committed);
   return Json::object(
       {{"num_committed_segments", committed}, {"num_search_segments", segments.size()}, {"segments", segments}});
 }
 
 Response get_segments(Request& request) {
   const auto indices = indices_to_survey(request);
-  const CopyReports reports(request, indices, {.sections = {"docs"}});
+  const CopyReports reports = request.services().stats.copies(indices, {.sections = {"docs"}});
   Json::Object by_index;
   for (const IndexEntry& index : indices) {
     by_index.push_back(
         {index.metadata->name, Json::object({{"shards", copies_by_shard(reports.of(index), describe_segments)}})});
   }
-  Json response = reports.summary.to_json();
+  Json response = shards_json(reports.summary);
   response["indices"] = std::move(by_index);
   return figures_response(request, std::move(response));
 }
 
 Response get_recovery(Request& request) {
-  const Node& node = request.node();
   const auto indices = indices_to_survey(request);
-  const CopyReports reports(request, indices, {.sections = {"docs"}});
+  const CopyReports reports = request.services().stats.copies(indices, {.sections = {"docs"}});
   Json response = Json::object();
   for (const IndexEntry& index : indices) {
     const auto add = [&](std::uint32_t shard, const std::string& id, bool primary, std::string_view stage) -> Json& {
-      const bool is_new = index.metadata->settings.integer("index.creation_date", 0) >= node.start_millis();
-      Json target = node_identity(node, id);
+      const bool is_new =
+          index.metadata->settings.integer("index.creation_date", 0) >= request.cluster().self().start_millis;
+      Json target = node_identity(request.cluster(), id);
       target["id"] = id;
       Json& shards = response[index.metadata->name]["shards"];
       shards.push_back(Json::object({{"id", shard},
@@ -100,14 +114,14 @@ Response get_recovery(Request& request) {
                                      {"target", std::move(target)}}));
       return shards.items().back();
     };
-    for (std::uint32_t shard = 0; index.placement && shard < index.metadata->shard_count; ++shard) {
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
       for (const ShardCopy& copy : (*index.placement)[shard].copies) {
         if (copy.state == ShardCopy::State::recovering) add(shard, copy.node, false, "INDEX");
       }
     }
     if (request.flag("active_only", false)) continue;
     for (const CopyReport& copy : reports.of(index)) {
-      const Json& replayed = *copy.storage.find("replayed");
+      const std::uint64_t replayed = copy.storage.recovered_operations;
       add(copy.shard, copy.node, copy.primary, "DONE")["translog"] =
           Json::object({{"recovered", replayed}, {"total", replayed}, {"percent", "100.0%"}});
     }

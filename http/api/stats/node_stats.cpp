@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "actors/runtime/machine.hpp"
+#include "actors/services/stats/stats_service.hpp"
+#include "base/fiber.hpp"
 #include "base/glob.hpp"
 #include "base/units.hpp"
-#include "http/api/cluster/health.hpp"
 #include "http/api/cluster/topology.hpp"
-#include "http/api/stats/copy_reports.hpp"
 #include "http/api/stats/endpoints.hpp"
-#include "http/server/http_stats.hpp"
+#include "http/api/stats/figures.hpp"
 
 namespace troupe {
 namespace {
@@ -32,25 +31,23 @@ Json disk_figures(const MachineStats& machine) {
                        {"available_in_bytes", machine.available_disk_bytes}});
 }
 
-Json breaker_figures(const MemoryBudget& budget) {
-  return Json::object({{"limit_size_in_bytes", budget.limit()},
-                       {"estimated_size_in_bytes", budget.used()},
-                       {"tripped", budget.tripped()}});
+Json breaker_figures(const NodeStats::Budget& budget) {
+  return Json::object(
+      {{"limit_size_in_bytes", budget.limit}, {"estimated_size_in_bytes", budget.used}, {"tripped", budget.tripped}});
 }
 
-/// All but `indices`, which has to ask the shards.
-Json node_sections(const Request& request) {
-  const Node& node = request.node();
-  const HttpStats& http = request.http();
-  const MachineStats machine = MachineStats::read(node.options().data_path);
+/// All but `indices`.
+Json node_sections(const NodeStats& node) {
+  const NodeStats::Http& http = node.http;
+  const MachineStats& machine = node.machine;
   const Json load = Json::object({{"1m", machine.load[0]}, {"5m", machine.load[1]}, {"15m", machine.load[2]}});
   Json volume = disk_figures(machine);
-  volume["path"] = node.options().data_path;
+  volume["path"] = node.info.data_path;
   return Json::object(
       {{"os", Json::object({{"cpu", Json::object({{"percent", machine.cpu_percent}, {"load_average", load}})},
                             {"mem", memory_figures(machine)},
                             {"swap", space_figures(machine.swap_bytes, machine.free_swap_bytes)}})},
-       {"process", Json::object({{"uptime_in_millis", now_millis() - node.start_millis()},
+       {"process", Json::object({{"uptime_in_millis", node.uptime_millis},
                                  {"open_file_descriptors", machine.open_files},
                                  {"max_file_descriptors", machine.max_open_files},
                                  {"cpu", Json::object({{"percent", machine.process_cpu_percent},
@@ -59,13 +56,13 @@ Json node_sections(const Request& request) {
                                                        {"resident_in_bytes", machine.resident_bytes},
                                                        {"heap_in_bytes", machine.heap_bytes}})}})},
        {"fs", Json::object({{"total", disk_figures(machine)}, {"data", Json::array({volume})}})},
-       {"http", Json::object({{"current_open", http.open_connections.load()},
-                              {"total_opened", http.total_connections.load()},
-                              {"running_requests", http.running_requests.load()},
-                              {"rejected", http.rejected.load()}})},
-       {"breakers", Json::object({{"request", breaker_figures(node.request_memory())},
-                                  {"in_flight_requests", breaker_figures(http.body_memory)}})},
-       {"actors", Json::object({{"count", node.runtime().actor_count()}})}});
+       {"http", Json::object({{"current_open", http.open_connections},
+                              {"total_opened", http.total_connections},
+                              {"running_requests", http.running_requests},
+                              {"rejected", http.rejected}})},
+       {"breakers", Json::object({{"request", breaker_figures(node.request_memory)},
+                                  {"in_flight_requests", breaker_figures(node.body_memory)}})},
+       {"actors", Json::object({{"count", node.actors}})}});
 }
 
 /// Sections that OpenSearch has and Troupe lacks may be asked for, and are left out.
@@ -80,87 +77,95 @@ void check_node_metrics(std::vector<std::string>& metrics, const Json& sections)
   }
 }
 
-Json node_index_figures(const Request& request) {
-  const FigureChoice choice = FigureChoice::of(request, "index_metric");
-  const std::string_view level = request.one_of("level", {"node", "indices", "shards"});
-  const ShardCensus survey(all_indices(*request.node().state()));
-  Json json = sum_figures(survey.shards, choice);
+Json node_index_figures(const NodeStats& node, const FigureChoice& choice, std::string_view level) {
+  Json json = figures_json(node.figures, choice);
   if (level == "node") return json;
   Json::Object parts;
-  survey.for_each_index([&](const IndexEntry& index, std::span<const ShardCensus::Shard> shards) {
-    Json part = level == "indices" ? sum_figures(shards, choice) : Json::array();
-    for (std::size_t i = 0; level == "shards" && i < shards.size(); ++i) {
-      if (shards[i].stats)
-        part.push_back(Json::object({{std::to_string(i), sum_figures(shards.subspan(i, 1), choice)}}));
+  for (const auto& [index, shards] : node.by_shard) {
+    ShardFigures sum;
+    Json listed = Json::array();
+    for (const auto& [shard, figures] : shards) {
+      sum += figures;
+      if (level == "shards") listed.push_back(Json::object({{std::to_string(shard), figures_json(figures, choice)}}));
     }
-    parts.push_back({index.metadata->name, std::move(part)});
-  });
+    parts.push_back({index, level == "shards" ? std::move(listed) : figures_json(sum, choice)});
+    checkpoint();
+  }
   json[level] = std::move(parts);
   return json;
 }
 
-Json own_node_stats(Request& request) {
-  Json sections = node_sections(request);
+Response get_node_stats(Request& request) {
   std::vector<std::string> metrics = request.list("metric");
-  check_node_metrics(metrics, sections);
+  check_node_metrics(metrics, node_sections({}));
   const auto wants = [&](std::string_view name) {
     return metrics.empty() || std::ranges::count(metrics, "_all") + std::ranges::count(metrics, name) > 0;
   };
-  Json json = node_identity(request.node(), request.node().id());
-  json["timestamp"] = now_millis();
-  if (wants("indices")) json["indices"] = node_index_figures(request);
-  for (auto& [name, section] : sections.members()) {
-    if (wants(name)) json[name] = std::move(section);
+  NodeStatsChoice choice;
+  std::string_view level;
+  if (wants("indices")) {
+    choice.figures = read_figure_choice(request, "index_metric");
+    level = request.one_of("level", {"node", "indices", "shards"});
+    choice.by_shard = level != "node";
   }
-  return json;
-}
-
-const NodePart node_stats_part("stats", own_node_stats);
-
-Response get_node_stats(Request& request) {
-  const Node& node = request.node();
+  const auto describe = [&](const NodeStats& node, Json& out) {
+    out["timestamp"] = node.timestamp_millis;
+    if (choice.figures) out["indices"] = node_index_figures(node, *choice.figures, level);
+    Json sections = node_sections(node);
+    for (auto& [name, section] : sections.members()) {
+      if (wants(name)) out[name] = std::move(section);
+    }
+  };
   return figures_response(
-      request, nodes_envelope(node, node_stats_part.gather(request, select_nodes(node, request.text("node_id")))));
+      request,
+      nodes_json(request.cluster(), request.services().stats.node_stats(request.text("node_id"), choice), describe));
 }
 
-Json own_node_capacity(Request& request) {
-  const MachineStats machine = MachineStats::read(request.node().options().data_path);
-  const Json os = Json::object({{"allocated_processors", request.node().runtime().loop_count()},
-                                {"mem", space_figures(machine.memory_bytes, machine.free_memory_bytes)}});
-  return Json::object({{"count", Json::object({{"total", 1}, {"cluster_manager", 1}, {"master", 1}, {"data", 1}})},
-                       {"os", os},
-                       {"process", Json::object({{"cpu", Json::object({{"percent", machine.process_cpu_percent}})}})},
-                       {"fs", disk_figures(machine)}});
+/// The sum over the nodes that have answered.
+Json capacity_json(const std::vector<NodeReply<NodeStats>>& replies) {
+  std::size_t count = 0;
+  std::size_t loops = 0;
+  MachineStats sum;
+  for (const auto& [node, reply] : replies) {
+    if (!reply.ok()) continue;
+    ++count;
+    loops += reply.value.info.loops;
+    sum.process_cpu_percent += reply.value.machine.process_cpu_percent;
+    for (const auto bytes : {&MachineStats::memory_bytes, &MachineStats::free_memory_bytes, &MachineStats::disk_bytes,
+                             &MachineStats::free_disk_bytes, &MachineStats::available_disk_bytes})
+      sum.*bytes += reply.value.machine.*bytes;
+  }
+  return Json::object(
+      {{"count", Json::object({{"total", count}, {"cluster_manager", count}, {"master", count}, {"data", count}})},
+       {"os", Json::object(
+                  {{"allocated_processors", loops}, {"mem", space_figures(sum.memory_bytes, sum.free_memory_bytes)}})},
+       {"process", Json::object({{"cpu", Json::object({{"percent", sum.process_cpu_percent}})}})},
+       {"fs", disk_figures(sum)},
+       {"versions", Json::array({api_version})}});
 }
-
-const NodePart node_capacity_part("capacity", own_node_capacity);
 
 Response get_cluster_stats(Request& request) {
-  const ClusterStatePtr state = request.node().state();
-  const std::vector<IndexEntry> indices = all_indices(*state);
-  const Health health = Health::of(request.node(), indices);
+  const Services& services = request.services();
+  const ClusterStatePtr state = request.state();
+  const std::vector<IndexEntry> indices = state->all_indices();
+  const Health health = services.health.of(indices);
   const FigureChoice choice{.sections = {"docs", "store", "fielddata", "query_cache", "completion", "segments"}};
-  const CopyReports reports(request, indices, choice);
-  Json figures = reports.sum(nullptr, false);
-  figures["docs"] = reports.sum(nullptr, true)["docs"];
+  const CopyReports reports = services.stats.copies(indices, choice);
+  Json figures = figures_json(reports.sum_of_all(false), choice);
+  figures["docs"] = figures_json(reports.sum_of_all(true), choice)["docs"];
   figures["count"] = indices.size();
   const double replication = static_cast<double>(health.active - health.active_primaries) /
                              static_cast<double>(std::max<std::int64_t>(1, health.active_primaries));
   figures["shards"] =
       Json::object({{"total", health.active}, {"primaries", health.active_primaries}, {"replication", replication}});
 
-  const auto capacities = node_capacity_part.gather(request, select_nodes(request.node(), ""));
-  Json nodes = Json::object();
-  for (const NodePart::Reply& reply : capacities) {
-    if (reply.part.ok()) add_figures(nodes, reply.part.value);
-  }
-  nodes["versions"] = Json::array({api_version});
-  Json json = nodes_envelope(request.node(), capacities);
+  const auto nodes = services.stats.node_stats({}, {});
+  Json json = nodes_json(services.cluster, nodes, [](const NodeStats& /*node*/, Json& /*out*/) {});
   json["cluster_uuid"] = state->cluster_uuid;
   json["timestamp"] = now_millis();
-  json["status"] = health.status_name();
+  json["status"] = health_name(health.status());
   json["indices"] = std::move(figures);
-  json["nodes"] = std::move(nodes);
+  json["nodes"] = capacity_json(nodes);
   return figures_response(request, std::move(json));
 }
 

@@ -3,11 +3,7 @@
 #include <algorithm>
 
 #include "actors/runtime/job.hpp"
-#include "actors/services/transforms/checkpoints.hpp"
-#include "actors/services/transforms/pivot.hpp"
-#include "actors/services/transforms/transform_check.hpp"
-#include "actors/services/transforms/transforms.hpp"
-#include "base/glob.hpp"
+#include "actors/services/transforms/transform_service.hpp"
 #include "base/json_fields.hpp"
 #include "base/units.hpp"
 
@@ -45,18 +41,16 @@ Response put(Request& request) {
   const auto term = request.integer("if_primary_term");
   if (seq_no.has_value() != term.has_value()) throw validation_error("if_seq_no and if_primary_term go together");
   const auto if_version = seq_no ? std::optional(*term == 1 && *seq_no < INT64_MAX ? *seq_no + 1 : 0) : std::nullopt;
-  return Response::json(transform_json(put_transform(request.node(), requested_transform(request), if_version)),
+  return Response::json(transform_json(request.services().transforms.put(requested_transform(request), if_version)),
                         if_version ? 200 : 201);
 }
 
 Response list(Request& request) {
-  const ClusterStatePtr state = request.node().state();
   const std::string pattern = fmt::format("*{}*", request.text("search"));
   request.one_of("sortField", {"transform.transform_id.keyword", "transform_id", "_id"});
   Json::Array found;
-  for (const auto& [id, stored] : state->definitions(TransformRecord::kind)) {
-    if (glob_match(pattern, id)) found.push_back(transform_json(TransformRecord::require(*state, id)));
-  }
+  for (const TransformRecord& record : request.services().transforms.find(pattern))
+    found.push_back(transform_json(record));
   const std::string_view direction = request.one_of("sortDirection", {"asc", "desc", "ASC", "DESC"});
   if (direction == "desc" || direction == "DESC") std::ranges::reverse(found);
   const auto total = static_cast<std::int64_t>(found.size());
@@ -66,7 +60,7 @@ Response list(Request& request) {
       {{"total_transforms", total}, {"transforms", Json::Array(found.begin() + from, found.begin() + from + size)}}));
 }
 
-Json explanation_of(Node& node, const TransformRecord& record) {
+Json explanation_of(const TransformService& transforms, const TransformRecord& record) {
   const TransformProgress& progress = record.progress;
   if (progress.status == "init") return Json::object({{"metadata_id", nullptr}, {"transform_metadata", nullptr}});
   Json metadata = Json::object({{"transform_id", record.transform.id},
@@ -78,8 +72,7 @@ Json explanation_of(Node& node, const TransformRecord& record) {
   if (record.transform.continuous && progress.status != "failed") {
     Json& continuous = metadata["continuous_stats"] = Json::object({{"last_timestamp", progress.covered_millis}});
     try {
-      const Json now = read_checkpoints(node, source_indices(*node.state(), record.transform));
-      continuous["documents_behind"] = writes_between(*node.state(), progress.covered, now);
+      continuous["documents_behind"] = transforms.writes_behind(record);
     } catch (const Error& error) {
       continuous["error"] = error.reason;
     }
@@ -88,35 +81,27 @@ Json explanation_of(Node& node, const TransformRecord& record) {
 }
 
 Response explain(Request& request) {
-  const ClusterStatePtr state = request.node().state();
+  const TransformService& transforms = request.services().transforms;
   Json out = Json::object();
   for (const std::string& pattern : request.list("id")) {
     if (pattern.find('*') == std::string::npos) out[pattern] = nullptr;
-    for (const auto& [id, stored] : state->definitions(TransformRecord::kind)) {
-      if (glob_match(pattern, id)) out[id] = explanation_of(request.node(), TransformRecord::require(*state, id));
-    }
+    for (const TransformRecord& record : transforms.find(pattern))
+      out[record.transform.id] = explanation_of(transforms, record);
   }
   return Response::json(out);
 }
 
 Response preview(Request& request) {
   const this_job::Cancellable cancellable;
-  Transform transform = requested_transform(request);
-  transform.page_size = 10;
-  check_transform(request.node(), transform);
-  const SourceView view(request.node(), transform);
-  const Pivot pivot(request.node(), transform, view);
-  Json documents = Json::array();
-  for (const SourceGroup& group : pivot.all_groups({}).groups)
-    documents.push_back(pivot.document_of(group.key, pivot.total_of(group)));
-  return Response::json(Json::object({{"documents", std::move(documents)}}));
+  return Response::json(
+      Json::object({{"documents", request.services().transforms.preview(requested_transform(request))}}));
 }
 
 Response erase(Request& request) {
   const std::int64_t began = now_millis();
   Json items = Json::array();
   for (const TransformRecord& record :
-       delete_transforms(request.node(), request.list("id"), request.flag("force", false))) {
+       request.services().transforms.remove(request.list("id"), request.flag("force", false))) {
     items.push_back(Json::object({{"delete", Json::object({{"_id", record.transform.id},
                                                            {"_version", record.version + 1},
                                                            {"result", "deleted"},
@@ -126,7 +111,7 @@ Response erase(Request& request) {
 }
 
 Response switch_transform(Request& request, bool enabled) {
-  set_transform_enabled(request.node(), transform_id(request), enabled);
+  request.services().transforms.set_enabled(transform_id(request), enabled);
   return Response::acknowledged();
 }
 
@@ -135,8 +120,7 @@ Response switch_transform(Request& request, bool enabled) {
 void add_transform_routes(Routes& routes) {
   routes.push_back({"PUT", {"/_plugins/_transform/{id}"}, "if_seq_no,if_primary_term", put});
   routes.push_back({"GET,HEAD", {"/_plugins/_transform/{id}"}, "", [](Request& request) {
-                      return Response::json(
-                          transform_json(TransformRecord::require(*request.node().state(), transform_id(request))));
+                      return Response::json(transform_json(request.services().transforms.get(transform_id(request))));
                     }});
   routes.push_back({"GET", {"/_plugins/_transform"}, "from,size,search,sortField,sortDirection", list});
   routes.push_back({"DELETE", {"/_plugins/_transform/{id}"}, "force", erase});

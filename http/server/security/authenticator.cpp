@@ -31,11 +31,13 @@ Authenticator::FileVersion Authenticator::file_version() const {
 
 std::shared_ptr<const UserTable> Authenticator::current_users() {
   const FileVersion version = file_version();
-  std::unique_lock lock(mutex_);
-  const bool changed = version != version_;
-  // A file that could not be read is tried again, as the cause may pass.
-  if (!changed && !users_->empty()) return users_;
-  lock.unlock();
+  bool changed = false;
+  {
+    const Lock lock(mutex_);
+    changed = version != version_;
+    // A file that could not be read is tried again, as the cause may pass.
+    if (!changed && !users_->empty()) return users_;
+  }
   auto users = std::make_shared<UserTable>();
   try {
     *users = read_users_file(path_);
@@ -44,13 +46,13 @@ std::shared_ptr<const UserTable> Authenticator::current_users() {
     // The change may have been meant to lock somebody out.
     if (changed) spdlog::error("{}; nobody is let in until it is mended", error.reason);
   }
-  lock.lock();
+  const Lock lock(mutex_);
   version_ = version;
   return users_ = std::move(users);
 }
 
 bool Authenticator::is_proven(const std::string& hash, const std::string& digest) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto found = proven_.find(hash);
   return found != proven_.end() && found->second == digest;
 }
@@ -59,7 +61,7 @@ bool Authenticator::prove(const std::string& password, const std::string& hash, 
   const absl::Cleanup leave = [this] { --waiting_; };
   if (++waiting_ > max_waiting_checks)
     throw rejected("[{}] requests wait for their passwords to be checked", max_waiting_checks);
-  const std::lock_guard turn(one_check_);
+  const Lock turn(one_check_);
   if (is_proven(hash, digest)) return true;
   // A client that has hung up meanwhile ends here.
   {
@@ -68,7 +70,7 @@ bool Authenticator::prove(const std::string& password, const std::string& hash, 
   }
   bool fits = false;
   this_job::run_blocking(Runtime::Pool::disk, [&] { fits = password_fits(password, hash); });
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (fits) proven_[hash] = digest;
   return fits;
 }

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <tuple>
 
 #include "actors/runtime/job_lock.hpp"
+#include "base/mutex.hpp"
 #include "http/server/security/users_file.hpp"
 
 namespace troupe {
@@ -36,11 +36,11 @@ class Authenticator {
   bool prove(const std::string& password, const std::string& hash, const std::string& digest);
 
   std::string path_;
-  std::mutex mutex_;
-  FileVersion version_;
-  std::shared_ptr<const UserTable> users_;
+  Mutex mutex_;
+  FileVersion version_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const UserTable> users_ ABSL_GUARDED_BY(mutex_);
   /// By a password's hash, the digest of the password.
-  std::map<std::string, std::string> proven_;
+  std::map<std::string, std::string> proven_ ABSL_GUARDED_BY(mutex_);
   JobLock one_check_;
   std::atomic<std::size_t> waiting_ = 0;
 };

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/cluster/state/rights.hpp"
+#include "actors/runtime/caller.hpp"
 
 namespace troupe {
 

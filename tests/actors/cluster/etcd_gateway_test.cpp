@@ -15,8 +15,6 @@ bool answer_all_but_transactions(test::MockPeer& peer, const std::string& reques
   return !request.starts_with("POST /v3/kv/txn") && peer.reply("{}");
 }
 
-}  // namespace
-
 TEST(EtcdGateway, PassesOverAUrlThatTakesNoConnection) {
   const test::LoopbackPort closed;
   const test::MockHttpServer open(answer_all_but_transactions);
@@ -40,4 +38,5 @@ TEST(EtcdGateway, SendsAnUnansweredTransactionNowhereAgain) {
   EXPECT_THAT(second.requests(), testing::ElementsAre(testing::StartsWith("POST /v3/kv/range")));
 }
 
+}  // namespace
 }  // namespace troupe

@@ -5,18 +5,15 @@
 #include <algorithm>
 #include <set>
 
-#include "actors/cluster/state/cluster_state.hpp"
+#include "actors/cluster/state/placement_plan.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe {
 namespace {
 
 std::set<std::string> in_sync_nodes(const ShardPlacement& shard) {
-  std::set<std::string> nodes;
-  for (const ShardCopy& copy : shard.copies) {
-    if (copy.state == ShardCopy::State::in_sync) nodes.insert(copy.node);
-  }
-  return nodes;
+  const std::vector<std::string> nodes = shard.in_sync_nodes();
+  return {nodes.begin(), nodes.end()};
 }
 
 class Placement : public testing::Test {
@@ -87,6 +84,26 @@ TEST_F(Placement, ExpandsReplicasToTheNodesAndKeepsThePlaceOfOneThatHasLeft) {
   EXPECT_EQ(replicas(), 1);
   for (const char* node : {"2", "3"}) start_node(node);
   EXPECT_EQ(replicas(), 2);
+}
+
+TEST_F(Placement, TimeAloneChangesThePlanExactlyWhenItIsSaidTo) {
+  start_node("0");
+  state.indices["i"].metadata = std::make_shared<IndexMetadata>(IndexMetadata{.name = "i", .shard_count = 5});
+  int expiries = 0;
+  for (int step = 0; step < 400; ++step) {
+    const std::string node = std::to_string(random.below(4));
+    random.chance(0.6) ? start_node(node) : void(state.members.erase(node));
+    if (random.chance(0.1)) state.edit("i").closed = random.chance(0.3);
+    now += random.between(0, 40'000);
+    while (plan_placement(state, now)) finish_recoveries(1);
+    const std::optional<std::int64_t> due = next_plan_millis(state);
+    ClusterState later = state;
+    ASSERT_FALSE(plan_placement(later, due.value_or(INT64_MAX) - 1));
+    if (!due) continue;
+    ASSERT_TRUE(plan_placement(later, *due));
+    ++expiries;
+  }
+  EXPECT_GT(expiries, 20);
 }
 
 TEST_F(Placement, PromotesOnlyCopiesInSyncAndEndsEvenAfterAnyFaults) {

@@ -99,8 +99,6 @@ class HttpCall : public testing::TestWithParam<bool> {
 INSTANTIATE_TEST_SUITE_P(, HttpCall, testing::Bool(),
                          [](const auto& test) { return test.param ? "InAJob" : "OnAThread"; });
 
-}  // namespace
-
 TEST_P(HttpCall, SendsWhatItIsGivenAndNothingElse) {
   const MockHttpServer server(echo_body);
   HttpEndpoint endpoint = HttpEndpoint::of_url(server.url() + "/prefix/").value();
@@ -332,4 +330,5 @@ TEST(HttpEndpoint, TakesOnlyPlainUrlsOfHttp) {
   }
 }
 
+}  // namespace
 }  // namespace troupe

@@ -6,34 +6,31 @@
 
 #include "actors/node/node.hpp"
 #include "actors/runtime/job.hpp"
-#include "actors/services/documents/bulk.hpp"
-#include "actors/services/documents/get.hpp"
-#include "actors/shards/shards.hpp"
+#include "actors/services/documents/document_service.hpp"
+#include "actors/services/indices/index_service.hpp"
+#include "actors/services/settings/settings_service.hpp"
+#include "actors/services/stats/stats_service.hpp"
 #include "tests/support/memory_file_system.hpp"
 
 namespace troupe {
 namespace {
 
-using MetadataStep = std::function<void(Node&)>;
+using MetadataStep = std::function<void(const Services&)>;
 
 MetadataStep creating(const char* index) {
-  return [index](Node& node) { node.create_index(index, {}); };
+  return [index](const Services& node) { node.indices.create(index, {}); };
 }
 
 MetadataStep deleting(const char* index) {
-  return [index](Node& node) { node.update([&](ClusterState& state) { state.indices.erase(index); }); };
-}
-
-MetadataStep editing(const char* index, void (*edit)(IndexMetadata&)) {
-  return [=](Node& node) { node.update([&](ClusterState& state) { edit(state.edit(index)); }); };
+  return [index](const Services& node) { node.indices.remove({index}); };
 }
 
 /// The document has the id "1".
 MetadataStep writing(const char* index) {
-  return [index](Node& node) {
+  return [index](const Services& node) {
     Bulk bulk;
     bulk.items.push_back({.index = index, .id = "1", .source = "{}"});
-    bulk.run(node);
+    node.documents.write(bulk);
     if (bulk.items[0].error) throw Error(*bulk.items[0].error);
   };
 }
@@ -42,15 +39,17 @@ const std::vector<MetadataStep>& metadata_script() {
   static const std::vector<MetadataStep> steps = {
       creating("a"),
       writing("a"),
-      [](Node& node) { node.put_mapping("a", Json::parse(R"({"properties": {"n": {"type": "long"}}})")); },
+      [](const Services& node) {
+        node.indices.put_mappings({"a"}, Json::parse(R"({"properties": {"n": {"type": "long"}}})"));
+      },
       creating("b"),
       writing("b"),
-      editing("a", [](IndexMetadata& index) { index.settings.values["index.max_result_window"] = "7"; }),
-      [](Node& node) {
-        node.update([](ClusterState& state) { state.persistent_settings.values["search.max_buckets"] = "9"; });
+      [](const Services& node) { node.indices.put_settings({"a"}, Json::parse(R"({"max_result_window": 7})")); },
+      [](const Services& node) {
+        node.settings.update({{{"search.max_buckets", "9"}}}, {});
       },
-      editing("b", [](IndexMetadata& index) { index.closed = true; }),
-      editing("b", [](IndexMetadata& index) { index.closed = false; }),
+      [](const Services& node) { node.indices.close({"b"}); },
+      [](const Services& node) { node.indices.open({"b"}); },
       deleting("a"),
       creating("a"),
       deleting("b"),
@@ -58,21 +57,20 @@ const std::vector<MetadataStep>& metadata_script() {
   return steps;
 }
 
-void await_open_shards(const Node& node) {
-  const ClusterStatePtr state = node.state();
-  for (const auto& [name, index] : state->indices) {
-    if (!index.shards) continue;
-    for (Result<Done>& opened : await_shards({&index, 1})) opened.throw_if_failed();
-  }
+void await_open_shards(const Services& node) {
+  for (const auto& failure : node.stats.copies(node.cluster.state()->all_indices()).summary.failures)
+    throw Error(failure.error);
 }
 
 /// All that the script changes, without what is random. Throws if a shard does not open.
-std::string describe_node(const Node& node) {
+std::string describe_node(const Services& node) {
   await_open_shards(node);
-  const ClusterStatePtr state = node.state();
+  const ClusterStatePtr state = node.cluster.state();
   std::string text = state->persistent_settings.to_json(true).dump();
   for (const auto& [name, index] : state->indices) {
-    const char* content = !index.shards ? "closed" : get_document({index, ""}, "1") ? "one document" : "empty";
+    const char* content = index.metadata->closed                     ? "closed"
+                          : node.documents.get({name, "1"}).document ? "one document"
+                                                                     : "empty";
     text += fmt::format("; {}: {}, window {}, {}", name, index.metadata->mapping->to_json().dump(),
                         index.metadata->settings.integer("index.max_result_window", 0), content);
   }
@@ -83,7 +81,7 @@ class MetadataFaults : public testing::Test {
  protected:
   void SetUp() override {
     spdlog::set_level(spdlog::level::off);
-    with_node([&](Node& node) {
+    with_node([&](const Services& node) {
       after_steps.push_back(describe_node(node));
       for (const MetadataStep& step : metadata_script()) {
         step(node);
@@ -95,15 +93,15 @@ class MetadataFaults : public testing::Test {
   void TearDown() override { spdlog::set_level(spdlog::level::info); }
 
   void with_node(const MetadataStep& body) {
-    Node node(runtime, *files, {.data_path = "/data"});
-    run_job(runtime, [&] { body(node); });
+    const Node node(*files, "/data", {{{"node.processors", "1"}}});
+    run_job(node.runtime(), [&] { body(node.services()); });
   }
 
   /// Stops at the step that meets the fault. A step counts once it has returned.
   void run_script(const MetadataStep& after_the_fault) {
     acknowledged = 0;
     try {
-      with_node([&](Node& node) {
+      with_node([&](const Services& node) {
         try {
           while (acknowledged < metadata_script().size() && !files->has_failed()) {
             metadata_script()[acknowledged](node);
@@ -122,11 +120,11 @@ class MetadataFaults : public testing::Test {
 
   /// The step that failed is there as a whole or not at all, no files are left over, and changes work again.
   void check_reopened() {
-    with_node([&](Node& node) {
+    with_node([&](const Services& node) {
       const std::size_t attempted = std::min(acknowledged + 1, metadata_script().size());
       EXPECT_THAT(describe_node(node), testing::AnyOf(after_steps[acknowledged], after_steps[attempted]));
-      EXPECT_EQ(files->list("/data/indices").size(), node.state()->indices.size());
-      EXPECT_EQ(files->list("/data/opened").size(), node.state()->indices.size());
+      EXPECT_EQ(files->list("/data/indices").size(), node.cluster.state()->indices.size());
+      EXPECT_EQ(files->list("/data/opened").size(), node.cluster.state()->indices.size());
       creating("later")(node);
       writing("later")(node);
     });
@@ -134,7 +132,7 @@ class MetadataFaults : public testing::Test {
 
   void sweep(
       std::size_t failures, const std::function<void(test::Random&)>& afterwards,
-      const MetadataStep& after_the_fault = [](Node&) {}) {
+      const MetadataStep& after_the_fault = [](const Services&) {}) {
     std::size_t call = 0;
     for (; !HasFailure(); ++call) {
       SCOPED_TRACE(fmt::format("call {}", call));
@@ -151,7 +149,7 @@ class MetadataFaults : public testing::Test {
   }
 
   std::unique_ptr<test::MemoryFileSystem> files = std::make_unique<test::MemoryFileSystem>();
-  Runtime runtime{{.loops = 1}};
+
   /// What the node holds after each number of steps.
   std::vector<std::string> after_steps;
   std::size_t acknowledged = 0;
@@ -168,12 +166,12 @@ TEST_F(MetadataFaults, KeepsWhatItShowedAfterAKillThroughALaterPowerLoss) {
   sweep(SIZE_MAX, [&](test::Random& random) {
     files->heal();
     std::string shown;
-    with_node([&](Node& node) {
+    with_node([&](const Services& node) {
       shown = describe_node(node);
       files->fail_after(0);
     });
     files->lose_power(random);
-    with_node([&](Node& node) { EXPECT_EQ(describe_node(node), shown); });
+    with_node([&](const Services& node) { EXPECT_EQ(describe_node(node), shown); });
     check_reopened();
   });
 }
@@ -188,10 +186,10 @@ TEST_F(MetadataFaults, AChangeThatFailsAtAnyCallDoesNotComeBackWithARestart) {
   const auto afterwards = [&](test::Random& random) {
     files->lose_power(random);
     if (const ClusterStatePtr before = std::exchange(running, nullptr))
-      with_node([&](Node& node) { EXPECT_EQ(metadata_of(*node.state()), metadata_of(*before)); });
+      with_node([&](const Services& node) { EXPECT_EQ(metadata_of(*node.cluster.state()), metadata_of(*before)); });
     check_reopened();
   };
-  sweep(1, afterwards, [&](Node& node) { running = node.state(); });
+  sweep(1, afterwards, [&](const Services& node) { running = node.cluster.state(); });
 }
 
 }  // namespace

@@ -12,7 +12,7 @@
 
 #include "actors/cluster/state/cluster_settings.hpp"
 #include "base/glob.hpp"
-#include "http/server/rest_api.hpp"
+#include "http/api/routes.hpp"
 #include "index/metadata/index_settings.hpp"
 
 namespace troupe {

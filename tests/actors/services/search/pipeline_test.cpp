@@ -187,7 +187,8 @@ TEST_F(Pipeline, ATimeoutGivesWhatWasFoundAndADeadlineNothing) {
     EXPECT_EQ(runtime_.actor_count(), idle_actors_);
     return *outcome_;
   };
-  const SearchResult partial = expire(plan(R"({"timeout": "1s", "query": {"match": {"text": "common rare"}}})")).take();
+  const SearchResult partial =
+      expire(plan(R"({"timeout": "1s", "query": {"match": {"text": "common rare"}}})")).value_or_throw();
   EXPECT_TRUE(partial.timed_out);
   EXPECT_LT(partial.total->value, 7000);
   EXPECT_EQ(expire(plan("{}", {.cancel_after = std::chrono::seconds(1)})).error->type, "task_cancelled_exception");

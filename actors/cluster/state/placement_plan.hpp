@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "actors/cluster/state/cluster_state.hpp"
+
+namespace troupe {
+
+/// Brings every index's placement in line with the live members: appoints primaries, assigns and drops replicas, and
+/// moves copies from full nodes to empty ones. Returns whether anything changed.
+bool plan_placement(ClusterState& state, std::int64_t now_millis);
+
+/// When time alone will next change the plan, as the place of a node that has left is given up; none if it never will.
+std::optional<std::int64_t> next_plan_millis(const ClusterState& state);
+
+}  // namespace troupe

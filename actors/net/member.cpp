@@ -1,0 +1,26 @@
+#include "actors/net/member.hpp"
+
+#include "base/json_fields.hpp"
+
+namespace troupe {
+
+Member Member::from_json(const Json& json) {
+  JsonFields fields(json, "member");
+  return {fields.require("id").string(),
+          fields.require("name").string(),
+          fields.require("incarnation").string(),
+          fields.require("host").string(),
+          static_cast<std::uint16_t>(fields.require("port").as_int()),
+          static_cast<std::uint32_t>(fields.take_long("protocol").value_or(first_protocol_version))};
+}
+
+Json Member::to_json() const {
+  return Json::object({{"id", id},
+                       {"name", name},
+                       {"incarnation", incarnation},
+                       {"host", host},
+                       {"port", port},
+                       {"protocol", protocol}});
+}
+
+}  // namespace troupe

@@ -1,0 +1,55 @@
+#pragma once
+
+namespace troupe {
+
+class AliasService;
+class BackgroundTasks;
+class ClusterView;
+class DocumentService;
+class HealthService;
+class IndexService;
+class InspectionService;
+class MaintenanceService;
+class MemoryBudget;
+class RewriteService;
+class RolloverService;
+class ScriptService;
+class SearchService;
+class SettingsService;
+class SnapshotService;
+class StatsService;
+class TaskList;
+class TaskService;
+class TemplateService;
+class TransformService;
+struct HttpStats;
+
+/// All that a node offers to its API. The state can only be read here: a service makes each change, and each call to
+/// another node.
+struct Services {
+  const ClusterView& cluster;
+  /// For what requests hold: aggregations, scripts, hits.
+  MemoryBudget& request_memory;
+  TaskList& running_tasks;
+  BackgroundTasks& background_tasks;
+  HttpStats& http;
+
+  SearchService& searches;
+  const StatsService& stats;
+  const HealthService& health;
+  const TaskService& tasks;
+  const InspectionService& inspection;
+  SettingsService& settings;
+  ScriptService& scripts;
+  IndexService& indices;
+  AliasService& aliases;
+  RolloverService& rollovers;
+  TemplateService& templates;
+  const MaintenanceService& maintenance;
+  const DocumentService& documents;
+  const RewriteService& rewrites;
+  SnapshotService& snapshots;
+  TransformService& transforms;
+};
+
+}  // namespace troupe

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "actors/net/procedure.hpp"
+#include "actors/services/documents/bulk.hpp"
+#include "actors/services/documents/document_update.hpp"
+#include "actors/shards/readers/shard_address.hpp"
+
+namespace troupe {
+
+struct ForwardedWrite {
+  WriteAction action = WriteAction::index;
+  std::string id;
+  std::string routing;
+  std::string source;
+  WriteCondition condition;
+  TROUPE_FIELDS(action, id, routing, source, condition)
+};
+
+struct ForwardedUpdate {
+  DocumentUpdate update;
+  /// Whether the reply is to hold the document. The sender filters it.
+  bool fetches = false;
+  TROUPE_FIELDS(update.doc, update.upsert, update.script, update.doc_as_upsert, update.scripted_upsert,
+                update.detect_noop, update.retry_on_conflict, fetches)
+};
+
+struct WriteCall {
+  ShardAddress shard;
+  Visibility visibility = Visibility::later;
+  std::chrono::nanoseconds timeout{};
+  std::vector<ForwardedWrite> writes;
+  /// One for each write that is an update, in their order.
+  std::vector<ForwardedUpdate> updates;
+  TROUPE_FIELDS(shard, visibility, timeout, writes, updates)
+};
+
+struct ForwardedOutcome {
+  /// At most one.
+  std::vector<Error> error;
+  WriteEffect effect = WriteEffect::noop;
+  Acknowledged acknowledged;
+  Stamp stamp;
+  std::string result_source;
+  TROUPE_FIELDS(error, effect, acknowledged.forced_refresh, acknowledged.copies, stamp, result_source)
+};
+
+namespace procedures {
+
+/// To a primary: write these, and reply once they may be acknowledged. What the request itself waits for comes on top.
+inline constexpr Procedure<WriteCall, std::vector<ForwardedOutcome>> write{"primary/write", deadlines::patient};
+
+}  // namespace procedures
+
+}  // namespace troupe

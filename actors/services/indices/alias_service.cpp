@@ -1,0 +1,59 @@
+#include "actors/services/indices/alias_service.hpp"
+
+#include <absl/strings/str_join.h>
+
+#include "actors/cluster/cluster.hpp"
+#include "actors/cluster/state/index_resolver.hpp"
+#include "actors/services/indices/alias_patterns.hpp"
+#include "actors/services/indices/index_creation.hpp"
+
+namespace troupe {
+namespace {
+
+Error aliases_not_found(const std::vector<std::string>& names) {
+  return Error(404, "aliases_not_found_exception", fmt::format("aliases [{}] missing", absl::StrJoin(names, ", ")))
+      .with("resource.type", "aliases")
+      .with("resource.id", absl::StrJoin(names, ","));
+}
+
+/// Returns whether there was anything to do.
+bool apply_alias_action(const AliasAction& action, ClusterState& state) {
+  const bool deletes = action.kind == AliasAction::Kind::remove_index;
+  if (deletes) check_destructive(state, action.indices);
+  const IndicesOptions options{.allow_no_indices = false,
+                               .forbid_closed = false,
+                               .access = deletes ? Access::delete_index : Access::write_metadata,
+                               .ignore_aliases = true};
+  bool acted = action.kind != AliasAction::Kind::remove;
+  for (const IndexEntry& entry : resolve_entries(state, action.indices, options)) {
+    if (deletes) {
+      state.indices.erase(entry.metadata->name);
+      continue;
+    }
+    IndexMetadata& index = state.edit(entry.metadata->name);
+    if (action.kind == AliasAction::Kind::add) {
+      for (const std::string& name : action.names) put_alias(index, name, action.alias);
+      continue;
+    }
+    const auto removed =
+        std::erase_if(index.aliases, [&](const auto& held) { return alias_is_selected(action.names, held.first); });
+    if (removed == 0 && action.must_exist == true) throw aliases_not_found(action.names);
+    acted |= removed > 0;
+  }
+  return acted || action.must_exist == false;
+}
+
+}  // namespace
+
+void AliasService::change(std::span<const AliasAction> actions) {
+  for (const AliasAction& action : actions) {
+    if (action.kind == AliasAction::Kind::add) check_alias_filters(searches_, {{action.names.front(), action.alias}});
+  }
+  cluster_.update([&](ClusterState& next) {
+    bool acted = false;
+    for (const AliasAction& action : actions) acted |= apply_alias_action(action, next);
+    if (!acted) throw aliases_not_found(actions.front().names);
+  });
+}
+
+}  // namespace troupe

@@ -1,0 +1,76 @@
+#include "actors/services/indices/template_service.hpp"
+
+#include "actors/cluster/cluster.hpp"
+#include "actors/services/indices/index_creation.hpp"
+#include "base/glob.hpp"
+
+namespace troupe {
+namespace {
+
+constexpr const char* simulated_name = "simulate_template";
+
+/// A copy of the state, with the trial's template under `name`.
+ClusterState state_to_simulate(ClusterState state, const std::string& name, const TrialTemplate& trial) {
+  if (!trial.added) return state;
+  if (trial.create && state.definitions(template_key(Template::Kind::composable)).contains(name)) {
+    throw illegal_argument("index template [{}] already exists", name);
+  }
+  put_template(state, name, *trial.added);
+  return state;
+}
+
+TemplateSimulation simulation_of(const ClusterState& state, const std::string& name, const std::string& index) {
+  const auto composables = templates_of(state, Template::Kind::composable);
+  const auto chosen = composables.find(name);
+  if (chosen == composables.end()) throw illegal_argument("unable to simulate template [{}] that does not exist", name);
+  TemplateSimulation simulation{compose_template(state, chosen->second, index)};
+  for (const auto kind : {Template::Kind::legacy, Template::Kind::composable}) {
+    for (const auto& other : templates_of(state, kind)) {
+      if ((kind != Template::Kind::composable || other.first != name) && other.second.overlaps(chosen->second))
+        simulation.overlapping.emplace_back(other);
+    }
+  }
+  IndexDefinition& composed = simulation.definition;
+  if (!composed.mappings.is_null()) composed.mappings = composed.instantiate(index, index).mapping->to_json();
+  return simulation;
+}
+
+}  // namespace
+
+void TemplateService::put(const std::string& name, const Template& added, bool create) {
+  check_alias_filters(searches_, added.definition.aliases);
+  const std::string& key = template_key(added.kind);
+  cluster_.update([&](ClusterState& next) {
+    if (create && next.definitions(key).contains(name)) throw illegal_argument("{} [{}] already exists", key, name);
+    put_template(next, name, added);
+  });
+}
+
+void TemplateService::remove(Template::Kind kind, std::string_view pattern) {
+  cluster_.update([&](ClusterState& next) {
+    bool found = false;
+    for (const auto& [name, definition] : ClusterState::Definitions(next.definitions(template_key(kind)))) {
+      if (!glob_match(pattern, name)) continue;
+      remove_template(next, kind, name);
+      found = true;
+    }
+    if (!found && pattern != "*") {
+      throw Error(404, "index_template_missing_exception", fmt::format("index_template [{}] missing", pattern));
+    }
+  });
+}
+
+TemplateSimulation TemplateService::simulate_template(const std::optional<std::string>& name,
+                                                      const TrialTemplate& trial) const {
+  const std::string chosen = name.value_or(simulated_name);
+  return simulation_of(state_to_simulate(*cluster_.state(), chosen, trial), chosen, "simulate_template_index");
+}
+
+std::optional<TemplateSimulation> TemplateService::simulate_index(const std::string& index,
+                                                                  const TrialTemplate& trial) const {
+  const ClusterState state = state_to_simulate(*cluster_.state(), simulated_name, trial);
+  const std::string winner = winning_template(state, index, false);
+  return winner.empty() ? std::nullopt : std::optional(simulation_of(state, winner, index));
+}
+
+}  // namespace troupe

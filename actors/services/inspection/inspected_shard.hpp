@@ -1,0 +1,30 @@
+#pragma once
+
+#include "actors/cluster/state/cluster_state.hpp"
+#include "actors/services/inspection/procedures.hpp"
+#include "search/query/query.hpp"
+
+namespace troupe {
+
+/// A query on a snapshot of a shard, with the filter of the aliases that lead there.
+class InspectedShard {
+ public:
+  InspectedShard(const InspectCall& call, ParseContext& parsing, ShardReader reader, ClusterStatePtr state,
+                 MemoryBudget& memory);
+
+  std::optional<ExplainedDocument> explain(std::string_view id, bool with_document);
+  std::string describe() { return weigh()->describe(); }
+  bool may_match();
+
+ private:
+  WeightPtr weigh(Scoring scoring = {});
+
+  ClusterStatePtr state_;
+  QueryPtr query_;
+  QueryPtr filter_query_;
+  ShardContext context_;
+  /// Null for none.
+  WeightPtr filter_;
+};
+
+}  // namespace troupe

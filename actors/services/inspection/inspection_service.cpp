@@ -1,0 +1,95 @@
+#include "actors/services/inspection/inspection_service.hpp"
+
+#include "actors/net/peers.hpp"
+#include "actors/services/inspection/index_filter.hpp"
+#include "actors/services/inspection/inspected_shard.hpp"
+#include "actors/services/search/search_service.hpp"
+#include "actors/shards/document_routing.hpp"
+#include "actors/shards/shard_reads.hpp"
+
+namespace troupe {
+
+InspectionService::InspectionService(MemoryBudget& memory, const ClusterView& cluster, Peers& peers,
+                                     const ShardHost& host, const ShardReads& reads, SearchService& searches)
+    : memory_(memory), cluster_(cluster), peers_(peers), host_(host), reads_(reads), searches_(searches) {
+  peers.serve(procedures::explain, [this](const InspectCall& call) {
+    const this_job::Cancellable with_its_caller;
+    return own_copy(call).explain(call.id, call.with_document);
+  });
+  peers.serve(procedures::describe_query, [this](const InspectCall& call) {
+    const this_job::Cancellable with_its_caller;
+    return own_copy(call).describe();
+  });
+  peers.serve(procedures::may_match, [this](const InspectCall& call) { return own_copy(call).may_match(); });
+}
+
+InspectedShard InspectionService::own_copy(const InspectCall& call) const {
+  const ClusterStatePtr state = cluster_.state();
+  require_open_index(*state, call.shard.index, call.shard.uuid);
+  return {call, *searches_.parse_context(), host_.reader_of(call.shard), state, memory_};
+}
+
+template <class Reply>
+Reply InspectionService::inspect(const Procedure<InspectCall, Reply>& procedure, const IndexEntry& index,
+                                 const InspectCall& call, const std::string& preference) const {
+  const std::vector<std::string> holders = reads_.choose_copies(index, call.shard.shard, preference);
+  for (auto holder = holders.begin();; ++holder) {
+    try {
+      return peers_.call(procedure, *holder, call);
+    } catch (const Error& error) {
+      // Another copy would refuse a bad request too.
+      if (error.status < 500 || holder + 1 == holders.end()) throw;
+    }
+  }
+}
+
+void InspectionService::check_query(const Json& query) const { parse_query(query, *searches_.parse_context()); }
+
+ExplainResult InspectionService::explain(const ExplainRequest& request) const {
+  const ClusterStatePtr state = cluster_.state();
+  const DocumentTarget target = resolve_for_read(*state, request.index, request.routing);
+  const InspectCall call{.shard = ShardAddress::of(*target.index.metadata, shard_of(target, request.id)),
+                         .query = request.query,
+                         .filter = resolve_indices(*state, request.index, {}).at(0).filter,
+                         .id = request.id,
+                         .with_document = request.with_document};
+  return {target.index.metadata, inspect(procedures::explain, target.index, call, request.preference)};
+}
+
+std::vector<QueryVerdict> InspectionService::validate(std::string_view expression, const IndicesOptions& options,
+                                                      const Json& query, bool all_shards, bool rewrite) const {
+  std::vector<QueryVerdict> verdicts;
+  for (const IndexTarget& target : resolve_indices(*cluster_.state(), expression, options)) {
+    const IndexMetadata& index = *target.index.metadata;
+    for (std::uint32_t shard = 0; shard < (all_shards ? index.shard_count : 1); ++shard) {
+      QueryVerdict& verdict = verdicts.emplace_back(QueryVerdict{index.name, shard});
+      try {
+        verdict.description = inspect(procedures::describe_query, target.index,
+                                      {ShardAddress::of(index, shard), query, target.filter, rewrite});
+      } catch (const Error& error) {
+        if (error.status != 400) throw;
+        verdict.description = error;
+      }
+    }
+  }
+  return verdicts;
+}
+
+FieldCapabilities InspectionService::field_capabilities(std::string_view expression, const IndicesOptions& options,
+                                                        const std::vector<std::string>& patterns,
+                                                        const Json& filter) const {
+  FieldCapabilities found;
+  for (const IndexEntry& index : resolve_entries(*cluster_.state(), expression, options)) {
+    const auto may_match = [&](const Json& query) {
+      for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+        if (inspect(procedures::may_match, index, {ShardAddress::of(*index.metadata, shard), query})) return true;
+      }
+      return false;
+    };
+    if (filter.is_null() || passes_index_filter(filter, *index.metadata->mapping, may_match))
+      found.add(*index.metadata, patterns);
+  }
+  return found;
+}
+
+}  // namespace troupe

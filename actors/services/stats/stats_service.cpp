@@ -1,0 +1,145 @@
+#include "actors/services/stats/stats_service.hpp"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "actors/cluster/state/cluster_settings.hpp"
+#include "actors/net/peers.hpp"
+#include "actors/shards/shard_host.hpp"
+#include "base/fiber.hpp"
+#include "base/units.hpp"
+#include "index/shard/copy_role.hpp"
+
+namespace troupe {
+namespace {
+
+NodeStats::Budget budget_figures(const MemoryBudget& budget) {
+  return {budget.limit(), budget.used(), budget.tripped()};
+}
+
+/// Calls `visit` with each shard of the indices, and what this node's copy says or why it says nothing.
+void visit_own_copies(const ShardHost& host, std::span<const IndexEntry> indices,
+                      const std::function<void(const IndexEntry&, std::uint32_t, Result<ShardStats>&)>& visit) {
+  std::vector<Result<ShardStats>> results = host.stats(indices);
+  auto result = results.begin();
+  for (const IndexEntry& index : indices) {
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+      visit(index, shard, *result++);
+      checkpoint();
+    }
+  }
+}
+
+}  // namespace
+
+StatsService::StatsService(const Runtime& runtime, const MemoryBudget& request_memory, const HttpStats& http,
+                           const ClusterView& cluster, Peers& peers, const ShardHost& host)
+    : runtime_(runtime), request_memory_(request_memory), http_(http), cluster_(cluster), peers_(peers), host_(host) {
+  peers.serve(procedures::node_info, [this](Done /*request*/) { return own_info(); });
+  peers.serve(procedures::node_stats, std::bind_front(&StatsService::own_stats, this));
+  peers.serve(procedures::report_copies, std::bind_front(&StatsService::own_copies, this));
+}
+
+std::vector<NodeReply<NodeInfo>> StatsService::node_infos(std::string_view filter) const {
+  return peers_.call_each(procedures::node_info, cluster_.select_nodes(filter), {});
+}
+
+std::vector<NodeReply<NodeStats>> StatsService::node_stats(std::string_view filter,
+                                                           const NodeStatsChoice& choice) const {
+  return peers_.call_each(procedures::node_stats, cluster_.select_nodes(filter), choice);
+}
+
+NodeInfo StatsService::own_info() const {
+  const LocalNode& self = cluster_.self();
+  Settings settings = self.settings;
+  settings.values.insert(
+      {{"cluster.name", cluster_.state()->cluster_name()}, {"node.name", self.name}, {"path.data", self.data_path}});
+  utsname system{};
+  uname(&system);
+  return {settings,
+          system.sysname,
+          system.machine,
+          system.release,
+          std::thread::hardware_concurrency(),
+          runtime_.loop_count(),
+          getpid(),
+          self.data_path,
+          http_.address(),
+          memory_setting(settings, "http.max_content_length")};
+}
+
+NodeStats StatsService::own_stats(const NodeStatsChoice& choice) const {
+  NodeStats stats{.info = own_info(),
+                  .timestamp_millis = now_millis(),
+                  .uptime_millis = now_millis() - cluster_.self().start_millis,
+                  .leads = cluster_.leads(),
+                  .machine = MachineStats::read(cluster_.self().data_path),
+                  .http = {http_.open_connections, http_.total_connections, http_.running_requests, http_.rejected},
+                  .request_memory = budget_figures(request_memory_),
+                  .body_memory = budget_figures(http_.body_memory),
+                  .actors = runtime_.actor_count()};
+  if (!choice.figures) return stats;
+  visit_own_copies(host_, cluster_.state()->all_indices(),
+                   [&](const IndexEntry& index, std::uint32_t shard, Result<ShardStats>& own) {
+                     auto* const listed = choice.by_shard ? &stats.by_shard[index.metadata->name] : nullptr;
+                     if (!own.ok()) return;
+                     ShardFigures figures = ShardFigures::of(own.value, *choice.figures);
+                     stats.figures += figures;
+                     if (listed != nullptr) listed->emplace(shard, std::move(figures));
+                   });
+  return stats;
+}
+
+OwnCopyReports StatsService::own_copies(const CopiesCall& call) const {
+  std::vector<IndexEntry> indices = cluster_.state()->all_indices();
+  std::erase_if(indices, [&](const IndexEntry& index) { return !call.uuids.contains(index.metadata->uuid); });
+  OwnCopyReports reports;
+  visit_own_copies(host_, indices, [&](const IndexEntry& index, std::uint32_t shard, Result<ShardStats>& own) {
+    if ((*index.placement)[shard].copy_on(cluster_.self().id) == nullptr) return;
+    Result<CopyReport>& report = reports[index.metadata->uuid][shard];
+    if (!own.ok()) {
+      report.error = std::move(own.error);
+      return;
+    }
+    report.value.figures = ShardFigures::of(own.value, call.choice);
+    report.value.storage = std::move(own.value.storage);
+  });
+  return reports;
+}
+
+CopyReports StatsService::copies(std::span<const IndexEntry> indices, const FigureChoice& choice) const {
+  CopiesCall call{.choice = choice};
+  for (const IndexEntry& index : indices) {
+    if (!index.metadata->closed) call.uuids.insert(index.metadata->uuid);
+  }
+  std::map<std::string, OwnCopyReports> by_node;
+  for (auto& [node, reply] : peers_.call_each(procedures::report_copies, cluster_.select_nodes(), call))
+    by_node[node] = std::move(reply.value);
+
+  CopyReports reports{ShardSummary(indices)};
+  for (const IndexEntry& index : indices) {
+    std::vector<CopyReport>& copies = reports.by_index[index.metadata->name];
+    for (std::uint32_t shard = 0; !index.metadata->closed && shard < index.metadata->shard_count; ++shard) {
+      const ShardPlacement& placement = (*index.placement)[shard];
+      for (const std::string& node : placement.in_sync_nodes()) {
+        auto reported = by_node[node][index.metadata->uuid].extract(shard);
+        Result<CopyReport> report =
+            reported ? std::move(reported.mapped()) : no_shard_available("node [{}] did not report its copy", node);
+        if (!report.ok()) {
+          reports.summary.fail(*index.metadata, shard, std::move(*report.error));
+          continue;
+        }
+        CopyReport& copy = copies.emplace_back(std::move(report.value));
+        copy.shard = shard;
+        copy.node = node;
+        copy.primary = node == placement.primary;
+      }
+    }
+  }
+  return reports;
+}
+
+}  // namespace troupe

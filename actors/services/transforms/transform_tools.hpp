@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/memory_budget.hpp"
+
+namespace troupe {
+
+class CheckpointReader;
+class ClusterView;
+class DocumentService;
+class IndexService;
+class SearchService;
+class ShardOrders;
+
+/// What a transform reads its source and writes its target with.
+struct TransformTools {
+  MemoryBudget& memory;
+  const ClusterView& cluster;
+  const ShardOrders& shards;
+  SearchService& searches;
+  IndexService& indices;
+  const DocumentService& documents;
+  const CheckpointReader& checkpoints;
+};
+
+}  // namespace troupe

@@ -1,0 +1,80 @@
+#pragma once
+
+// Nothing here includes CAF.
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "actors/cluster/cluster.hpp"
+#include "actors/shards/readers/shard_address.hpp"
+#include "actors/shards/replication.hpp"
+#include "actors/shards/shard_status.hpp"
+#include "base/memory_budget.hpp"
+#include "index/shard/shard_folder.hpp"
+
+namespace troupe {
+
+class BufferPool;
+struct LocalCopy;
+struct LocalIndex;
+
+/// The copies of shards on this node. It starts them, gives them their roles and stops them, as the placement says.
+/// Requests to a copy wait until it has recovered, and get its error if it could not. Thread-safe.
+class ShardHost final : public StateFollower {
+ public:
+  /// The references must outlive it.
+  ShardHost(Runtime& runtime, const DataFolder& data, MemoryBudget& request_memory, Cluster& cluster, Peers& peers);
+
+  void prepare(const ClusterState& before, const ClusterState& next) override;
+  void conclude(const ClusterState& before, const ClusterState& after) override;
+
+  /// Ends recoveries and retries. Blocks.
+  void leave();
+  bool leaving() const { return replication_.leaving(); }
+  /// Once the state no longer changes: commits and stops every copy. Later requests get a 503. Blocks.
+  void stop();
+
+  // These do not wait. The copies may be a moment newer than a state that the caller holds.
+
+  /// Null unless the index is open.
+  std::shared_ptr<const LocalIndex> find(std::string_view uuid) const;
+  /// Throws a 503 unless this node has a copy.
+  std::shared_ptr<const LocalCopy> copy_of(const ShardAddress& shard) const;
+  /// The same, of a copy that has every acknowledged write.
+  std::shared_ptr<const LocalCopy> in_sync_copy_of(const ShardAddress& shard) const;
+  /// None unless this node has a copy.
+  std::optional<ShardStatus::State> state_of(const IndexMetadata& index, std::uint32_t shard) const;
+  ShardFolder folder_of(const ShardAddress& shard) const;
+
+  // These are called from a job.
+
+  /// By index, then by shard, in one list; with a 503 where this node has no copy.
+  std::vector<Result<ShardStats>> stats(std::span<const IndexEntry> indices) const;
+  /// What a search of an in-sync copy would see now.
+  ShardReader reader_of(const ShardAddress& shard) const;
+
+ private:
+  using LocalIndexPtr = std::shared_ptr<const LocalIndex>;
+
+  LocalIndexPtr place(const LocalIndex* before, const IndexEntry& next, std::uint64_t version);
+  void place_copy(LocalCopy& own, const IndexEntry& index, std::uint32_t shard, std::uint64_t version);
+  /// Stops the copies of the indices that `after` does not have open. Those of an index that is `kept` commit first.
+  void drop_indices(const ClusterState& after, const ClusterState& kept);
+  Error no_copy(std::string_view index, std::uint32_t shard) const;
+
+  Runtime& runtime_;
+  const DataFolder& data_;
+  MemoryBudget& request_memory_;
+  const ClusterView& cluster_;
+  std::shared_ptr<BufferPool> buffers_;
+  Replication replication_;
+
+  mutable Mutex mutex_;
+  /// By UUID.
+  std::map<std::string, LocalIndexPtr, std::less<>> indices_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace troupe

@@ -1,0 +1,157 @@
+#include <gmock/gmock.h>
+
+#include <caf/event_based_actor.hpp>
+#include <caf/io/middleman.hpp>
+#include <caf/scoped_actor.hpp>
+
+#include "actors/net/messages.hpp"
+#include "actors/net/peers.hpp"
+#include "actors/net/transport_settings.hpp"
+#include "actors/runtime/signal.hpp"
+#include "actors/runtime/stop_actor.hpp"
+#include "tests/support/errors.hpp"
+
+namespace troupe {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+struct Greeting {
+  std::string name;
+  std::chrono::milliseconds delay{};
+  TROUPE_FIELDS(name, delay)
+};
+
+constexpr Procedure<Greeting, std::string> greet{"test/greet", 1min};
+constexpr Procedure<Done, Done> hang{"test/hang", 10ms};
+
+struct PeerNode final : SharedState {
+  explicit PeerNode(const std::string& id) : self{id, "node-" + id, "", settings} {
+    peers.serve(greet, [this](const Greeting& greeting) {
+      if (greeting.name.empty()) throw illegal_argument("who?").with("node", self.id);
+      this_job::sleep_for(greeting.delay);
+      return fmt::format("{} greets {} for {} at version {}", self.id, greeting.name,
+                         this_job::caller() ? this_job::caller()->user : "nobody", version());
+    });
+    peers.serve(hang, [this](Done done) {
+      const this_job::Cancellable with_its_caller;
+      released.wait_past(0);
+      return done;
+    });
+    peers.open(*this);
+  }
+
+  ~PeerNode() { peers.stop(); }
+
+  std::uint64_t version() const override { return state_version; }
+  void catch_up_to(std::uint64_t wanted) override { state_version = std::max(version(), wanted); }
+  void connection_changed() override {}
+
+  /// The reply, or the error.
+  std::string ask(const std::string& node, const Greeting& greeting) {
+    std::string reply;
+    const std::string error =
+        test::error_of([&] { run_job(runtime, [&] { reply = peers.call(greet, node, greeting); }); });
+    return reply.empty() ? error : reply;
+  }
+
+  Settings settings{{{"cluster.etcd", "unused"}}};
+  Runtime runtime{{.loops = 1, .extension = transport_extension(settings, {})}};
+  LocalNode self;
+  Peers peers{runtime, self};
+  std::atomic<std::uint64_t> state_version = 0;
+  Signal released;
+};
+
+class TwoPeers : public testing::Test {
+ protected:
+  TwoPeers() { a.peers.follow({{"a", a.peers.self()}, {"b", b.peers.self()}}); }
+
+  PeerNode a{"a"};
+  PeerNode b{"b"};
+};
+
+TEST_F(TwoPeers, ACallIsTheSameOnThisNodeAndOnAnother) {
+  a.state_version = 7;
+  run_job(a.runtime, [&] {
+    this_job::act_for(std::make_shared<Caller>(Caller{"민지"}));
+    const auto replies = a.peers.call_each(greet, {"b", "a", "gone"}, {"you"});
+    EXPECT_EQ(replies.at(0).result.value, "b greets you for 민지 at version 7");
+    EXPECT_EQ(replies.at(1).result.value, "a greets you for 민지 at version 7");
+    EXPECT_EQ(replies.at(2).node, "gone");
+    EXPECT_TRUE(is_reply_lost(replies.at(2).result.error.value()));
+    for (const auto& [node, reply] : a.peers.call_each(greet, {"a", "b"}, {}))
+      EXPECT_EQ(reply.error.value().details, Json::object({{"node", node}}));
+  });
+}
+
+TEST_F(TwoPeers, ACallFailsAtItsDeadlineAndTheLinkServesOn) {
+  EXPECT_EQ(test::error_of([&] { run_job(a.runtime, [&] { a.peers.call(hang, "b", {}); }); }),
+            "503 receive_timeout_transport_exception: node [node-b] has not answered [test/hang] in time");
+  const auto release_late = [&] {
+    a.peers.call(greet, "b", {"you", 600ms});
+    b.released.notify();
+  };
+  EXPECT_EQ(
+      test::error_of([&] {
+        run_job(a.runtime, [&] { this_job::in_parallel({release_late, [&] { a.peers.call(hang, "b", {}, 1min); }}); });
+      }),
+      "no error");
+}
+
+TEST_F(TwoPeers, ACallMeantForAnEarlierProcessIsRefused) {
+  Member earlier = b.peers.self();
+  earlier.incarnation = "earlier";
+  a.peers.follow({{"b", earlier}});
+  EXPECT_THAT(a.ask("b", {"you"}), HasSubstr("node_not_connected_exception"));
+}
+
+TEST_F(TwoPeers, AProcedureIsServedOnceAndBeforeThePortOpens) {
+  EXPECT_THAT(test::error_of([&] { a.peers.serve(hang, [](Done done) { return done; }); }),
+              HasSubstr("served twice, or too late"));
+}
+
+/// The port of a node of another release. Without a version it knows no greeting.
+class ForeignPort final : public caf::event_based_actor {
+ public:
+  ForeignPort(caf::actor_config& config, std::uint32_t version) : event_based_actor(config), version_(version) {}
+
+  caf::behavior make_behavior() override {
+    if (version_ == first_protocol_version) return {[](CancelAtom) {}};
+    return {[this](HelloAtom, std::uint32_t) { return caf::make_message(version_, caf::strong_actor_ptr()); }};
+  }
+
+ private:
+  std::uint32_t version_;
+};
+
+TEST_F(TwoPeers, APeerOfAnotherProtocolIsRefusedByName) {
+  for (const std::uint32_t version : {first_protocol_version, protocol_version + 1}) {
+    const caf::actor port = b.runtime.system().spawn<ForeignPort>(version);
+    PeerNode caller("c");
+    caller.peers.follow(
+        {{"x", {"x", "stranger", "1", "127.0.0.1", *b.runtime.system().middleman().publish(port, 0, "127.0.0.1")}}});
+    EXPECT_THAT(caller.ask("x", {"you"}),
+                HasSubstr(fmt::format("node [stranger] speaks version {} of the protocol", version)));
+    EXPECT_FALSE(caller.peers.reaches("x"));
+    stop_actor(port);
+  }
+}
+
+TEST_F(TwoPeers, ACallOfAnotherProtocolIsRefusedWithoutAGreeting) {
+  const Member& callee = b.peers.self();
+  caf::scoped_actor self(a.runtime.system());
+  const auto connected = a.runtime.system().middleman().remote_actor(callee.host, callee.port);
+  ASSERT_TRUE(connected);
+  std::string reason;
+  self->request(*connected, caf::infinite, self->address(),
+                RemoteCall{std::string(greet.name), pack(Greeting{"you"}), 0, callee.incarnation})
+      .receive([&](RemoteReply& reply) { reason = reply.result.error.value().reason; },
+               [&](caf::error& error) { reason = to_string(error); });
+  EXPECT_THAT(reason, HasSubstr("refuses a call in version 1"));
+}
+
+}  // namespace
+
+}  // namespace troupe
