@@ -133,6 +133,9 @@ Cancellable::Cancellable(bool cancellable)
 
 Cancellable::~Cancellable() { *flag_ = outer_; }
 
+// The wake goes behind the cancel in the mailbox.
+void heed_cancel() { sleep_for({}); }
+
 void give_way() { Job::current().count_as_old(); }
 
 Deadline deadline_after(std::chrono::nanoseconds duration) {

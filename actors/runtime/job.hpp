@@ -64,6 +64,9 @@ class Cancellable {
   bool outer_;
 };
 
+/// Ends the job here if it is cancellable, and a cancel has been sent to it.
+void heed_cancel();
+
 /// From its next slice on, the job lets searches go first.
 void give_way();
 /// By the runtime's clock. A duration too long for that gives `no_deadline`.

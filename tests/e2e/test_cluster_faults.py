@@ -59,9 +59,10 @@ class Faults(unittest.TestCase):
     def test_lost_copies_are_rebuilt_and_a_search_without_a_copy_fails(self):
         victim = self.cluster.holder("a", "p")
         survivor = self.other_than(victim)
-        survivor.ok("PUT", "/a/_settings", {"unassigned.node_left.delayed_timeout": "0"})
         survivor.ok("PUT", "/bare", {"settings": {"number_of_shards": 3, "number_of_replicas": 0}})
         victim.stop(signal.SIGKILL)
+        wait_until(lambda: survivor.ok("GET", "/_cluster/health/a")["delayed_unassigned_shards"] > 0, "kept places")
+        survivor.ok("PUT", "/a/_settings", {"unassigned.node_left.delayed_timeout": "2s"})
         survivor.ok("GET", "/_cluster/health/a?wait_for_nodes=2&wait_for_status=green&timeout=100s")
         self.assertEqual(survivor.send("GET", "/bare/_search")[0], 503)
         self.assertGreater(survivor.ok("GET", "/bare/_search?allow_partial_search_results")["_shards"]["failed"], 0)

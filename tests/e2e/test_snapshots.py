@@ -111,6 +111,8 @@ class SnapshotTest(ServerTest):
         self.assertEqual(self.contents("shelf", other), self.contents("books"))
         self.assertEqual(other.send("GET", "/_index_template/dated")[0], 200)
         self.assertEqual(other.send("DELETE", "/_snapshot/theirs/all")[0], 400)
+        missing = {"type": "fs", "settings": {"location": "nowhere", "readonly": True}}
+        self.assertEqual(other.send("PUT", "/_snapshot/missing", missing)[0], 400)
 
     def test_a_damaged_snapshot_names_its_file_and_replaces_nothing(self):
         self.snapshot("hurt")

@@ -86,7 +86,12 @@ void PrimaryWrites::write(const IndexMetadata& index, std::uint32_t shard, Items
       in_doubt.insert(item);
       return !is_repeatable(*item);
     });
-    if (unsent.empty() || host_.leaving()) break;
+    if (unsent.empty()) break;
+    if (host_.leaving()) {
+      const auto closed = std::make_shared<Error>(node_closed("{}", shutting_down));
+      for (BulkItem* item : unsent) item->error = closed;
+      break;
+    }
     const Deadline next_try = may_pass ? deadline : std::min(deadline, this_job::deadline_after(longest_pause));
     if (!cluster_.changes().wait_past(seen, next_try) && next_try == deadline) break;
     for (BulkItem* item : unsent) item->error = nullptr;

@@ -119,7 +119,13 @@ std::map<std::string, std::string> NamedRepository::verify(const Peers& peers) c
 }
 
 void NamedRepository::verify_here(const std::string& probe) const {
-  if (read_only_) return this_job::run_blocking(Runtime::Pool::disk, [&] { files_.list(folder_.path()); });
+  if (read_only_) {
+    return this_job::run_blocking(Runtime::Pool::disk, [&] {
+      if (!files_.exists(folder_.path()))
+        throw repository_error(name_, fmt::format("the folder [{}] does not exist", folder_.path()));
+      files_.list(folder_.path());
+    });
+  }
   require_shared(folder_.path() + '/' + probe);
   this_job::run_blocking(Runtime::Pool::disk, [&] {
     const std::string own = fmt::format("{}/troupe-{}.probe", folder_.path(), random_uuid());

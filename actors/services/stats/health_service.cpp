@@ -50,6 +50,7 @@ std::vector<ShownCopy> HealthService::copies(const IndexEntry& index, std::uint3
 
 void HealthService::count(const IndexEntry& index, std::uint32_t shard, Health& health) const {
   std::vector<ShownCopy> shown = copies(index, shard);
+  const std::int64_t unassigned_before = health.unassigned;
   ++health.primaries;
   if (shown.front().state == CopyState::started) ++health.active_primaries;
   std::ranges::sort(shown, {}, &ShownCopy::state);
@@ -60,6 +61,9 @@ void HealthService::count(const IndexEntry& index, std::uint32_t shard, Health& 
        : state == CopyState::initializing  ? health.initializing
                                            : health.unassigned);
   }
+  const ShardPlacement& placement = (*index.placement)[shard];
+  const std::int64_t absent = std::ranges::count(placement.copies, ShardCopy::State::absent, &ShardCopy::state);
+  health.delayed += std::min(absent, health.unassigned - unassigned_before);
 }
 
 Health HealthService::of_shard(const IndexEntry& index, std::uint32_t shard) const {

@@ -35,6 +35,8 @@ struct Health {
   /// Copies beyond those that an index asks for, which are on their way to another node.
   std::int64_t relocating = 0;
   std::int64_t unassigned = 0;
+  /// Those of the unassigned whose places are kept for a node that has left.
+  std::int64_t delayed = 0;
 };
 
 /// What to wait for. By default any health will do.

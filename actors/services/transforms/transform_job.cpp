@@ -45,6 +45,8 @@ class TransformJob {
       } catch (const Error& error) {
         failure = error;
       }
+      // What a node that stops takes away under a pass is no failure of the transform.
+      this_job::heed_cancel();
       if (failure)
         spdlog::warn("transform {} failed: {}", Json(transform_.id).dump(), Json(reason_of(*failure)).dump());
       if (failure && !is_transient(*failure) && !lost_index(*before)) return end("failed", reason_of(*failure));

@@ -82,8 +82,9 @@ Response cluster_health(Request& request) {
                             {"discovered_cluster_manager", true},
                             {"active_primary_shards", health.active_primaries}});
   add_copy_counts(health, json);
-  for (const char* name : {"delayed_unassigned_shards", "number_of_pending_tasks", "number_of_in_flight_fetch",
-                           "task_max_waiting_in_queue_millis"}) {
+  json["delayed_unassigned_shards"] = health.delayed;
+  for (const char* name :
+       {"number_of_pending_tasks", "number_of_in_flight_fetch", "task_max_waiting_in_queue_millis"}) {
     json[name] = 0;
   }
   json["active_shards_percent_as_number"] = health.active_percent();

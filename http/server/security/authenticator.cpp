@@ -66,7 +66,7 @@ bool Authenticator::prove(const std::string& password, const std::string& hash, 
   // A client that has hung up meanwhile ends here.
   {
     const this_job::Cancellable if_abandoned;
-    this_job::sleep_for({});
+    this_job::heed_cancel();
   }
   bool fits = false;
   this_job::run_blocking(Runtime::Pool::disk, [&] { fits = password_fits(password, hash); });

@@ -75,7 +75,7 @@ class JobWitness {
     change([&] { EXPECT_TRUE(running_.emplace(id, shown).second) << shown << " overlaps " << running_.at(id); });
     const absl::Cleanup end = [&] { change([&] { running_.erase(id); }); };
     for (;;) {
-      this_job::sleep_for({});
+      this_job::heed_cancel();
       const this_job::Cancellable not_now(false);
       this_job::sleep_for(3ms);
     }
