@@ -112,7 +112,7 @@ void ShardHost::drop_indices(const ClusterState& after, const ClusterState& kept
   std::vector<ShardActor> deleted;
   {
     const Lock lock(mutex_);
-    std::erase_if(indices_, [&](const auto& held) {
+    absl::erase_if(indices_, [&](const auto& held) {
       const IndexMetadata& index = *held.second->entry.metadata;
       if (const IndexEntry* now = after.same_index(index); now != nullptr && !now->metadata->closed) return false;
       append_actors(*held.second, kept.same_index(index) != nullptr ? closed : deleted);
@@ -125,7 +125,7 @@ void ShardHost::drop_indices(const ClusterState& after, const ClusterState& kept
 
 std::shared_ptr<const LocalIndex> ShardHost::find(std::string_view uuid) const {
   const Lock lock(mutex_);
-  const auto found = indices_.find(uuid);
+  const auto found = indices_.find(absl::string_view(uuid.data(), uuid.size()));
   return found == indices_.end() ? nullptr : found->second;
 }
 

@@ -2,7 +2,8 @@
 
 // Nothing here includes CAF.
 
-#include <map>
+#include <absl/container/flat_hash_map.h>
+
 #include <memory>
 #include <span>
 #include <string>
@@ -74,7 +75,7 @@ class ShardHost final : public StateFollower {
 
   mutable Mutex mutex_;
   /// By UUID.
-  std::map<std::string, LocalIndexPtr, std::less<>> indices_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, LocalIndexPtr> indices_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

@@ -5,6 +5,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "actors/cluster/state/placement_plan.hpp"
@@ -47,6 +48,23 @@ class PlacementPlanner {
     }
   }
 
+  /// Every shard has the copies that it can have, each on the process that it was assigned to.
+  bool is_settled(const IndexPlacement& placement, const IndexMetadata& index) const {
+    const std::size_t possible = std::min<std::size_t>(index.replica_count() + 1, members_.size());
+    const auto stays = [&](const ShardCopy& copy) { return copy.state != CopyStatus::absent && is_running(&copy); };
+    return !index.closed && std::ranges::all_of(placement, [&](const ShardPlacement& shard) {
+      return !shard.primary.empty() && shard.copies.size() == possible && std::ranges::all_of(shard.copies, stays);
+    });
+  }
+
+  /// No move of a copy would even out the nodes.
+  bool is_even() const {
+    if (members_.empty()) return true;
+    const auto load = [&](const std::string& id) { return load_.at(id); };
+    const auto [least, most] = std::ranges::minmax(members_ | std::views::keys | std::views::transform(load));
+    return most < least + 2;
+  }
+
   void settle(ShardPlacement& shard, const IndexMetadata& index) {
     if (shard.copies.empty()) place_new(shard);
     count(shard, -1);
@@ -60,7 +78,7 @@ class PlacementPlanner {
   }
 
   /// The copies of a closed index stop at different writes, so opening it must appoint a primary anew.
-  void rest(ShardPlacement& shard) {
+  void rest(ShardPlacement& shard, const IndexMetadata& /*index*/) {
     if (shard.copies.empty()) place_new(shard);
     for (ShardCopy& copy : shard.copies) copy.incarnation.clear();
     shard.failed_term = 0;
@@ -217,21 +235,23 @@ bool expand_replicas(ClusterState& state) {
 bool plan_placement(ClusterState& state, std::int64_t now_millis) {
   bool changed = expand_replicas(state);
   PlacementPlanner planner(state, now_millis);
-  const auto for_each_shard = [&](const std::function<void(ShardPlacement&, const IndexMetadata&)>& step) {
-    for (auto& [name, index] : state.indices) {
-      IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count);
-      for (ShardPlacement& shard : placement) step(shard, *index.metadata);
-      if (index.placement && placement == *index.placement) continue;
-      index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
-      changed = true;
-    }
+  const auto for_each_shard = [&](IndexEntry& index,
+                                  void (PlacementPlanner::*step)(ShardPlacement&, const IndexMetadata&)) {
+    IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count);
+    for (ShardPlacement& shard : placement) (planner.*step)(shard, *index.metadata);
+    if (index.placement && placement == *index.placement) return;
+    index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
+    changed = true;
   };
-  for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
-    index.closed ? planner.rest(shard) : planner.settle(shard, index);
-  });
-  for_each_shard([&](ShardPlacement& shard, const IndexMetadata& index) {
-    if (!index.closed) planner.rebalance(shard, index);
-  });
+  // Every change of metadata is planned, so the many indices that it leaves alone must cost little.
+  for (auto& [name, index] : state.indices) {
+    if (index.placement && planner.is_settled(*index.placement, *index.metadata)) continue;
+    for_each_shard(index, index.metadata->closed ? &PlacementPlanner::rest : &PlacementPlanner::settle);
+  }
+  for (auto& [name, index] : state.indices) {
+    if (planner.is_even()) break;
+    if (!index.metadata->closed) for_each_shard(index, &PlacementPlanner::rebalance);
+  }
   return changed;
 }
 

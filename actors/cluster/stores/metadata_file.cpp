@@ -29,21 +29,19 @@ class MetadataFile final : public MetadataStore {
 
   std::optional<std::uint64_t> commit(std::uint64_t version, const Changes& changes) override {
     if (version != contents_.version) return std::nullopt;
-    Contents next{version, contents_.entries, contents_.members};
-    for (const auto& [key, value] : changes) {
-      if (value) {
-        next.entries[key] = *value;
-      } else {
-        next.entries.erase(key);
-      }
-    }
+    const Changes undoing = apply(changes);
     // A node must start, and note a failed shard, even when its disk takes no write.
-    if (in_doubt_ || !std::ranges::all_of(changes, holds_placement, &Changes::value_type::first)) {
-      ++next.version;
-      write(next);
+    if (!in_doubt_ && std::ranges::all_of(changes, holds_placement, &Changes::value_type::first)) return version;
+    in_doubt_ = true;
+    try {
+      files_.replace(path_, encode(version + 1));
+    } catch (...) {
+      apply(undoing);
+      take_back();
+      throw;
     }
-    contents_ = std::move(next);
-    return contents_.version;
+    in_doubt_ = false;
+    return ++contents_.version;
   }
 
   void join(const Member& self) override { contents_.members = {{self.id, self}}; }
@@ -51,32 +49,32 @@ class MetadataFile final : public MetadataStore {
   void await_news() override { never_.wait_past(0); }
 
  private:
-  void write(const Contents& next) {
-    in_doubt_ = true;
-    try {
-      files_.replace(path_, encode(next));
-    } catch (const Error&) {
-      take_back();
-      throw;
+  /// Returns the changes that undo them.
+  Changes apply(const Changes& changes) {
+    Changes undoing;
+    for (const auto& [key, value] : changes) {
+      auto held = contents_.entries.extract(key);
+      undoing[key] = held ? std::optional(std::move(held.mapped())) : std::nullopt;
+      if (value) contents_.entries.emplace(key, *value);
     }
-    in_doubt_ = false;
+    return undoing;
   }
 
   /// A commit that fails at its last sync has replaced the file. The node goes on without the change, and a restart
   /// should not bring it about: it may be the deletion of an index that takes writes meanwhile.
   void take_back() {
     try {
-      files_.replace(path_, encode(contents_));
+      files_.replace(path_, encode(contents_.version));
     } catch (const Error& error) {
       spdlog::warn("until the next change of metadata, a restart may apply the one that has failed: {}", error.reason);
     }
   }
 
-  static std::string encode(const Contents& contents) {
+  std::string encode(std::uint64_t version) const {
     std::string bytes(metadata_magic);
     append_fixed(bytes, metadata_format);
-    append_fixed(bytes, contents.version);
-    for (const auto& [key, value] : contents.entries) {
+    append_fixed(bytes, version);
+    for (const auto& [key, value] : contents_.entries) {
       if (lasts_only_with_others(key)) continue;
       append_sized(bytes, key);
       append_sized(bytes, value);
