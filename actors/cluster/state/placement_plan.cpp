@@ -5,7 +5,6 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "actors/cluster/state/placement_plan.hpp"
@@ -59,10 +58,9 @@ class PlacementPlanner {
 
   /// No move of a copy would even out the nodes.
   bool is_even() const {
-    if (members_.empty()) return true;
-    const auto load = [&](const std::string& id) { return load_.at(id); };
-    const auto [least, most] = std::ranges::minmax(members_ | std::views::keys | std::views::transform(load));
-    return most < least + 2;
+    if (load_.empty()) return true;
+    const auto [least, most] = std::ranges::minmax_element(load_, {}, [](const auto& node) { return node.second; });
+    return most->second < least->second + 2;
   }
 
   void settle(ShardPlacement& shard, const IndexMetadata& index) {
