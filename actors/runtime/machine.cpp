@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <utility>
 
 #include "base/file_system.hpp"
 #include "base/mutex.hpp"

@@ -1,5 +1,7 @@
 #include "search/phases/query_phase.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>

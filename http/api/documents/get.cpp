@@ -6,6 +6,7 @@
 #include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "base/fiber.hpp"
+#include "base/memory_budget.hpp"
 #include "http/api/documents/document_view.hpp"
 #include "http/api/documents/handlers.hpp"
 #include "http/api/documents/parameters.hpp"

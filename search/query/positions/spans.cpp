@@ -1,5 +1,7 @@
 #include "search/query/positions/spans.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>

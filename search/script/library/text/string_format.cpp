@@ -1,5 +1,7 @@
 // `String.format`.
 
+#include <unicode/uchar.h>
+
 #include "search/script/library/text/format_specifier.hpp"
 #include "search/script/library/text/strings.hpp"
 #include "search/script/painless/object_methods.hpp"
