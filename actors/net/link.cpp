@@ -12,21 +12,28 @@ namespace troupe {
 namespace {
 
 constexpr std::chrono::seconds connect_patience{3};
-constexpr std::chrono::milliseconds reconnect_pause{200};
+/// The two ends of a pair pause for different times, so that dials which have crossed do not cross again.
+constexpr std::chrono::milliseconds lower_id_pause{100};
+constexpr std::chrono::milliseconds higher_id_pause{250};
 constexpr std::chrono::milliseconds deadline_precision{250};
 
+/// A handshake that breaks off says nothing against the member. When two nodes dial each other at once, each may close
+/// as redundant the connection that the other has kept; and CAF's heartbeat closes any that has received nothing yet.
+/// So the calls on a new link wait through such attempts, for `connect_patience` in all. After that, or once a
+/// connection has been refused or lost, calls fail until there is another.
 class NodeLink final : public LinkActor::base {
  public:
-  NodeLink(caf::actor_config& config, caf::io::middleman_actor middleman, Member member,
+  NodeLink(caf::actor_config& config, caf::io::middleman_actor middleman, const std::string& own_id, Member member,
            std::function<void(std::shared_ptr<const OfferedActor>)> connected)
       : LinkActor::base(config),
         middleman_(std::move(middleman)),
         member_(std::move(member)),
-        connected_(std::move(connected)) {}
+        connected_(std::move(connected)),
+        redial_pause_(own_id < member_.id ? lower_id_pause : higher_id_pause) {}
 
   behavior_type make_behavior() override {
     set_down_handler([this](caf::down_msg& down) {
-      if (port_ && down.source == port_.address()) disconnect();
+      if (port_ && down.source == port_.address()) greeted_ ? disconnect() : redial();
     });
     connect();
     return {
@@ -57,16 +64,15 @@ class NodeLink final : public LinkActor::base {
     RemoteCall call;
   };
 
-  /// Calls wait for the first attempt to connect; once a connection has failed, they fail until there is another.
   Promise accept(OutgoingCall outgoing) {
     caf::actor_addr caller = current_sender()->address();
     Promise promise = make_response_promise<Result<std::string>>();
     outgoing.call.incarnation = member_.incarnation;
     pending_[++last_call_] = {promise, std::move(caller), clock().now() + outgoing.patience, std::move(outgoing.call)};
     set_alarm();
-    if (port_) {
+    if (greeted_) {
       forward(last_call_);
-    } else if (failed_) {
+    } else if (clock().now() >= calls_wait_until_) {
       fail_calls();
     }
     return promise;
@@ -88,6 +94,11 @@ class NodeLink final : public LinkActor::base {
     while (!pending_.empty()) finish(pending_.begin()->first, failure_);
   }
 
+  void give_up_calls() {
+    calls_wait_until_ = caf::actor_clock::time_point::min();
+    fail_calls();
+  }
+
   /// One alarm serves all calls: a timeout of CAF's for each would stay allocated long after its reply.
   void set_alarm() {
     if (!std::exchange(alarm_set_, true)) delayed_send(LinkActor(this), deadline_precision, AlarmAtom::value);
@@ -96,6 +107,7 @@ class NodeLink final : public LinkActor::base {
   void expire_calls() {
     alarm_set_ = false;
     const auto now = clock().now();
+    if (!greeted_ && now >= calls_wait_until_) fail_calls();
     for (auto next = pending_.begin(); next != pending_.end();) {
       const auto& [number, pending] = *next++;
       if (pending.deadline > now) continue;
@@ -110,44 +122,57 @@ class NodeLink final : public LinkActor::base {
             [this](caf::node_id& /*node*/, caf::strong_actor_ptr& port, std::set<std::string>& /*interface*/) {
               port ? greet(caf::actor_cast<PortActor>(std::move(port))) : disconnect();
             },
-            [this](caf::error& /*cause*/) { disconnect(); });
+            [this](caf::error& cause) { cause == caf::sec::cannot_connect_to_node ? disconnect() : redial(); });
   }
 
-  void greet(const PortActor& port) {
-    request(port, connect_patience, HelloAtom::value, protocol_version)
+  /// CAF never answers a request whose connection has closed, so the port is monitored first.
+  void greet(PortActor port) {
+    monitor(port_ = std::move(port));
+    request(port_, connect_patience, HelloAtom::value, protocol_version)
         .then(
-            [this, port](std::uint32_t version, caf::strong_actor_ptr& offered) {
+            [this, attempt = attempt_](std::uint32_t version, caf::strong_actor_ptr& offered) {
+              if (attempt != attempt_) return;
               if (version != protocol_version) return refuse(version);
-              monitor(port_ = port);
+              greeted_ = true;
               connected_(std::make_shared<OfferedActor>(OfferedActor{std::move(offered)}));
               for (const auto& [number, pending] : pending_) forward(number);
             },
-            [this](caf::error& cause) {
-              cause == caf::sec::unexpected_message ? refuse(first_protocol_version) : disconnect();
+            [this, attempt = attempt_](caf::error& cause) {
+              if (attempt != attempt_) return;
+              cause == caf::sec::unexpected_message ? refuse(first_protocol_version) : redial();
             });
   }
 
   /// For good: a process does not change its version, and its successor gets a link of its own.
   void refuse(std::uint32_t version) {
-    failed_ = true;
+    port_ = nullptr;
     failure_ = other_protocol(member_.name, version);
     spdlog::error("{}", Json(failure_.reason).dump());
-    fail_calls();
+    give_up_calls();
   }
 
   void disconnect() {
-    failed_ = true;
-    port_ = nullptr;
+    greeted_ = false;
     connected_(nullptr);
-    fail_calls();
-    delayed_send(LinkActor(this), reconnect_pause, WakeAtom::value);
+    give_up_calls();
+    redial();
+  }
+
+  void redial() {
+    ++attempt_;
+    port_ = nullptr;
+    delayed_send(LinkActor(this), redial_pause_, WakeAtom::value);
   }
 
   caf::io::middleman_actor middleman_;
   Member member_;
   std::function<void(std::shared_ptr<const OfferedActor>)> connected_;
+  std::chrono::milliseconds redial_pause_;
+  /// Tells the late answer to an abandoned greeting from that to the present one.
+  std::uint64_t attempt_ = 0;
   PortActor port_;
-  bool failed_ = false;
+  bool greeted_ = false;
+  caf::actor_clock::time_point calls_wait_until_ = clock().now() + connect_patience;
   Error failure_ = node_not_connected("node [{}] is not connected", member_.name);
   bool alarm_set_ = false;
   std::map<std::uint64_t, Pending> pending_;
@@ -156,9 +181,9 @@ class NodeLink final : public LinkActor::base {
 
 }  // namespace
 
-LinkActor spawn_link(caf::actor_system& system, caf::io::middleman_actor middleman, Member member,
-                     std::function<void(std::shared_ptr<const OfferedActor>)> connected) {
-  return system.spawn<NodeLink, caf::hidden>(std::move(middleman), std::move(member), std::move(connected));
+LinkActor spawn_link(caf::actor_system& system, caf::io::middleman_actor middleman, const std::string& own_id,
+                     Member member, std::function<void(std::shared_ptr<const OfferedActor>)> connected) {
+  return system.spawn<NodeLink, caf::hidden>(std::move(middleman), own_id, std::move(member), std::move(connected));
 }
 
 }  // namespace troupe

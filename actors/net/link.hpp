@@ -3,6 +3,7 @@
 #include <caf/io/middleman_actor.hpp>
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "actors/net/member.hpp"
 #include "actors/net/messages.hpp"
@@ -10,7 +11,7 @@
 namespace troupe {
 
 /// `connected` is told of the actor that the member offers, and with null that the connection is lost.
-LinkActor spawn_link(caf::actor_system& system, caf::io::middleman_actor middleman, Member member,
-                     std::function<void(std::shared_ptr<const OfferedActor>)> connected);
+LinkActor spawn_link(caf::actor_system& system, caf::io::middleman_actor middleman, const std::string& own_id,
+                     Member member, std::function<void(std::shared_ptr<const OfferedActor>)> connected);
 
 }  // namespace troupe

@@ -14,7 +14,7 @@ Peers::Peers(Runtime& runtime, const LocalNode& node)
     : settings_(node.settings),
       self_{.id = node.id, .name = node.name, .host = "127.0.0.1"},
       running_(runtime),
-      transport_(std::make_shared<Transport>(runtime.system())) {}
+      transport_(std::make_shared<Transport>(runtime.system(), node.id)) {}
 
 Peers::~Peers() = default;
 

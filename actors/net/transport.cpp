@@ -50,7 +50,7 @@ void Transport::follow(const Members& others) {
   for (const auto& [id, member] : others) {
     if (dropped_ || links_.contains(id)) continue;
     links_[id] = {member.incarnation,
-                  spawn_link(system_, middleman_, member,
+                  spawn_link(system_, middleman_, own_id_, member,
                              std::bind_front(&Transport::note_connection, shared_from_this(), member))};
   }
 }

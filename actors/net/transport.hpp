@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "actors/net/member.hpp"
 #include "actors/net/messages.hpp"
@@ -18,7 +19,7 @@ namespace troupe {
 /// `close`, which block.
 class Transport : public std::enable_shared_from_this<Transport> {
  public:
-  explicit Transport(caf::actor_system& system) : system_(system) {}
+  Transport(caf::actor_system& system, std::string own_id) : system_(system), own_id_(std::move(own_id)) {}
 
   /// Returns the port's number. `changed` is called whenever a link has connected or lost its connection.
   std::uint16_t open(const Settings& settings, OfferedActor offered, CallStarter start, std::function<void()> changed);
@@ -45,6 +46,7 @@ class Transport : public std::enable_shared_from_this<Transport> {
   void note_connection(const Member& member, std::shared_ptr<const OfferedActor> offered);
 
   caf::actor_system& system_;
+  std::string own_id_;
   caf::io::middleman_actor middleman_;
   bool owns_middleman_ = false;
   PortActor port_;

@@ -3,6 +3,7 @@
 #include <caf/event_based_actor.hpp>
 #include <caf/io/middleman.hpp>
 #include <caf/scoped_actor.hpp>
+#include <thread>
 
 #include "actors/net/messages.hpp"
 #include "actors/net/peers.hpp"
@@ -10,6 +11,7 @@
 #include "actors/runtime/signal.hpp"
 #include "actors/runtime/stop_actor.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/slow_relay.hpp"
 
 namespace troupe {
 namespace {
@@ -110,6 +112,40 @@ TEST_F(TwoPeers, ACallMeantForAnEarlierProcessIsRefused) {
 TEST_F(TwoPeers, AProcedureIsServedOnceAndBeforeThePortOpens) {
   EXPECT_THAT(test::error_of([&] { a.peers.serve(hang, [](Done done) { return done; }); }),
               HasSubstr("served twice, or too late"));
+}
+
+/// The node, as one sees it who has to go through the relay.
+Members behind(const test::SlowRelay& relay, const PeerNode& node) {
+  Member member = node.peers.self();
+  member.port = relay.port();
+  return {{member.id, member}};
+}
+
+TEST(Peers, TwoThatDialEachOtherAtOnceLoseNoCall) {
+  PeerNode a("a");
+  PeerNode b("b");
+  const test::SlowRelay to_a(a.peers.self().port, 30ms, 30ms);
+  const test::SlowRelay to_b(b.peers.self().port, 30ms, 30ms);
+  a.peers.follow(behind(to_b, b));
+  b.peers.follow(behind(to_a, a));
+  const std::jthread other([&] { EXPECT_THAT(b.ask("a", {"you"}), HasSubstr("a greets you")); });
+  EXPECT_THAT(a.ask("b", {"you"}), HasSubstr("b greets you"));
+}
+
+TEST(Peers, AHandshakeThatOutlastsAHeartbeatLosesNoCall) {
+  PeerNode a("a");
+  const PeerNode b("b");
+  const test::SlowRelay to_b(b.peers.self().port, 1min, 0ms);
+  a.peers.follow(behind(to_b, b));
+  EXPECT_THAT(a.ask("b", {"you"}), HasSubstr("b greets you"));
+}
+
+TEST(Peers, ACallToANodeThatNeverShakesHandsFailsBeforeItsDeadline) {
+  PeerNode a("a");
+  const PeerNode b("b");
+  const test::SlowRelay to_b(b.peers.self().port, 1h, 1h);
+  a.peers.follow(behind(to_b, b));
+  EXPECT_EQ(a.ask("b", {"you"}), "503 node_not_connected_exception: node [node-b] is not connected");
 }
 
 /// The port of a node of another release. Without a version it knows no greeting.
