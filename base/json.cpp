@@ -167,6 +167,14 @@ bool Json::erase(std::string_view key) {
   return std::erase_if(members(), [&](const JsonMember& member) { return member.key == key; }) > 0;
 }
 
+Json Json::take(std::string_view key) {
+  Json* const member = find(key);
+  if (member == nullptr) return {};
+  Json value = std::move(*member);
+  erase(key);
+  return value;
+}
+
 void Json::push_back(Json item) {
   if (is_null()) value_ = Array();
   items().push_back(std::move(item));

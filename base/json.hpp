@@ -95,6 +95,8 @@ class Json {
   /// The member called `key`, added as null if need be. A null value becomes an object first.
   Json& operator[](std::string_view key);
   bool erase(std::string_view key);
+  /// Removes the member called `key`, and returns its value; null where `find` finds none.
+  Json take(std::string_view key);
   /// Appends to an array. A null value becomes an array first.
   void push_back(Json item);
 

@@ -39,6 +39,14 @@ TEST(Json, CoercesScalarsAsOpenSearchDoes) {
   EXPECT_THAT(error_of([] { Json(1e30).as_long(); }), HasSubstr("out of range"));
 }
 
+TEST(Json, GivesUpAMemberOnce) {
+  Json object = Json::parse(R"({"a":1,"b":[2],"c":3})");
+  EXPECT_EQ(object.take("b").dump(), "[2]");
+  EXPECT_TRUE(object.take("b").is_null());
+  EXPECT_EQ(object.dump(), R"({"a":1,"c":3})");
+  EXPECT_TRUE(Json::array({"b"}).take("b").is_null());
+}
+
 TEST(JsonFields, RefusesAMemberThatNobodyTook) {
   const Json body = Json::parse(R"({"size":"3","colour":1})");
   JsonFields fields(body, "terms");

@@ -23,13 +23,6 @@ constexpr std::size_t request_cache_bytes = std::size_t{32} << 20;
 constexpr std::size_t turns_per_core = 16;
 constexpr std::chrono::milliseconds longest_turn{500};
 
-Json take_member(Json& body, std::string_view key) {
-  Json* const member = body.find(key);
-  Json taken = member == nullptr ? Json() : std::move(*member);
-  if (member != nullptr) body.erase(key);
-  return taken;
-}
-
 /// The first pattern that names an index gives its boost.
 void add_index_boosts(const Json& boosts, const ClusterState& state, const IndicesOptions& options,
                       ChosenShards& chosen) {
@@ -185,7 +178,7 @@ SearchResult SearchService::search(Search search) {
   const auto start = std::chrono::steady_clock::now();
   const ClusterStatePtr state = cluster_.state();
   std::unique_ptr<ReaderSessions::Lease> point_in_time;
-  if (const Json given = take_member(search.body, "pit"); !given.is_null()) {
+  if (const Json given = search.body.take("pit"); !given.is_null()) {
     if (!search.shards.indices.empty()) throw validation_error("[indices] cannot be used with point in time");
     if (!search.shards.routing.empty()) throw validation_error("[routing] cannot be used with point in time");
     if (!search.shards.preference.empty()) throw validation_error("[preference] cannot be used with point in time");
@@ -206,7 +199,7 @@ SearchResult SearchService::search(Search search) {
         sessions_->use(false, id, keep_alive ? std::optional(parse_duration(*keep_alive, "keep_alive")) : std::nullopt);
   }
   ChosenShards shards = point_in_time ? point_in_time->session.shards : choose_shards(reads_, *state, search.shards);
-  if (const Json boosts = take_member(search.body, "indices_boost"); !boosts.is_null()) {
+  if (const Json boosts = search.body.take("indices_boost"); !boosts.is_null()) {
     add_index_boosts(boosts, *state, search.shards.options, shards);
   }
   if (search.scroll && search.body.is_object() && !search.body.find("track_total_hits"))

@@ -11,12 +11,6 @@
 namespace troupe {
 namespace {
 
-Json take_member(Json& body, std::string_view key) {
-  Json value = std::move(body[key]);
-  body.erase(key);
-  return value;
-}
-
 std::optional<std::uint64_t> max_docs_of(const Request& request, const Json& in_body) {
   std::optional<std::int64_t> most = request.integer("max_docs");
   if (!in_body.is_null()) {
@@ -49,13 +43,13 @@ int worst_status(const Json& response) {
 
 Rewrite read_rewrite(const Request& request, Rewrite::Kind kind, Json& body) {
   Rewrite rewrite{.kind = kind};
-  rewrite.max_docs = max_docs_of(request, take_member(body, "max_docs"));
+  rewrite.max_docs = max_docs_of(request, body.take("max_docs"));
   rewrite.refresh = request.flag("refresh", false);
   rewrite.requests_per_second = throttle_of(request);
   rewrite.keep_alive = request.duration("scroll").value_or(rewrite.keep_alive);
   rewrite.writes = write_options_of(request, Visibility::later);
 
-  const Json in_body = take_member(body, "conflicts");
+  const Json in_body = body.take("conflicts");
   const std::string conflicts = request.param("conflicts").value_or(in_body.is_null() ? "abort" : in_body.as_string());
   if (conflicts != "abort" && conflicts != "proceed") {
     throw illegal_argument(R"(conflicts may only be "proceed" or "abort" but was [{}])", conflicts);
@@ -63,7 +57,7 @@ Rewrite read_rewrite(const Request& request, Rewrite::Kind kind, Json& body) {
   rewrite.proceed_on_conflict = conflicts == "proceed";
 
   if (kind != Rewrite::Kind::remove) {
-    const Json script = take_member(body, "script");
+    const Json script = body.take("script");
     if (!script.is_null()) rewrite.script = parse_update_script(script, *request.state());
   }
   return rewrite;
