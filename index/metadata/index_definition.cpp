@@ -42,7 +42,7 @@ void check_index_sort(const IndexMetadata& index) {
 void settle_replicas(IndexMetadata& index) {
   const std::uint32_t replicas = expanded_replicas(index, 1).value_or(index.replica_count());
   index.settings.values["index.number_of_replicas"] = std::to_string(replicas);
-  active_copies_wanted(index.settings.text("index.write.wait_for_active_shards").value_or("1"), index);
+  active_copies_wanted(active_copies_asked({}, index), index);
 }
 
 void check_routing(const IndexMetadata& index) {
@@ -197,6 +197,10 @@ std::uint32_t active_copies_wanted(std::string_view count, const IndexMetadata& 
                            count, copies);
   }
   return *wanted;
+}
+
+std::string active_copies_asked(std::string_view count, const IndexMetadata& index) {
+  return count.empty() ? index.settings.text("index.write.wait_for_active_shards").value_or("1") : std::string(count);
 }
 
 }  // namespace troupe

@@ -45,5 +45,7 @@ std::optional<std::uint32_t> expanded_replicas(const IndexMetadata& index, std::
 void put_alias(IndexMetadata& index, const std::string& name, Alias alias);
 /// How many copies of a shard a `wait_for_active_shards` such as "2" or "all" asks for.
 std::uint32_t active_copies_wanted(std::string_view count, const IndexMetadata& index);
+/// A request's `count`, or if that is empty, the index's setting.
+std::string active_copies_asked(std::string_view count, const IndexMetadata& index);
 
 }  // namespace troupe

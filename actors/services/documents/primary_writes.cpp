@@ -10,6 +10,7 @@
 #include "actors/shards/document_routing.hpp"
 #include "base/number_text.hpp"
 #include "base/units.hpp"
+#include "index/metadata/index_definition.hpp"
 #include "index/shard/copy_role.hpp"
 
 namespace troupe {
@@ -40,9 +41,7 @@ Error outcome_unknown(const IndexMetadata& index, std::uint32_t shard, const Bul
 /// The 503 for a shard with only `active` copies, if the writes want more.
 std::optional<Error> copy_shortage(const IndexMetadata& index, std::uint32_t shard, std::size_t active,
                                    const WriteOptions& options) {
-  const std::string wanted = options.active_copies.empty()
-                                 ? index.settings.text("index.write.wait_for_active_shards").value_or("1")
-                                 : options.active_copies;
+  const std::string wanted = active_copies_asked(options.active_copies, index);
   const auto needed = wanted == "all" ? index.replica_count() + 1 : parse_number<std::uint32_t>(wanted).value_or(1);
   if (needed <= active) return std::nullopt;
   return unavailable_shards(

@@ -25,12 +25,16 @@ std::vector<IndexEntry> chosen_indices(const ClusterState& state, const IndexCho
 
 }  // namespace
 
+void ActiveShards::check(const IndexMetadata& index) const {
+  if (!count.empty()) active_copies_wanted(count, index);
+}
+
 StartedIndices IndexService::create(std::string_view name, const IndexDefinition& definition,
                                     const ActiveShards& wanted) {
   std::string created;
   const ClusterStatePtr state = cluster_.update([&](ClusterState& next) {
     const IndexMetadata& index = add_index(searches_, next, name, definition);
-    if (!wanted.count.empty()) active_copies_wanted(wanted.count, index);
+    wanted.check(index);
     created = index.name;
   });
   const IndexEntry& index = state->indices.at(created);
@@ -65,7 +69,7 @@ std::vector<IndexEntry> IndexService::change_each(const IndexChoice& choice,
 
 StartedIndices IndexService::open(IndexChoice choice, const ActiveShards& wanted) {
   StartedIndices opened{change_each(needing(Access::write_metadata, choice), [&](IndexMetadata& index) {
-    if (!wanted.count.empty()) active_copies_wanted(wanted.count, index);
+    wanted.check(index);
     return std::exchange(index.closed, false);
   })};
   opened.active = await_active(opened.indices, wanted);
@@ -156,8 +160,8 @@ bool IndexService::await_active(std::span<const IndexEntry> indices, const Activ
   const auto is_active = [&](const IndexEntry& given) {
     const ClusterStatePtr state = cluster_.state();
     const IndexEntry* index = state->same_index(*given.metadata);
-    const std::string setting = given.metadata->settings.text("index.write.wait_for_active_shards").value_or("1");
-    const std::size_t copies = active_copies_wanted(wanted.count.empty() ? setting : wanted.count, *given.metadata);
+    const std::size_t copies =
+        active_copies_wanted(active_copies_asked(wanted.count, *given.metadata), *given.metadata);
     if (index == nullptr) return copies <= 1;
     return std::ranges::all_of(*index->placement,
                                [&](const ShardPlacement& shard) { return shard.in_sync_count() >= copies; });

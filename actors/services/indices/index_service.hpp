@@ -24,6 +24,9 @@ struct IndexChoice {
 
 /// `wait_for_active_shards`, and its `timeout`.
 struct ActiveShards {
+  /// Throws a 400 if `count` is malformed, or more than the index has copies.
+  void check(const IndexMetadata& index) const;
+
   /// A number or "all"; empty for the index's setting.
   std::string count;
   std::chrono::nanoseconds timeout = std::chrono::seconds(30);

@@ -73,7 +73,7 @@ RolloverResult RolloverService::roll_over(const Rollover& rollover) {
     ClusterState after = next;
     const std::string provided = rollover.new_index ? *rollover.new_index : following_name(*source.metadata);
     const IndexMetadata& created = add_index(searches_, after, provided, rollover.definition);
-    if (!rollover.wanted.count.empty()) active_copies_wanted(rollover.wanted.count, created);
+    rollover.wanted.check(created);
     result.new_index = created.name;
     move_alias(after, rollover.alias, result.old_index, result.new_index);
 
