@@ -50,7 +50,7 @@ void refuse_other_protocols(EtcdStore& store, const DataFolder& folder) {
 void find_or_found_cluster(EtcdStore& store, const DataFolder& folder) {
   const std::string joined = folder.cluster_uuid();
   ClusterState own = joined.empty() ? restore_state(folder.open_metadata()->load(0)) : ClusterState();
-  if (store.load(0).version == 0 && joined.empty()) {
+  if (joined.empty() && store.load(0).version == 0) {
     if (own.cluster_uuid.empty()) own.cluster_uuid = random_uuid();
     for (auto& [name, index] : own.indices)
       index.placement = placement_on({.id = folder.node_id()}, index.metadata->shard_count);
