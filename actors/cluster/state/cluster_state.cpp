@@ -58,6 +58,11 @@ const IndexEntry& ClusterState::require_index(std::string_view name, std::string
   return *index;
 }
 
+const IndexEntry* ClusterState::open_index(std::string_view name) const {
+  const auto found = indices.find(name);
+  return found != indices.end() && !found->second.metadata->closed ? &found->second : nullptr;
+}
+
 std::vector<IndexEntry> ClusterState::all_indices() const {
   std::vector<IndexEntry> all;
   all.reserve(indices.size());

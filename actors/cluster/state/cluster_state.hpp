@@ -33,6 +33,8 @@ struct ClusterState {
   const IndexEntry* same_index(std::string_view name, std::string_view uuid) const;
   /// The same, but throws a 404 if it is gone.
   const IndexEntry& require_index(std::string_view name, std::string_view uuid) const;
+  /// Null unless an index of this name is open.
+  const IndexEntry* open_index(std::string_view name) const;
   /// Open and closed, hidden or not.
   std::vector<IndexEntry> all_indices() const;
   std::string cluster_name() const;

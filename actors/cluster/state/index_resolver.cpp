@@ -211,10 +211,10 @@ std::vector<std::uint32_t> routed_shards(const IndexTarget& target, const std::v
 std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_view expression,
                                          const IndicesOptions& options) {
   // Most requests name one open index.
-  if (const auto only = state.indices.find(expression); only != state.indices.end() && !only->second.metadata->closed) {
+  if (const IndexEntry* only = state.open_index(expression)) {
     require_right(right_for(options.access), expression);
-    only->second.metadata->check_access(options.access);
-    return {{.index = only->second}};
+    only->metadata->check_access(options.access);
+    return {{.index = *only}};
   }
   Resolution resolution(state, options);
   for (const std::string& name : split_list(expression.empty() ? "*" : expression)) resolution.add(name);

@@ -91,8 +91,7 @@ void RewriteService::refresh_written(const std::set<std::string>& names) const {
   const ClusterStatePtr state = cluster_.state();
   std::vector<IndexEntry> indices;
   for (const std::string& name : names) {
-    const auto entry = state->indices.find(name);
-    if (entry != state->indices.end() && !entry->second.metadata->closed) indices.push_back(entry->second);
+    if (const IndexEntry* index = state->open_index(name)) indices.push_back(*index);
   }
   shards_.refresh_or_throw(indices);
 }

@@ -16,8 +16,7 @@ CopyCheckpoints own_checkpoints(const ClusterState& state, const ShardHost& host
                                 const std::vector<std::string>& names) {
   std::vector<IndexEntry> indices;
   for (const std::string& name : names) {
-    const auto found = state.indices.find(name);
-    if (found != state.indices.end() && !found->second.metadata->closed) indices.push_back(found->second);
+    if (const IndexEntry* index = state.open_index(name)) indices.push_back(*index);
   }
   CopyCheckpoints checkpoints;
   const std::vector<Result<ShardStats>> all = host.stats(indices);

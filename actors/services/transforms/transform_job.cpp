@@ -75,9 +75,8 @@ class TransformJob {
     const ClusterStatePtr now = cluster_.state();
     return transform_.continuous && std::ranges::any_of(before.indices, [&](const auto& entry) {
              const IndexMetadata& old = *entry.second.metadata;
-             const auto found = now->indices.find(old.name);
-             return found == now->indices.end() || found->second.metadata->uuid != old.uuid ||
-                    found->second.metadata->closed != old.closed;
+             const IndexEntry* same = now->same_index(old);
+             return same == nullptr || same->metadata->closed != old.closed;
            });
   }
 

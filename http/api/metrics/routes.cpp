@@ -103,8 +103,7 @@ void add_index_metrics(const NodeStats& node, const ClusterState& state, Metrics
   for (const ShardMetric& metric : shard_metrics) {
     out.metric(metric.name, metric.help);
     for (const auto& [index, shards] : node.by_shard) {
-      if (const auto entry = state.indices.find(index); entry == state.indices.end() || entry->second.metadata->closed)
-        continue;
+      if (state.open_index(index) == nullptr) continue;
       double sum = 0;
       for (const auto& [shard, figures] : shards) sum += metric.read(figures);
       // An index's name holds no quote and no backslash.
