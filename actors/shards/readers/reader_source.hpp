@@ -5,6 +5,7 @@
 //   [this](CoordinatorActor& coordinator, StartQuery& start) { start_query(system(), source(), coordinator, start); },
 //   [this](caf::actor_addr& owner, OpenContext& open) { return open_context(system(), source(), owner, open); },
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -22,6 +23,8 @@ struct ReaderSource {
   /// The node's budget for requests.
   MemoryBudget* memory = nullptr;
   std::string node_id;
+  /// Called, on any loop thread, when a search finds the snapshot's files damaged. May be empty.
+  std::function<void()> on_damage;
 };
 
 // Where `source` is an error, as for a shard that failed to open, searches get that error.
