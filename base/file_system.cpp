@@ -39,7 +39,7 @@ class Descriptor {
 
 class DiskWritableFile final : public WritableFile {
  public:
-  explicit DiskWritableFile(const std::string& path) : path_(path), file_(path, O_WRONLY | O_CREAT | O_TRUNC) {}
+  DiskWritableFile(const std::string& path, int flags) : path_(path), file_(path, O_WRONLY | flags) {}
 
   void append(std::string_view bytes) override {
     while (!bytes.empty()) {
@@ -88,7 +88,11 @@ std::string parent_of(const std::string& path) {
 class Disk final : public FileSystem {
  public:
   std::unique_ptr<WritableFile> create(const std::string& path) override {
-    return std::make_unique<DiskWritableFile>(path);
+    return std::make_unique<DiskWritableFile>(path, O_CREAT | O_TRUNC);
+  }
+
+  std::unique_ptr<WritableFile> extend(const std::string& path) override {
+    return std::make_unique<DiskWritableFile>(path, O_APPEND);
   }
 
   std::unique_ptr<MappedFile> map(const std::string& path) override { return std::make_unique<DiskMappedFile>(path); }

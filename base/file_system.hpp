@@ -31,6 +31,8 @@ class FileSystem {
 
   /// Creates the file, or empties it.
   virtual std::unique_ptr<WritableFile> create(const std::string& path) = 0;
+  /// Opens a file that exists, to append to it.
+  virtual std::unique_ptr<WritableFile> extend(const std::string& path) = 0;
   virtual std::unique_ptr<MappedFile> map(const std::string& path) = 0;
   /// Makes a file's content, or a directory's entries, durable.
   virtual void sync(const std::string& path) = 0;

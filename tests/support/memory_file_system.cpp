@@ -71,6 +71,12 @@ std::unique_ptr<WritableFile> MemoryFileSystem::create(const std::string& path) 
   return std::make_unique<Writable>(*this, path);
 }
 
+std::unique_ptr<WritableFile> MemoryFileSystem::extend(const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  inode(path);
+  return std::make_unique<Writable>(*this, path);
+}
+
 std::unique_ptr<MappedFile> MemoryFileSystem::map(const std::string& path) {
   const std::lock_guard lock(mutex_);
   return std::make_unique<CopiedFile>(inode(path).bytes);

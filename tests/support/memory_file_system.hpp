@@ -16,6 +16,7 @@ namespace troupe::test {
 class MemoryFileSystem final : public FileSystem {
  public:
   std::unique_ptr<WritableFile> create(const std::string& path) override;
+  std::unique_ptr<WritableFile> extend(const std::string& path) override;
   std::unique_ptr<MappedFile> map(const std::string& path) override;
   void sync(const std::string& path) override;
   void truncate(const std::string& path, std::uint64_t size) override;
