@@ -41,6 +41,8 @@ class Cluster final : public ClusterView, private SharedState {
   ClusterStatePtr update(const Change& change);
   /// The same, without waiting for other nodes.
   ClusterStatePtr update_quietly(const Change& change);
+  /// Returns once the other nodes that can be reached have this node's state.
+  void spread_state() const;
 
   /// Asks the store for what others have committed. These throw a 503 while it is away.
   ClusterStatePtr latest_state();
@@ -52,7 +54,6 @@ class Cluster final : public ClusterView, private SharedState {
 
   void take_first_state();
   void follow_store();
-  void spread_state() const;
   void refresh() ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
   void note_deletions(const ClusterState& before, ClusterState& next) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
   ClusterStatePtr publish(const ClusterState& before, ClusterState next) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);

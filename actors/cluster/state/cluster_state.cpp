@@ -2,6 +2,10 @@
 
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+#include <set>
+
+#include "actors/cluster/state/map_pairs.hpp"
 #include "actors/net/transport_settings.hpp"
 #include "base/error.hpp"
 #include "index/metadata/names.hpp"
@@ -88,15 +92,45 @@ bool ClusterState::can_grow() const { return admits_other_nodes(settings); }
 std::string ClusterState::cluster_name() const { return settings.text("cluster.name").value_or("troupe"); }
 
 void ClusterState::derive(const Settings& node_settings) {
+  aliases.clear();
+  derive(node_settings, {});
+}
+
+void ClusterState::derive(const Settings& node_settings, const ClusterState& before) {
   settings = transient_settings;
   settings.values.insert(persistent_settings.values.begin(), persistent_settings.values.end());
   settings.values.insert(node_settings.values.begin(), node_settings.values.end());
 
-  aliases.clear();
-  for (const auto& [name, index] : indices) {
-    for (const auto& [alias, definition] : index.metadata->aliases) aliases[alias].push_back(name);
+  static const Aliases none;
+  std::set<std::string> touched;
+  for_each_changed_index(before, *this, [&](const IndexEntry* was, const IndexEntry* is) {
+    if (was != nullptr && is != nullptr && was->metadata == is->metadata) return;
+    const std::string& index = (is != nullptr ? is : was)->metadata->name;
+    if (was == nullptr) touched.insert(index);
+    const auto relist = [&](const std::string& alias, const Alias* old, const Alias* now) {
+      if (old != nullptr && now != nullptr && old->is_write_index == now->is_write_index &&
+          old->is_hidden == now->is_hidden)
+        return;
+      std::vector<std::string>& members = aliases[alias];
+      auto place = std::ranges::lower_bound(members, index);
+      if (place != members.end() && *place == index) place = members.erase(place);
+      if (now != nullptr) members.insert(place, index);
+      if (members.empty()) aliases.erase(alias);
+      touched.insert(alias);
+    };
+    for_each_key(was != nullptr ? was->metadata->aliases : none, is != nullptr ? is->metadata->aliases : none, relist);
+  });
+  for (const std::string& name : touched) {
+    if (const auto alias = aliases.find(name); alias != aliases.end()) check_alias(*this, name, alias->second);
   }
-  for (const auto& [alias, members] : aliases) check_alias(*this, alias, members);
+}
+
+void for_each_changed_index(const ClusterState& before, const ClusterState& after,
+                            const std::function<void(const IndexEntry*, const IndexEntry*)>& visit) {
+  for_each_key(before.indices, after.indices, [&](const std::string&, const IndexEntry* was, const IndexEntry* is) {
+    if (was == nullptr || is == nullptr || was->metadata != is->metadata || was->placement != is->placement)
+      visit(was, is);
+  });
 }
 
 }  // namespace troupe

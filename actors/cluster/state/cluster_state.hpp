@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "actors/cluster/state/lineage.hpp"
 #include "actors/cluster/state/placement.hpp"
 #include "base/error.hpp"
 #include "base/settings.hpp"
@@ -46,6 +48,8 @@ struct ClusterState {
   bool can_grow() const;
   /// Computes `settings` and `aliases`. Throws a 400 for an alias on which its indices disagree.
   void derive(const Settings& node_settings);
+  /// The same for a changed copy of `before`, which looks only at the aliases that differ.
+  void derive(const Settings& node_settings, const ClusterState& before);
 
   std::uint64_t version = 0;
   std::string cluster_uuid;
@@ -59,7 +63,9 @@ struct ClusterState {
 
   /// The live nodes. They come and go without a change of `version`.
   Members members;
-  /// The names of deleted indices whose files may still exist, by UUID. Only these folders are ever removed.
+  /// Empty where no other node can join.
+  Lineage lineage;
+  /// The names of deleted indices whose files may still exist, by UUID.
   std::map<std::string, std::string> tombstones;
   /// The settings in force: transient over persistent over the node's own. Those at their default are absent.
   Settings settings;
@@ -68,5 +74,9 @@ struct ClusterState {
 };
 
 using ClusterStatePtr = std::shared_ptr<const ClusterState>;
+
+/// Visits each name whose metadata or placement the two states do not share. An entry is null where there is none.
+void for_each_changed_index(const ClusterState& before, const ClusterState& after,
+                            const std::function<void(const IndexEntry* was, const IndexEntry* is)>& visit);
 
 }  // namespace troupe
