@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/cluster/state/allocator.hpp"
 #include "actors/cluster/state/placement_plan.hpp"
 #include "base/units.hpp"
 
@@ -13,8 +14,12 @@ void keep_placement_planned(Cluster& cluster) {
   for (;;) {
     const ClusterStatePtr state = cluster.state();
     // Each update plans. The trial spares the store a visit when there is nothing to do.
-    if (ClusterState trial = *state; plan_placement(trial, now_millis()))
-      cluster.update_quietly([](ClusterState& /*next*/) {});
+    if (ClusterState trial = *state; plan_placement(trial, now_millis()) || plan_moves(trial)) {
+      cluster.update_quietly([](ClusterState& next) {
+        plan_placement(next, now_millis());
+        plan_moves(next);
+      });
+    }
     const std::optional<std::int64_t> due = next_plan_millis(*state);
     cluster.changes().wait_until([&] { return cluster.state() != state; },
                                  due ? this_job::deadline_after(std::chrono::milliseconds(

@@ -29,7 +29,7 @@
 #include "actors/services/transforms/transform_service.hpp"
 #include "actors/shards/reader_port.hpp"
 #include "actors/shards/readers/wire.hpp"
-#include "actors/shards/replica.hpp"
+#include "actors/shards/replica_server.hpp"
 #include "actors/shards/shard_host.hpp"
 #include "actors/shards/shard_orders.hpp"
 #include "actors/shards/shard_reads.hpp"
@@ -74,7 +74,7 @@ struct Node::Parts {
   LeaderJobs leader_jobs{runtime, cluster, peers, running_tasks};
 
   ShardHost host{runtime, data, memory.budget, cluster, peers};
-  ReplicaServer replicas{host, data.files(), peers};
+  ReplicaServer replicas{host, peers};
   ReaderPort reader_port{runtime, host, peers};
   ShardOrders orders{host, peers};
   ShardReads reads{cluster, host, peers};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <caf/send.hpp>
 #include <memory>
 #include <vector>
 
@@ -8,17 +9,27 @@
 
 namespace troupe {
 
-class Primary;
-
-/// This node's copy of a shard. All is null if it has none.
+/// This node's copy of a shard. All is null unless it runs one.
 struct LocalCopy {
+  /// Runs `read`, which reads the copy's segments, and tells the copy if that finds damage.
+  template <class Read>
+  auto minding_damage(const Read& read) const {
+    const std::uint64_t opening = status->openings;
+    try {
+      return read();
+    } catch (const Error& error) {
+      if (error.is(corrupt_index)) caf::anon_send(actor, FoundDamage{opening, error});
+      throw;
+    }
+  }
+
   ShardActor actor;
   std::shared_ptr<ShardStatus> status;
-  /// Null unless it is the primary.
-  std::shared_ptr<Primary> primary;
+  /// The term in which it is to be the primary; 0 if it is not.
+  std::int64_t leading_term = 0;
 };
 
-/// This node's copies of an open index. Immutable.
+/// This node's copies of an index. Immutable.
 struct LocalIndex {
   /// What the copies have last been told.
   IndexEntry entry;

@@ -10,49 +10,42 @@
 #include <string>
 #include <vector>
 
+#include "actors/cluster/state/cluster_state.hpp"
 #include "actors/runtime/message.hpp"
-#include "actors/shards/mandate.hpp"
+#include "actors/shards/copy/primary.hpp"
 #include "actors/shards/readers/protocols.hpp"
 #include "actors/shards/shard_status.hpp"
 #include "index/shard/copy_role.hpp"
-#include "index/shard/log_record.hpp"
 #include "index/shard/merge_goal.hpp"
 #include "index/shard/stored_document.hpp"
 #include "index/shard/visibility.hpp"
 #include "index/shard/write_batch.hpp"
-#include "index/shard/write_history.hpp"
 
 namespace troupe {
 
 struct SegmentSet;
 
-struct UseMetadata {
-  IndexMetadataPtr index;
-};
-
-struct UseRole {
-  CopyRole role;
-  /// Whether another copy may come to catch up from this one's log.
-  bool keep_log;
-  /// For a primary: told of each batch that it applies, in order, within the actor.
-  std::function<void(const AppliedWrites&)> on_applied;
-  /// Called if the copy cannot be opened, or is found damaged, in this role.
-  std::function<void()> on_failure;
+struct UsePlace {
+  IndexEntry index;
+  /// Of the state that holds it, which may not be published yet.
+  std::uint64_t version;
 };
 
 struct ReplicateWrites {
-  Mandate mandate;
-  std::shared_ptr<const WriteBatch> batch;
-  std::vector<Stamp> stamps;
+  struct Batch {
+    std::shared_ptr<const WriteBatch> writes;
+    std::vector<Stamp> stamps;
+  };
+
+  AppendOrder order;
+  /// In which the batches were located.
+  std::uint64_t opening;
+  std::vector<Batch> batches;
 };
 
-struct AskHistory {};
-
-struct FollowPrimary {
-  Mandate mandate;
-  WriteHistory history;
-  /// A folder that takes the place of the copy's own; or empty.
-  std::string replacement;
+struct FoundDamage {
+  std::uint64_t opening;
+  Error error;
 };
 
 /// Whether a shard commits before it stops. One whose index is deleted need not.
@@ -90,15 +83,18 @@ struct Whereabouts {
 struct ApplyWrites {
   /// In which the sender believes this copy to be the primary.
   std::int64_t term;
+  std::uint64_t bulk;
   std::shared_ptr<const WriteBatch> batch;
 };
 
 using WriteOutcomes = std::vector<WriteOutcome>;
 
 struct AwaitWrites {
-  std::int64_t seq_no;
-  Visibility visibility;
+  std::int64_t term;
+  AckRequest request;
 };
+
+struct AwaitBulks {};
 
 /// The part of a background task that runs in the actor.
 struct Continuation {
@@ -106,16 +102,12 @@ struct Continuation {
 };
 
 using ShardActor = ReaderActor::extend<
-    // The index has new settings or a new mapping.
-    caf::replies_to<UseMetadata>::with<Result<Done>>,
-    // The cluster has a new place for you.
-    caf::replies_to<UseRole>::with<Result<Done>>,
-    // Apply and log these writes of your primary.
-    caf::replies_to<ReplicateWrites>::with<Result<WriteOutcomes>>,
-    // Which writes do you have?
-    caf::replies_to<AskHistory>::with<Result<WriteHistory>>,
-    // Drop, as far as you can, the writes that your primary lacks; then say which you have.
-    caf::replies_to<FollowPrimary>::with<Result<WriteHistory>>,
+    // The index has new settings or a new mapping, or your shard a new placement.
+    caf::reacts_to<UsePlace>,
+    // From your primary.
+    caf::replies_to<ReplicateWrites>::with<Result<Done>>, caf::replies_to<FollowOrder>::with<Result<FollowAnswer>>,
+    // A read has met a wrong checksum.
+    caf::reacts_to<FoundDamage>,
     // Let go of your files, and quit.
     caf::replies_to<StopShard>::with<Result<Done>>,
     // Reply once you have recovered.
@@ -134,21 +126,23 @@ using ShardActor = ReaderActor::extend<
     caf::replies_to<FindDocument>::with<Result<Whereabouts>>,
     // Check these analysed writes against their conditions, number them and start to log them.
     caf::replies_to<ApplyWrites>::with<Result<WriteOutcomes>>,
-    // Reply once these writes are durable, and as visible as I say.
+    // Reply once my bulk may be acknowledged.
     caf::replies_to<AwaitWrites>::with<Result<Acknowledged>>,
-    // From a pool: a sync, a build, a commit or a merge has ended.
+    // If you are the primary, reply once the bulks that are under way have ended their writes.
+    caf::replies_to<AwaitBulks>::with<Result<Done>>,
+    // From a pool or a job: a sync, a merge, a call to another node or the like has ended.
     caf::reacts_to<Continuation>,
     // From yourself: something may be due.
     caf::reacts_to<WakeAtom>>;
 
 }  // namespace troupe
 
-TROUPE_LOCAL_MESSAGE(troupe::UseMetadata)
-TROUPE_LOCAL_MESSAGE(troupe::UseRole)
+TROUPE_LOCAL_MESSAGE(troupe::UsePlace)
 TROUPE_LOCAL_MESSAGE(troupe::ReplicateWrites)
-TROUPE_LOCAL_MESSAGE(troupe::AskHistory)
-TROUPE_LOCAL_MESSAGE(troupe::FollowPrimary)
-TROUPE_LOCAL_MESSAGE(troupe::Result<troupe::WriteHistory>)
+TROUPE_LOCAL_MESSAGE(troupe::FollowOrder)
+TROUPE_LOCAL_MESSAGE(troupe::FoundDamage)
+TROUPE_LOCAL_MESSAGE(troupe::AwaitBulks)
+TROUPE_LOCAL_MESSAGE(troupe::Result<troupe::FollowAnswer>)
 TROUPE_LOCAL_MESSAGE(troupe::StopShard)
 TROUPE_LOCAL_MESSAGE(troupe::AwaitOpen)
 TROUPE_LOCAL_MESSAGE(troupe::Refresh)

@@ -6,48 +6,35 @@
 #include <vector>
 
 #include "actors/net/procedure.hpp"
-#include "actors/shards/mandate.hpp"
+#include "actors/shards/copy/orders.hpp"
 #include "actors/shards/readers/shard_address.hpp"
 #include "index/shard/merge_goal.hpp"
 #include "index/shard/stored_document.hpp"
-#include "index/shard/visibility.hpp"
-#include "index/shard/write_history.hpp"
 
 namespace troupe {
 
 struct AppendCall {
   ShardAddress shard;
-  Mandate mandate;
-  std::int64_t after_seq_no = -1;
-  /// The record of the schema for all of `records`; empty if it is that of the last call.
+  AppendOrder order;
+  /// Of the record of the schema for all of `records`. That record is left out if the last call had the same.
+  std::uint64_t schema_hash = 0;
   std::string schema;
   std::vector<std::string> records;
-  TROUPE_FIELDS(shard, mandate, after_seq_no, schema, records)
-};
-
-struct ShowCall {
-  ShardAddress shard;
-  std::int64_t seq_no = -1;
-  Visibility visibility = Visibility::immediate;
-  TROUPE_FIELDS(shard, seq_no, visibility)
+  TROUPE_FIELDS(shard, order, schema_hash, schema, records)
 };
 
 struct FollowCall {
   ShardAddress shard;
-  Mandate mandate;
-  WriteHistory history;
-  std::string primary;
-  /// Sizes by name.
-  std::map<std::string, std::uint64_t> files;
-  TROUPE_FIELDS(shard, mandate, history, primary, files)
+  FollowOrder order;
+  TROUPE_FIELDS(shard, order)
 };
 
 struct FileCall {
   ShardAddress shard;
-  std::string allocation;
+  std::uint64_t offer = 0;
   std::string name;
   std::uint64_t offset = 0;
-  TROUPE_FIELDS(shard, allocation, name, offset)
+  TROUPE_FIELDS(shard, offer, name, offset)
 };
 
 struct GetCall {
@@ -60,7 +47,7 @@ struct GetCall {
 
 /// What every copy of some indices does by itself.
 struct ShardOrder {
-  enum class Kind { await, refresh, flush, merge };
+  enum class Kind { await, await_writes, refresh, flush, merge };
 
   Kind kind = Kind::await;
   bool force = false;
@@ -75,13 +62,11 @@ using OrderResults = std::map<std::string, std::vector<std::optional<Result<Done
 
 namespace procedures {
 
-/// To a replica: apply and log the writes after `after_seq_no`, and reply once they may be acknowledged.
-inline constexpr Procedure<AppendCall, Done> append{"replica/append", deadlines::patient};
-/// To a replica: reply once searches see the writes up to `seq_no`, which may wait for somebody's refresh.
-inline constexpr Procedure<ShowCall, Done> show{"replica/show", deadlines::lengthy};
-/// To a recovering copy: drop what `history` lacks; or, if there are `files`, fetch them from `primary` and start from
-/// those. The reply is the copy's own history; none if it cannot be opened.
-inline constexpr Procedure<FollowCall, std::optional<WriteHistory>> follow{"replica/follow", deadlines::lengthy};
+/// To a replica. Writes wait for it, so one that does not answer is soon left behind. Waiting for a refresh gets
+/// longer.
+inline constexpr Procedure<AppendCall, Done> append{"replica/append", std::chrono::minutes(1)};
+/// To a replica, which may replay its log or fetch files first.
+inline constexpr Procedure<FollowCall, FollowAnswer> follow{"replica/follow", deadlines::lengthy};
 /// To a primary: the next piece of a file that you have offered.
 inline constexpr Procedure<FileCall, std::string> read_file{"primary/file", deadlines::patient};
 /// To any copy: the document of this id.

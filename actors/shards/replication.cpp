@@ -1,39 +1,73 @@
 #include "actors/shards/replication.hpp"
 
-#include <spdlog/spdlog.h>
+#include <absl/cleanup/cleanup.h>
 
-#include <algorithm>
+#include <map>
+#include <utility>
 
-#include "actors/shards/in_sync_set.hpp"
+#include "base/units.hpp"
 
 namespace troupe {
 
-void Replication::keep_trying(std::string purpose, std::function<void()> attempt) {
-  using namespace std::chrono_literals;
-  jobs_.start([purpose = std::move(purpose), attempt = std::move(attempt)] {
-    const this_job::Cancellable when_the_node_leaves;
-    for (std::chrono::milliseconds pause = 20ms;; pause = std::min<std::chrono::milliseconds>(2 * pause, 5s)) {
-      try {
-        return attempt();
-      } catch (const Error& error) {
-        if (pause > 500ms) spdlog::warn("could not {} yet: {}", purpose, error.reason);
-      }
-      this_job::sleep_for(pause);
-    }
-  });
+JobHandle Replication::start(std::function<void()> body, const Ended& ended) {
+  const auto cancellable = [body = std::move(body)] {
+    const this_job::Cancellable when_it_is_not_wanted;
+    body();
+  };
+  const std::optional<JobHandle> job = jobs_.start(cancellable, ended);
+  if (!job) ended(node_closed("{}", shutting_down));
+  return job.value_or(JobHandle());
 }
 
-void Replication::give_up_own_copy(const IndexMetadataPtr& index, std::uint32_t shard, std::int64_t term) {
-  keep_trying(fmt::format("give up a copy of [{}][{}]", index->name, shard), [this, index, shard, term] {
-    const ClusterStatePtr state = cluster.state();
-    const IndexEntry* entry = state->same_index(*index);
-    if (entry != nullptr && (*entry->placement)[shard].primary_term > term) return;
+void Replication::change(ShardAddress shard, std::vector<ShardChange> changes, Ended ended) {
+  {
+    const Lock lock(mutex_);
+    waiting_.push_back({std::move(shard), std::move(changes), std::move(ended)});
+    if (std::exchange(committing_, true)) return;
+  }
+  commit_next();
+}
+
+void Replication::commit_next() {
+  const auto requests = std::make_shared<std::vector<Request>>();
+  {
+    const Lock lock(mutex_);
+    requests->swap(waiting_);
+    committing_ = !requests->empty();
+    if (!committing_) return;
+  }
+  start([this, requests] { cluster.update_quietly([&](ClusterState& next) { apply(*requests, next); }); },
+        [this, requests](const std::optional<Error>& error) {
+          for (const Request& request : *requests) request.ended(error ? error : request.refusal);
+          commit_next();
+        });
+}
+
+void Replication::apply(std::vector<Request>& requests, ClusterState& next) {
+  std::map<std::string, IndexPlacement> edited;
+  for (Request& request : requests) {
+    request.refusal.reset();
     try {
-      mark_copy_stale(cluster, *index, shard, term, cluster.self().id);
+      const IndexEntry& index = next.require_index(request.shard.index, request.shard.uuid);
+      IndexPlacement& placement = edited.try_emplace(request.shard.index, *index.placement).first->second;
+      apply_changes(placement.at(request.shard.shard), request.changes, now_millis());
     } catch (const Error& error) {
-      if (!error.is(missing_index)) throw;
+      request.refusal = error;
     }
-  });
+  }
+  for (auto& [name, placement] : edited) {
+    IndexPlacementPtr& held = next.indices.at(name).placement;
+    if (placement != *held) held = std::make_shared<const IndexPlacement>(std::move(placement));
+  }
+}
+
+void Replication::in_turn(const std::function<void()>& fetch) {
+  fetch_ended_.wait_until([this] { return !fetching_.exchange(true); });
+  const absl::Cleanup hand_on = [this] {
+    fetching_ = false;
+    fetch_ended_.notify();
+  };
+  fetch();
 }
 
 }  // namespace troupe

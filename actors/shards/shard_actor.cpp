@@ -1,93 +1,76 @@
 #include "actors/shards/shard_actor.hpp"
 
-#include <absl/strings/match.h>
 #include <algorithm>
 #include <caf/send.hpp>
 #include <utility>
 
+#include "actors/cluster/state/index_resolver.hpp"
 #include "actors/runtime/runtime.hpp"
+#include "base/units.hpp"
 
 namespace troupe {
-namespace {
-
-Error copy_recovers(const IndexMetadata& index, std::uint32_t shard) {
-  return copy_not_ready("this copy of [{}][{}] is recovering", index.name, shard);
-}
-
-}  // namespace
 
 template <class T>
-caf::typed_response_promise<Result<T>> ShardActorImpl::serve(std::function<void(Reply<T>)> request) {
+caf::typed_response_promise<Result<T>> ShardActorImpl::answer(const std::function<void(Reply<T>)>& request) {
   auto promise = make_response_promise<Result<T>>();
-  when_recovered([this, promise, request = std::move(request)] {
-    Reply<T> reply = [promise = promise](Result<T> result) mutable { promise.deliver(std::move(result)); };
-    if (refusal()) return reply(*refusal());
-    request(std::move(reply));
-  });
+  Reply<T> reply = [promise](Result<T> result) mutable { promise.deliver(std::move(result)); };
+  life_ == Life::running ? request(std::move(reply)) : reply(not_ready("is closed"));
+  settle();
   return promise;
 }
 
+template <class T>
+caf::typed_response_promise<Result<T>> ShardActorImpl::serve(std::function<void(Reply<T>)> request) {
+  return answer<T>([&](Reply<T> reply) {
+    when_opened([this, request = std::move(request), reply = std::move(reply)]() mutable {
+      std::optional<Error> error = refusal();
+      error ? reply(std::move(*error)) : request(std::move(reply));
+    });
+  });
+}
+
 ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
-  if (has_role(CopyRole::Kind::recovering)) {
-    open_failure_ = copy_recovers(*setup_.index, setup_.number);
-    phase_ = Phase::settled;
-  } else {
-    recover();
-  }
+  start();
   return {
       [this](CoordinatorActor& coordinator, StartQuery& start) {
-        if (recovered()) return start_query(system(), source(), coordinator, start);
-        when_recovered([this, coordinator, start]() mutable { start_query(system(), source(), coordinator, start); });
+        if (!is_opening()) return start_query(system(), source(), coordinator, start);
+        when_opened([this, coordinator, start]() mutable { start_query(system(), source(), coordinator, start); });
       },
       [this](caf::actor_addr& owner, OpenContext& open) {
         auto promise = make_response_promise<caf::strong_actor_ptr>();
-        when_recovered(
+        when_opened(
             [this, promise, owner, open]() mutable { promise.deliver(open_context(system(), source(), owner, open)); });
         return promise;
       },
-      [this](UseMetadata& use) -> Result<Done> {
-        setup_.index = std::move(use.index);
-        if (shard_ && phase_ != Phase::opening) shard_->use_settings(ShardSettings(*setup_.index));
-        return Done();
+      [this](UsePlace& place) { use_place(place); },
+      [this](ReplicateWrites& writes) {
+        return answer<Done>([&](Reply<Done> reply) { replicate(writes, std::move(reply)); });
       },
-      [this](UseRole& use) -> Result<Done> {
-        use_role(std::move(use));
-        return Done();
+      [this](FollowOrder& order) {
+        return answer<FollowAnswer>(
+            [&](Reply<FollowAnswer> reply) { copy_->replica().follow(std::move(order), std::move(reply)); });
       },
-      [this](ReplicateWrites& order) {
-        return serve<WriteOutcomes>([this, order = std::move(order)](Reply<WriteOutcomes> reply) {
-          if (!obeys(order.mandate)) return reply(stale_order());
-          shard_->replicate(order.batch, order.stamps, std::move(reply));
-        });
-      },
-      [this](AskHistory&) {
-        return serve<WriteHistory>([this](const Reply<WriteHistory>& reply) { reply(shard_->writer().history()); });
-      },
-      [this](FollowPrimary& order) {
-        auto promise = make_response_promise<Result<WriteHistory>>();
-        when_recovered([this, promise, order] {
-          follow(order,
-                 [promise = promise](Result<WriteHistory> result) mutable { promise.deliver(std::move(result)); });
-        });
-        return promise;
+      [this](FoundDamage& found) {
+        stored_->note_damage(found.opening, found.error);
+        settle();
       },
       [this](StopShard& request) {
-        auto promise = make_response_promise<Result<Done>>();
-        on_stopped_.push_back(promise);
-        if (on_stopped_.size() == 1) when_recovered([this, mode = request.mode] { stop(mode); });
+        auto promise = on_stopped_.emplace_back(make_response_promise<Result<Done>>());
+        if (life_ == Life::running) stop(request.mode);
         return promise;
       },
       [this](AwaitOpen&) { return serve<Done>([](const Reply<Done>& reply) { reply(Done()); }); },
-      [this](Refresh&) { return serve<Done>([this](Reply<Done> reply) { shard_->refresh(std::move(reply)); }); },
+      [this](Refresh&) { return serve<Done>([this](Reply<Done> reply) { shard().refresh(std::move(reply)); }); },
       [this](Flush& flush) {
-        return serve<Done>([this, flush](Reply<Done> reply) { shard_->flush(flush.force, std::move(reply)); });
+        return serve<Done>([this, flush](Reply<Done> reply) { shard().flush(flush.force, std::move(reply)); });
       },
       [this](ForceMerge& merge) {
-        return serve<Done>([this, merge](Reply<Done> reply) { shard_->force_merge(merge.goal, std::move(reply)); });
+        return serve<Done>([this, merge](Reply<Done> reply) { shard().force_merge(merge.goal, std::move(reply)); });
       },
       [this](AskStats&) {
         return serve<ShardStats>([this](const Reply<ShardStats>& reply) {
-          reply(ShardStats{shard_->stats(), reader(), searches_, {setup_.status, &setup_.status->documents}});
+          const std::shared_ptr<ShardStatus>& status = setup_.stored.status;
+          reply(ShardStats{shard().stats(), reader(), searches_, {status, &status->documents}});
         });
       },
       [this](AskReader&) { return serve<ShardReader>([this](const Reply<ShardReader>& reply) { reply(reader()); }); },
@@ -95,15 +78,21 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
         return serve<Whereabouts>(
             [this, find = std::move(find)](const Reply<Whereabouts>& reply) { reply(whereabouts(find)); });
       },
-      [this](ApplyWrites& apply) {
-        return serve<WriteOutcomes>([this, apply](Reply<WriteOutcomes> reply) {
-          if (!has_role(CopyRole::Kind::primary) || setup_.role.role.term != apply.term) return reply(stale_order());
-          shard_->write(apply.batch, std::move(reply));
-        });
+      [this](ApplyWrites& writes) {
+        return serve<WriteOutcomes>([this, writes](Reply<WriteOutcomes> reply) { apply(writes, std::move(reply)); });
       },
       [this](AwaitWrites& wait) {
-        return serve<Acknowledged>(
-            [this, wait](Reply<Acknowledged> reply) { shard_->await(wait.seq_no, wait.visibility, std::move(reply)); });
+        return answer<Acknowledged>([&](Reply<Acknowledged> reply) {
+          Primary* primary = copy_->primary_in(wait.term);
+          primary != nullptr ? primary->acknowledge(wait.request, std::move(reply))
+                             : reply(not_ready("is no longer the primary"));
+        });
+      },
+      [this](AwaitBulks&) {
+        return answer<Done>([&](Reply<Done> reply) {
+          Primary* primary = copy_->primary_in(copy_->placement().primary_term);
+          primary != nullptr ? primary->await_bulks(std::move(reply)) : reply(Done());
+        });
       },
       [this](Continuation& continuation) {
         continuation.run();
@@ -113,9 +102,29 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
   };
 }
 
+void ShardActorImpl::start() {
+  const StoredCopy::Setup& own = setup_.stored;
+  links_.emplace(
+      *setup_.replication, ShardAddress::of(*own.index, own.number),
+      [self = ShardActor(this)](std::function<void()> then) { caf::anon_send(self, Continuation{std::move(then)}); });
+  ShardScheduler& scheduler = *this;
+  stored_.emplace(own, scheduler, *links_);
+  stored_->on_applied = [this](const AppliedWrites& applied) {
+    Primary* primary = copy_->primary_in(applied.writes.back().stamp.primary_term);
+    if (primary != nullptr && primary->sends_writes()) primary->send(stored_->excerpt_of(applied));
+  };
+  const UsePlace first = std::exchange(setup_.place, {});
+  copy_.emplace(CopySeams{*stored_, *links_, *links_, scheduler}, own.data->node_id(),
+                (*first.index.placement)[own.number]);
+  setup_.stored.index.reset();
+  use_place(first);
+}
+
 void ShardActorImpl::on_exit() {
   // Others keep this actor's handle, and with it the object, for a while.
-  shard_.reset();
+  copy_.reset();
+  stored_.reset();
+  links_.reset();
   for (auto& promise : on_stopped_) promise.deliver(Result<Done>(Done()));
   on_stopped_.clear();
 }
@@ -140,115 +149,146 @@ void ShardActorImpl::wake_at(TimePoint time) {
   delayed_send(ShardActor(this), std::max(time - now(), TimePoint::duration::zero()), WakeAtom::value);
 }
 
-void ShardActorImpl::recover(std::optional<FollowPrimary> order) {
-  phase_ = Phase::opening;
-  show(ShardStatus::State::recovering);
-  const auto recovered = std::make_shared<RecoveredShard>();
-  auto work = [recovered, order = std::move(order), folder = setup_.folder, &data = *setup_.data,
-               uuid = setup_.index->uuid, number = setup_.number, start = now(),
-               check = !absl::EqualsIgnoreCase(
-                   setup_.index->settings.text("index.shard.check_on_startup").value_or("false"), "false")] {
-    // A copy that follows its primary is sent whatever it lacks.
-    if (auto loss = order ? std::nullopt : data.loss_of(uuid, number)) throw std::move(*loss);
-    if (order && !order->replacement.empty()) folder.replace_with(order->replacement);
-    *recovered = recover_shard(folder, start, order ? &order->history : nullptr);
-    for (const ShardSegment& entry : recovered->commit.segments->segments) {
-      if (check) entry.view.segment->verify();
-    }
-    data.note_opened(uuid, number);
-  };
-  run(Work::disk, std::move(work),
-      [this, recovered](std::optional<Error> error) { finish_recovery(*recovered, std::move(error)); });
-}
-
-void ShardActorImpl::finish_recovery(const RecoveredShard& recovered, std::optional<Error> error) {
-  phase_ = Phase::settled;
-  shard_.reset();
-  open_failure_ = std::move(error);
-  if (open_failure_) {
-    setup_.folder.warn("open", *open_failure_);
-  } else {
-    ShardScheduler& scheduler = *this;
-    shard_.emplace(scheduler, setup_.folder, recovered, ShardSettings(*setup_.index), *setup_.buffers);
-    shard_->begin_term(setup_.role.role.term, stale_order());
-    apply_role();
-  }
-  show(shard_ ? ShardStatus::State::open : ShardStatus::State::failed);
-  for (auto& action : std::exchange(after_recovery_, {})) when_recovered(std::move(action));
-}
-
-void ShardActorImpl::use_role(UseRole role) {
-  const CopyRole last = std::exchange(setup_.role, std::move(role)).role;
-  const CopyRole& next = setup_.role.role;
-  if (next.term != last.term || next.allocation != last.allocation) {
-    failure_reported_ = false;
-    if (shard_) shard_->begin_term(next.term, stale_order());
-  }
-  apply_role();
-  advance();
-}
-
-void ShardActorImpl::apply_role() {
-  if (!shard_) return;
-  shard_->keep_log(setup_.role.keep_log);
-  shard_->on_applied = setup_.role.on_applied;
-}
-
-bool ShardActorImpl::obeys(const Mandate& mandate) const {
-  return !has_role(CopyRole::Kind::primary) && setup_.role.role.term == mandate.term &&
-         setup_.role.role.allocation == mandate.allocation;
-}
-
-Error ShardActorImpl::stale_order() const {
-  return stale_primary("this copy of [{}][{}] has another role now", setup_.index->name, setup_.number);
-}
-
-void ShardActorImpl::follow(const FollowPrimary& order, const Reply<WriteHistory>& reply) {
-  if (!obeys(order.mandate) || !has_role(CopyRole::Kind::recovering) || !on_stopped_.empty())
-    return reply(stale_order());
-  if (!refusal() && order.replacement.empty() && order.history.starts_with(shard_->writer().history())) {
-    // Writes of an earlier recovery must not come after the answer.
-    shard_->begin_term(order.mandate.term, stale_order());
-    return reply(shard_->writer().history());
-  }
-  phase_ = Phase::closing_to_reopen;
-  when_recovered([this, reply] { reply(refusal() ? Result<WriteHistory>(*refusal()) : shard_->writer().history()); });
-  if (!shard_) return recover(order);
-  shard_->close(false, [this, order](const Result<Done>&) { recover(order); });
+void ShardActorImpl::use_place(const UsePlace& place) {
+  const ShardPlacement& placement = (*place.index.placement)[setup_.stored.number];
+  links_->use_version(place.version);
+  stored_->use_placement(placement);
+  copy_->place(placement);
+  stored_->use_metadata(place.index.metadata);
+  settle();
 }
 
 void ShardActorImpl::advance() {
-  if (shard_ && phase_ != Phase::opening) shard_->advance();
-  if (!recovered() || !refusal() || !on_stopped_.empty() || has_role(CopyRole::Kind::recovering)) return;
-  show(ShardStatus::State::failed);
-  if (!std::exchange(failure_reported_, true)) setup_.role.on_failure();
+  if (Shard* open = stored_->shard()) open->advance();
+  settle();
 }
 
-void ShardActorImpl::show(ShardStatus::State state) {
-  if (setup_.status->state.exchange(state) != state) setup_.status_changed->notify();
+void ShardActorImpl::settle() {
+  for (bool again = true; again;) {
+    stored_->deliver_deferred();
+    copy_->advance();
+    again = !is_opening() && !after_opening_.empty();
+    if (again) {
+      for (auto& action : std::exchange(after_opening_, {})) action();
+    }
+    continue_stopping();
+    again |= stored_->deliver_deferred();
+  }
+  if (life_ == Life::running) return show_status();
+  if (life_ == Life::closed && !links_->busy()) quit();
 }
 
-void ShardActorImpl::when_recovered(std::function<void()> action) {
-  if (recovered()) return action();
-  after_recovery_.push_back(std::move(action));
+void ShardActorImpl::show_status() {
+  ShardStatus& status = *setup_.stored.status;
+  const Keeper::Phase phase = copy_->keeper().phase();
+  const ShardCopy& own = copy_->keeper().own();
+  if (const bool recovers = phase != Keeper::Phase::open || !own.is_active(); recovers || recovers_) {
+    const std::string& primary = copy_->placement().primary;
+    const bool from_peer = !own.is_active() && primary != own.node;
+    const Lock lock(status.mutex);
+    RecoveryProgress& progress = status.recovery;
+    if (recovers && (!recovers_ || (from_peer && progress.source != primary))) {
+      progress = {.shard = ShardAddress::of(*stored_->index(), setup_.stored.number),
+                  .type = from_peer ? RecoveryProgress::Type::peer : RecoveryProgress::Type::existing_store,
+                  .source = from_peer ? primary : "",
+                  .start_millis = now_millis()};
+    }
+    if (phase == Keeper::Phase::open && progress.files_recovered == progress.files)
+      progress.stage = RecoveryProgress::Stage::translog;
+    if (!recovers)
+      std::tie(progress.stage, progress.stop_millis) = std::pair(RecoveryProgress::Stage::done, now_millis());
+    recovers_ = recovers;
+  }
+  const auto state = phase == Keeper::Phase::open     ? ShardStatus::State::open
+                     : phase == Keeper::Phase::failed ? ShardStatus::State::failed
+                                                      : ShardStatus::State::recovering;
+  if (status.state.exchange(state) != state) setup_.replication->cluster.changes().notify();
 }
 
-Result<ReaderSource> ShardActorImpl::source() const {
-  if (refusal()) return *refusal();
-  if (has_role(CopyRole::Kind::recovering)) return copy_recovers(*setup_.index, setup_.number);
-  return ReaderSource{reader(), searches_, setup_.request_memory, setup_.node_id};
+void ShardActorImpl::when_opened(std::function<void()> action) {
+  if (!is_opening()) return action();
+  after_opening_.push_back(std::move(action));
 }
 
-Result<Whereabouts> ShardActorImpl::whereabouts(const FindDocument& find) const {
-  if (!find.id.empty() && has_role(CopyRole::Kind::recovering)) return copy_recovers(*setup_.index, setup_.number);
-  if (!find.realtime) return Whereabouts{shard_->searched_segments(), std::nullopt};
-  if (auto buffered = shard_->writer().buffered(find.id)) return Whereabouts{nullptr, std::move(*buffered)};
-  return Whereabouts{shard_->writer().segments(), std::nullopt};
+Error ShardActorImpl::not_ready(std::string_view what) const {
+  return copy_not_ready("this copy of [{}][{}] {}", stored_->index()->name, setup_.stored.number, what);
+}
+
+std::optional<Error> ShardActorImpl::refusal() const {
+  const Keeper& keeper = copy_->keeper();
+  if (life_ != Life::running) return not_ready("is closed");
+  if (keeper.phase() == Keeper::Phase::open) return std::nullopt;
+  if (keeper.phase() != Keeper::Phase::failed) return not_ready("is recovering");
+  const auto stands_in = [&](const ShardCopy& other) { return &other != &keeper.own() && other.can_lead(); };
+  return std::ranges::any_of(copy_->placement().copies, stands_in) ? not_ready("has failed").caused_by(keeper.failure())
+                                                                   : keeper.failure();
+}
+
+void ShardActorImpl::apply(const ApplyWrites& writes, Reply<WriteOutcomes> reply) {
+  Primary* primary = copy_->primary_in(writes.term);
+  if (primary == nullptr) return reply(not_ready("is not the primary"));
+  try {
+    // The request was checked against an earlier state. A bulk that has begun may end, and a new block waits for it.
+    const IndexMetadata& index = *stored_->index();
+    if (index.closed) throw index_closed(index);
+    if (!primary->has_admitted(writes.bulk)) index.check_access(Access::write);
+  } catch (const Error& error) {
+    return reply(error);
+  }
+  primary->admit(writes.bulk, [this, batch = writes.batch, reply = std::move(reply)](Result<Done> admitted) mutable {
+    admitted.ok() ? shard().write(std::move(batch), std::move(reply)) : reply(std::move(*admitted.error));
+  });
+}
+
+void ShardActorImpl::replicate(const ReplicateWrites& writes, Reply<Done> reply) {
+  ShardStatus& status = *setup_.stored.status;
+  if (writes.opening != status.openings) return reply(not_ready("is recovering"));
+  const auto hand_to_shard = [&](Reply<Done> applied) {
+    // The first failure is that of the later batches too.
+    for (const ReplicateWrites::Batch& batch : writes.batches) {
+      Reply<WriteOutcomes> then = [](const Result<WriteOutcomes>&) {};
+      if (&batch == &writes.batches.back()) {
+        then = stored_->deferred<WriteOutcomes>([applied](Result<WriteOutcomes> result) {
+          applied(result.ok() ? Result(Done()) : std::move(*result.error));
+        });
+      }
+      shard().replicate(batch.writes, batch.stamps, std::move(then));
+    }
+    if (!recovers_) return;
+    const Lock lock(status.mutex);
+    status.recovery.operations += writes.order.last_seq_no - writes.order.after_seq_no;
+  };
+  copy_->replica().append(writes.order, hand_to_shard, std::move(reply));
+}
+
+Result<ReaderSource> ShardActorImpl::source() {
+  if (auto error = refusal()) return std::move(*error);
+  if (!copy_->serves_reads()) return not_ready("is recovering");
+  const auto report = [self = ShardActor(this), opening = setup_.stored.status->openings.load()](const Error& error) {
+    caf::anon_send(self, FoundDamage{opening, error});
+  };
+  return ReaderSource{reader(), searches_, setup_.request_memory, setup_.stored.data->node_id(), report};
+}
+
+Result<Whereabouts> ShardActorImpl::whereabouts(const FindDocument& find) {
+  if (!find.id.empty() && !copy_->serves_reads()) return not_ready("is recovering");
+  if (!find.realtime) return Whereabouts{shard().searched_segments(), std::nullopt};
+  if (auto buffered = shard().writer().buffered(find.id)) return Whereabouts{nullptr, std::move(*buffered)};
+  return Whereabouts{shard().writer().segments(), std::nullopt};
 }
 
 void ShardActorImpl::stop(StopMode mode) {
-  if (!shard_) return quit();
-  shard_->close(mode == StopMode::commit, [this](const Result<Done>&) { quit(); });
+  life_ = Life::stopping;
+  stop_mode_ = mode;
+  copy_->stop(not_ready("is closed"));
+  links_->cancel();
+  settle();
+}
+
+void ShardActorImpl::continue_stopping() {
+  if (life_ != Life::stopping || is_opening()) return;
+  life_ = Life::closing;
+  stored_->close(stop_mode_ == StopMode::commit, [this] { life_ = Life::closed; });
 }
 
 }  // namespace troupe

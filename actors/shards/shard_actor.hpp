@@ -4,33 +4,23 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "actors/cluster/stores/data_folder.hpp"
-#include "actors/runtime/signal.hpp"
+#include "actors/shards/copy/copy.hpp"
 #include "actors/shards/messages.hpp"
 #include "actors/shards/readers/reader_source.hpp"
-#include "index/shard/shard.hpp"
+#include "actors/shards/stored_copy.hpp"
 
 namespace troupe {
 
-/// Gives a `Shard` a mailbox, the runtime's pools and a clock.
+/// Gives a `Copy` and its `Shard` a mailbox, the runtime's pools and a clock.
 class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
  public:
   struct Setup {
-    IndexMetadataPtr index;
-    std::uint32_t number;
-    ShardFolder folder;
-    const DataFolder* data;
-    std::shared_ptr<BufferPool> buffers;
-    std::shared_ptr<ShardStatus> status;
-    /// Notified when `status` has a new state.
-    Signal* status_changed;
+    StoredCopy::Setup stored;
+    UsePlace place;
+    Replication* replication;
     MemoryBudget* request_memory;
-    std::string node_id;
-    /// A copy that starts as recovering opens when its primary says so.
-    UseRole role;
   };
 
   ShardActorImpl(caf::actor_config& config, Setup setup) : ShardActor::base(config), setup_(std::move(setup)) {}
@@ -43,39 +33,48 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
   TimePoint now() const override { return clock().now(); }
   void wake_at(TimePoint time) override;
 
-  /// With `order`, as its primary says.
-  void recover(std::optional<FollowPrimary> order = std::nullopt);
-  void finish_recovery(const RecoveredShard& recovered, std::optional<Error> error);
-  bool recovered() const { return phase_ == Phase::settled; }
-  void use_role(UseRole role);
-  void apply_role();
-  bool has_role(CopyRole::Kind kind) const { return setup_.role.role.kind == kind; }
-  bool obeys(const Mandate& mandate) const;
-  Error stale_order() const;
-  void follow(const FollowPrimary& order, const Reply<WriteHistory>& reply);
+  void start();
+  void use_place(const UsePlace& place);
+  /// Lets the shard, and then the copy's machines, do what is due.
   void advance();
-  void show(ShardStatus::State state);
-  /// Runs `action` once the shard has recovered, or has failed to.
-  void when_recovered(std::function<void()> action);
-  /// Answers the current message through `request`; or with the reason why the shard serves nothing.
+  /// The same for the machines alone.
+  void settle();
+  void show_status();
+
+  bool is_opening() const { return copy_->keeper().phase() == Keeper::Phase::opening; }
+  /// Runs `action` once the copy has opened, or has failed to.
+  void when_opened(std::function<void()> action);
+  /// Answers the current message through `request`, at once.
+  template <class T>
+  caf::typed_response_promise<Result<T>> answer(const std::function<void(Reply<T>)>& request);
+  /// The same once the copy has opened; or with the reason why it serves nothing.
   template <class T>
   caf::typed_response_promise<Result<T>> serve(std::function<void(Reply<T>)> request);
-  const std::optional<Error>& refusal() const { return shard_ ? shard_->refusal() : open_failure_; }
-  ShardReader reader() const { return {setup_.index, setup_.number, shard_->snapshot()}; }
-  Result<ReaderSource> source() const;
-  Result<Whereabouts> whereabouts(const FindDocument& find) const;
-  void stop(StopMode mode);
+  std::optional<Error> refusal() const;
+  Error not_ready(std::string_view what) const;
 
-  /// A copy that recovers from its primary goes through these again.
-  enum class Phase { opening, settled, closing_to_reopen };
+  void apply(const ApplyWrites& writes, Reply<WriteOutcomes> reply);
+  void replicate(const ReplicateWrites& writes, Reply<Done> reply);
+  Shard& shard() { return *stored_->shard(); }
+  ShardReader reader() { return {stored_->index(), setup_.stored.number, shard().snapshot()}; }
+  Result<ReaderSource> source();
+  Result<Whereabouts> whereabouts(const FindDocument& find);
+  void stop(StopMode mode);
+  void continue_stopping();
 
   Setup setup_;
-  Phase phase_ = Phase::opening;
-  bool failure_reported_ = false;
+  // They hold this actor's handle, so they go when it exits.
+  std::optional<CopyLinks> links_;
+  std::optional<StoredCopy> stored_;
+  std::optional<Copy> copy_;
+
   std::shared_ptr<SearchCounters> searches_ = std::make_shared<SearchCounters>();
-  std::optional<Shard> shard_;
-  std::optional<Error> open_failure_;
-  std::vector<std::function<void()>> after_recovery_;
+  std::vector<std::function<void()>> after_opening_;
+  /// Whether the status shows a recovery that is under way.
+  bool recovers_ = false;
+
+  enum class Life { running, stopping, closing, closed } life_ = Life::running;
+  StopMode stop_mode_ = StopMode::commit;
   std::vector<caf::typed_response_promise<Result<Done>>> on_stopped_;
 };
 

@@ -2,31 +2,28 @@
 
 #include "actors/runtime/job_actor.hpp"
 #include "actors/shards/local_copy.hpp"
-#include "actors/shards/primary.hpp"
 #include "index/shard/segment_set.hpp"
 
 namespace troupe {
 
-bool ShardDocuments::is_primary() const { return copy_->primary != nullptr; }
+bool ShardDocuments::is_primary() const { return copy_->leading_term != 0; }
 
 bool ShardDocuments::recovers() const { return copy_->status->state == ShardStatus::State::recovering; }
 
 std::optional<StoredDocument> ShardDocuments::get(std::string_view id, bool realtime) const {
-  auto found = ask<Whereabouts>(copy_->actor, FindDocument{std::string(id), realtime});
-  return found.segments ? found.segments->read(id) : std::move(found.document);
+  return copy_->minding_damage([&] {
+    auto found = ask<Whereabouts>(copy_->actor, FindDocument{std::string(id), realtime});
+    return found.segments ? found.segments->read(id) : std::move(found.document);
+  });
 }
 
 std::vector<WriteOutcome> ShardDocuments::apply(std::shared_ptr<WriteBatch> batch) const {
-  batch->locate(*ask<Whereabouts>(copy_->actor, FindDocument{{}, true}).segments);
-  return ask<WriteOutcomes>(copy_->actor, ApplyWrites{copy_->primary->term(), std::move(batch)});
+  copy_->minding_damage([&] { batch->locate(*ask<Whereabouts>(copy_->actor, FindDocument{{}, true}).segments); });
+  return ask<WriteOutcomes>(copy_->actor, ApplyWrites{copy_->leading_term, bulk(), std::move(batch)});
 }
 
-Acknowledged ShardDocuments::await(std::int64_t seq_no, Visibility visibility) const {
-  // The log is synced here while the replicas sync theirs.
-  const std::uint32_t replicas = copy_->primary->replicate(seq_no, visibility);
-  auto acknowledged = ask<Acknowledged>(copy_->actor, AwaitWrites{seq_no, visibility});
-  acknowledged.copies += replicas;
-  return acknowledged;
+Acknowledged ShardDocuments::await(std::int64_t seq_no, Visibility visibility, bool vouches) const {
+  return ask<Acknowledged>(copy_->actor, AwaitWrites{copy_->leading_term, {bulk(), seq_no, visibility, vouches}});
 }
 
 void ShardDocuments::refresh() const { ask<Done>(copy_->actor, Refresh()); }

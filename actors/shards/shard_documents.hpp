@@ -29,13 +29,17 @@ class ShardDocuments {
   std::optional<StoredDocument> get(std::string_view id, bool realtime) const;
   /// For a primary: applies the writes in order, and returns before they are durable. It waits while there is no room.
   std::vector<WriteOutcome> apply(std::shared_ptr<WriteBatch> batch) const;
-  /// For a primary: waits until the writes up to `seq_no` may be acknowledged, which takes every copy that is in sync.
-  Acknowledged await(std::int64_t seq_no, Visibility visibility) const;
+  /// For a primary, also after `apply` has failed: waits until the job may answer, which takes every copy that is in
+  /// sync. The parameters are those of an `AckRequest`.
+  Acknowledged await(std::int64_t seq_no, Visibility visibility, bool vouches) const;
   void refresh() const;
 
   DocumentCounters& counters() const;
 
  private:
+  /// The primary tells jobs apart by this.
+  std::uint64_t bulk() const { return reinterpret_cast<std::uintptr_t>(this); }
+
   std::shared_ptr<const LocalCopy> copy_;
 };
 

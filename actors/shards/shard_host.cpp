@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "actors/shards/ask_copies.hpp"
-#include "actors/shards/primary.hpp"
 #include "actors/shards/shard_actor.hpp"
 
 namespace troupe {
@@ -12,14 +11,6 @@ namespace {
 
 /// What all shards' write buffers hold together.
 constexpr std::size_t write_buffer_bytes = std::size_t{160} << 20;
-
-CopyRole role_of(const ShardPlacement& placement, const ShardCopy& copy) {
-  using Kind = CopyRole::Kind;
-  const Kind kind = copy.state != ShardCopy::State::in_sync ? Kind::recovering
-                    : placement.primary == copy.node        ? Kind::primary
-                                                            : Kind::replica;
-  return {kind, placement.primary_term, copy.allocation};
-}
 
 }  // namespace
 
@@ -34,93 +25,99 @@ ShardHost::ShardHost(Runtime& runtime, const DataFolder& data, MemoryBudget& req
 
 void ShardHost::prepare(const ClusterState& /*before*/, const ClusterState& next) {
   for (const auto& [name, index] : next.indices) {
-    if (index.metadata->closed) continue;
     const LocalIndexPtr held = find(index.metadata->uuid);
     if (held && held->entry.metadata == index.metadata && held->entry.placement == index.placement) continue;
-    LocalIndexPtr placed = place(held.get(), index, next.version);
-    const Lock lock(mutex_);
-    indices_[index.metadata->uuid] = std::move(placed);
+    place(held.get(), index, next.version);
   }
 }
 
-ShardHost::LocalIndexPtr ShardHost::place(const LocalIndex* before, const IndexEntry& next, std::uint64_t version) {
-  auto index = std::make_shared<LocalIndex>(
+void ShardHost::place(const LocalIndex* before, const IndexEntry& next, std::uint64_t version) {
+  const auto index = std::make_shared<LocalIndex>(
       LocalIndex{next, before != nullptr ? before->copies : std::vector<LocalCopy>(next.metadata->shard_count)});
-  if (before != nullptr && before->entry.metadata != next.metadata) {
-    std::vector<ShardActor> actors;
-    append_actors(*index, actors);
-    ask_copies<Done>(actors, UseMetadata{next.metadata});
-  }
+  Aftermath aftermath{index};
+  const std::string& self = data_.node_id();
   for (std::uint32_t shard = 0; shard < index->copies.size(); ++shard) {
-    if (before == nullptr || (*before->entry.placement)[shard] != (*next.placement)[shard])
-      place_copy(index->copies[shard], next, shard, version);
+    const ShardPlacement& placement = (*next.placement)[shard];
+    const bool placed_anew = before == nullptr || (*before->entry.placement)[shard] != placement;
+    if (!placed_anew && before->entry.metadata == next.metadata) continue;
+    LocalCopy& own = index->copies[shard];
+    own.leading_term = placement.primary == self && placement.runs_on(self) ? placement.primary_term : 0;
+    if (!placement.runs_on(self)) {
+      if (own.actor) aftermath.ending.push_back(shard);
+      if (placed_anew && placement.can_spare_files_on(self)) aftermath.spare.push_back(shard);
+    } else if (own.actor) {
+      caf::anon_send(own.actor, UsePlace{next, version});
+    } else {
+      own.status = std::make_shared<ShardStatus>();
+      own.actor = runtime_.system().spawn<ShardActorImpl>(ShardActorImpl::Setup{
+          {next.metadata, shard, &data_, buffers_, own.status}, {next, version}, &replication_, &request_memory_});
+    }
   }
-  return index;
+  hold(index);
+  if (!aftermath.ending.empty() || !aftermath.spare.empty()) aftermath_.push_back(std::move(aftermath));
 }
 
-void ShardHost::place_copy(LocalCopy& own, const IndexEntry& index, std::uint32_t shard, std::uint64_t version) {
-  const ShardPlacement& placement = (*index.placement)[shard];
-  const ShardCopy* copy = placement.copy_on(data_.node_id());
-  const ShardFolder folder = folder_of(ShardAddress::of(*index.metadata, shard));
-  if (own.primary && (own.primary->term() != placement.primary_term || placement.primary != data_.node_id()))
-    std::exchange(own.primary, nullptr)->retire();
-  if (copy == nullptr) {
-    ask_copies<Done>({&own.actor, 1}, StopShard{StopMode::discard});
-    own = {};
-    // Without a primary, these files may be the best that is left.
-    if (!placement.primary.empty()) this_job::run_blocking(Runtime::Pool::disk, [&] { folder.discard(); });
-    return;
-  }
-
-  UseRole role{
-      role_of(placement, *copy),
-      placement.in_sync_count() < placement.copies.size(),
-      {},
-      std::bind_front(&Replication::give_up_own_copy, &replication_, index.metadata, shard, placement.primary_term)};
-  if (role.role.kind == CopyRole::Kind::primary) {
-    if (!own.primary)
-      own.primary = std::make_shared<Primary>(replication_, index.metadata, shard, folder, placement.primary_term);
-    role.on_applied = [weak = std::weak_ptr(own.primary)](const AppliedWrites& applied) {
-      if (const auto alive = weak.lock()) alive->enqueue(applied);
-    };
-  }
-  if (own.actor) {
-    ask_copies<Done>({&own.actor, 1}, role);
-  } else {
-    own.status = std::make_shared<ShardStatus>();
-    own.actor = runtime_.system().spawn<ShardActorImpl>(
-        ShardActorImpl::Setup{index.metadata, shard, folder, &data_, buffers_, own.status, &cluster_.changes(),
-                              &request_memory_, data_.node_id(), std::move(role)});
-  }
-  if (own.primary) own.primary->follow(placement, own.actor, version);
+void ShardHost::hold(LocalIndexPtr index) {
+  const Lock lock(mutex_);
+  indices_[index->entry.metadata->uuid].swap(index);
 }
 
-void ShardHost::conclude(const ClusterState& /*before*/, const ClusterState& after) { drop_indices(after, after); }
+// What cannot be committed stays in the log, so no failure to stop matters.
+void ShardHost::conclude(const ClusterState& /*before*/, const ClusterState& after) {
+  std::vector<ShardActor> kept;
+  std::vector<ShardActor> dropped;
+  std::vector<ShardFolder> spare;
+  for (const Aftermath& aftermath : std::exchange(aftermath_, {})) {
+    const auto index = std::make_shared<LocalIndex>(*aftermath.index);
+    for (const std::uint32_t shard : aftermath.ending) {
+      const bool stays = (*index->entry.placement)[shard].copy_on(data_.node_id()) != nullptr;
+      (stays ? kept : dropped).push_back(std::exchange(index->copies[shard], {}).actor);
+    }
+    for (const std::uint32_t shard : aftermath.spare)
+      spare.push_back(folder_of(ShardAddress::of(*index->entry.metadata, shard)));
+    hold(index);
+  }
+  for (const LocalIndexPtr& deleted : take_indices_but(after)) append_actors(*deleted, dropped);
+  ask_copies<Done>(kept, StopShard{StopMode::commit});
+  ask_copies<Done>(dropped, StopShard{StopMode::discard});
+  if (!spare.empty())
+    this_job::run_blocking(Runtime::Pool::disk, [&] { std::ranges::for_each(spare, &ShardFolder::discard); });
+}
+
+std::vector<ShardHost::LocalIndexPtr> ShardHost::take_indices_but(const ClusterState& after) {
+  std::vector<LocalIndexPtr> taken;
+  const Lock lock(mutex_);
+  if (indices_.size() == after.indices.size()) return taken;
+  absl::erase_if(indices_, [&](const auto& held) {
+    return after.same_index(*held.second->entry.metadata) == nullptr && taken.emplace_back(held.second) != nullptr;
+  });
+  return taken;
+}
 
 void ShardHost::leave() {
-  replication_.leave();
+  leaving_ = true;
   cluster_.changes().notify();
 }
 
 void ShardHost::stop() {
-  run_job(runtime_, [this] { drop_indices({}, *cluster_.state()); });
+  std::vector<ShardActor> actors;
+  for (const LocalIndexPtr& index : take_indices_but({})) append_actors(*index, actors);
+  run_job(runtime_, [&] { ask_copies<Done>(actors, StopShard{StopMode::commit}); });
+  replication_.stop();
 }
 
-// What cannot be committed stays in the log, so no failure matters.
-void ShardHost::drop_indices(const ClusterState& after, const ClusterState& kept) {
-  std::vector<ShardActor> closed;
-  std::vector<ShardActor> deleted;
-  {
-    const Lock lock(mutex_);
-    absl::erase_if(indices_, [&](const auto& held) {
-      const IndexMetadata& index = *held.second->entry.metadata;
-      if (const IndexEntry* now = after.same_index(index); now != nullptr && !now->metadata->closed) return false;
-      append_actors(*held.second, kept.same_index(index) != nullptr ? closed : deleted);
-      return true;
-    });
+std::vector<RecoveryProgress> ShardHost::recoveries() const {
+  std::vector<RecoveryProgress> all;
+  const Lock lock(mutex_);
+  for (const auto& [uuid, index] : indices_) {
+    for (const LocalCopy& copy : index->copies) {
+      if (!copy.status) continue;
+      ShardStatus& status = *copy.status;
+      const Lock reading(status.mutex);
+      if (status.recovery.start_millis != 0) all.emplace_back(status.recovery).primary = copy.leading_term != 0;
+    }
   }
-  ask_copies<Done>(closed, StopShard{StopMode::commit});
-  ask_copies<Done>(deleted, StopShard{StopMode::discard});
+  return all;
 }
 
 std::shared_ptr<const LocalIndex> ShardHost::find(std::string_view uuid) const {
@@ -138,7 +135,7 @@ std::shared_ptr<const LocalCopy> ShardHost::copy_of(const ShardAddress& shard) c
 
 std::shared_ptr<const LocalCopy> ShardHost::in_sync_copy_of(const ShardAddress& shard) const {
   const LocalIndexPtr index = find(shard.uuid);
-  if (!index || shard.shard >= index->copies.size() ||
+  if (!index || shard.shard >= index->copies.size() || !index->copies[shard.shard].actor ||
       !(*index->entry.placement)[shard.shard].is_in_sync_on(data_.node_id())) {
     throw no_shard_available("node [{}] has no copy of [{}][{}] that is in sync", cluster_.self().name, shard.index,
                              shard.shard);

@@ -32,15 +32,15 @@ class ShardHost final : public StateFollower {
   void prepare(const ClusterState& before, const ClusterState& next) override;
   void conclude(const ClusterState& before, const ClusterState& after) override;
 
-  /// Ends recoveries and retries. Blocks.
+  /// Ends the retries of writes.
   void leave();
-  bool leaving() const { return replication_.leaving(); }
+  bool leaving() const { return leaving_; }
   /// Once the state no longer changes: commits and stops every copy. Later requests get a 503. Blocks.
   void stop();
 
   // These do not wait. The copies may be a moment newer than a state that the caller holds.
 
-  /// Null unless the index is open.
+  /// Null unless the index exists.
   std::shared_ptr<const LocalIndex> find(std::string_view uuid) const;
   /// Throws a 503 unless this node has a copy.
   std::shared_ptr<const LocalCopy> copy_of(const ShardAddress& shard) const;
@@ -49,6 +49,8 @@ class ShardHost final : public StateFollower {
   /// None unless this node has a copy.
   std::optional<ShardStatus::State> state_of(const IndexMetadata& index, std::uint32_t shard) const;
   ShardFolder folder_of(const ShardAddress& shard) const;
+  /// The present or the last recovery of each copy that runs.
+  std::vector<RecoveryProgress> recoveries() const;
 
   // These are called from a job.
 
@@ -60,10 +62,18 @@ class ShardHost final : public StateFollower {
  private:
   using LocalIndexPtr = std::shared_ptr<const LocalIndex>;
 
-  LocalIndexPtr place(const LocalIndex* before, const IndexEntry& next, std::uint64_t version);
-  void place_copy(LocalCopy& own, const IndexEntry& index, std::uint32_t shard, std::uint64_t version);
-  /// Stops the copies of the indices that `after` does not have open. Those of an index that is `kept` commit first.
-  void drop_indices(const ClusterState& after, const ClusterState& kept);
+  /// What is left to do for an index once requests no longer see its earlier state.
+  struct Aftermath {
+    LocalIndexPtr index;
+    /// The shards whose copies are to stop, and those whose files are to go.
+    std::vector<std::uint32_t> ending;
+    std::vector<std::uint32_t> spare;
+  };
+
+  void place(const LocalIndex* before, const IndexEntry& next, std::uint64_t version);
+  void hold(LocalIndexPtr index);
+  /// Forgets the indices that `after` lacks, and returns them.
+  std::vector<LocalIndexPtr> take_indices_but(const ClusterState& after);
   Error no_copy(std::string_view index, std::uint32_t shard) const;
 
   Runtime& runtime_;
@@ -72,6 +82,9 @@ class ShardHost final : public StateFollower {
   const ClusterView& cluster_;
   std::shared_ptr<BufferPool> buffers_;
   Replication replication_;
+  std::atomic<bool> leaving_ = false;
+  /// From `prepare` to `conclude`.
+  std::vector<Aftermath> aftermath_;
 
   mutable Mutex mutex_;
   /// By UUID.

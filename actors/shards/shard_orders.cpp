@@ -12,6 +12,7 @@ std::vector<std::optional<Result<Done>>> carry_out(std::span<const ShardActor> a
   if (order.kind == ShardOrder::Kind::refresh) return ask_copies<Done>(actors, Refresh());
   if (order.kind == ShardOrder::Kind::flush) return ask_copies<Done>(actors, Flush{order.force});
   if (order.kind == ShardOrder::Kind::merge) return ask_copies<Done>(actors, ForceMerge{order.goal});
+  if (order.kind == ShardOrder::Kind::await_writes) return ask_copies<Done>(actors, AwaitBulks());
   return ask_copies<Done>(actors, AwaitOpen());
 }
 
@@ -38,6 +39,10 @@ ShardOrders::ShardOrders(const ShardHost& host, Peers& peers) : host_(host), pee
 
 ShardOrders::Results ShardOrders::await_open(std::span<const IndexEntry> indices) const {
   return send(indices, {ShardOrder::Kind::await});
+}
+
+ShardOrders::Results ShardOrders::await_writes(std::span<const IndexEntry> indices) const {
+  return send(indices, {ShardOrder::Kind::await_writes});
 }
 
 ShardOrders::Results ShardOrders::refresh(std::span<const IndexEntry> indices) const {
@@ -86,7 +91,7 @@ OrderResults ShardOrders::obey(const ShardOrder& order) const {
     auto index = host_.find(uuid);
     if (!index) continue;
     for (const LocalCopy& copy : index->copies)
-      actors.push_back(order.primary_only && !copy.primary ? ShardActor() : copy.actor);
+      actors.push_back(order.primary_only && copy.leading_term == 0 ? ShardActor() : copy.actor);
     indices.push_back(std::move(index));
   }
   const auto all = carry_out(actors, order);

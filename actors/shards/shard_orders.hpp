@@ -20,6 +20,8 @@ class ShardOrders {
 
   /// Waits until each copy has recovered or failed.
   Results await_open(std::span<const IndexEntry> indices) const;
+  /// Waits until the writes that the primaries have begun are on every copy that is in sync, or have failed.
+  Results await_writes(std::span<const IndexEntry> indices) const;
   Results refresh(std::span<const IndexEntry> indices) const;
   /// The same, and throws the first failure.
   void refresh_or_throw(std::span<const IndexEntry> indices) const;

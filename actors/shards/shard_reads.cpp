@@ -58,13 +58,20 @@ std::optional<StoredDocument> ShardReads::get(const DocumentTarget& target, std:
   const std::uint32_t shard = shard_of(target, id);
   const GetCall call{ShardAddress::of(index, shard), std::string(id), options.realtime, options.refresh};
   std::optional<Error> failure;
-  for (const std::string& node : options.preference.empty() ? (*target.index.placement)[shard].in_sync_nodes()
-                                                            : choose_copies(target.index, shard, options.preference)) {
-    try {
-      return peers_.call(procedures::get, node, call);
-    } catch (const Error& error) {
-      failure = error;
+  // The copies may have moved since the request was resolved.
+  for (IndexEntry entry = target.index;;) {
+    for (const std::string& node : options.preference.empty() ? (*entry.placement)[shard].in_sync_nodes()
+                                                              : choose_copies(entry, shard, options.preference)) {
+      try {
+        return peers_.call(procedures::get, node, call);
+      } catch (const Error& error) {
+        failure = error;
+      }
     }
+    const ClusterStatePtr state = cluster_.state();
+    const IndexEntry* newest = state->same_index(index);
+    if (newest == nullptr || (*newest->placement)[shard] == (*entry.placement)[shard]) break;
+    entry = *newest;
   }
   throw failure.value_or(no_shard_available("no copy of [{}][{}] is available", index.name, shard));
 }

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "actors/shards/readers/search_counters.hpp"
+#include "actors/shards/recovery_progress.hpp"
 #include "base/mutex.hpp"
 #include "index/shard/shard_stats.hpp"
 #include "search/scoring/shard_context.hpp"
 
 namespace troupe {
+
+struct PinnedCommit;
 
 /// One shard's figures for `_stats`. The jobs that read and write its documents update them.
 struct DocumentCounters {
@@ -34,12 +38,17 @@ struct ShardStatus {
   enum class State { recovering, open, failed };
 
   std::atomic<State> state = State::recovering;
+  /// Grows whenever the copy begins to open. What a job has learnt of its segments holds for one opening.
+  std::atomic<std::uint64_t> openings = 0;
   DocumentCounters documents;
 
-  /// On a replica: the schema that its primary has last sent, and for which allocation.
-  Mutex schema_mutex;
-  IndexMetadataPtr schema ABSL_GUARDED_BY(schema_mutex);
-  std::string schema_allocation ABSL_GUARDED_BY(schema_mutex);
+  Mutex mutex;
+  RecoveryProgress recovery ABSL_GUARDED_BY(mutex);
+  /// On a replica: the schema that its primary has last sent, and the hash of its record.
+  IndexMetadataPtr schema ABSL_GUARDED_BY(mutex);
+  std::uint64_t schema_hash ABSL_GUARDED_BY(mutex) = 0;
+  /// On a primary: the files that recovering copies may fetch, by the number of their offer.
+  std::map<std::uint64_t, std::weak_ptr<const PinnedCommit>> offers ABSL_GUARDED_BY(mutex);
 };
 
 }  // namespace troupe

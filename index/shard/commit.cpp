@@ -82,6 +82,10 @@ Commit read_commit(const ShardFolder& folder, std::chrono::steady_clock::time_po
           manifest.checksum};
 }
 
+void verify_commit(const Commit& commit) {
+  for (const ShardSegment& entry : commit.segments->segments) entry.view.segment->verify();
+}
+
 PinnedCommit pin_commit(const ShardFolder& folder) {
   const std::string path = folder.manifest_path();
   while (true) {
@@ -93,7 +97,10 @@ PinnedCommit pin_commit(const ShardFolder& folder) {
     const Manifest manifest = parse_manifest(bytes, path);
     pinned.max_seq_no = manifest.max_seq_no;
     try {
+      const Commit commit = read_commit(folder, {});
+      if (commit.checksum != manifest.checksum) continue;
       for (const ManifestEntry& entry : manifest.segments) pin(folder.segment_path(entry.number));
+      verify_commit(commit);
       return pinned;
     } catch (const Error&) {
       // A newer commit may have let a segment go meanwhile.

@@ -30,6 +30,9 @@ struct Commit {
 /// Opens the segments too. Throws `corrupt_index_exception`, naming the file, if one is damaged or of a newer format.
 Commit read_commit(const ShardFolder& folder, std::chrono::steady_clock::time_point now);
 
+/// Reads all of its segments, and throws `corrupt_index_exception` if a checksum is wrong.
+void verify_commit(const Commit& commit);
+
 /// Syncs the segments that `previous` lacks, and swaps the manifest atomically. After a failure, either commit may be
 /// the one on the disk.
 void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& previous);
@@ -40,7 +43,7 @@ struct PinnedCommit {
   std::int64_t max_seq_no = no_seq_no;
 };
 
-/// The last commit of a shard that may be open. Blocks.
+/// The last commit of a shard that may be open, verified. Blocks.
 PinnedCommit pin_commit(const ShardFolder& folder);
 
 }  // namespace troupe

@@ -1,25 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include "base/error.hpp"
 
 namespace troupe {
-
-/// What the cluster has made of one copy of a shard.
-struct CopyRole {
-  enum class Kind {
-    primary,
-    replica,
-    /// A replica that may lack acknowledged writes, and so serves nothing.
-    recovering,
-  };
-
-  Kind kind = Kind::primary;
-  std::int64_t term = 0;
-  std::string allocation;
-};
 
 inline constexpr ErrorKind copy_not_ready{503, "illegal_index_shard_state_exception"};
 inline constexpr ErrorKind no_shard_available{503, "no_shard_available_action_exception"};

@@ -65,7 +65,7 @@ Commit create_shard(const ShardFolder& folder) {
 
 RecoveredShard recover_shard(const ShardFolder& folder, std::chrono::steady_clock::time_point now,
                              const WriteHistory* primary) {
-  if (!folder.files().exists(folder.manifest_path())) return {create_shard(folder)};
+  if (!folder.files().exists(folder.manifest_path())) return {create_shard(folder), 0, true};
   // A process that was killed may have swapped the manifest without syncing the swap.
   folder.files().sync(folder.path());
   const Commit stored = read_commit(folder, now);

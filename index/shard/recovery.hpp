@@ -12,6 +12,8 @@ struct RecoveredShard {
   /// It holds every write that the log had, and there is no log.
   Commit commit;
   std::uint64_t replayed_writes = 0;
+  /// Whether there was no shard.
+  bool created = false;
 };
 
 /// Brings a shard's folder to a commit, whatever moment a crash left it at; creates it if it is missing. It is work for

@@ -38,10 +38,29 @@ std::vector<std::uint64_t> ShardFolder::numbers_before(std::string_view suffix) 
   return numbers;
 }
 
-void ShardFolder::replace_with(const std::string& other) const {
+void ShardFolder::sync_parent() const { files_->sync(path_.substr(0, path_.rfind('/'))); }
+
+void ShardFolder::replace_with_incoming() const {
+  finish_replacing();
+  files_->rename(incoming_path(), successor_path());
+  finish_replacing();
+}
+
+void ShardFolder::finish_replacing() const {
+  if (!files_->exists(successor_path())) return;
+  sync_parent();
   files_->remove(path_);
-  files_->rename(other, path_);
-  files_->sync(path_.substr(0, path_.rfind('/')));
+  sync_parent();
+  files_->rename(successor_path(), path_);
+  sync_parent();
+}
+
+void ShardFolder::remove() const {
+  for (const std::string& folder : {successor_path(), path_, incoming_path()}) {
+    if (!files_->exists(folder)) continue;
+    files_->remove(folder);
+    sync_parent();
+  }
 }
 
 void ShardFolder::remove_logs_before(std::uint64_t generation) const {
@@ -52,7 +71,7 @@ void ShardFolder::remove_logs_before(std::uint64_t generation) const {
 
 void ShardFolder::discard() const {
   try {
-    for (const std::string& folder : {path_, incoming_path()}) files_->remove(folder);
+    remove();
   } catch (const Error& error) {
     warn("be removed", error);
   }

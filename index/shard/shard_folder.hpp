@@ -29,18 +29,24 @@ class ShardFolder {
   std::vector<std::uint64_t> segment_numbers() const;
   std::vector<std::uint64_t> log_generations() const;
 
-  /// Drops this folder, and gives its name to `other`, which is beside it and synced. A crash may leave a part of
-  /// either.
-  void replace_with(const std::string& other) const;
-  void remove_logs_before(std::uint64_t generation) const;
-  /// Removes the folder, and what has gathered to replace it, if it can.
+  /// Puts the incoming folder, which is synced, in the place of this one. After a crash or a failure,
+  /// `finish_replacing` leaves the one or the other, whole.
+  void replace_with_incoming() const;
+  void finish_replacing() const;
+  /// Removes the folder durably, and what has gathered to replace it.
+  void remove() const;
+
+  /// The same, if it can.
   void discard() const;
+  void remove_logs_before(std::uint64_t generation) const;
   /// Removes a segment's file if it can. What stays goes when the shard next opens.
   void discard_segment(std::uint64_t number) const;
   /// Tells the operator of a failure that no request may see.
   void warn(std::string_view action, const Error& error) const;
 
  private:
+  std::string successor_path() const { return path_ + ".successor"; }
+  void sync_parent() const;
   std::vector<std::uint64_t> numbers_before(std::string_view suffix) const;
 
   FileSystem* files_;

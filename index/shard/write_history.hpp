@@ -24,6 +24,14 @@ struct WriteHistory {
     max_seq_no = seq_no;
   }
 
+  /// With all the writes that the primary of `term` may yet add.
+  WriteHistory continued_in(std::int64_t term) const {
+    WriteHistory longer = *this;
+    longer.add({.seq_no = max_seq_no + 1, .primary_term = term});
+    longer.max_seq_no = INT64_MAX;
+    return longer;
+  }
+
   std::int64_t term_of(std::int64_t seq_no) const {
     for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
       if (term->first <= seq_no) return term->second;

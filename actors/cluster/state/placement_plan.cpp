@@ -1,34 +1,18 @@
 // Any node may plan: a plan only takes effect by compare-and-swap on the state that it was made from. Whatever the
-// members seem to be, it keeps one invariant: a shard that has had a primary always lists an in-sync copy, and no copy
-// becomes in-sync here but a new shard's first.
-
-#include <absl/strings/ascii.h>
-
-#include <algorithm>
-#include <set>
+// members seem to be, a plan cannot lose a write: it takes no copy out of the in-sync set, and puts none in but a new
+// shard's first.
 
 #include "actors/cluster/state/placement_plan.hpp"
-#include "base/number_text.hpp"
-#include "index/metadata/index_definition.hpp"
-#include "index/metadata/names.hpp"
+
+#include <algorithm>
+
+#include "actors/cluster/state/allocator.hpp"
+#include "actors/cluster/state/shard_change.hpp"
 
 namespace troupe {
 namespace {
 
 using CopyStatus = ShardCopy::State;
-
-/// An earlier release took any value for these settings, and a plan must not fail on one that it stored.
-std::optional<std::string> stored_word(const Settings& settings, const std::string& name) {
-  const Json* value = settings.find(name);
-  return value != nullptr && value->is_string() ? std::optional(absl::AsciiStrToLower(value->string())) : std::nullopt;
-}
-
-/// Moves that even out the nodes wait while this many copies recover.
-std::size_t most_rebalancing_recoveries(const Settings& settings) {
-  const std::string most =
-      stored_word(settings, "cluster.routing.allocation.cluster_concurrent_rebalance").value_or("");
-  return most == "-1" ? SIZE_MAX : parse_number<std::size_t>(most).value_or(2);
-}
 
 /// Until when the place of an absent copy is kept.
 std::int64_t kept_until_millis(const ShardCopy& copy, const IndexMetadata& index) {
@@ -36,220 +20,185 @@ std::int64_t kept_until_millis(const ShardCopy& copy, const IndexMetadata& index
   return copy.absent_since_millis + std::chrono::ceil<std::chrono::milliseconds>(delay).count();
 }
 
-class PlacementPlanner {
+/// Whether the copy is, or is expected to become, one of those that the index asks for. A move counts once.
+bool fills_a_place(const ShardCopy& copy) {
+  if (copy.state == CopyStatus::absent) return copy.awaited;
+  return copy.state == CopyStatus::started ||
+         (copy.state != CopyStatus::leaving && copy.replaces.empty() && copy.trouble.empty());
+}
+
+/// A process that has restarted may have lost what it had not synced.
+bool is_running(const ShardCopy& copy, const Members& members) {
+  const auto member = members.find(copy.node);
+  return member != members.end() && member->second.incarnation == copy.incarnation;
+}
+
+/// Every shard has the copies that it can have, each started on the process that it was assigned to.
+bool is_settled(const IndexEntry& index, const Members& members) {
+  if (!index.placement) return false;
+  const std::size_t wanted = index.metadata->replica_count() + 1;
+  const auto stays = [&](const ShardCopy& copy) {
+    return copy.state == CopyStatus::started && copy.replaces.empty() && is_running(copy, members);
+  };
+  return std::ranges::all_of(*index.placement, [&](const ShardPlacement& shard) {
+    return shard.wanted == wanted && shard.closed == index.metadata->closed && !shard.primary.empty() &&
+           shard.copies.size() == std::min(wanted, members.size()) && std::ranges::all_of(shard.copies, stays);
+  });
+}
+
+/// Plans one shard.
+class ShardPlanner {
  public:
-  PlacementPlanner(const ClusterState& state, std::int64_t now_millis)
-      : members_(state.members), settings_(state.settings), now_(now_millis) {
-    for (const auto& [id, member] : members_) load_[id] = 0;
-    for (const auto& [name, index] : state.indices) {
-      if (!index.placement || index.metadata->closed) continue;
-      for (const ShardPlacement& shard : *index.placement) count(shard, 1);
+  ShardPlanner(const Members& members, Allocator& allocator, const IndexMetadata& index, ShardPlacement& shard,
+               std::int64_t now_millis)
+      : members_(members), allocator_(allocator), index_(index), shard_(shard), now_(now_millis) {}
+
+  void plan() {
+    allocator_.count(index_, shard_, -1);
+    const std::string last_primary = shard_.primary;
+    follow_index();
+    if (shard_.copies.empty() && shard_.primary_term == 1 && shard_.unassigned.reason == created) place_first();
+    follow_members();
+    if (!shard_.is_led()) appoint_primary(last_primary);
+    if (shard_.is_led()) {
+      follow_moves();
+      retire_surplus();
+      drop_needless();
+      fill();
     }
+    allocator_.count(index_, shard_, 1);
   }
 
-  /// Every shard has the copies that it can have, each on the process that it was assigned to.
-  bool is_settled(const IndexPlacement& placement, const IndexMetadata& index) const {
-    const std::size_t possible = std::min<std::size_t>(index.replica_count() + 1, members_.size());
-    const auto stays = [&](const ShardCopy& copy) { return copy.state != CopyStatus::absent && is_running(&copy); };
-    return !index.closed && std::ranges::all_of(placement, [&](const ShardPlacement& shard) {
-      return !shard.primary.empty() && shard.copies.size() == possible && std::ranges::all_of(shard.copies, stays);
-    });
-  }
-
-  /// No move of a copy would even out the nodes.
-  bool is_even() const {
-    if (load_.empty()) return true;
-    const auto [least, most] = std::ranges::minmax_element(load_, {}, [](const auto& node) { return node.second; });
-    return most->second < least->second + 2;
-  }
-
-  void settle(ShardPlacement& shard, const IndexMetadata& index) {
-    if (shard.copies.empty()) place_new(shard);
-    count(shard, -1);
-    if (!is_running(shard.copy_on(shard.primary))) appoint_primary(shard);
-    if (!shard.primary.empty()) {
-      follow_members(shard, index);
-      trim(shard, index.replica_count() + 1);
-      if (shard.copies.size() <= index.replica_count() && may_assign(index)) fill(shard, index.replica_count() + 1);
-    }
-    count(shard, 1);
-  }
-
-  /// The copies of a closed index stop at different writes, so opening it must appoint a primary anew.
-  void rest(ShardPlacement& shard, const IndexMetadata& /*index*/) {
-    if (shard.copies.empty()) place_new(shard);
-    for (ShardCopy& copy : shard.copies) copy.incarnation.clear();
-    shard.failed_term = 0;
-  }
-
-  /// Adds a copy on the emptiest node if that evens the load; `trim` drops the other once this one is in sync.
-  void rebalance(ShardPlacement& shard, const IndexMetadata& index) {
-    const bool whole = !shard.primary.empty() && shard.copies.size() == index.replica_count() + 1 &&
-                       shard.in_sync_count() == shard.copies.size();
-    if (!whole || recoveries_ >= most_recoveries_) return;
-    const std::string target = emptiest_node_without(shard);
-    if (target.empty() || load_[fullest_copy(shard)->node] < load_[target] + 2) return;
-    const std::string_view moved = fullest_copy(shard)->node == shard.primary ? "primaries" : "replicas";
-    if (!may_assign(index) || !allows(index, "routing.rebalance.enable", moved)) return;
-    count(shard, -1);
-    assign(shard.copies.emplace_back(ShardCopy{target}), CopyStatus::recovering);
-    count(shard, 1);
-  }
+  static constexpr const char* created = "INDEX_CREATED";
 
  private:
-  /// Whether `setting`, of the index or else of the cluster, names all copies or these.
-  bool allows(const IndexMetadata& index, const std::string& setting, std::string_view copies) const {
-    const std::string value = stored_word(index.settings, "index." + setting)
-                                  .value_or(stored_word(settings_, "cluster." + setting).value_or("all"));
-    return value == "all" || value == copies;
+  std::size_t filled() const { return std::ranges::count_if(shard_.copies, fills_a_place); }
+
+  void follow_index() {
+    const std::uint32_t wanted = index_.replica_count() + 1;
+    if (wanted > shard_.wanted && !shard_.copies.empty()) shard_.unassigned = {"REPLICA_ADDED", now_, {}};
+    shard_.wanted = wanted;
+    if (std::exchange(shard_.closed, index_.closed) == index_.closed) return;
+    retry_failed_copies(shard_);
+    // A copy that stops may lose writes that it has sent to others, unless no other node can join.
+    const ShardCopy* primary = shard_.copy_on(shard_.primary);
+    if (primary != nullptr && !primary->incarnation.empty()) ++shard_.primary_term;
   }
 
-  bool may_assign(const IndexMetadata& index) const { return allows(index, "routing.allocation.enable", "replicas"); }
+  void place_first() {
+    shard_.primary = allocator_.place(index_, shard_);
+    if (!shard_.primary.empty()) shard_.copies = {sole_copy_on(members_.at(shard_.primary))};
+  }
 
-  void count(const ShardPlacement& shard, int sign) {
-    for (const ShardCopy& copy : shard.copies) {
-      if (copy.state == CopyStatus::absent) continue;
-      load_[copy.node] += sign;
-      if (copy.node == shard.primary) primaries_[copy.node] += sign;
-      if (copy.state == CopyStatus::recovering) recoveries_ += sign;
+  void follow_members() {
+    for (ShardCopy& copy : shard_.copies) {
+      const auto member = members_.find(copy.node);
+      const bool was_absent = copy.state == CopyStatus::absent;
+      if (member == members_.end() ? was_absent : !was_absent && is_running(copy, members_)) continue;
+      if (copy.node == shard_.primary) shard_.primary.clear();
+      if (!was_absent) shard_.unassigned = {"NODE_LEFT", now_, fmt::format("node_left [{}]", copy.node)};
+      if (member != members_.end()) {
+        copy.assign_to(member->second.incarnation);
+        continue;
+      }
+      // The place of a copy that was on its way out, or on its way here, is another's.
+      copy.awaited = copy.state != CopyStatus::leaving && (copy.is_active() || copy.replaces.empty());
+      copy.state = CopyStatus::absent;
+      copy.absent_since_millis = now_;
     }
+    for (ShardCopy& copy : shard_.copies) copy.awaited = copy.awaited && now_ < kept_until_millis(copy, index_);
   }
 
-  /// A process that has restarted may have lost what it had not synced.
-  bool is_running(const ShardCopy* copy) const {
-    const auto member = copy == nullptr ? members_.end() : members_.find(copy->node);
-    return member != members_.end() && member->second.incarnation == copy->incarnation;
-  }
-
-  void assign(ShardCopy& copy, CopyStatus status) const {
-    copy = {copy.node, status, random_uuid(), members_.at(copy.node).incarnation};
-  }
-
-  std::string emptiest_node_without(const ShardPlacement& shard) {
-    std::string best;
-    const auto weight = [&](const std::string& id) {
-      return std::pair(load_[id], shard.copies.empty() ? primaries_[id] : 0);
-    };
-    for (const auto& [id, member] : members_) {
-      if (shard.copy_on(id) == nullptr && (best.empty() || weight(id) < weight(best))) best = id;
-    }
-    return best;
-  }
-
-  /// A replica, where the loads are equal.
-  std::vector<ShardCopy>::iterator fullest_copy(ShardPlacement& shard) {
-    return std::ranges::max_element(shard.copies, {}, [&](const ShardCopy& copy) {
-      return std::pair(load_[copy.node], copy.node != shard.primary);
-    });
-  }
-
-  void place_new(ShardPlacement& shard) {
-    shard.primary = emptiest_node_without(shard);
-    if (shard.primary.empty()) return;
-    assign(shard.copies.emplace_back(ShardCopy{shard.primary}), CopyStatus::in_sync);
-    count(shard, 1);
-  }
-
-  void appoint_primary(ShardPlacement& shard) {
+  void appoint_primary(const std::string& last_primary) {
     const auto merit = [&](const ShardCopy& copy) {
-      const bool eligible = copy.state == CopyStatus::in_sync && members_.contains(copy.node);
-      return std::tuple(eligible, is_running(&copy), copy.node == shard.primary, -primaries_[copy.node]);
+      return std::tuple(copy.can_lead(), copy.is_active(), copy.state == CopyStatus::started, copy.node == last_primary,
+                        -allocator_.primaries_on(copy.node));
     };
-    const auto chosen = std::ranges::max_element(shard.copies, {}, merit);
-    if (chosen == shard.copies.end() || !std::get<0>(merit(*chosen))) return shard.primary.clear();
-    shard.primary = chosen->node;
-    ++shard.primary_term;
-    chosen->incarnation = members_.at(chosen->node).incarnation;
-    for (ShardCopy& copy : shard.copies) {
-      if (copy.node != shard.primary && members_.contains(copy.node)) assign(copy, CopyStatus::recovering);
-    }
+    const auto chosen = std::ranges::max_element(shard_.copies, {}, merit);
+    if (chosen != shard_.copies.end() && chosen->can_lead()) shard_.appoint(chosen->node);
   }
 
-  void follow_members(ShardPlacement& shard, const IndexMetadata& index) const {
-    for (ShardCopy& copy : shard.copies) {
-      if (members_.contains(copy.node)) {
-        if (copy.state == CopyStatus::absent || !is_running(&copy)) assign(copy, CopyStatus::recovering);
-      } else if (copy.state != CopyStatus::absent) {
-        copy.state = CopyStatus::absent;
-        copy.absent_since_millis = now_;
+  void follow_moves() {
+    for (ShardCopy& copy : shard_.copies) {
+      ShardCopy* source = shard_.copy_on(copy.replaces);
+      if (source == nullptr || copy.state == CopyStatus::absent) {
+        copy.replaces.clear();
+      } else if (source->state == CopyStatus::absent) {
+        source->awaited = false;
+        copy.replaces.clear();
+      } else if (copy.state == CopyStatus::started && source->state == CopyStatus::started && has_surplus()) {
+        source->state = CopyStatus::leaving;
       }
     }
-    std::erase_if(shard.copies, [&](const ShardCopy& copy) {
-      return copy.state == CopyStatus::absent && now_ >= kept_until_millis(copy, index);
-    });
   }
 
-  /// One recovering copy beyond `wanted` is a move, and stays.
-  void trim(ShardPlacement& shard, std::size_t wanted) {
-    while (shard.copies.size() > wanted) {
-      const auto least = std::ranges::max_element(shard.copies, {}, &ShardCopy::state);
+  bool has_surplus() const { return shard_.count(CopyStatus::started) > shard_.wanted; }
 
-      if (least->state == CopyStatus::recovering && shard.copies.size() == wanted + 1 &&
-          shard.in_sync_count() == wanted)
-        return;
-      shard.copies.erase(least->state == CopyStatus::in_sync ? fullest_copy(shard) : least);
-      if (shard.copy_on(shard.primary) == nullptr) appoint_primary(shard);
+  void retire_surplus() {
+    while (has_surplus()) shard_.copy_on(allocator_.surplus(index_, shard_))->state = CopyStatus::leaving;
+    for (ShardCopy& copy : shard_.copies) {
+      if (copy.state == CopyStatus::leaving && !shard_.is_complete()) copy.state = CopyStatus::started;
+    }
+    // A move whose source is needed where it is has become a copy like any other.
+    for (ShardCopy& copy : shard_.copies) {
+      const ShardCopy* source = shard_.copy_on(copy.replaces);
+      if (copy.is_active() && source != nullptr && source->state == CopyStatus::started) copy.replaces.clear();
     }
   }
 
-  void fill(ShardPlacement& shard, std::size_t wanted) {
-    while (shard.copies.size() < wanted) {
-      const std::string node = emptiest_node_without(shard);
+  /// Of the copies that are not in sync. The others are for the primary to release.
+  void drop_needless() {
+    const auto drop = [&](const auto& is_needless) {
+      for (std::size_t i = shard_.copies.size(); i-- > 0;) {
+        const ShardCopy& copy = shard_.copies[i];
+        if (!copy.in_sync && is_needless(copy))
+          shard_.copies.erase(shard_.copies.begin() + static_cast<std::ptrdiff_t>(i));
+      }
+    };
+    const auto is_extra = [&](const ShardCopy& copy) { return fills_a_place(copy) && filled() > shard_.wanted; };
+    drop([&](const ShardCopy& copy) { return copy.state == CopyStatus::absent && (!copy.awaited || is_extra(copy)); });
+    drop([&](const ShardCopy& copy) { return copy.replaces.empty() && (shard_.is_complete() || is_extra(copy)); });
+    for (ShardCopy& copy : shard_.copies) {
+      if (shard_.copy_on(copy.replaces) == nullptr) copy.replaces.clear();
+    }
+  }
+
+  void fill() {
+    // Where the trouble is the primary's, trying every node would not help.
+    const auto has_room = [&] { return shard_.copies.size() - shard_.count(CopyStatus::absent) < shard_.wanted + 2; };
+    while (filled() < shard_.wanted && has_room()) {
+      const std::string node = allocator_.place(index_, shard_);
       if (node.empty()) return;
-      assign(shard.copies.emplace_back(ShardCopy{node}), CopyStatus::recovering);
+      add_copy(shard_, members_.at(node));
     }
   }
 
   const Members& members_;
-  const Settings& settings_;
-  std::size_t most_recoveries_ = most_rebalancing_recoveries(settings_);
+  Allocator& allocator_;
+  const IndexMetadata& index_;
+  ShardPlacement& shard_;
   std::int64_t now_;
-  /// Copies and primaries of open indices, by node.
-  std::map<std::string, int> load_;
-  std::map<std::string, int> primaries_;
-  std::size_t recoveries_ = 0;
 };
-
-/// Follows `auto_expand_replicas`. A node that has left counts while its place is kept, so a restart drops no copy.
-bool expand_replicas(ClusterState& state) {
-  bool changed = false;
-  for (const auto& [name, index] : state.indices) {
-    if (!expanded_replicas(*index.metadata, 1)) continue;
-    std::set<std::string_view> nodes;
-    for (const auto& [id, member] : state.members) nodes.insert(id);
-    for (std::size_t shard = 0; index.placement && shard < index.placement->size(); ++shard) {
-      for (const ShardCopy& copy : (*index.placement)[shard].copies) nodes.insert(copy.node);
-    }
-    const std::uint32_t wanted = expanded_replicas(*index.metadata, nodes.size()).value_or(0);
-    if (wanted == index.metadata->replica_count()) continue;
-    state.edit(name).settings.values["index.number_of_replicas"] = std::to_string(wanted);
-    changed = true;
-  }
-  return changed;
-}
 
 }  // namespace
 
 bool plan_placement(ClusterState& state, std::int64_t now_millis) {
   bool changed = expand_replicas(state);
-  PlacementPlanner planner(state, now_millis);
-  const auto for_each_shard = [&](IndexEntry& index,
-                                  void (PlacementPlanner::*step)(ShardPlacement&, const IndexMetadata&)) {
-    IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count);
-    for (ShardPlacement& shard : placement) (planner.*step)(shard, *index.metadata);
-    if (index.placement && placement == *index.placement) return;
+  // Every change of metadata is planned, so the many indices that it leaves alone must cost little.
+  std::optional<Allocator> allocator;
+  for (auto& [name, index] : state.indices) {
+    if (is_settled(index, state.members)) continue;
+    if (!allocator) allocator.emplace(state);
+    const ShardPlacement fresh{.closed = index.metadata->closed, .unassigned = {ShardPlanner::created, now_millis, {}}};
+    IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count, fresh);
+    for (ShardPlacement& shard : placement)
+      ShardPlanner(state.members, *allocator, *index.metadata, shard, now_millis).plan();
+    if (index.placement && placement == *index.placement) continue;
     index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
     changed = true;
-  };
-  // Every change of metadata is planned, so the many indices that it leaves alone must cost little.
-  for (auto& [name, index] : state.indices) {
-    if (index.placement && planner.is_settled(*index.placement, *index.metadata)) continue;
-    for_each_shard(index, index.metadata->closed ? &PlacementPlanner::rest : &PlacementPlanner::settle);
   }
-  for (auto& [name, index] : state.indices) {
-    if (planner.is_even()) break;
-    if (!index.metadata->closed) for_each_shard(index, &PlacementPlanner::rebalance);
-  }
+  // A place that has just run out no longer counts as a node.
+  if (changed && expand_replicas(state)) plan_placement(state, now_millis);
   return changed;
 }
 
@@ -257,10 +206,8 @@ std::optional<std::int64_t> next_plan_millis(const ClusterState& state) {
   std::optional<std::int64_t> next;
   for (const auto& [name, index] : state.indices) {
     for (const ShardPlacement& shard : *index.placement) {
-      if (index.metadata->closed || shard.primary.empty()) continue;
       for (const ShardCopy& copy : shard.copies) {
-        if (copy.state == CopyStatus::absent)
-          next = std::min(next.value_or(INT64_MAX), kept_until_millis(copy, *index.metadata));
+        if (copy.awaited) next = std::min(next.value_or(INT64_MAX), kept_until_millis(copy, *index.metadata));
       }
     }
   }

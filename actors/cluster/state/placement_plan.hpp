@@ -7,8 +7,8 @@
 
 namespace troupe {
 
-/// Brings every index's placement in line with the live members: appoints primaries, assigns and drops replicas, and
-/// moves copies from full nodes to empty ones. Returns whether anything changed.
+/// Brings every index's placement in line with the live members: appoints primaries, assigns replicas, and marks those
+/// that are to leave. Returns whether anything changed.
 bool plan_placement(ClusterState& state, std::int64_t now_millis);
 
 /// When time alone will next change the plan, as the place of a node that has left is given up; none if it never will.

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "actors/cluster/stores/etcd_store.hpp"
-#include "actors/cluster/stores/lost_copies.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 #include "actors/net/transport_settings.hpp"
 #include "index/metadata/names.hpp"
@@ -74,7 +73,7 @@ std::unique_ptr<MetadataStore> open_store(const Settings& node_settings, const D
   auto store = std::make_unique<EtcdStore>(node_settings);
   refuse_other_protocols(*store, folder);
   find_or_found_cluster(*store, folder);
-  give_up_lost_copies(*store, folder);
+
   return store;
 }
 

@@ -110,7 +110,8 @@ std::optional<Error> PrimaryWrites::attempt(const IndexMetadata& index, std::uin
     return unavailable_shards("[{}][{}] primary shard is not active Timeout: [{}]", index.name, shard,
                               duration_text(options.timeout));
   }
-  if (auto shortage = copy_shortage(*entry.metadata, shard, placement.in_sync_count(), options)) {
+  if (auto shortage =
+          copy_shortage(*entry.metadata, shard, std::max<std::size_t>(placement.active_count(), 1), options)) {
     if (!state->can_grow()) throw at_shard(std::move(*shortage), index, shard);
     return shortage;
   }

@@ -36,17 +36,13 @@ class ShardBulk {
 
   void run(const WriteOptions& options) {
     Acknowledged acknowledged;
-    try {
+    attempt([&] {
       await_recovery(options);
       write_all();
-      if (last_seq_no_ >= 0) acknowledged = shard_.await(last_seq_no_, options.visibility);
-    } catch (const Error& error) {
-      // Writes that were applied but are not known to be durable fail too.
-      const auto failure = std::make_shared<Error>(at_shard(error, *index_, number_));
-      for (BulkItem* item : items_) {
-        if (!item->error) item->error = failure;
-      }
-    }
+    });
+    const bool vouches = std::ranges::any_of(items_, reports_what_was_read);
+    const Visibility visibility = last_seq_no_ >= 0 ? options.visibility : Visibility::later;
+    if (has_applied_ || vouches) attempt([&] { acknowledged = shard_.await(last_seq_no_, visibility, vouches); });
     for (BulkItem* item : items_) {
       if (item->effect != WriteEffect::noop) item->acknowledged = acknowledged;
       if (item->error) ++shard_.counters().writes_failed;
@@ -54,6 +50,24 @@ class ShardBulk {
   }
 
  private:
+  /// A noop, a conflict or a missing document is true only of the shard's real primary.
+  static bool reports_what_was_read(const BulkItem* item) {
+    return item->error ? item->error->status == 404 || item->error->status == 409 : item->effect == WriteEffect::noop;
+  }
+
+  /// If `step` fails, so do the writes that were applied but may not last, and what was read but may not be true.
+  template <class Step>
+  void attempt(const Step& step) {
+    try {
+      step();
+    } catch (const std::exception&) {
+      const auto failure = std::make_shared<Error>(here(Error::current()));
+      for (BulkItem* item : items_) {
+        if (!item->error || reports_what_was_read(item)) item->error = failure;
+      }
+    }
+  }
+
   void await_recovery(const WriteOptions& options) const {
     if (!shard_.recovers() || cluster_.changes().wait_until([&] { return !shard_.recovers(); }, options.deadline()))
       return;
@@ -194,6 +208,7 @@ class ShardBulk {
     const auto batch = std::exchange(batch_, nullptr);
     const std::vector<BulkItem*> items = std::exchange(pending_, {});
     std::vector<WriteOutcome> outcomes;
+    has_applied_ = true;
     try {
       outcomes = shard_.apply(batch);
     } catch (const Error& error) {
@@ -237,6 +252,7 @@ class ShardBulk {
   std::vector<BulkItem*> pending_;
   std::vector<BulkItem*> retries_;
   std::int64_t last_seq_no_ = -1;
+  bool has_applied_ = false;
 };
 
 }  // namespace

@@ -81,13 +81,18 @@ std::vector<IndexEntry> IndexService::close(IndexChoice choice) {
                      [](IndexMetadata& index) { return !std::exchange(index.closed, true); });
 }
 
-std::vector<IndexEntry> IndexService::add_block(IndexChoice choice, std::string_view block) {
+StartedIndices IndexService::add_block(IndexChoice choice, std::string_view block) {
   const std::string setting = fmt::format("index.blocks.{}", block);
   if (index_settings().find(setting) == nullptr || block == "read_only_allow_delete")
     throw illegal_argument("No block found with name {}", block);
-  return change_each(needing(Access::unchecked, choice), [&](IndexMetadata& index) {
+  StartedIndices blocked{change_each(needing(Access::unchecked, choice), [&](IndexMetadata& index) {
     return std::exchange(index.settings.values[setting], "true") != "true";
-  });
+  })};
+  // An index that had the block already may have got it a moment ago.
+  std::vector<IndexEntry> open = chosen_indices(*cluster_.state(), choice);
+  std::erase_if(open, [](const IndexEntry& index) { return index.metadata->closed; });
+  blocked.active = std::ranges::all_of(shards_.await_writes(open), &Result<Done>::ok);
+  return blocked;
 }
 
 void IndexService::put_settings(IndexChoice choice, const Json& settings, bool preserve_existing) {
@@ -163,8 +168,8 @@ bool IndexService::await_active(std::span<const IndexEntry> indices, const Activ
     const std::size_t copies =
         active_copies_wanted(active_copies_asked(wanted.count, *given.metadata), *given.metadata);
     if (index == nullptr) return copies <= 1;
-    return std::ranges::all_of(*index->placement,
-                               [&](const ShardPlacement& shard) { return shard.in_sync_count() >= copies; });
+    return std::ranges::all_of(
+        *index->placement, [&](const ShardPlacement& shard) { return copies <= 1 || shard.active_count() >= copies; });
   };
   const this_job::Cancellable while_the_client_waits;
   const auto patience = cluster_.state()->can_grow() ? wanted.timeout : std::chrono::seconds(0);

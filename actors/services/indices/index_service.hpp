@@ -55,7 +55,8 @@ class IndexService {
   StartedIndices open(IndexChoice choice, const ActiveShards& wanted = {});
   std::vector<IndexEntry> close(IndexChoice choice);
   /// `block` is such as "write".
-  std::vector<IndexEntry> add_block(IndexChoice choice, std::string_view block);
+  /// It returns once the writes that were under way have ended; `active` says whether every primary has confirmed that.
+  StartedIndices add_block(IndexChoice choice, std::string_view block);
 
   /// `settings` is a request's, in any of its forms. With `preserve_existing`, only those that are unset change.
   void put_settings(IndexChoice choice, const Json& settings, bool preserve_existing = false);

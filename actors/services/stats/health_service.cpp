@@ -29,16 +29,15 @@ CopyState HealthService::own_state(const IndexMetadata& index, std::uint32_t sha
 
 std::vector<ShownCopy> HealthService::copies(const IndexEntry& index, std::uint32_t shard) const {
   std::vector<ShownCopy> copies{{.primary = true}};
-  if (const ShardPlacement& placement = (*index.placement)[shard];
-      !placement.primary.empty() && placement.failed_term != placement.primary_term) {
+  if (const ShardPlacement& placement = (*index.placement)[shard]; placement.is_led()) {
     const ClusterStatePtr state = cluster_.state();
     for (const ShardCopy& copy : placement.copies) {
       if (copy.state == ShardCopy::State::absent || !state->members.contains(copy.node)) continue;
       const bool primary = copy.node == placement.primary;
       const CopyState in_sync =
           copy.node == cluster_.self().id ? own_state(*index.metadata, shard) : CopyState::started;
-      (primary ? copies.front() : copies.emplace_back()) = {
-          copy.state == ShardCopy::State::in_sync ? in_sync : CopyState::initializing, primary, copy.node};
+      (primary ? copies.front() : copies.emplace_back()) = {copy.is_active() ? in_sync : CopyState::initializing,
+                                                            primary, copy.node};
     }
   }
   for (ShownCopy& copy : copies) {

@@ -7,7 +7,8 @@ namespace troupe {
 
 ShardSummary::ShardSummary(std::span<const IndexEntry> indices, bool primaries_only) {
   for (const IndexEntry& index : indices) {
-    for (const ShardPlacement& shard : *index.placement) successful += primaries_only ? 1 : shard.in_sync_count();
+    for (const ShardPlacement& shard : *index.placement)
+      successful += primaries_only ? 1 : std::max<std::size_t>(shard.active_count(), 1);
     total += index.metadata->shard_count * (primaries_only ? 1 : 1 + index.metadata->replica_count());
   }
   total = std::max(total, successful);

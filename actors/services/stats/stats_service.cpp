@@ -125,6 +125,7 @@ CopyReports StatsService::copies(std::span<const IndexEntry> indices, const Figu
     for (std::uint32_t shard = 0; !index.metadata->closed && shard < index.metadata->shard_count; ++shard) {
       const ShardPlacement& placement = (*index.placement)[shard];
       for (const std::string& node : placement.in_sync_nodes()) {
+        if (node != placement.primary && placement.copy_on(node)->state != ShardCopy::State::started) continue;
         auto reported = by_node[node][index.metadata->uuid].extract(shard);
         Result<CopyReport> report =
             reported ? std::move(reported.mapped()) : no_shard_available("node [{}] did not report its copy", node);

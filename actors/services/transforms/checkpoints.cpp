@@ -39,7 +39,7 @@ std::map<std::string, CopyCheckpoints> gather_checkpoints(const Peers& peers, co
   for (const IndexEntry& index : indices) {
     names.push_back(index.metadata->name);
     for (const ShardPlacement& shard : *index.placement) {
-      for (std::string& holder : shard.in_sync_nodes()) holders.insert(std::move(holder));
+      for (std::string& holder : shard.readers()) holders.insert(std::move(holder));
     }
   }
   std::map<std::string, CopyCheckpoints> by_node;
@@ -88,7 +88,7 @@ Json CheckpointReader::read(const std::vector<IndexEntry>& indices) const {
   for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
       std::int64_t least = INT64_MAX;
-      for (const std::string& holder : (*index.placement)[shard].in_sync_nodes()) {
+      for (const std::string& holder : (*index.placement)[shard].readers()) {
         auto& reported = by_node[holder][index.metadata->uuid];
         if (reported.empty()) throw unavailable_shards("[{}] has just been closed or deleted", index.metadata->name);
         least = std::min(least, reported.at(shard).value_or_throw());

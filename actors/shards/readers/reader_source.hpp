@@ -24,7 +24,7 @@ struct ReaderSource {
   MemoryBudget* memory = nullptr;
   std::string node_id;
   /// Called, on any loop thread, when a search finds the snapshot's files damaged. May be empty.
-  std::function<void()> on_damage;
+  std::function<void(const Error&)> on_damage;
 };
 
 // Where `source` is an error, as for a shard that failed to open, searches get that error.

@@ -47,7 +47,7 @@ class ShardWorker : public SlicedActor<Handle> {
   }
 
   void fail(Error error) {
-    if (error.is(corrupt_index) && work_->source.on_damage) work_->source.on_damage();
+    if (error.is(corrupt_index) && work_->source.on_damage) work_->source.on_damage(error);
     if (error.is(query_shard_error) && error.details.is_null()) {
       const IndexMetadata& index = *work_->source.reader.index;
       error = std::move(error).with("index", index.name).with("index_uuid", index.uuid);

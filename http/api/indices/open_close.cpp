@@ -28,10 +28,11 @@ Response close_index(Request& request) {
 Response add_index_block(Request& request) {
   const auto blocked = request.services().indices.add_block(read_index_choice(request), request.text("block"));
   Json results = Json::array();
-  for (const IndexEntry& index : blocked)
-    results.push_back(Json::object({{"name", index.metadata->name}, {"blocked", true}}));
-  return Response::json(Json::object(
-      {{"acknowledged", true}, {"shards_acknowledged", !blocked.empty()}, {"indices", std::move(results)}}));
+  for (const IndexEntry& index : blocked.indices)
+    results.push_back(Json::object({{"name", index.metadata->name}, {"blocked", blocked.active}}));
+  return Response::json(Json::object({{"acknowledged", true},
+                                      {"shards_acknowledged", !blocked.indices.empty() && blocked.active},
+                                      {"indices", std::move(results)}}));
 }
 
 }  // namespace

@@ -5,15 +5,20 @@
 #include <algorithm>
 #include <set>
 
+#include "actors/cluster/state/allocator.hpp"
 #include "actors/cluster/state/placement_plan.hpp"
+#include "actors/cluster/state/shard_change.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe {
 namespace {
 
 std::set<std::string> in_sync_nodes(const ShardPlacement& shard) {
-  const std::vector<std::string> nodes = shard.in_sync_nodes();
-  return {nodes.begin(), nodes.end()};
+  std::set<std::string> nodes;
+  for (const ShardCopy& copy : shard.copies) {
+    if (copy.in_sync) nodes.insert(copy.node);
+  }
+  return nodes;
 }
 
 class Placement : public testing::Test {
@@ -25,12 +30,35 @@ class Placement : public testing::Test {
   void finish_recoveries(double chance) {
     IndexPlacement placement = shards();
     for (ShardPlacement& shard : placement) {
-      for (ShardCopy& copy : shard.copies) {
-        if (copy.state == ShardCopy::State::recovering && !shard.primary.empty() && random.chance(chance))
-          copy.state = ShardCopy::State::in_sync;
+      if (!shard.is_led()) continue;
+      for (const ShardCopy& copy : std::vector(shard.copies)) {
+        if (!random.chance(chance)) continue;
+        ShardChange change{ShardChange::Kind::admit, shard.primary_term, copy.node, copy.allocation};
+        if (copy.state == ShardCopy::State::leaving && copy.node == shard.primary) {
+          const ShardCopy& next = *shard.copy_on(shard.readers().front());
+          change = {ShardChange::Kind::hand_over, shard.primary_term, next.node, next.allocation};
+        } else if (copy.state != ShardCopy::State::recovering) {
+          change.kind = ShardChange::Kind::release;
+        }
+        apply_changes(shard, {&change, 1}, now);
       }
     }
     state.indices["i"].placement = std::make_shared<IndexPlacement>(placement_from_json(placement_to_json(placement)));
+  }
+
+  bool plan() {
+    const bool placed = plan_placement(state, now);
+    return plan_moves(state) || placed;
+  }
+
+  void settle() {
+    for (int plans = 0;; ++plans) {
+      ASSERT_LT(plans, 100);
+      const bool planned = plan();
+      const IndexPlacement before = shards();
+      finish_recoveries(1);
+      if (!planned && shards() == before) return;
+    }
   }
 
   const IndexPlacement& shards() { return *state.indices["i"].placement; }
@@ -42,7 +70,7 @@ class Placement : public testing::Test {
 
 TEST_F(Placement, AnIndexOverridesWhatTheClusterAllows) {
   const auto copies = [&] {
-    plan_placement(state, now);
+    plan();
     std::size_t count = 0;
     for (const ShardPlacement& shard : shards()) count += shard.copies.size();
     return count;
@@ -68,8 +96,8 @@ TEST_F(Placement, AnIndexOverridesWhatTheClusterAllows) {
 
 TEST_F(Placement, ExpandsReplicasToTheNodesAndKeepsThePlaceOfOneThatHasLeft) {
   const auto replicas = [&] {
-    while (plan_placement(state, now)) finish_recoveries(1);
-    EXPECT_EQ(shards().front().copies.size(), state.indices["i"].metadata->replica_count() + 1);
+    settle();
+    EXPECT_EQ(shards().front().wanted, state.indices["i"].metadata->replica_count() + 1);
     return state.indices["i"].metadata->replica_count();
   };
   state.indices["i"].metadata = std::make_shared<IndexMetadata>(IndexMetadata{.name = "i"});
@@ -95,7 +123,7 @@ TEST_F(Placement, TimeAloneChangesThePlanExactlyWhenItIsSaidTo) {
     random.chance(0.6) ? start_node(node) : void(state.members.erase(node));
     if (random.chance(0.1)) state.edit("i").closed = random.chance(0.3);
     now += random.between(0, 40'000);
-    while (plan_placement(state, now)) finish_recoveries(1);
+    settle();
     const std::optional<std::int64_t> due = next_plan_millis(state);
     ClusterState later = state;
     ASSERT_FALSE(plan_placement(later, due.value_or(INT64_MAX) - 1));
@@ -106,7 +134,7 @@ TEST_F(Placement, TimeAloneChangesThePlanExactlyWhenItIsSaidTo) {
   EXPECT_GT(expiries, 20);
 }
 
-TEST_F(Placement, PromotesOnlyCopiesInSyncAndEndsEvenAfterAnyFaults) {
+TEST_F(Placement, NeverChangesTheInSyncSetAndEndsEvenAfterAnyFaults) {
   for (int round = 0; round < 60; ++round) {
     state = {};
     start_node("0");
@@ -123,7 +151,7 @@ TEST_F(Placement, PromotesOnlyCopiesInSyncAndEndsEvenAfterAnyFaults) {
       for (std::size_t n = 0; n < before.size(); ++n) {
         const ShardPlacement& after = shards()[n];
         ASSERT_FALSE(in_sync_nodes(after).empty());
-        ASSERT_TRUE(std::ranges::includes(in_sync_nodes(before[n]), in_sync_nodes(after)));
+        ASSERT_EQ(in_sync_nodes(before[n]), in_sync_nodes(after));
         if (after.primary.empty()) continue;
         ASSERT_TRUE(in_sync_nodes(after).contains(after.primary));
         const bool same = after.primary == before[n].primary &&
@@ -133,10 +161,7 @@ TEST_F(Placement, PromotesOnlyCopiesInSyncAndEndsEvenAfterAnyFaults) {
     }
 
     for (const char* id : {"0", "1", "2", "3"}) start_node(id);
-    for (int plans = 0; plan_placement(state, now); ++plans) {
-      ASSERT_LT(plans, 50);
-      finish_recoveries(1);
-    }
+    settle();
     std::map<std::string, int> load{{"0", 0}, {"1", 0}, {"2", 0}, {"3", 0}};
     for (const ShardPlacement& shard : shards()) {
       ASSERT_EQ(in_sync_nodes(shard).size(), state.indices["i"].metadata->replica_count() + 1);
@@ -145,6 +170,16 @@ TEST_F(Placement, PromotesOnlyCopiesInSyncAndEndsEvenAfterAnyFaults) {
     const auto [least, most] = std::ranges::minmax_element(load, {}, &decltype(load)::value_type::second);
     ASSERT_LE(most->second - least->second, 1);
   }
+}
+
+TEST(StoredPlacement, ReadsFormat1) {
+  const ShardPlacement shard = ShardPlacement::from_json(Json::parse(
+      R"({"term":3,"primary":"a","failed_term":0,"copies":[["a","in_sync","x","1",0],["b","recovering","y","2",0],["c","absent","z","3",77]]})"));
+  EXPECT_EQ(shard.primary_term, 3);
+  EXPECT_EQ(shard.readers(), std::vector<std::string>{"a"});
+  EXPECT_EQ(in_sync_nodes(shard), std::set<std::string>{"a"});
+  EXPECT_EQ(shard.copies.at(2), (ShardCopy{"c", ShardCopy::State::absent, false, "z", "3", 77, true}));
+  EXPECT_EQ(ShardPlacement::from_json(shard.to_json()), shard);
 }
 
 }  // namespace
