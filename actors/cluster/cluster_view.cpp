@@ -20,6 +20,8 @@ std::vector<std::string> ClusterView::select_nodes(std::string_view filter) cons
       const std::string role = term.substr(0, term.find(':'));
       if (role != term && (role == "data" || role == "cluster_manager" || role == "master")) {
         selected = term.ends_with(":true");
+      } else if (role != term && member.attributes.contains(role)) {
+        selected |= glob_match(term.substr(role.size() + 1), member.attributes.at(role));
       } else {
         selected |= term == "_all" || (term == "_local" && id == self_.id) ||
                     (leads && (term == "_master" || term == "_cluster_manager")) || term == id ||

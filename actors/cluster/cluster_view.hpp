@@ -25,7 +25,7 @@ class ClusterView {
   bool leads() const { return state()->leader() == self_.id; }
   /// The members, and this node even while it has lost its lease.
   Members live_nodes() const;
-  /// The ids of those that a filter such as "_local", "node-*" or "data:true" selects. An empty one selects all.
+  /// The ids of those that a filter such as "_local", "node-*", "data:true" or "zone:a" selects; "" selects all.
   std::vector<std::string> select_nodes(std::string_view filter = {}) const;
 
   /// Notified of each new state, of each connection that is made or lost, and when a copy on this node opens or fails.

@@ -6,12 +6,16 @@ namespace troupe {
 
 Member Member::from_json(const Json& json) {
   JsonFields fields(json, "member");
-  return {fields.require("id").string(),
-          fields.require("name").string(),
-          fields.require("incarnation").string(),
-          fields.require("host").string(),
-          static_cast<std::uint16_t>(fields.require("port").as_int()),
-          static_cast<std::uint32_t>(fields.take_long("protocol").value_or(first_protocol_version))};
+  Member member{fields.require("id").string(),
+                fields.require("name").string(),
+                fields.require("incarnation").string(),
+                fields.require("host").string(),
+                static_cast<std::uint16_t>(fields.require("port").as_int()),
+                static_cast<std::uint32_t>(fields.take_long("protocol").value_or(first_protocol_version))};
+  if (const Json* attributes = fields.take("attributes")) {
+    for (const auto& [attribute, value] : attributes->members()) member.attributes[attribute] = value.string();
+  }
+  return member;
 }
 
 Json Member::to_json() const {
@@ -20,7 +24,14 @@ Json Member::to_json() const {
                        {"incarnation", incarnation},
                        {"host", host},
                        {"port", port},
-                       {"protocol", protocol}});
+                       {"protocol", protocol},
+                       {"attributes", attributes_json()}});
+}
+
+Json Member::attributes_json() const {
+  Json json = Json::object();
+  for (const auto& [attribute, value] : attributes) json[attribute] = value;
+  return json;
 }
 
 }  // namespace troupe

@@ -13,6 +13,7 @@ namespace troupe {
 struct Member {
   static Member from_json(const Json& json);
   Json to_json() const;
+  Json attributes_json() const;
   bool operator==(const Member&) const = default;
 
   std::string id;
@@ -23,6 +24,8 @@ struct Member {
   std::string host;
   std::uint16_t port = 0;
   std::uint32_t protocol = protocol_version;
+  /// Its `node.attr.*` settings, such as "zone".
+  std::map<std::string, std::string> attributes;
 };
 
 /// By id.

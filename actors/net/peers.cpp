@@ -14,7 +14,9 @@ Peers::Peers(Runtime& runtime, const LocalNode& node)
     : settings_(node.settings),
       self_{.id = node.id, .name = node.name, .host = "127.0.0.1"},
       running_(runtime),
-      transport_(std::make_shared<Transport>(runtime.system(), node.id)) {}
+      transport_(std::make_shared<Transport>(runtime.system(), node.id)) {
+  for (const auto& [name, value] : settings_.below("node.attr.").values) self_.attributes[name] = value.as_string();
+}
 
 Peers::~Peers() = default;
 

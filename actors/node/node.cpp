@@ -10,6 +10,8 @@
 #include "actors/net/peers.hpp"
 #include "actors/net/transport_settings.hpp"
 #include "actors/runtime/background_tasks.hpp"
+#include "actors/services/allocation/allocation_service.hpp"
+#include "actors/services/allocation/disk_survey.hpp"
 #include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/primary_writes.hpp"
 #include "actors/services/indices/alias_service.hpp"
@@ -82,6 +84,8 @@ struct Node::Parts {
   SearchService searches{runtime, memory.budget, cluster, peers, reads, orders};
   StatsService stats{runtime, memory.budget, http, cluster, peers, host};
   HealthService health{cluster, host};
+  AllocationService allocation{data, cluster, peers, host, health};
+  DiskSurvey disks{data, cluster, peers, leader_jobs};
   TaskService tasks{cluster, peers, running_tasks, background_tasks};
   InspectionService inspection{memory.budget, cluster, peers, host, reads, searches};
   SettingsService settings{cluster};
@@ -99,9 +103,10 @@ struct Node::Parts {
   TransformService transforms{
       cluster, leader_jobs, {memory.budget, cluster, orders, searches, indices, documents, checkpoints}};
 
-  Services services{cluster,   memory.budget, running_tasks, background_tasks, http,     searches,  stats,
-                    health,    tasks,         inspection,    settings,         scripts,  indices,   aliases,
-                    rollovers, templates,     maintenance,   documents,        rewrites, snapshots, transforms};
+  Services services{cluster,   memory.budget, running_tasks, background_tasks, http,      searches, stats,
+                    health,    allocation,    tasks,         inspection,       settings,  scripts,  indices,
+                    aliases,   rollovers,     templates,     maintenance,      documents, rewrites, snapshots,
+                    transforms};
   bool stopped = false;
 };
 

@@ -3,6 +3,7 @@
 namespace troupe {
 
 class AliasService;
+class AllocationService;
 class BackgroundTasks;
 class ClusterView;
 class DocumentService;
@@ -37,6 +38,7 @@ struct Services {
   SearchService& searches;
   const StatsService& stats;
   const HealthService& health;
+  AllocationService& allocation;
   const TaskService& tasks;
   const InspectionService& inspection;
   SettingsService& settings;

@@ -14,17 +14,16 @@ std::span<const std::string_view> lacking_endpoints() {
       // Indices and snapshots.
       "/_data_stream", "/_open", "/_close", "/{index}/_clone", "/{index}/_shrink", "/{index}/_split", "/{index}/_scale",
       "/{index}/_setting", "/{index}/_tier", "/_tier", "/_flush/synced", "/{index}/_flush/synced", "/_upgrade",
-      "/{index}/_upgrade", "/_shard_stores", "/{index}/_shard_stores", "/_dangling", "/_remotestore", "/_filecache",
-      "/_snapshot/{repository}/{snapshot}/_clone", "/_snapshot/{repository}/{snapshot}/{index}/_status",
+      "/{index}/_upgrade", "/_dangling", "/_remotestore", "/_filecache", "/_snapshot/{repository}/{snapshot}/_clone",
+      "/_snapshot/{repository}/{snapshot}/{index}/_status",
 
       // The cluster and its nodes.
-      "/_cluster/allocation", "/_cluster/decommission", "/_cluster/nodes", "/_cluster/pending_tasks",
-      "/_cluster/reroute", "/_cluster/routing", "/_cluster/voting_config_exclusions", "/_cluster/stats/{part}",
-      "/_nodes/hot_threads", "/_nodes/{node_id}/hot_threads", "/_nodes/hotthreads", "/_nodes/{node_id}/hotthreads",
-      "/_nodes/usage", "/_nodes/{node_id}/usage", "/_nodes/reload_secure_settings",
-      "/_nodes/{node_id}/reload_secure_settings", "/_cat/pending_tasks", "/_cat/pit_segments", "/_cat/recovery",
-      "/_cat/repositories", "/_cat/segment_replication", "/_cat/snapshots", "/_cat/thread_pool", "/_list", "/_wlm",
-      "/_rules", "/_extensions",
+      "/_cluster/decommission", "/_cluster/nodes", "/_cluster/pending_tasks", "/_cluster/routing",
+      "/_cluster/voting_config_exclusions", "/_cluster/stats/{part}", "/_nodes/hot_threads",
+      "/_nodes/{node_id}/hot_threads", "/_nodes/hotthreads", "/_nodes/{node_id}/hotthreads", "/_nodes/usage",
+      "/_nodes/{node_id}/usage", "/_nodes/reload_secure_settings", "/_nodes/{node_id}/reload_secure_settings",
+      "/_cat/pending_tasks", "/_cat/pit_segments", "/_cat/repositories", "/_cat/segment_replication", "/_cat/snapshots",
+      "/_cat/thread_pool", "/_list", "/_wlm", "/_rules", "/_extensions",
 
       // Plugins.
       "/_plugins", "/_opendistro", "/_opensearch_dashboards", "/_insights", "/_ltr", "/{index}/_ltr",

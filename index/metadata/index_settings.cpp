@@ -71,6 +71,10 @@ constexpr Setting index_setting_table[] = {
     {"index.requests.cache.enable", takes::flag, "true"},
 
     {"index.routing.allocation.enable", takes::one_of("all,primaries,new_primaries,none")},
+    {"index.routing.allocation.include.*", takes::list},
+    {"index.routing.allocation.exclude.*", takes::list},
+    {"index.routing.allocation.require.*", takes::list},
+    {"index.routing.allocation.total_shards_per_node", takes::from(-1), "-1"},
     {"index.routing.rebalance.enable", takes::one_of("all,primaries,replicas,none")},
     {"index.unassigned.node_left.delayed_timeout", takes::duration},
     {"index.search.slowlog.threshold.query.warn", takes::duration},

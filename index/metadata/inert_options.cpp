@@ -26,11 +26,7 @@ constexpr Setting inert_index_settings[] = {
     {"index.query.parse.allow_unmapped_fields", only_true, "true", at_rest},
     {"index.replication.type", takes::one_of("document"), "", at_creation},
     {"index.number_of_search_replicas", takes::one_of("0")},
-    {"index.routing.allocation.total_shards_per_node", no_limit},
     {"index.routing.allocation.total_primary_shards_per_node", no_limit},
-    {"index.routing.allocation.include.*", takes::nothing},
-    {"index.routing.allocation.exclude.*", takes::nothing},
-    {"index.routing.allocation.require.*", takes::nothing},
 
     {"index.sort.field", takes::list, "", at_creation},
     {"index.sort.order", takes::list, "", at_creation},
@@ -76,22 +72,13 @@ constexpr Setting inert_index_settings[] = {
 };
 
 constexpr Setting inert_cluster_settings[] = {
-    {"cluster.routing.allocation.awareness.attributes", takes::nothing},
-    {"cluster.routing.allocation.awareness.force.*", takes::nothing},
     {"cluster.routing.allocation.same_shard.host", only_false},
-    {"cluster.routing.allocation.total_shards_per_node", no_limit},
     {"cluster.routing.allocation.total_primary_shards_per_node", no_limit},
     {"cluster.routing.allocation.total_shards_limit", no_limit},
-    {"cluster.routing.allocation.include.*", takes::nothing},
-    {"cluster.routing.allocation.exclude.*", takes::nothing},
-    {"cluster.routing.allocation.require.*", takes::nothing},
-    {"cluster.routing.allocation.disk.threshold_enabled", only_false},
-    {"cluster.routing.allocation.disk.watermark.*", takes::nothing},
+    {"cluster.routing.allocation.disk.watermark.flood_stage", takes::nothing},
 
     {"cluster.routing.allocation.allow_rebalance", takes::one_of("always,indices_primaries_active,indices_all_active")},
     {"cluster.routing.allocation.balance.*", takes::text},
-    {"cluster.routing.allocation.cluster_concurrent_recoveries", takes::from(-1)},
-    {"cluster.routing.allocation.node_concurrent_*", takes::from(0)},
     {"cluster.routing.allocation.node_initial_*", takes::from(0)},
     {"indices.recovery.*", takes::text},
 

@@ -74,8 +74,8 @@ class Cluster:
     def start_node(self, *args, **options):
         return Server(*args, *self.node_args, **options)
 
-    def add_node(self):
-        node = self.start_node("--etcd", self.etcd.url, "--node-name", f"node-{len(self.nodes) + 1}")
+    def add_node(self, *args):
+        node = self.start_node("--etcd", self.etcd.url, "--node-name", f"node-{len(self.nodes) + 1}", *args)
         node.name = f"node-{len(self.nodes) + 1}"
         self.nodes.append(node)
         return node

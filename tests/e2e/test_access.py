@@ -137,6 +137,7 @@ class Rights(SecuredTest):
             "/_stats",
             "/_segments",
             "/_recovery",
+            "/_cat/recovery",
             "/_search_shards",
             "/_cluster/health?level=indices",
         ):

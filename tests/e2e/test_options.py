@@ -11,7 +11,7 @@ LACKING = """
 GET /_rank_eval, POST /shop/_rank_eval, GET /_nodes/hot_threads, GET /_nodes/_local/hot_threads, GET /_nodes/usage,
 GET /_nodes/_all/usage/rest_actions, POST /_nodes/reload_secure_settings, GET /_data_stream, PUT /_data_stream/_mapping,
 GET /_data_stream/_stats, DELETE /_data_stream/_alias/a, PUT /_ingest/pipeline/a, POST /_ingest/_doc, POST /_ingest/_bulk,
-GET /_mtermvectors, GET /shop/_termvectors/1, GET /_dangling, GET /_shard_stores, POST /_upgrade, GET /_list/indices,
+GET /_mtermvectors, GET /shop/_termvectors/1, GET /_dangling, POST /_upgrade, GET /_list/indices,
 POST /_search/template, PUT /_search/pipeline/a, POST /shop/_bulk/stream, PUT /shop/_clone/other, POST /_close,
 POST /_reindex/a:1/_rethrottle, GET /_scripts/painless/_context, GET /_cluster/pending_tasks, GET /_cat/thread_pool,
 PUT /_snapshot/a/b/_clone/c, GET /_plugins/_ism/policies, POST /_plugins/_sql, GET /_opendistro, GET /_xpack
@@ -29,12 +29,8 @@ class LackingTest(ServerTest):
 
     def test_a_cluster_setting_that_would_keep_data_safe_is_refused(self):
         for name, harmless, asking in (
-            ("awareness.attributes", "", "zone"),
             ("same_shard.host", False, True),
-            ("total_shards_per_node", -1, 5),
-            ("awareness.force.zone.values", [], "a,b"),
-            ("exclude._name", "", "node-1"),
-            ("disk.threshold_enabled", False, True),
+            ("total_primary_shards_per_node", -1, 5),
             ("disk.watermark.flood_stage", None, "95%"),
         ):
             name = f"cluster.routing.allocation.{name}"
@@ -92,8 +88,7 @@ class ReleasedOptionsTest(unittest.TestCase):
     def test_other_settings_change_and_refused_ones_can_be_removed(self):
         self.ok("PUT", "/items/_settings", {"refresh_interval": "5s"})
         self.ok("POST", "/items/_close")
-        refused = ["routing.allocation.total_shards_per_node", "merge.policy.misspelt", "store.type"]
-        refused += ["routing.allocation.require.box", "similarity.unused.type", "similarity.unused.basic_model"]
+        refused = ["merge.policy.misspelt", "store.type", "similarity.unused.type", "similarity.unused.basic_model"]
         for name in refused:
             self.assertEqual(self.server.send("PUT", "/items/_settings", {name: "2"})[0], 400)
             self.assertIn(f"index.{name}", self.settings("items"))

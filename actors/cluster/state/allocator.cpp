@@ -1,121 +1,124 @@
 #include "actors/cluster/state/allocator.hpp"
 
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 #include <set>
+#include <tuple>
 
-#include "actors/cluster/state/shard_change.hpp"
-#include "base/number_text.hpp"
 #include "index/metadata/index_definition.hpp"
 
 namespace troupe {
-namespace {
 
-/// An earlier release took any value for these settings, and a plan must not fail on one that it stored.
-std::optional<std::string> stored_word(const Settings& settings, const std::string& name) {
-  const Json* value = settings.find(name);
-  return value != nullptr && value->is_string() ? std::optional(absl::AsciiStrToLower(value->string())) : std::nullopt;
+auto Allocator::rank_of(const PlacedShard& shard) {
+  const NodeLoad* primary = load_.node(shard.placement.primary);
+  // Among equals, replicas follow their primary round the ring, so that the last shard still finds a node with room.
+  const std::size_t first = primary == nullptr ? 0 : primary->position;
+  return
+      [this, first, &index = load_.index(shard.index), is_new = shard.placement.copies.empty()](const NodeLoad* node) {
+        const std::size_t nodes = load_.nodes().size();
+        return std::tuple(index.copies[node->position], load_.weight(*node), is_new ? node->primaries : 0,
+                          (node->position + nodes - first) % nodes);
+      };
 }
 
-/// Moves that even out the nodes wait while this many copies recover.
-std::size_t most_rebalancing_recoveries(const Settings& settings) {
-  const std::string most =
-      stored_word(settings, "cluster.routing.allocation.cluster_concurrent_rebalance").value_or("");
-  return most == "-1" ? SIZE_MAX : parse_number<std::size_t>(most).value_or(2);
-}
-
-}  // namespace
-
-Allocator::Allocator(const ClusterState& state) : state_(state) {
-  for (const auto& [id, member] : state.members) load_[id] = 0;
-  for (const auto& [name, index] : state.indices) {
-    if (!index.placement) continue;
-    for (const ShardPlacement& shard : *index.placement) count(*index.metadata, shard, 1);
-  }
-}
-
-void Allocator::count(const IndexMetadata& /*index*/, const ShardPlacement& shard, int sign) {
-  for (const ShardCopy& copy : shard.copies) {
-    if (!state_.members.contains(copy.node)) continue;
-    if (copy.state == ShardCopy::State::recovering) recoveries_ += sign;
-    if (std::ranges::find(shard.copies, copy.node, &ShardCopy::replaces) != shard.copies.end()) continue;
-    load_[copy.node] += sign;
-    if (copy.node == shard.primary) primaries_[copy.node] += sign;
-  }
-}
-
-bool Allocator::allows(const IndexMetadata& index, const std::string& setting, std::string_view copies) const {
-  const std::string value = stored_word(index.settings, "index." + setting)
-                                .value_or(stored_word(state_.settings, "cluster." + setting).value_or("all"));
-  return value == "all" || value == copies;
-}
-
-std::string Allocator::place(const IndexMetadata& index, const ShardPlacement& shard) {
-  std::string best;
-  if (!shard.copies.empty() && !allows(index, "routing.allocation.enable", "replicas")) return best;
-  const auto weight = [&](const std::string& id) {
-    return std::pair(load_[id], shard.copies.empty() ? primaries_[id] : 0);
-  };
-  for (const auto& [id, member] : state_.members) {
-    if (shard.copy_on(id) == nullptr && (best.empty() || weight(id) < weight(best))) best = id;
+template <class Eligible>
+const NodeLoad* Allocator::best_node(const Proposal& proposal, const Eligible& is_eligible) {
+  const auto rank = rank_of(proposal.shard);
+  const NodeLoad* best = nullptr;
+  Decision best_decision = Decision::no;
+  for (const NodeLoad& node : load_.nodes()) {
+    const bool ranks_first = best == nullptr || rank(&node) < rank(best);
+    if ((best_decision == Decision::yes && !ranks_first) || !is_eligible(node)) continue;
+    const Decision decision = decide(load_, proposal, node);
+    if (permits(decision) && (decision < best_decision || (decision == best_decision && ranks_first))) {
+      best = &node;
+      best_decision = decision;
+    }
   }
   return best;
 }
 
-std::string Allocator::surplus(const IndexMetadata& /*index*/, const ShardPlacement& shard) {
-  return std::ranges::max(shard.readers(), {},
-                          [&](const std::string& node) { return std::pair(load_[node], node != shard.primary); });
+std::int64_t Allocator::primaries_on(const std::string& node) const {
+  const NodeLoad* member = load_.node(node);
+  return member == nullptr ? 0 : member->primaries;
 }
 
-void Allocator::rebalance(const IndexMetadata& index, ShardPlacement& shard) {
-  if (!shard.is_complete() || shard.copies.size() > shard.wanted ||
-      recoveries_ >= most_rebalancing_recoveries(state_.settings))
-    return;
-  const std::string source = surplus(index, shard);
-  const std::string target = place(index, shard);
-  if (target.empty() || load_[source] < load_[target] + 2) return;
-  if (!allows(index, "routing.rebalance.enable", source == shard.primary ? "primaries" : "replicas")) return;
-  count(index, shard, -1);
-  add_copy(shard, state_.members.at(target), source);
-  count(index, shard, 1);
+std::string Allocator::place(const PlacedShard& shard) {
+  const bool is_first = shard.placement.copies.empty();
+  // A single node does not store its placement, so to it every shard is new again after a restart.
+  if (is_first && state_.members.size() == 1 && !state_.can_grow()) return state_.members.begin()->first;
+  const NodeLoad* best = best_node({shard, is_first ? Proposal::Purpose::first_copy : Proposal::Purpose::replica},
+                                   [](const NodeLoad& /*node*/) { return true; });
+  return best == nullptr ? std::string() : best->member->id;
 }
 
-bool Allocator::is_even() const {
-  if (load_.empty()) return true;
-  const auto [least, most] = std::ranges::minmax_element(load_, {}, [](const auto& node) { return node.second; });
-  return most->second < least->second + 2;
+std::string Allocator::surplus(const PlacedShard& shard) {
+  load_.count(shard, 1);
+  const IndexLoad& index = load_.index(shard.index);
+  std::string chosen = std::ranges::max(shard.placement.readers(), {}, [&](const std::string& id) {
+    const NodeLoad& node = *load_.node(id);
+    const bool admitted = index.rules.filters.admit(*node.member) && load_.rules().filters.admit(*node.member);
+    return std::tuple(!admitted, decide(load_, {shard}, node), index.copies[node.position], load_.weight(node),
+                      id != shard.placement.primary);
+  });
+  load_.count(shard, -1);
+  return chosen;
+}
+
+std::vector<const NodeLoad*> Allocator::ranking(const PlacedShard& shard) {
+  std::vector<const NodeLoad*> nodes;
+  for (const NodeLoad& node : load_.nodes()) nodes.push_back(&node);
+  std::ranges::sort(nodes, {}, rank_of(shard));
+  return nodes;
+}
+
+const NodeLoad* Allocator::refuge(const PlacedShard& shard, const NodeLoad& source) {
+  return best_node({shard, reason_to_move(load_, shard, source), source.member->id},
+                   [](const NodeLoad& /*node*/) { return true; });
+}
+
+bool Allocator::may_balance(const PlacedShard& shard, const NodeLoad& source) {
+  const IndexRules& rules = load_.index(shard.index).rules;
+  return source.member->id == shard.placement.primary ? rules.balances_primaries : rules.balances_replicas;
+}
+
+std::int64_t Allocator::weight_worth_a_move(const PlacedShard& shard, const NodeLoad& source) {
+  // Sizes are known only roughly, and a small gain is not worth copying a shard.
+  const std::int64_t slack = source.bytes / 20;
+  return load_.weight(source) - load_.weight(1, load_.index(shard.index).shard_bytes[shard.number]) - slack;
+}
+
+bool Allocator::evens_out(const PlacedShard& shard, const NodeLoad& source, const NodeLoad& target) {
+  const IndexLoad& index = load_.index(shard.index);
+  const std::int32_t lead = index.copies[source.position] - index.copies[target.position];
+  return lead > 1 || (lead == 1 && load_.weight(target) < weight_worth_a_move(shard, source));
+}
+
+const NodeLoad* Allocator::lighter_node(const PlacedShard& shard, const NodeLoad& source) {
+  return best_node({shard, Proposal::Purpose::improvement, source.member->id},
+                   [&](const NodeLoad& target) { return evens_out(shard, source, target); });
 }
 
 // A node that has left counts while its place is kept, so a restart drops no copy.
 bool expand_replicas(ClusterState& state) {
   bool changed = false;
+  std::optional<NodeFilters> general;
   for (const auto& [name, index] : state.indices) {
     if (!expanded_replicas(*index.metadata, 1)) continue;
+    if (!general) general.emplace(state.settings, "cluster");
+    const NodeFilters own(index.metadata->settings, "index");
     std::set<std::string_view> nodes;
-    for (const auto& [id, member] : state.members) nodes.insert(id);
+    for (const auto& [id, member] : state.members) {
+      if (general->admit(member) && own.admit(member)) nodes.insert(id);
+    }
     for (std::size_t shard = 0; index.placement && shard < index.placement->size(); ++shard) {
       for (const ShardCopy& copy : (*index.placement)[shard].copies) {
-        if (copy.awaited) nodes.insert(copy.node);
+        const bool has_just_left = copy.state != ShardCopy::State::absent && copy.state != ShardCopy::State::leaving;
+        if (!state.members.contains(copy.node) && (copy.awaited || has_just_left)) nodes.insert(copy.node);
       }
     }
     const std::uint32_t wanted = expanded_replicas(*index.metadata, nodes.size()).value_or(0);
     if (wanted == index.metadata->replica_count()) continue;
     state.edit(name).settings.values["index.number_of_replicas"] = std::to_string(wanted);
-    changed = true;
-  }
-  return changed;
-}
-
-bool plan_moves(ClusterState& state) {
-  Allocator allocator(state);
-  bool changed = false;
-  for (auto& [name, index] : state.indices) {
-    if (allocator.is_even()) break;
-    IndexPlacement placement = *index.placement;
-    for (ShardPlacement& shard : placement) allocator.rebalance(*index.metadata, shard);
-    if (placement == *index.placement) continue;
-    index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
     changed = true;
   }
   return changed;

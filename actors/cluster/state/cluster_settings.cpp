@@ -1,5 +1,6 @@
 #include "actors/cluster/state/cluster_settings.hpp"
 
+#include "actors/cluster/state/allocation_rules.hpp"
 #include "actors/runtime/machine.hpp"
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
@@ -14,6 +15,7 @@ constexpr auto at_start = Setting::Change::at_rest;
 constexpr Setting cluster_setting_table[] = {
     {"cluster.name", takes::text, "troupe", at_start},
     {"node.name", takes::text, "node-1", at_start},
+    {"node.attr.*", takes::text, "", at_start},
     {"node.processors", takes::from(1, 1024), "", at_start},
     {"path.data", takes::text, "data", at_start},
     {"log.level", takes::one_of("trace,debug,info,warn,error"), "info", at_start},
@@ -65,6 +67,20 @@ constexpr Setting cluster_setting_table[] = {
     {"cluster.routing.allocation.enable", takes::one_of("all,primaries,new_primaries,none")},
     {"cluster.routing.rebalance.enable", takes::one_of("all,primaries,replicas,none")},
     {"cluster.routing.allocation.cluster_concurrent_rebalance", takes::from(-1), "2"},
+    {"cluster.routing.allocation.cluster_concurrent_recoveries", takes::from(-1), "-1"},
+    {"cluster.routing.allocation.node_concurrent_recoveries", takes::from(0), "2"},
+    {"cluster.routing.allocation.node_concurrent_incoming_recoveries", takes::from(0)},
+    {"cluster.routing.allocation.node_concurrent_outgoing_recoveries", takes::from(0)},
+    {"cluster.routing.allocation.include.*", takes::list},
+    {"cluster.routing.allocation.exclude.*", takes::list},
+    {"cluster.routing.allocation.require.*", takes::list},
+    {"cluster.routing.allocation.awareness.attributes", takes::list},
+    {"cluster.routing.allocation.awareness.force.*.values", takes::list},
+    {"cluster.routing.allocation.total_shards_per_node", takes::from(-1), "-1"},
+    {"cluster.routing.allocation.disk.threshold_enabled", takes::flag, "true"},
+    {"cluster.routing.allocation.disk.watermark.low", takes::text, "85%"},
+    {"cluster.routing.allocation.disk.watermark.high", takes::text, "90%"},
+    {"cluster.info.update.interval", takes::positive_duration, "30s"},
 };
 
 }  // namespace
@@ -80,6 +96,7 @@ void check_node_settings(const Settings& settings) {
     if (setting == nullptr) throw settings_error("unknown setting [{}]", name);
     setting->check(name, value);
   }
+  check_watermarks(settings);
 }
 
 void check_cluster_update(const Settings& update, const Settings& held, std::string_view scope) {

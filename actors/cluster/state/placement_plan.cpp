@@ -14,12 +14,6 @@ namespace {
 
 using CopyStatus = ShardCopy::State;
 
-/// Until when the place of an absent copy is kept.
-std::int64_t kept_until_millis(const ShardCopy& copy, const IndexMetadata& index) {
-  const auto delay = index.settings.duration("index.unassigned.node_left.delayed_timeout", std::chrono::minutes(1));
-  return copy.absent_since_millis + std::chrono::ceil<std::chrono::milliseconds>(delay).count();
-}
-
 /// Whether the copy is, or is expected to become, one of those that the index asks for. A move counts once.
 bool fills_a_place(const ShardCopy& copy) {
   if (copy.state == CopyStatus::absent) return copy.awaited;
@@ -49,12 +43,17 @@ bool is_settled(const IndexEntry& index, const Members& members) {
 /// Plans one shard.
 class ShardPlanner {
  public:
-  ShardPlanner(const Members& members, Allocator& allocator, const IndexMetadata& index, ShardPlacement& shard,
-               std::int64_t now_millis)
-      : members_(members), allocator_(allocator), index_(index), shard_(shard), now_(now_millis) {}
+  ShardPlanner(const Members& members, Allocator& allocator, const IndexMetadata& index, std::uint32_t number,
+               ShardPlacement& shard, std::int64_t now_millis)
+      : members_(members),
+        allocator_(allocator),
+        index_(index),
+        shard_(shard),
+        placed_{index, number, shard},
+        now_(now_millis) {}
 
   void plan() {
-    allocator_.count(index_, shard_, -1);
+    allocator_.count(placed_, -1);
     const std::string last_primary = shard_.primary;
     follow_index();
     if (shard_.copies.empty() && shard_.primary_term == 1 && shard_.unassigned.reason == created) place_first();
@@ -66,7 +65,7 @@ class ShardPlanner {
       drop_needless();
       fill();
     }
-    allocator_.count(index_, shard_, 1);
+    allocator_.count(placed_, 1);
   }
 
   static constexpr const char* created = "INDEX_CREATED";
@@ -86,7 +85,7 @@ class ShardPlanner {
   }
 
   void place_first() {
-    shard_.primary = allocator_.place(index_, shard_);
+    shard_.primary = allocator_.place(placed_);
     if (!shard_.primary.empty()) shard_.copies = {sole_copy_on(members_.at(shard_.primary))};
   }
 
@@ -135,7 +134,7 @@ class ShardPlanner {
   bool has_surplus() const { return shard_.count(CopyStatus::started) > shard_.wanted; }
 
   void retire_surplus() {
-    while (has_surplus()) shard_.copy_on(allocator_.surplus(index_, shard_))->state = CopyStatus::leaving;
+    while (has_surplus()) shard_.copy_on(allocator_.surplus(placed_))->state = CopyStatus::leaving;
     for (ShardCopy& copy : shard_.copies) {
       if (copy.state == CopyStatus::leaving && !shard_.is_complete()) copy.state = CopyStatus::started;
     }
@@ -167,7 +166,7 @@ class ShardPlanner {
     // Where the trouble is the primary's, trying every node would not help.
     const auto has_room = [&] { return shard_.copies.size() - shard_.count(CopyStatus::absent) < shard_.wanted + 2; };
     while (filled() < shard_.wanted && has_room()) {
-      const std::string node = allocator_.place(index_, shard_);
+      const std::string node = allocator_.place(placed_);
       if (node.empty()) return;
       add_copy(shard_, members_.at(node));
     }
@@ -177,10 +176,16 @@ class ShardPlanner {
   Allocator& allocator_;
   const IndexMetadata& index_;
   ShardPlacement& shard_;
+  PlacedShard placed_;
   std::int64_t now_;
 };
 
 }  // namespace
+
+std::int64_t kept_until_millis(const ShardCopy& copy, const IndexMetadata& index) {
+  const auto delay = index.settings.duration("index.unassigned.node_left.delayed_timeout", std::chrono::minutes(1));
+  return copy.absent_since_millis + std::chrono::ceil<std::chrono::milliseconds>(delay).count();
+}
 
 bool plan_placement(ClusterState& state, std::int64_t now_millis) {
   bool changed = expand_replicas(state);
@@ -191,8 +196,8 @@ bool plan_placement(ClusterState& state, std::int64_t now_millis) {
     if (!allocator) allocator.emplace(state);
     const ShardPlacement fresh{.closed = index.metadata->closed, .unassigned = {ShardPlanner::created, now_millis, {}}};
     IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count, fresh);
-    for (ShardPlacement& shard : placement)
-      ShardPlanner(state.members, *allocator, *index.metadata, shard, now_millis).plan();
+    for (std::uint32_t shard = 0; shard < placement.size(); ++shard)
+      ShardPlanner(state.members, *allocator, *index.metadata, shard, placement[shard], now_millis).plan();
     if (index.placement && placement == *index.placement) continue;
     index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
     changed = true;

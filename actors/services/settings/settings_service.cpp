@@ -1,6 +1,9 @@
 #include "actors/services/settings/settings_service.hpp"
 
+#include <algorithm>
+
 #include "actors/cluster/cluster.hpp"
+#include "actors/cluster/state/allocation_rules.hpp"
 #include "actors/cluster/state/cluster_settings.hpp"
 #include "base/units.hpp"
 
@@ -18,6 +21,11 @@ void check_keep_alives(const Settings& in_force) {
       duration_text(usual), duration_text(longest));
 }
 
+bool sets_watermark(const Settings& update) {
+  return std::ranges::any_of(update.below("cluster.routing.allocation.disk.watermark.").values,
+                             [](const auto& setting) { return !setting.second.is_null(); });
+}
+
 }  // namespace
 
 void SettingsService::update(const Settings& persistent, const Settings& transient) {
@@ -30,6 +38,8 @@ void SettingsService::update(const Settings& persistent, const Settings& transie
     cluster_settings().apply(transient, next.transient_settings);
     next.derive(cluster_.self().settings);
     check_keep_alives(next.settings);
+    // Only then, as an earlier release may have stored a bad one.
+    if (sets_watermark(persistent) || sets_watermark(transient)) check_watermarks(next.settings);
   });
 }
 

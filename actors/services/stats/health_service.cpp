@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/cluster/state/allocator.hpp"
 #include "actors/shards/shard_host.hpp"
 
 namespace troupe {
@@ -27,54 +28,80 @@ CopyState HealthService::own_state(const IndexMetadata& index, std::uint32_t sha
   return state == ShardStatus::State::failed ? CopyState::unassigned : CopyState::initializing;
 }
 
-std::vector<ShownCopy> HealthService::copies(const IndexEntry& index, std::uint32_t shard) const {
+ShownCopy HealthService::show(const IndexMetadata& index, std::uint32_t shard, const ShardPlacement& placement,
+                              const ShardCopy& copy) const {
+  ShownCopy shown{CopyState::initializing, copy.node == placement.primary, copy.node};
+  if (!copy.is_active()) return shown;
+  shown.state = copy.node == cluster_.self().id ? own_state(index, shard) : CopyState::started;
+  if (shown.state == CopyState::unassigned) shown.node.clear();
+  if (shown.state != CopyState::started || !is_departing(placement, copy)) return shown;
+  shown.state = CopyState::relocating;
+  if (const ShardCopy* successor = successor_of(placement, copy.node)) shown.relocating_node = successor->node;
+  return shown;
+}
+
+std::vector<ShownCopy> HealthService::copies(const ClusterState& state, const IndexEntry& index,
+                                             std::uint32_t shard) const {
+  const ShardPlacement& placement = (*index.placement)[shard];
   std::vector<ShownCopy> copies{{.primary = true}};
-  if (const ShardPlacement& placement = (*index.placement)[shard]; placement.is_led()) {
-    const ClusterStatePtr state = cluster_.state();
-    for (const ShardCopy& copy : placement.copies) {
-      if (copy.state == ShardCopy::State::absent || !state->members.contains(copy.node)) continue;
-      const bool primary = copy.node == placement.primary;
-      const CopyState in_sync =
-          copy.node == cluster_.self().id ? own_state(*index.metadata, shard) : CopyState::started;
-      (primary ? copies.front() : copies.emplace_back()) = {copy.is_active() ? in_sync : CopyState::initializing,
-                                                            primary, copy.node};
+  for (const ShardCopy& copy : placement.copies) {
+    if (copy.state == ShardCopy::State::absent || !state.members.contains(copy.node)) continue;
+    if (!placement.is_led()) {
+      if (copy.state == ShardCopy::State::emptying) copies.front() = {CopyState::initializing, true, copy.node};
+      continue;
+    }
+    const ShardCopy* source = placement.copy_on(copy.replaces);
+    const bool is_hidden = !copy.is_active() && (!copy.trouble.empty() || (source != nullptr && source->is_active()));
+    if (copy.node == placement.primary) {
+      copies.front() = show(*index.metadata, shard, placement, copy);
+    } else if (!is_hidden) {
+      copies.push_back(show(*index.metadata, shard, placement, copy));
     }
   }
-  for (ShownCopy& copy : copies) {
-    if (copy.state == CopyState::unassigned) copy.node.clear();
-  }
-  copies.resize(std::max<std::size_t>(copies.size(), index.metadata->replica_count() + 1));
+  for (auto kept = std::ranges::count_if(placement.copies, &ShardCopy::awaited);
+       copies.size() <= index.metadata->replica_count(); --kept)
+    copies.push_back({.delayed = placement.is_led() && kept > 0});
   return copies;
 }
 
-void HealthService::count(const IndexEntry& index, std::uint32_t shard, Health& health) const {
-  std::vector<ShownCopy> shown = copies(index, shard);
-  const std::int64_t unassigned_before = health.unassigned;
+void HealthService::count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard,
+                          Health& health) const {
+  std::vector<ShownCopy> shown = copies(state, index, shard);
   ++health.primaries;
-  if (shown.front().state == CopyState::started) ++health.active_primaries;
+  if (shown.front().is_active()) ++health.active_primaries;
   std::ranges::sort(shown, {}, &ShownCopy::state);
   for (std::size_t i = 0; i < shown.size(); ++i) {
-    const CopyState state = shown[i].state;
-    ++(i > index.metadata->replica_count() ? health.relocating
-       : state == CopyState::started       ? health.active
-       : state == CopyState::initializing  ? health.initializing
-                                           : health.unassigned);
+    const ShownCopy& copy = shown[i];
+    const bool is_wanted = i <= index.metadata->replica_count();
+    if (copy.state == CopyState::relocating || !is_wanted) ++health.relocating;
+    if (copy.delayed) ++health.delayed;
+    if (!is_wanted) continue;
+    ++(copy.is_active()                        ? health.active
+       : copy.state == CopyState::initializing ? health.initializing
+                                               : health.unassigned);
   }
-  const ShardPlacement& placement = (*index.placement)[shard];
-  const std::int64_t absent = std::ranges::count(placement.copies, ShardCopy::State::absent, &ShardCopy::state);
-  health.delayed += std::min(absent, health.unassigned - unassigned_before);
 }
 
 Health HealthService::of_shard(const IndexEntry& index, std::uint32_t shard) const {
   Health health;
-  count(index, shard, health);
+  count(*cluster_.state(), index, shard, health);
   return health;
 }
 
 Health HealthService::of(std::span<const IndexEntry> indices) const {
+  const ClusterStatePtr state = cluster_.state();
   Health health;
   for (const IndexEntry& index : indices) {
-    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) count(index, shard, health);
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) count(*state, index, shard, health);
+  }
+  return health;
+}
+
+Health HealthService::with_due_moves(const ClusterState& state, std::span<const IndexEntry> indices) const {
+  Health health = of(indices);
+  for (const Move& move : due_moves(state)) {
+    health.relocating +=
+        std::ranges::count_if(indices, [&](const IndexEntry& index) { return index.metadata->name == move.index; });
   }
   return health;
 }
@@ -83,15 +110,17 @@ HealthReport HealthService::await(std::string_view expression, const IndicesOpti
                                   const HealthWishes& wishes) const {
   HealthReport report;
   const auto is_met = [&] {
+    const ClusterStatePtr state = cluster_.state();
     report = {};
     try {
-      report.indices = resolve_entries(*cluster_.state(), expression, options);
+      report.indices = resolve_entries(*state, expression, options);
     } catch (const Error& error) {
       if (!error.is(missing_index)) throw;
       report.missing = true;  // It may yet be created.
     }
-    report.health = of(report.indices);
-    return !report.missing && wishes.are_met(report.health, std::ssize(cluster_.live_nodes()));
+    report.health = with_due_moves(*state, report.indices);
+    return !report.missing && wishes.are_met(report.health, std::ssize(state->members) +
+                                                                (state->members.contains(cluster_.self().id) ? 0 : 1));
   };
   const bool met = cluster_.changes().wait_until(is_met, this_job::deadline_after(wishes.timeout));
   report.timed_out = !met;

@@ -12,13 +12,19 @@ namespace troupe {
 
 class ShardHost;
 
-enum class CopyState { started, initializing, unassigned };
+enum class CopyState { started, relocating, initializing, unassigned };
 
 struct ShownCopy {
+  bool is_active() const { return state == CopyState::started || state == CopyState::relocating; }
+
   CopyState state = CopyState::unassigned;
   bool primary = false;
   /// Empty while it is unassigned.
   std::string node;
+  /// Where a relocating copy goes. Empty for one that is only dropped.
+  std::string relocating_node;
+  /// Whether it is unassigned, and its place is kept for a node that has left.
+  bool delayed = false;
 };
 
 /// The copies of some shards, counted by their state.
@@ -32,7 +38,7 @@ struct Health {
   std::int64_t active_primaries = 0;
   std::int64_t active = 0;
   std::int64_t initializing = 0;
-  /// Copies beyond those that an index asks for, which are on their way to another node.
+  /// Those that move to another node, or are about to be dropped. They count as active too, as far as they are wanted.
   std::int64_t relocating = 0;
   std::int64_t unassigned = 0;
   /// Those of the unassigned whose places are kept for a node that has left.
@@ -65,17 +71,23 @@ class HealthService {
  public:
   HealthService(const ClusterView& cluster, const ShardHost& host) : cluster_(cluster), host_(host) {}
 
-  /// The primary first. One that failed to open is unassigned; those of a closed index count as started.
-  std::vector<ShownCopy> copies(const IndexEntry& index, std::uint32_t shard) const;
+  /// The primary first. One that keeps failing is unassigned, the target of a move shows only once it has started, and
+  /// those of a closed index count as started. `index` is of `state`, or older.
+  std::vector<ShownCopy> copies(const ClusterState& state, const IndexEntry& index, std::uint32_t shard) const;
   Health of_shard(const IndexEntry& index, std::uint32_t shard) const;
   Health of(std::span<const IndexEntry> indices) const;
+  /// The same, and moves that the leader has yet to start count as relocating. So a node that is to be emptied is empty
+  /// once nothing relocates. It takes time in proportion to the whole cluster.
+  Health with_due_moves(const ClusterState& state, std::span<const IndexEntry> indices) const;
 
   /// From a job: returns once the indices exist and their health meets the wishes, or at the timeout.
   HealthReport await(std::string_view expression, const IndicesOptions& options, const HealthWishes& wishes) const;
 
  private:
   CopyState own_state(const IndexMetadata& index, std::uint32_t shard) const;
-  void count(const IndexEntry& index, std::uint32_t shard, Health& health) const;
+  ShownCopy show(const IndexMetadata& index, std::uint32_t shard, const ShardPlacement& placement,
+                 const ShardCopy& copy) const;
+  void count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard, Health& health) const;
 
   const ClusterView& cluster_;
   const ShardHost& host_;

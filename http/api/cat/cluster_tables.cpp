@@ -28,7 +28,7 @@ std::vector<NodeReply<NodeStats>> stats_of_nodes(const Request& request, FigureC
 
 Json::Array health_rows(Request& request) {
   const ClusterStatePtr state = request.state();
-  const Health health = request.services().health.of(state->all_indices());
+  const Health health = request.services().health.with_due_moves(*state, state->all_indices());
   const std::size_t nodes = request.cluster().live_nodes().size();
   Json row = timed_row();
   row.members().insert(row.members().end(),
@@ -91,9 +91,10 @@ Json::Array node_rows(Request& request) {
 
 Json::Array allocation_rows(Request& request) {
   std::map<std::string, std::int64_t> copies_by_node;
-  for (const IndexEntry& index : request.state()->all_indices()) {
+  const ClusterStatePtr state = request.state();
+  for (const IndexEntry& index : state->all_indices()) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      for (const ShownCopy& copy : request.services().health.copies(index, shard)) ++copies_by_node[copy.node];
+      for (const ShownCopy& copy : request.services().health.copies(*state, index, shard)) ++copies_by_node[copy.node];
     }
   }
   Json::Array rows;
@@ -140,6 +141,15 @@ Json::Array fielddata_rows(Request& request) {
   for (const auto& [node, stats] : stats_of_nodes(request, choice)) {
     for (const auto& [field, size] : stats.value.figures.fielddata.by_field)
       rows.push_back(node_row(request, node, {{"field", field}, {"size", size}}));
+  }
+  return rows;
+}
+
+Json::Array attribute_rows(Request& request) {
+  Json::Array rows;
+  for (const auto& [id, member] : request.cluster().live_nodes()) {
+    for (const auto& [attribute, value] : member.attributes)
+      rows.push_back(node_row(request, id, {{"attr", attribute}, {"value", value}}));
   }
   return rows;
 }
@@ -237,7 +247,15 @@ void add_cluster_tables(std::vector<CatTable>& tables) {
                     fielddata_rows});
   tables.push_back(
       {{"/_cat/plugins"}, "", {{"name,n", "node name"}, {"component,c", "plugin"}, {"version,v", "version"}}, no_rows});
-  tables.push_back({{"/_cat/nodeattrs"}, "", {node, host, ip, {"attr", "attribute"}, {"value", "its value"}}, no_rows});
+  tables.push_back({{"/_cat/nodeattrs"},
+                    "",
+                    {{"node,n,name", "node name"},
+                     {"-id,nodeId", "node id"},
+                     host,
+                     ip,
+                     {"attr,attr.name", "attribute"},
+                     {"value,attr.value", "its value"}},
+                    attribute_rows});
 }
 
 }  // namespace troupe

@@ -1,5 +1,6 @@
 // The tables with a row for each index, shard, segment, alias or template.
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "actors/services/indices/alias_patterns.hpp"
@@ -8,6 +9,7 @@
 #include "actors/services/stats/stats_service.hpp"
 #include "base/glob.hpp"
 #include "base/time/date_format.hpp"
+#include "base/units.hpp"
 #include "http/api/cat/table.hpp"
 #include "http/api/cluster/topology.hpp"
 #include "http/api/stats/figures.hpp"
@@ -22,13 +24,13 @@ IndicesOptions listing_options(const Request& request, bool with_hidden) {
       {.expand_closed = true, .expand_hidden = with_hidden, .forbid_closed = false, .access = Access::unchecked});
 }
 
-std::vector<IndexEntry> listed_indices(const Request& request, bool with_hidden) {
-  return resolve_entries(*request.state(), request.text("index"), listing_options(request, with_hidden));
+std::vector<IndexEntry> listed_indices(const Request& request) {
+  return resolve_entries(*request.state(), request.text("index"), listing_options(request, false));
 }
 
 Json::Array index_rows(Request& request) {
   const std::string_view wanted = request.one_of("health", {"", "green", "yellow", "red"});
-  const auto indices = listed_indices(request, false);
+  const auto indices = listed_indices(request);
   const CopyReports reports = request.services().stats.copies(indices);
   Json::Array rows;
   for (const IndexEntry& entry : indices) {
@@ -63,15 +65,30 @@ Json copy_row(const Request& request, const IndexEntry& index, std::uint32_t sha
   return row;
 }
 
+/// Where the copy moves to, or why it is not active.
+void add_copy_state(const Request& request, const ShardPlacement& placement, const ShownCopy& copy, Json& row) {
+  row["state"] = copy_state_name(copy.state);
+  if (!copy.relocating_node.empty()) {
+    Json target = node_identity(request.cluster(), copy.relocating_node);
+    row["node"] = fmt::format("{} -> {} {} {}", row["node"].string(), target["ip"].string(), copy.relocating_node,
+                              target["name"].string());
+  }
+  if (copy.is_active()) return;
+  row["unassigned"] = unassignment_json(placement, copy);
+  row["unassigned.for"] = std::max<std::int64_t>(now_millis() - placement.unassigned.at_millis, 0);
+  row["recoverysource.type"] = absl::AsciiStrToLower(std::string(recovery_source_name(placement, copy)));
+}
+
 Json::Array shard_rows(Request& request) {
-  const auto indices = listed_indices(request, true);
+  const ClusterStatePtr state = request.state();
+  const auto indices = resolve_entries(*state, request.text("index"), listing_options(request, true));
   const CopyReports reports = request.services().stats.copies(indices);
   Json::Array rows;
   for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      for (const ShownCopy& copy : request.services().health.copies(index, shard)) {
+      for (const ShownCopy& copy : request.services().health.copies(*state, index, shard)) {
         Json& row = rows.emplace_back(copy_row(request, index, shard, copy.primary, copy.node));
-        row["state"] = copy_state_name(copy.state);
+        add_copy_state(request, (*index.placement)[shard], copy, row);
         for (const CopyReport& report : reports.of(index)) {
           if (report.shard != shard || report.node != copy.node) continue;
           row["figures"] = figures_json(report.figures);
@@ -86,7 +103,7 @@ Json::Array shard_rows(Request& request) {
 }
 
 Json::Array segment_rows(Request& request) {
-  const auto indices = listed_indices(request, false);
+  const auto indices = listed_indices(request);
   const CopyReports reports = request.services().stats.copies(indices, {.sections = {"docs"}});
   Json::Array rows;
   for (const IndexEntry& index : indices) {
@@ -234,6 +251,11 @@ void add_index_tables(std::vector<CatTable>& tables) {
                                          ip,
                                          {"-id", "id of its node"},
                                          {"node,n", "name of its node"},
+                                         {"-unassigned.reason,ur", "why it is not active", text, "unassigned.reason"},
+                                         {"-unassigned.at,ua", "since when", text, "unassigned.at"},
+                                         {"-unassigned.for,uf", "for how long", millis},
+                                         {"-unassigned.details,ud", "more on why", text, "unassigned.details"},
+                                         {"-recoverysource.type,rs", "where its data will come from"},
                                          {"-seq_no.max,sqm", "highest sequence number", number},
                                          {"-seq_no.local_checkpoint,sql", "local checkpoint", number},
                                          {"-seq_no.global_checkpoint,sqg", "global checkpoint", number},

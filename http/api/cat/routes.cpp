@@ -8,6 +8,7 @@ void add_cat_routes(Routes& routes) {
   std::vector<CatTable> tables;
   add_cluster_tables(tables);
   add_index_tables(tables);
+  add_recovery_table(tables);
   std::string listing = "=^.^=\n";
   for (CatTable& table : tables) {
     for (const std::string_view path : table.paths) listing.append(path) += '\n';

@@ -41,6 +41,7 @@ Route cat_route(CatTable table);
 
 void add_cluster_tables(std::vector<CatTable>& tables);
 void add_index_tables(std::vector<CatTable>& tables);
+void add_recovery_table(std::vector<CatTable>& tables);
 /// Appends the columns that come from `figures_json`.
 CatColumns with_figure_columns(CatColumns columns);
 /// A row with the `epoch` and `timestamp` of now.

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "actors/services/search/search_service.hpp"
-#include "base/glob.hpp"
+#include "actors/shards/preference.hpp"
 #include "base/json_fields.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
@@ -30,11 +30,8 @@ Json filter_in_full(Json query) {
 
 std::vector<std::uint32_t> requested_shards(const Request& request, const IndexTarget& target) {
   std::vector<std::uint32_t> shards = routed_shards(target, request.list("routing"));
-  constexpr std::string_view prefix = "_shards:";
-  if (const std::string_view preference = request.text("preference"); preference.starts_with(prefix)) {
-    const auto listed = split_list(preference.substr(0, preference.find('|')).substr(prefix.size()));
-    std::erase_if(shards, [&](std::uint32_t shard) { return std::ranges::count(listed, std::to_string(shard)) == 0; });
-  }
+  const Preference preference(std::string(request.text("preference")));
+  std::erase_if(shards, [&](std::uint32_t shard) { return !preference.includes(shard); });
   return shards;
 }
 
@@ -81,14 +78,15 @@ Response search_shards(Request& request) {
   Json indices = Json::object();
   Json nodes = Json::object();
   Json groups = Json::array();
-  for (const IndexTarget& target : resolve_indices(*request.state(), request.text("index"), options)) {
+  const ClusterStatePtr state = request.state();
+  for (const IndexTarget& target : resolve_indices(*state, request.text("index"), options)) {
     Json& described = indices[target.index.metadata->name] = Json::object();
     for (const std::string& alias : target.aliases) described["aliases"].push_back(alias);
     if (!target.filter.is_null()) described["filter"] = filter_in_full(target.filter);
     const std::vector<std::uint32_t> shards = requested_shards(request, target);
     for (std::size_t i = 0; i < shards.size(); ++i) {
       if (!slice.reads(i, shards.size())) continue;
-      Json copies = shard_copies_json(request.services().health, target.index, shards[i]);
+      Json copies = shard_copies_json(request.services().health, *state, target.index, shards[i]);
       std::erase_if(copies.items(), [](const Json& copy) { return copy.find("node")->is_null(); });
       if (request.param("preference")) apply_preference(request, target.index, shards[i], copies.items());
       for (Json& copy : copies.items())

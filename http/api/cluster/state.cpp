@@ -1,3 +1,5 @@
+#include "http/api/cluster/state.hpp"
+
 #include <algorithm>
 
 #include "actors/services/indices/templates.hpp"
@@ -49,61 +51,79 @@ Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indice
   return json;
 }
 
-Json routing_table_json(const HealthService& health, std::span<const IndexEntry> indices) {
+Json routing_table_json(const HealthService& health, const ClusterState& state, std::span<const IndexEntry> indices) {
   Json table = Json::object();
   for (const IndexEntry& index : indices) {
     Json::Object shards;
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      shards.push_back({std::to_string(shard), shard_copies_json(health, index, shard)});
+      shards.push_back({std::to_string(shard), shard_copies_json(health, state, index, shard)});
     }
     table.members().push_back({index.metadata->name, Json::object({{"shards", std::move(shards)}})});
   }
   return Json::object({{"indices", std::move(table)}});
 }
 
-Json routing_nodes_json(const HealthService& health, const Members& members, std::span<const IndexEntry> indices) {
+Json relocation_target_json(Json source, const ShardCopy& target) {
+  source["state"] = copy_state_name(CopyState::initializing);
+  source["node"] = target.node;
+  source["relocating_node"] = target.replaces;
+  source["allocation_id"]["id"] = target.allocation;
+  source["recovery_source"]["type"] = "PEER";
+  return source;
+}
+
+Json routing_nodes_json(const HealthService& health, const ClusterState& state, const Members& members,
+                        std::span<const IndexEntry> indices) {
   Json::Array unassigned;
   Json assigned = Json::object();
   for (const auto& [id, member] : members) assigned[id] = Json::array();
   for (const IndexEntry& index : indices) {
     for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      Json copies = shard_copies_json(health, index, shard);
-      for (Json& copy : copies.items())
+      Json copies = shard_copies_json(health, state, index, shard);
+      for (Json& copy : copies.items()) {
         copy["node"].is_null() ? unassigned.push_back(copy) : assigned[copy["node"].string()].push_back(copy);
+        if (copy["relocating_node"].is_null()) continue;
+        const ShardCopy& target = *(*index.placement)[shard].copy_on(copy["relocating_node"].string());
+        if (!target.is_active()) assigned[target.node].push_back(relocation_target_json(copy, target));
+      }
     }
   }
   return Json::object({{"unassigned", std::move(unassigned)}, {"nodes", std::move(assigned)}});
 }
 
 Response get_cluster_state(Request& request) {
-  const HealthService& health = request.services().health;
   const ClusterStatePtr state = request.state();
-  const Members members = request.cluster().live_nodes();
   const IndicesOptions options = request.indices_options({.ignore_unavailable = true,
                                                           .expand_closed = true,
                                                           .expand_hidden = !request.param("index"),
                                                           .forbid_closed = false,
                                                           .access = Access::unchecked});
   const auto indices = resolve_entries(*state, request.text("index"), options);
-  const std::vector<std::string> metrics = request.list("metric");
+  return Response::json(cluster_state_json(request, *state, indices, request.list("metric")));
+}
+
+}  // namespace
+
+Json cluster_state_json(const Request& request, const ClusterState& state, std::span<const IndexEntry> indices,
+                        const std::vector<std::string>& metrics) {
+  const HealthService& health = request.services().health;
+  const Members members = request.cluster().live_nodes();
   const auto wants = [&](std::string_view metric) {
     return metrics.empty() || std::ranges::count(metrics, "_all") + std::ranges::count(metrics, metric) > 0;
   };
 
-  Json json = Json::object({{"cluster_name", state->cluster_name()}, {"cluster_uuid", state->cluster_uuid}});
-  if (wants("version")) json["version"] = state->version;
+  Json json = Json::object({{"cluster_name", state.cluster_name()}, {"cluster_uuid", state.cluster_uuid}});
+  if (wants("version")) json["version"] = state.version;
   if (wants("master_node")) json["master_node"] = members.begin()->first;
   if (wants("cluster_manager_node")) json["cluster_manager_node"] = members.begin()->first;
   if (wants("blocks")) json["blocks"] = blocks_json(indices);
   for (const auto& [id, member] : wants("nodes") ? members : Members())
     json["nodes"][id] = node_identity(request.cluster(), id);
-  if (wants("metadata")) json["metadata"] = metadata_json(*state, indices, request.flag("flat_settings", false));
-  if (wants("routing_table")) json["routing_table"] = routing_table_json(health, indices);
-  if (wants("routing_nodes")) json["routing_nodes"] = routing_nodes_json(health, members, indices);
-  return Response::json(json);
+  if (wants("metadata")) json["metadata"] = metadata_json(state, indices, request.flag("flat_settings", false));
+  if (wants("routing_table")) json["routing_table"] = routing_table_json(health, state, indices);
+  if (wants("routing_nodes")) json["routing_nodes"] = routing_nodes_json(health, state, members, indices);
+  return json;
 }
-
-}  // namespace
 
 void add_cluster_state_routes(Routes& routes) {
   routes.push_back({"GET",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/time/date_format.hpp"
 #include "http/api/shards_json.hpp"
 
 namespace troupe {
@@ -20,21 +21,56 @@ Health::Status parse_health_name(std::string_view name) {
 }
 
 std::string_view copy_state_name(CopyState state) {
-  constexpr std::string_view names[] = {"STARTED", "INITIALIZING", "UNASSIGNED"};
+  constexpr std::string_view names[] = {"STARTED", "RELOCATING", "INITIALIZING", "UNASSIGNED"};
   return names[static_cast<std::size_t>(state)];
 }
 
-Json shard_copies_json(const HealthService& health, const IndexEntry& index, std::uint32_t shard) {
+Json shard_copies_json(const HealthService& health, const ClusterState& state, const IndexEntry& index,
+                       std::uint32_t shard) {
+  const ShardPlacement& placement = (*index.placement)[shard];
+  const auto or_null = [](const std::string& node) { return node.empty() ? Json() : Json(node); };
   Json copies = Json::array();
-  for (const ShownCopy& copy : health.copies(index, shard)) {
-    copies.push_back(Json::object({{"state", copy_state_name(copy.state)},
-                                   {"primary", copy.primary},
-                                   {"node", copy.node.empty() ? Json() : Json(copy.node)},
-                                   {"relocating_node", nullptr},
-                                   {"shard", shard},
-                                   {"index", index.metadata->name}}));
+  for (const ShownCopy& copy : health.copies(state, index, shard)) {
+    Json json = Json::object({{"state", copy_state_name(copy.state)},
+                              {"primary", copy.primary},
+                              {"node", or_null(copy.node)},
+                              {"relocating_node", or_null(copy.relocating_node)},
+                              {"shard", shard},
+                              {"index", index.metadata->name}});
+    if (const ShardCopy* placed = placement.copy_on(copy.node)) json["allocation_id"]["id"] = placed->allocation;
+    if (!copy.is_active()) {
+      json["recovery_source"]["type"] = recovery_source_name(placement, copy);
+      json["unassigned_info"] = unassignment_json(placement, copy);
+    }
+    copies.push_back(std::move(json));
   }
   return copies;
+}
+
+Json unassignment_json(const ShardPlacement& placement, const ShownCopy& copy) {
+  const Unassignment& why = placement.unassigned;
+  // A placement that an earlier release stored has no reason.
+  Json json = Json::object({{"reason", why.reason.empty() ? "CLUSTER_RECOVERED" : why.reason},
+                            {"at", DateFormat().format_millis(why.at_millis)},
+                            {"delayed", copy.delayed}});
+  if (!why.details.empty()) json["details"] = why.details;
+  const bool lacks_primary = copy.primary && copy.state == CopyState::unassigned;
+  json["allocation_status"] = !lacks_primary             ? "no_attempt"
+                              : placement.copies.empty() ? "deciders_no"
+                                                         : "no_valid_shard_copy";
+  return json;
+}
+
+std::string_view recovery_source_name(const ShardPlacement& placement, const ShownCopy& copy) {
+  if (!copy.primary) return "PEER";
+  const bool starts_empty = placement.copies.empty() || placement.count(ShardCopy::State::emptying) > 0;
+  return starts_empty ? "EMPTY_STORE" : "EXISTING_STORE";
+}
+
+void add_store_members(const ShardStore& store, const ShardPlacement& placement, Json& out) {
+  if (const ShardCopy* copy = placement.copy_on(store.node)) out["allocation_id"] = copy->allocation;
+  if (store.committed_seq_no) out["committed_seq_no"] = *store.committed_seq_no;
+  if (store.damage) out["store_exception"] = error_json(*store.damage);
 }
 
 Json node_identity(const ClusterView& cluster, const std::string& id) {
@@ -45,7 +81,13 @@ Json node_identity(const ClusterView& cluster, const std::string& id) {
   json["host"] = member.host;
   json["ip"] = member.host;
   json["roles"] = Json::array({"cluster_manager", "data"});
-  json["attributes"] = Json::object();
+  json["attributes"] = member.attributes_json();
+  return json;
+}
+
+Json node_summary(const ClusterView& cluster, const std::string& id) {
+  Json json = node_identity(cluster, id);
+  for (const char* name : {"host", "ip", "roles"}) json.erase(name);
   return json;
 }
 

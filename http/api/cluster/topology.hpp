@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actors/net/procedure.hpp"
+#include "actors/services/allocation/shard_store.hpp"
 #include "actors/services/stats/health_service.hpp"
 #include "http/server/request.hpp"
 
@@ -17,11 +18,20 @@ std::string_view health_name(Health::Status status);
 /// Throws a 400 for an unknown name.
 Health::Status parse_health_name(std::string_view name);
 
-/// A shard's copies, as a routing table lists them.
-Json shard_copies_json(const HealthService& health, const IndexEntry& index, std::uint32_t shard);
+/// A shard's copies, as a routing table lists them. `index` is of `state`.
+Json shard_copies_json(const HealthService& health, const ClusterState& state, const IndexEntry& index,
+                       std::uint32_t shard);
+/// The `unassigned_info` of a copy that is not active.
+Json unassignment_json(const ShardPlacement& placement, const ShownCopy& copy);
+/// Where the data of such a copy will come from: "PEER", "EXISTING_STORE" or "EMPTY_STORE".
+std::string_view recovery_source_name(const ShardPlacement& placement, const ShownCopy& copy);
+/// The allocation of a node's files, their last commit and their damage, where there are such.
+void add_store_members(const ShardStore& store, const ShardPlacement& placement, Json& out);
 
-/// A node's name, addresses and roles; for one that has left, only its id as the name.
+/// A node's name, addresses, roles and attributes; for one that has left, only its id as the name.
 Json node_identity(const ClusterView& cluster, const std::string& id);
+/// Only its name, its actor port and its attributes.
+Json node_summary(const ClusterView& cluster, const std::string& id);
 
 /// A `failed_node_exception`.
 Json node_failure(const std::string& node, const Error& error);

@@ -6,5 +6,6 @@ namespace troupe {
 
 void add_index_stats_routes(Routes& routes);
 void add_node_stats_routes(Routes& routes);
+void add_recovery_routes(Routes& routes);
 
 }  // namespace troupe

@@ -1,9 +1,8 @@
-// `_stats`, `_segments` and `_recovery`.
+// `_stats` and `_segments`.
 
 #include <algorithm>
 
 #include "actors/services/stats/stats_service.hpp"
-#include "http/api/cluster/topology.hpp"
 #include "http/api/shards_json.hpp"
 #include "http/api/stats/endpoints.hpp"
 #include "http/api/stats/figures.hpp"
@@ -94,41 +93,6 @@ Response get_segments(Request& request) {
   return figures_response(request, std::move(response));
 }
 
-Response get_recovery(Request& request) {
-  const auto indices = indices_to_survey(request);
-  const CopyReports reports = request.services().stats.copies(indices, {.sections = {"docs"}});
-  Json response = Json::object();
-  for (const IndexEntry& index : indices) {
-    const auto add = [&](std::uint32_t shard, const std::string& id, bool primary, std::string_view stage) -> Json& {
-      const bool is_new =
-          index.metadata->settings.integer("index.creation_date", 0) >= request.cluster().self().start_millis;
-      Json target = node_identity(request.cluster(), id);
-      target["id"] = id;
-      Json& shards = response[index.metadata->name]["shards"];
-      shards.push_back(Json::object({{"id", shard},
-                                     {"type", !primary ? "PEER"
-                                              : is_new ? "EMPTY_STORE"
-                                                       : "EXISTING_STORE"},
-                                     {"stage", stage},
-                                     {"primary", primary},
-                                     {"target", std::move(target)}}));
-      return shards.items().back();
-    };
-    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-      for (const ShardCopy& copy : (*index.placement)[shard].copies) {
-        if (copy.state == ShardCopy::State::recovering) add(shard, copy.node, false, "INDEX");
-      }
-    }
-    if (request.flag("active_only", false)) continue;
-    for (const CopyReport& copy : reports.of(index)) {
-      const std::uint64_t replayed = copy.storage.recovered_operations;
-      add(copy.shard, copy.node, copy.primary, "DONE")["translog"] =
-          Json::object({{"recovered", replayed}, {"total", replayed}, {"percent", "100.0%"}});
-    }
-  }
-  return Response::json(response);
-}
-
 }  // namespace
 
 void add_index_stats_routes(Routes& routes) {
@@ -137,8 +101,6 @@ void add_index_stats_routes(Routes& routes) {
                     indices_params + figure_params + "level,forbid_closed_indices,include_unloaded_segments",
                     get_index_stats});
   routes.push_back({"GET", {"/_segments", "/{index}/_segments"}, indices_params + "~verbose", get_segments});
-  routes.push_back(
-      {"GET", {"/_recovery", "/{index}/_recovery"}, indices_params + "~detailed,active_only", get_recovery});
 }
 
 }  // namespace troupe

@@ -236,13 +236,10 @@ def settings():
         {"similarity.own": {"type": "BM25", "b": 1.5}},
     ):
         yield from creation(chosen)
-    # OpenSearch has these features.
-    for chosen in (
-        {"similarity.own.type": "LMDirichlet"},
-        {"routing.allocation.total_shards_per_node": 2},
-        {"routing.allocation.exclude._name": "other"},
-    ):
-        yield from creation(chosen, expected=REFUSED)
+    # OpenSearch has this feature.
+    yield from creation({"similarity.own.type": "LMDirichlet"}, expected=REFUSED)
+    yield from creation({"routing.allocation.total_shards_per_node": 2})
+    yield from creation({"routing.allocation.exclude._name": "other"})
 
 
 def steps(seed=1):
