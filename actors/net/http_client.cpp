@@ -20,6 +20,7 @@ namespace {
 /// A request that meets the server's closing of an idle connection fails, so the client gives one up first. Servers
 /// commonly wait five seconds or more.
 constexpr long most_idle_seconds = 2;
+constexpr std::chrono::milliseconds longest_listener_silence{100};
 
 using CurlMulti = std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)>;
 using CurlEasy = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
@@ -86,7 +87,6 @@ class HttpClient::Connection {
     set(CURLOPT_PROXY, "");
     set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
     set(CURLOPT_HTTPHEADER, headers_.get());
-    set(CURLOPT_CONNECTTIMEOUT_MS, long{curl_timeout(endpoint.connect_timeout).count()});
     set(CURLOPT_MAXAGE_CONN, most_idle_seconds);
     set(CURLOPT_DNS_CACHE_TIMEOUT, 0L);
     // Without it, a transfer that ends during the lookup of a name blocks until that lookup does.
@@ -117,18 +117,28 @@ class HttpClient::Connection {
     return socket_ != CURL_SOCKET_BAD && ::poll(&idle, 1, 0) == 0;
   }
 
-  HttpReply call(std::string_view method, std::string_view target, std::string_view body) {
-    call_ = {};
-    set(CURLOPT_CUSTOMREQUEST, std::string(method).c_str());
-    set(CURLOPT_REQUEST_TARGET, fmt::format("{}{}", endpoint_.path_prefix, target).c_str());
-    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
-    // Given null, libcurl would read standard input.
-    set(CURLOPT_POSTFIELDS, body.empty() ? "" : body.data());
-    check_curl(curl_multi_add_handle(multi_.get(), easy_.get()));
-    if (const CURLcode code = transfer(); code != CURLE_OK) fail(code);
+  HttpReply call(std::string_view method, std::string_view target, std::string_view body,
+                 std::optional<std::chrono::nanoseconds> patience) {
+    set(CURLOPT_TIMEOUT_MS, long{endpoint_.call_timeout.count()});
+    begin(method, target, body, patience.value_or(endpoint_.connect_timeout));
+    if (const CURLcode code = transfer(patience.value_or(endpoint_.stall_timeout)); code != CURLE_OK) fail(code);
     socket_ = info<curl_socket_t>(CURLINFO_ACTIVESOCKET);
     check_curl(curl_multi_remove_handle(multi_.get(), easy_.get()));
     return {static_cast<int>(info<long>(CURLINFO_RESPONSE_CODE)), std::move(call_.body)};
+  }
+
+  /// Afterwards it is only fit to be destroyed.
+  void follow(std::string_view method, std::string_view target, std::string_view body, const Listener& listen) {
+    begin(method, target, body, endpoint_.connect_timeout);
+    for (Deadline silent = Deadline::clock::now() + longest_listener_silence;;) {
+      const std::optional<CURLcode> ended = act_on(await_sockets(silent));
+      if (!call_.body.empty() || Deadline::clock::now() >= silent) {
+        if (!listen(std::exchange(call_.body, {}))) return;
+        silent = Deadline::clock::now() + longest_listener_silence;
+      }
+      if (ended == CURLE_OK) return;
+      if (ended) fail(*ended);
+    }
   }
 
  private:
@@ -152,24 +162,46 @@ class HttpClient::Connection {
     return value;
   }
 
-  /// Drives the transfer to its end. It times a stall itself, since libcurl's limit counts whole seconds of an average.
-  CURLcode transfer() {
-    const auto stall_timeout = curl_timeout(endpoint_.stall_timeout);
-    for (Deadline stalled = no_deadline;;) {
-      long millis = -1;
-      check_curl(curl_multi_timeout(multi_.get(), &millis));
-      const Deadline timer = millis < 0 ? no_deadline : Deadline::clock::now() + std::chrono::milliseconds(millis);
-      const std::vector<SocketWatch::Event> events = sockets_.wait(std::min(timer, stalled));
-      if (events.empty() && Deadline::clock::now() >= stalled) return CURLE_OPERATION_TIMEDOUT;
+  void begin(std::string_view method, std::string_view target, std::string_view body,
+             std::chrono::nanoseconds connect_timeout) {
+    call_ = {};
+    set(CURLOPT_CONNECTTIMEOUT_MS, long{curl_timeout(connect_timeout).count()});
+    set(CURLOPT_CUSTOMREQUEST, std::string(method).c_str());
+    set(CURLOPT_REQUEST_TARGET, fmt::format("{}{}", endpoint_.path_prefix, target).c_str());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
+    // Given null, libcurl would read standard input.
+    set(CURLOPT_POSTFIELDS, body.empty() ? "" : body.data());
+    check_curl(curl_multi_add_handle(multi_.get(), easy_.get()));
+  }
 
-      int count = 0;
-      if (events.empty()) check_curl(curl_multi_socket_action(multi_.get(), CURL_SOCKET_TIMEOUT, 0, &count));
-      for (const auto& [socket, readable, writable] : events) {
-        const int mask = (readable ? CURL_CSELECT_IN : 0) | (writable ? CURL_CSELECT_OUT : 0);
-        check_curl(curl_multi_socket_action(multi_.get(), socket, mask, &count));
-      }
-      if (const CURLMsg* const ended = curl_multi_info_read(multi_.get(), &count)) return ended->data.result;
-      if (call_.sent && (!events.empty() || stalled == no_deadline)) stalled = Deadline::clock::now() + stall_timeout;
+  /// Returns nothing at the deadline, or when libcurl's own timer is due.
+  std::vector<SocketWatch::Event> await_sockets(Deadline deadline) {
+    long millis = -1;
+    check_curl(curl_multi_timeout(multi_.get(), &millis));
+    const Deadline timer = millis < 0 ? no_deadline : Deadline::clock::now() + std::chrono::milliseconds(millis);
+    return sockets_.wait(std::min(timer, deadline));
+  }
+
+  /// Returns how the transfer has ended, if it has.
+  std::optional<CURLcode> act_on(const std::vector<SocketWatch::Event>& events) {
+    int count = 0;
+    if (events.empty()) check_curl(curl_multi_socket_action(multi_.get(), CURL_SOCKET_TIMEOUT, 0, &count));
+    for (const auto& [socket, readable, writable] : events) {
+      const int mask = (readable ? CURL_CSELECT_IN : 0) | (writable ? CURL_CSELECT_OUT : 0);
+      check_curl(curl_multi_socket_action(multi_.get(), socket, mask, &count));
+    }
+    const CURLMsg* const ended = curl_multi_info_read(multi_.get(), &count);
+    return ended != nullptr ? std::optional(ended->data.result) : std::nullopt;
+  }
+
+  /// Drives the transfer to its end. It times a stall itself, since libcurl's limit counts whole seconds of an average.
+  CURLcode transfer(std::chrono::nanoseconds stall_timeout) {
+    for (Deadline stalled = no_deadline;;) {
+      const std::vector<SocketWatch::Event> events = await_sockets(stalled);
+      if (events.empty() && Deadline::clock::now() >= stalled) return CURLE_OPERATION_TIMEDOUT;
+      if (const std::optional<CURLcode> ended = act_on(events)) return *ended;
+      if (call_.sent && (!events.empty() || stalled == no_deadline))
+        stalled = Deadline::clock::now() + curl_timeout(stall_timeout);
     }
   }
 
@@ -247,12 +279,18 @@ HttpClient::HttpClient(HttpEndpoint endpoint) : endpoint_(std::move(endpoint)) {
 
 HttpClient::~HttpClient() = default;
 
-HttpReply HttpClient::send(std::string_view method, std::string_view target, std::string_view body) const {
+HttpReply HttpClient::send(std::string_view method, std::string_view target, std::string_view body,
+                           std::optional<std::chrono::nanoseconds> patience) const {
   std::unique_ptr<Connection> connection = take_connection();
-  HttpReply reply = connection->call(method, target, body);
+  HttpReply reply = connection->call(method, target, body, patience);
   const Lock lock(mutex_);
   idle_.push_back(std::move(connection));
   return reply;
+}
+
+void HttpClient::follow(std::string_view method, std::string_view target, std::string_view body,
+                        const Listener& listen) const {
+  Connection(endpoint_).follow(method, target, body, listen);
 }
 
 std::unique_ptr<HttpClient::Connection> HttpClient::take_connection() const {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,7 +54,15 @@ class HttpClient {
 
   /// `method` is any but HEAD; `target` follows the endpoint's prefix as it is, so it must be escaped; `body` is JSON.
   /// Returns a reply of any status. Throws `NoReply`, or a 400 for a reply past the endpoint's limit.
-  HttpReply send(std::string_view method, std::string_view target, std::string_view body = {}) const;
+  /// `patience` takes the place of its time-outs for connecting and for a stall.
+  HttpReply send(std::string_view method, std::string_view target, std::string_view body = {},
+                 std::optional<std::chrono::nanoseconds> patience = {}) const;
+
+  /// Takes a reply's body piece by piece; a piece is empty after a tenth of a second without one. Returns whether to go
+  /// on.
+  using Listener = std::function<bool(std::string_view piece)>;
+  /// For a reply of any status that need never end, on a connection of its own. Throws `NoReply` if that fails.
+  void follow(std::string_view method, std::string_view target, std::string_view body, const Listener& listen) const;
 
  private:
   class Connection;

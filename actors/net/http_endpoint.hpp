@@ -39,6 +39,8 @@ struct HttpEndpoint {
   std::chrono::nanoseconds connect_timeout = std::chrono::seconds(30);
   /// How long a call may go without a byte sent or received.
   std::chrono::nanoseconds stall_timeout = std::chrono::seconds(30);
+  /// How long `HttpClient::send` may take in all; zero for no limit.
+  std::chrono::milliseconds call_timeout{0};
   std::size_t most_reply_bytes = 100 << 20;
 };
 
