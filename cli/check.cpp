@@ -5,38 +5,15 @@
 
 #include "actors/cluster/stores/data_folder.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
-#include "index/shard/commit.hpp"
-#include "index/shard/log_file.hpp"
+#include "cli/folders/verified_shard.hpp"
 
 namespace troupe {
 namespace {
 
-/// The number of logged writes that the commit lacks. Throws if there is a gap in them.
-std::int64_t check_shard_log(const ShardFolder& folder, const Commit& commit) {
-  std::int64_t last = commit.segments->max_seq_no;
-  const std::vector<std::uint64_t> generations = folder.log_generations();
-  for (const std::uint64_t generation : generations) {
-    if (generation < commit.log_generation) continue;
-    read_log_file(folder, generation, generation == generations.back(), [&](const LoggedWrite& write, const Mapping&) {
-      if (write.stamp.seq_no > last + 1) {
-        throw corrupt_index("the writes {} to {} are missing before [{}]", last + 1, write.stamp.seq_no - 1,
-                            folder.log_path(generation));
-      }
-      last = std::max(last, write.stamp.seq_no);
-    });
-  }
-  return last - commit.segments->max_seq_no;
-}
-
 std::string check_shard_folder(const ShardFolder& folder) {
-  const Commit commit = read_commit(folder, std::chrono::steady_clock::now());
-  std::uint64_t documents = 0;
-  for (const ShardSegment& segment : commit.segments->segments) {
-    segment.view.segment->verify();
-    if (segment.kind == SegmentKind::documents) documents += segment.view.live_count;
-  }
-  return fmt::format("{} documents in {} segments, {} later writes in the log", documents,
-                     commit.segments->segments.size(), check_shard_log(folder, commit));
+  const VerifiedShard shard = verify_shard(folder);
+  return fmt::format("{} documents in {} segments, {} later writes in the log", shard.documents, shard.segments,
+                     shard.logged_writes);
 }
 
 class FolderCheck {
@@ -44,8 +21,10 @@ class FolderCheck {
   explicit FolderCheck(std::string path) : path_(std::move(path)) {}
 
   bool run() {
-    // A member of a cluster keeps its metadata in etcd, and only some of an index's shards.
-    if (disk().exists(path_ + "/metadata")) report("metadata", [&] { return read_metadata(); });
+    // A member of a cluster has only some of an index's shards.
+    const bool single = !disk().exists(path_ + "/cluster_uuid");
+    const std::string metadata = single ? "metadata" : "cluster_metadata";
+    if (disk().exists(path_ + '/' + metadata)) report(metadata, [&] { return read_metadata(metadata, single); });
     for (const std::string& uuid : disk().list(path_ + "/indices")) {
       for (const std::string& shard : disk().list(fmt::format("{}/indices/{}", path_, uuid))) {
         if (!deleted_.contains(uuid))
@@ -61,12 +40,15 @@ class FolderCheck {
   }
 
  private:
-  std::string read_metadata() {
-    const ClusterState state = restore_state(open_metadata_file(disk(), path_ + "/metadata")->load(0));
+  std::string read_metadata(const std::string& file, bool has_all_shards) {
+    const MetadataLog log(disk(), path_ + '/' + file);
+    const ClusterState state = restore_state(log.version(), log.entries());
     deleted_ = state.tombstones;
     for (const auto& [name, index] : state.indices) {
       for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
-        shards_[fmt::format("{}/{}", index.metadata->uuid, shard)] = fmt::format("{}[{}]", name, shard);
+        const std::string folder = fmt::format("{}/{}", index.metadata->uuid, shard);
+        if (has_all_shards || disk().exists(path_ + "/indices/" + folder))
+          shards_[folder] = fmt::format("{}[{}]", name, shard);
       }
     }
     return fmt::format("{} indices", state.indices.size());

@@ -165,9 +165,7 @@ void cluster_up(const ClusterOptions& options) {
       "etcd",
       std::vector<std::string>{etcd, "--data-dir", folder + "/etcd", "--listen-client-urls", client_url,
                                "--advertise-client-urls", client_url, "--listen-peer-urls", peer_url,
-                               "--initial-advertise-peer-urls", peer_url, "--initial-cluster", "default=" + peer_url,
-                               "--max-txn-ops", "10000", "--max-request-bytes", "10485760",
-                               "--auto-compaction-retention", "1h"},
+                               "--initial-advertise-peer-urls", peer_url, "--initial-cluster", "default=" + peer_url},
       folder + "/etcd.log");
   // One at a time: the first may bring indices, and must be the one that founds the cluster.
   for (unsigned i = 0; i < options.nodes; ++i) {

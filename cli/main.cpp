@@ -9,6 +9,10 @@
 #include "cli/client/terminal_text.hpp"
 #include "cli/client_commands.hpp"
 #include "cli/cluster.hpp"
+#include "cli/configuration.hpp"
+#include "cli/folders/detach_command.hpp"
+#include "cli/folders/folder_summary.hpp"
+#include "cli/folders/rebuild_command.hpp"
 #include "cli/serve.hpp"
 #include "cli/user.hpp"
 
@@ -43,9 +47,62 @@ void add_serve_command(CLI::App& app) {
   command->callback([options] { serve(*options); });
 }
 
+void add_consent_flags(CLI::App& command, Consent& consent) {
+  command.add_flag("--yes", consent.yes, "Do it; without this, only show what would be done");
+  command.add_flag("--accept-data-loss", consent.accepts_data_loss, "Go on even if acknowledged writes may be lost");
+}
+
+void add_rebuild_command(CLI::App& cluster) {
+  struct Options {
+    std::string etcd;
+    ServeOptions node;
+    std::vector<std::string> folders;
+    Consent consent;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* command =
+      cluster.add_subcommand("rebuild", "Rebuild a lost or stale etcd from stopped nodes' data folders");
+  command->add_option("FOLDER", options->folders, "Each node's data folder, or its summary")->required();
+  command->add_option("--etcd", options->etcd, "The etcd to write to (cluster.etcd)")->type_name("URL,URL");
+  command->add_option("--config", options->node.config_path, "A node's settings, for etcd, cluster.name and TLS")
+      ->type_name("FILE")
+      ->envname("TROUPE_CONFIG");
+  command->add_option("--set", options->node.settings, "One such setting; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_consent_flags(*command, options->consent);
+  command->footer("Example:\n  troupe cluster rebuild --etcd http://127.0.0.1:2379 node-1 node-2 node-3.summary");
+  command->callback([options] {
+    if (!options->etcd.empty()) options->node.settings.push_back("cluster.etcd=" + options->etcd);
+    rebuild_etcd(read_configuration(options->node.config_path, options->node.settings), options->folders,
+                 options->consent);
+  });
+}
+
+void add_summarize_command(CLI::App& cluster) {
+  const auto folder = std::make_shared<std::string>();
+  const auto file = std::make_shared<std::string>();
+  CLI::App* command = cluster.add_subcommand("summarize", "Put what `rebuild` needs of a data folder in a small file");
+  command->add_option("FOLDER", *folder, "A stopped node's data folder")->required();
+  command->add_option("--out", *file, "The file to write")->type_name("FILE")->required();
+  command->footer("Example:\n  troupe cluster summarize /var/lib/troupe --out node-3.summary");
+  command->callback([folder, file] { write_summary_file(*folder, *file); });
+}
+
+void add_detach_command(CLI::App& cluster) {
+  const auto folder = std::make_shared<std::string>();
+  const auto consent = std::make_shared<Consent>();
+  CLI::App* command = cluster.add_subcommand("detach", "Make a stopped node's data folder that of a single node");
+  command->add_option("FOLDER", *folder, "The data folder")->required();
+  add_consent_flags(*command, *consent);
+  command->footer("Example:\n  troupe cluster detach /var/lib/troupe --yes");
+  command->callback([folder, consent] { detach_folder(*folder, *consent); });
+}
+
 void add_cluster_command(CLI::App& app) {
   const auto options = std::make_shared<ClusterOptions>();
-  CLI::App* command = app.add_subcommand("cluster", "Run several nodes")->require_subcommand(1);
+  CLI::App* command =
+      app.add_subcommand("cluster", "Run several nodes, or repair their cluster")->require_subcommand(1);
   CLI::App* up = command->add_subcommand("up", "Run etcd and nodes on 127.0.0.1, until SIGTERM or Ctrl-C");
   up->add_option("--nodes", options->nodes, "How many nodes")->check(CLI::Range(1, 100))->capture_default_str();
   up->add_option("--port", options->port, "The first node's HTTP port; 0 takes any free ones")
@@ -57,6 +114,9 @@ void add_cluster_command(CLI::App& app) {
       ->allow_extra_args(false);
   for (CLI::App* shown : {command, up}) shown->footer("Example:\n  troupe cluster up --nodes 3 --data ./cluster");
   up->callback([options] { cluster_up(*options); });
+  add_rebuild_command(*command);
+  add_summarize_command(*command);
+  add_detach_command(*command);
 }
 
 void add_user_command(CLI::App& app) {

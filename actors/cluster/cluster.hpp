@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "actors/cluster/state_follower.hpp"
 #include "actors/cluster/stores/data_folder.hpp"
 #include "actors/cluster/stores/metadata_store.hpp"
+#include "actors/cluster/stores/seen_state.hpp"
 #include "actors/net/shared_state.hpp"
 #include "actors/runtime/job_group.hpp"
 #include "actors/runtime/job_lock.hpp"
@@ -18,7 +21,8 @@ namespace troupe {
 class Peers;
 
 /// This node's part in its cluster, be that of one node or of many: it commits changes to the state, takes over those
-/// of others, and keeps the followers in step. Thread-safe.
+/// of others, and keeps the followers in step. It takes a store that lacks a change that it has seen for one that is
+/// away. Thread-safe.
 class Cluster final : public ClusterView, private SharedState {
  public:
   using Change = std::function<void(ClusterState&)>;
@@ -29,7 +33,8 @@ class Cluster final : public ClusterView, private SharedState {
   /// Opens the node to its peers, becomes a member, and returns once it has a state. The followers prepare in their
   /// order and conclude in the reverse, so list them from the lowest layer up. Blocks.
   void join(std::vector<StateFollower*> followers);
-  /// Later changes get a 503, and the followers hear no more. Blocks.
+  /// Later changes get a 503, and the followers hear no more. If it can, it commits once more, so that the folder is
+  /// newer than any backup of the store so far. Blocks.
   void leave();
 
   // The rest is called from a job.
@@ -38,6 +43,9 @@ class Cluster final : public ClusterView, private SharedState {
   /// result is durable and the followers have it, it is published; and once the other nodes that can be reached have
   /// it, returned. If `change` throws, nothing changes. It runs again if another node's change came first. It may wait,
   /// but not for another update.
+  ///
+  /// It is linearizable even if it changes nothing or throws: `change` sees a state that the store has confirmed since
+  /// the call. A commit that fails may have taken effect, or may yet, but not once a later `change` has run here.
   ClusterStatePtr update(const Change& change);
   /// The same, without waiting for other nodes.
   ClusterStatePtr update_quietly(const Change& change);
@@ -52,11 +60,25 @@ class Cluster final : public ClusterView, private SharedState {
   std::uint64_t version() const override { return state()->version; }
   void connection_changed() override { changes().notify(); }
 
+  using Freshness = MetadataStore::Freshness;
+
   void take_first_state();
   void follow_store();
-  void refresh() ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+  /// Returns whether the folder has the state.
+  bool follow_once();
+  void commit_departure() ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+
+  /// Reads the store, and publishes what is new.
+  ClusterStatePtr refresh(Freshness freshness) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+  /// Brings `newest_` up to the store's state, or throws a 503.
+  void read_store(Freshness freshness) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+  /// Follows a confirmed `read_store`. Returns false if another commit came first. Either way `newest_` is then newer.
+  bool commit(ClusterState next, EntryChanges changes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+  void accept(ClusterStatePtr next) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+  ClusterStatePtr publish() ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+  void keep_in_folder() ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
+
   void note_deletions(const ClusterState& before, ClusterState& next) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
-  ClusterStatePtr publish(const ClusterState& before, ClusterState next) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
   void remove_deleted(const ClusterState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(updating_);
 
   Runtime& runtime_;
@@ -69,10 +91,23 @@ class Cluster final : public ClusterView, private SharedState {
   /// Held while the store is read or written.
   JobLock updating_;
   enum class Stage { joining, member, left } stage_ ABSL_GUARDED_BY(updating_) = Stage::joining;
+  /// What the store holds, but for `unread_`, which could not be parsed.
+  ClusterStatePtr stored_ ABSL_GUARDED_BY(updating_) = state();
+  EntryChanges unread_ ABSL_GUARDED_BY(updating_);
+  /// The newest state that this node has seen. It is `stored_`, unless that does not continue it.
+  ClusterStatePtr newest_ ABSL_GUARDED_BY(updating_) = state();
+  /// None in a cluster of one, whose store is in the folder.
+  std::optional<SeenState> seen_ ABSL_GUARDED_BY(updating_);
+
+  /// Who this node is in the lineage; 0 before its first commit.
+  std::uint64_t writer_ ABSL_GUARDED_BY(updating_) = 0;
+  /// Whether a commit has failed, and may yet take effect.
+  bool in_doubt_ ABSL_GUARDED_BY(updating_) = false;
+
+  /// The deleted indices whose folders may still be here: their names, by UUID.
+  std::map<std::string, std::string> doomed_ ABSL_GUARDED_BY(updating_);
   /// The tombstones whose folders are gone.
   std::set<std::string> removed_ ABSL_GUARDED_BY(updating_);
-  /// Whether the store may hold a change whose commit failed, so that even an update that changes nothing must write.
-  bool in_doubt_ ABSL_GUARDED_BY(updating_) = false;
 };
 
 }  // namespace troupe

@@ -23,6 +23,7 @@ struct Alias {
   /// The same, from an object that has other members too.
   static Alias take_from(JsonFields& fields);
   Json to_json() const;
+  bool operator==(const Alias&) const = default;
 
   /// A query, or null.
   Json filter;

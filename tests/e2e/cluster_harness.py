@@ -29,13 +29,25 @@ def wait_until(condition, what, seconds=120):
     return result
 
 
+def free_urls(count):
+    with contextlib.ExitStack() as held:
+        ports = [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    return [f"http://127.0.0.1:{port}" for port in ports]
+
+
 class Etcd:
-    def __init__(self, url=None, **options):
+    def __init__(self, url=None, peer_url=None, **options):
         self.folder = Path(tempfile.mkdtemp(prefix="troupe-etcd-"))
-        with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
-            self.url, self.peer_url = (f"http://127.0.0.1:{held.getsockname()[1]}" for held in (one, other))
-        self.url, self.options = url or self.url, options
+        free = free_urls(2)
+        self.url, self.peer_url, self.options = url or free[0], peer_url or free[1], options
         self.start()
+
+    @classmethod
+    def several(cls, count):
+        """The members of one etcd."""
+        urls = free_urls(2 * count)
+        everyone = {"initial-cluster": ",".join(f"m{n}={urls[count + n]}" for n in range(count))}
+        return [cls(urls[n], urls[count + n], name=f"m{n}", **everyone) for n in range(count)]
 
     def start(self):
         options = {
@@ -50,15 +62,37 @@ class Etcd:
             command = ["etcd", *(f"--{name}={value}" for name, value in options.items())]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
 
-    def put(self, key, value):
-        pair = {name: base64.b64encode(text.encode()).decode() for name, text in (("key", key), ("value", value))}
+    def call(self, path, **request):
+        """Encodes the keys and the value."""
+        for name in request.keys() & {"key", "range_end", "value"}:
+            request[name] = base64.b64encode(request[name].encode()).decode()
         with contextlib.closing(http.client.HTTPConnection(self.url.removeprefix("http://"), timeout=60)) as connection:
-            connection.request("POST", "/v3/kv/put", json.dumps(pair))
-            assert connection.getresponse().status == 200
+            connection.request("POST", f"/v3/{path}", json.dumps(request))
+            return json.load(connection.getresponse())
+
+    def put(self, key, value):
+        assert "error" not in self.call("kv/put", key=key, value=value)
+
+    def held_keys(self):
+        found = self.call("kv/range", key="troupe/", range_end="troupe0", keys_only=True)
+        return [base64.b64decode(pair["key"]).decode() for pair in found.get("kvs", [])]
+
+    def leads(self):
+        with contextlib.suppress(*CONNECTION_ERRORS):
+            status = self.call("maintenance/status")
+            return "leader" in status and status["leader"] == status["header"]["member_id"]
+        return False
+
+    def await_ready(self):
+        wait_until(self.leads, "etcd to start")
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def close(self):
+        self.kill()
+        shutil.rmtree(self.folder)
 
 
 class Cluster:
@@ -82,8 +116,7 @@ class Cluster:
 
     def close(self):
         """Fails unless every node that should run does, and shuts down cleanly."""
-        self.etcd.kill()
-        shutil.rmtree(self.etcd.folder)
+        self.etcd.close()
         problems = []
         for node in self.nodes:
             node.process.send_signal(signal.SIGCONT)

@@ -18,14 +18,19 @@ std::unique_ptr<FileLock> lock_data_folder(const std::string& path, FileLock::Mo
   return lock;
 }
 
-DataFolder::DataFolder(FileSystem& files, std::string path) : files_(files), path_(std::move(path)) {
-  files_.create_directories(path_ + "/indices");
-  files_.create_directories(opened_folder());
-  // A process that was killed may have left changes unsynced, and this one is about to act on what it reads. The calls
-  // above have synced the data folder itself.
-  files_.sync(opened_folder());
+DataFolder::DataFolder(FileSystem& files, std::string path, Use use) : files_(files), path_(std::move(path)) {
   const std::string id_path = path_ + "/node_id";
-  if (!files_.exists(id_path)) files_.replace(id_path, random_uuid());
+  if (use == Use::run) {
+    files_.create_directories(path_ + "/indices");
+    files_.create_directories(opened_folder());
+    // A process that was killed may have left changes unsynced, and this one is about to act on what it reads. The
+    // calls above have synced the data folder itself.
+    for (const std::string& changed : {opened_folder(), metadata_path(), seen_metadata_path()}) {
+      if (files_.exists(changed)) files_.sync(changed);
+    }
+    if (!files_.exists(id_path)) files_.replace(id_path, random_uuid());
+  }
+  if (!files_.exists(id_path)) throw io_error("[{}] is not a data folder of Troupe", path_);
   node_id_ = files_.map(id_path)->bytes();
   if (node_id_.size() != random_uuid().size()) throw corrupt_index("[{}] is damaged", id_path);
 }
@@ -34,15 +39,40 @@ std::string DataFolder::cluster_uuid() const {
   return files_.exists(path_ + "/cluster_uuid") ? std::string(files_.map(path_ + "/cluster_uuid")->bytes()) : "";
 }
 
-void DataFolder::set_cluster_uuid(const std::string& uuid) const { files_.replace(path_ + "/cluster_uuid", uuid); }
+// `cluster_uuid` alone says which of the two files of metadata counts.
+void DataFolder::enter_cluster(const std::string& uuid) const {
+  files_.remove(seen_metadata_path());
+  files_.sync(path_);
+  files_.replace(path_ + "/cluster_uuid", uuid);
+}
 
-std::unique_ptr<MetadataStore> DataFolder::open_metadata() const {
-  if (!cluster_uuid().empty()) throw illegal_state("[{}] is a node of a cluster; start it with --etcd", path_);
-  const std::string path = path_ + "/metadata";
-  if (!files_.exists(path) && !files_.list(path_ + "/indices").empty()) {
-    throw corrupt_index("[{}] is missing, and the indices in [{}/indices] cannot be read without it", path, path_);
+void DataFolder::leave_cluster(std::uint64_t version, const Entries& metadata) const {
+  files_.replace(metadata_path(), MetadataLog::encode(version, metadata));
+  for (const std::string& file : {path_ + "/cluster_uuid", seen_metadata_path(), probe_path()}) {
+    files_.remove(file);
+    files_.sync(path_);
   }
-  return open_metadata_file(files_, path);
+}
+
+MetadataLog DataFolder::read_metadata() const {
+  if (!cluster_uuid().empty()) {
+    throw illegal_state("[{}] is a node of a cluster; start it with --etcd, or see `troupe cluster detach`", path_);
+  }
+  if (!files_.exists(metadata_path()) && !index_uuids().empty()) {
+    throw corrupt_index("[{}] is missing, and the indices in [{}/indices] cannot be read without it", metadata_path(),
+                        path_);
+  }
+  return {files_, metadata_path()};
+}
+
+MetadataLog DataFolder::read_seen_metadata() const {
+  try {
+    return {files_, seen_metadata_path()};
+  } catch (const Error& error) {
+    if (!error.is(corrupt_index)) throw;
+    throw corrupt_index("{}; if etcd has lost nothing, remove the file, and the node takes it from there",
+                        error.reason);
+  }
 }
 
 bool DataFolder::remove_index(const std::string& uuid) const {

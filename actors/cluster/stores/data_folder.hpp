@@ -4,8 +4,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "actors/cluster/stores/metadata_store.hpp"
+#include "actors/cluster/stores/metadata_log.hpp"
 #include "base/error.hpp"
 #include "base/file_lock.hpp"
 #include "base/file_system.hpp"
@@ -16,21 +17,35 @@ namespace troupe {
 /// one of them has it.
 std::unique_ptr<FileLock> lock_data_folder(const std::string& path, FileLock::Mode mode);
 
-/// What a node keeps on its disk: `node_id`, `metadata` or in a cluster `cluster_uuid`, `indices/UUID/SHARD`, and
-/// `opened/UUID.SHARD`. Its calls block.
+/// What a node keeps on its disk: `node_id`; `metadata`, or in a cluster `cluster_uuid`, `cluster_metadata` and
+/// `probe`; `indices/UUID/SHARD`; and `opened/UUID.SHARD`. Its calls block.
 class DataFolder {
  public:
-  /// Creates what is missing.
-  DataFolder(FileSystem& files, std::string path);
+  enum class Use {
+    /// Creates what is missing.
+    run,
+    /// Changes nothing, and throws unless it is a data folder.
+    inspect,
+  };
+
+  DataFolder(FileSystem& files, std::string path, Use use = Use::run);
 
   FileSystem& files() const { return files_; }
+  const std::string& path() const { return path_; }
   const std::string& node_id() const { return node_id_; }
   std::string index_path(const std::string& uuid) const { return path_ + "/indices/" + uuid; }
+  std::string probe_path() const { return path_ + "/probe"; }
+  /// The UUIDs of the indices that have a folder.
+  std::vector<std::string> index_uuids() const { return files_.list(path_ + "/indices"); }
   /// Of the cluster that the node has joined; empty for none.
   std::string cluster_uuid() const;
-  void set_cluster_uuid(const std::string& uuid) const;
-  /// Throws if there are indices and no metadata for them, or if the node has joined a cluster.
-  std::unique_ptr<MetadataStore> open_metadata() const;
+  void enter_cluster(const std::string& uuid) const;
+  /// Makes it a single node's folder, with this as its metadata.
+  void leave_cluster(std::uint64_t version, const Entries& metadata) const;
+  /// A single node's. Throws if there are indices and no metadata for them, or if the node has joined a cluster.
+  MetadataLog read_metadata() const;
+  /// The newest that a node of a cluster has seen; perhaps none.
+  MetadataLog read_seen_metadata() const;
   /// Returns whether the index's files are gone for good; logs why not.
   bool remove_index(const std::string& uuid) const;
 
@@ -41,6 +56,8 @@ class DataFolder {
   std::optional<Error> loss_of(const std::string& uuid, std::uint32_t shard) const;
 
  private:
+  std::string metadata_path() const { return path_ + "/metadata"; }
+  std::string seen_metadata_path() const { return path_ + "/cluster_metadata"; }
   std::string opened_folder() const { return path_ + "/opened"; }
   std::string opened_path(const std::string& uuid, std::uint32_t shard) const;
 

@@ -1,5 +1,9 @@
 #include "actors/cluster/stores/etcd_gateway.hpp"
 
+#include <absl/strings/escaping.h>
+
+#include <optional>
+
 #include "actors/net/sockets.hpp"
 #include "base/error.hpp"
 #include "index/metadata/setting_registry.hpp"
@@ -7,11 +11,18 @@
 namespace troupe {
 namespace {
 
-constexpr std::chrono::seconds etcd_patience{3};
+using EtcdClock = std::chrono::steady_clock;
+
+/// How long the only member may be silent.
+constexpr std::chrono::milliseconds sole_member_patience{3000};
+/// One of several gets far less than a lease lasts, and twice as much in each further round.
+constexpr std::chrono::milliseconds first_round_patience{500};
+/// No round starts after this.
+constexpr std::chrono::milliseconds last_round_start{2500};
+constexpr std::chrono::seconds longest_etcd_transfer{30};
 
 Error etcd_away(std::string_view problem) {
-  return {503, "cluster_manager_not_discovered_exception",
-          fmt::format("etcd, which holds the cluster's state, cannot be used: {}", problem)};
+  return etcd_unusable("etcd, which holds the cluster's state, cannot be used: {}", problem);
 }
 
 HttpEndpoint etcd_endpoint(const std::string& url, const Settings& node_settings) {
@@ -21,29 +32,22 @@ HttpEndpoint etcd_endpoint(const std::string& url, const Settings& node_settings
   if (!endpoint->tls && !is_loopback_host(endpoint->host))
     throw illegal_argument("etcd at [{}] is not on the loopback, so it needs https", url);
   if (endpoint->tls) endpoint->tls_context = mutual_tls_context(node_settings);
-  endpoint->connect_timeout = endpoint->stall_timeout = etcd_patience;
-  // One reply can hold all of the metadata.
+  endpoint->call_timeout = longest_etcd_transfer;
+  // One reply can hold much of the metadata.
   endpoint->most_reply_bytes = SIZE_MAX;
   return std::move(*endpoint);
 }
 
-/// None if nothing took the connection.
-std::optional<Json> post_to_etcd(const HttpClient& server, std::string_view path, std::string_view body) {
-  const std::string& authority = server.endpoint().authority;
-  HttpReply reply;
+/// The messages of a stream, which a renewal of a lease is too, have a wrapper. None if it is no answer.
+std::optional<Json> etcd_answer(std::string_view text) {
   try {
-    reply = server.send("POST", path, body);
-  } catch (const NoReply& failure) {
-    if (failure.why == NoReply::Why::unreachable) return std::nullopt;
-    throw etcd_away(fmt::format("{} gave no answer: {}", authority, failure.problem));
-  }
-  if (reply.body.empty()) throw etcd_away(fmt::format("{} gave no answer", authority));
-  if (reply.status != 200) throw etcd_away(reply.body);
-  try {
-    return Json::parse(reply.body);
+    Json answer = Json::parse(text);
+    if (Json* result = answer.find("result")) return std::move(*result);
+    if (answer.is_object() && answer.find("error") == nullptr) return answer;
   } catch (const Error&) {
-    throw etcd_away("its answer was cut short");
+    // It was cut short.
   }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -56,19 +60,87 @@ EtcdGateway::EtcdGateway(const Settings& node_settings) {
 
 Json EtcdGateway::post(std::string_view path, const Json& body) {
   const std::string content = body.dump();
-  const std::size_t first = preferred_;
-  for (std::size_t tried = first; tried < first + servers_.size(); ++tried) {
-    try {
-      std::optional<Json> answer = post_to_etcd(servers_[tried % servers_.size()], path, content);
-      if (!answer) continue;
-      preferred_ = tried;
-      return std::move(*answer);
-    } catch (const Error&) {
-      preferred_ = tried + 1;
-      throw;
+  const EtcdClock::time_point start = EtcdClock::now();
+  std::string problem;
+  std::size_t turn = turn_;
+  for (auto patience = servers_.size() == 1 ? sole_member_patience : first_round_patience;; patience *= 2) {
+    const EtcdClock::time_point round_start = EtcdClock::now();
+    for (std::size_t tried = 0; tried < servers_.size(); ++tried, ++turn) {
+      const HttpClient& server = servers_[turn % servers_.size()];
+      try {
+        const HttpReply reply = server.send("POST", path, content, patience);
+        if (reply.status >= 400 && reply.status < 500) {
+          away_ = false;
+          throw etcd_away(reply.body);
+        }
+        if (std::optional<Json> answer = reply.status == 200 ? etcd_answer(reply.body) : std::nullopt) {
+          away_ = false;
+          if (const Json* header = answer->find("header")) last_revision_ = etcd_number(*header, "revision");
+          return std::move(*answer);
+        }
+        problem = fmt::format("{} answered {}", server.endpoint().authority, reply.body);
+      } catch (const NoReply& failure) {
+        problem = fmt::format("{} gave no answer: {}", server.endpoint().authority, failure.problem);
+      }
+      // Of the calls that meet one failure, only the first moves the others on.
+      std::size_t failed = turn;
+      turn_.compare_exchange_strong(failed, turn + 1);
     }
+    const bool none_was_slow = EtcdClock::now() - round_start < patience;
+    if (none_was_slow || EtcdClock::now() - start > last_round_start) break;
   }
-  throw etcd_away("no URL of [cluster.etcd] takes a connection");
+  away_ = true;
+  throw etcd_away(problem);
+}
+
+void EtcdGateway::stream(std::string_view path, const Json& body, const std::function<bool(Json*)>& take) {
+  const std::size_t turn = turn_;
+  std::string line;
+  servers_[turn % servers_.size()].follow("POST", path, body.dump(), [&](std::string_view bytes) {
+    if (bytes.empty()) return turn_ == turn && take(nullptr);
+    for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1)) {
+      std::optional<Json> message = etcd_answer(line.append(bytes.substr(0, end)));
+      if (!message || !take(&*message)) return false;
+      line.clear();
+    }
+    line.append(bytes);
+    return true;
+  });
+}
+
+Json etcd_key(const std::string& key, std::initializer_list<JsonMember> more) {
+  Json json = Json::object(more);
+  json["key"] = absl::Base64Escape(key);
+  return json;
+}
+
+Json etcd_prefix(std::string prefix, std::initializer_list<JsonMember> more) {
+  Json range = etcd_key(prefix, more);
+  ++prefix.back();
+  range["range_end"] = absl::Base64Escape(prefix);
+  return range;
+}
+
+Json etcd_pair(const std::string& key, const std::string& value) {
+  return etcd_key(key, {{"value", absl::Base64Escape(value)}});
+}
+
+std::string etcd_bytes(const Json& object, std::string_view name) {
+  std::string bytes;
+  const Json* text = object.find(name);
+  if (text != nullptr && !absl::Base64Unescape(text->string(), &bytes)) throw etcd_away("its answer is not Base64");
+  return bytes;
+}
+
+std::int64_t etcd_number(const Json& object, std::string_view name) {
+  const Json* number = object.find(name);
+  return number != nullptr ? number->as_long() : 0;
+}
+
+const Json::Array& etcd_list(const Json& object, std::string_view name) {
+  static const Json::Array none;
+  const Json* list = object.find(name);
+  return list != nullptr ? list->items() : none;
 }
 
 }  // namespace troupe

@@ -1,55 +1,63 @@
 #pragma once
 
-#include <chrono>
+#include <functional>
+#include <optional>
 #include <string>
-#include <thread>
 
-#include "actors/cluster/stores/etcd_gateway.hpp"
+#include "actors/cluster/stores/etcd_lease.hpp"
+#include "actors/cluster/stores/etcd_mirror.hpp"
 #include "actors/cluster/stores/metadata_store.hpp"
-#include "base/mutex.hpp"
 
 namespace troupe {
 
-/// A cluster's metadata and members in etcd, below `troupe/CLUSTER_NAME/`:
-///
-///   live/version    the store's version, which every commit compares and sets
-///   live/nodes/ID   a member, under its lease
-///   meta/KEY        an entry
+/// A cluster's metadata and members in etcd.
 class EtcdStore final : public MetadataStore {
  public:
+  struct Contents {
+    std::uint64_t version = 0;
+    Entries entries;
+    Members members;
+  };
+
   explicit EtcdStore(const Settings& node_settings);
-  ~EtcdStore() override { leave(); }
+  ~EtcdStore() override { close(); }
 
-  Contents load(std::uint64_t known_version) override;
-  std::optional<std::uint64_t> commit(std::uint64_t version, const Changes& changes) override;
+  // Before it serves a node. These block.
 
-  /// Keeps the member's lease alive on a thread of its own; after a lapse it lists it again.
-  void join(const Member& member) override;
-  /// Gives the lease up, so that the others need not wait for its end.
-  void leave() override;
-  void await_news() override;
+  Contents read_all();
+  /// Waits for the leases of such members to run out, as they do if they have been killed. Returns one that stays.
+  std::optional<Member> outlasting_member(const std::function<bool(const Member&)>& is_such);
+  /// After `read_all`: a commit that may go to any higher version.
+  bool commit_as(std::uint64_t version, std::uint64_t next_version, const EntryChanges& changes);
+  /// From here on it serves a node, whose disk it probes with that file.
+  void serve(FileSystem& files, std::string probe_path);
 
-  /// How often a node asks for what others have changed.
-  static constexpr std::chrono::milliseconds poll_interval{200};
+  News take_news(Freshness freshness) override;
+  void await_news(Deadline deadline) override;
+  std::optional<std::uint64_t> commit(std::uint64_t version, const EntryChanges& changes) override;
+
+  void join(const Member& self) override;
+  bool has_lapsed() const override { return lease_->has_lapsed(); }
+  void withdraw() override;
+  bool is_away() const override { return gateway_.is_away(); }
+  void close() override;
 
  private:
-  void enlist(const Member& member);
-  void keep_lease(const Member& member);
-  /// Returns false if the node leaves first.
-  bool await_renewal();
-  void read_entries();
+  /// One that the node has and that the mirror may lack.
+  struct OwnCommit {
+    std::uint64_t base_version;
+    EntryChanges changes;
+  };
+
+  void compact_history();
 
   EtcdGateway gateway_;
   std::string root_;
-  /// As of `revision_`.
-  Contents cache_;
-  std::int64_t revision_ = 0;
-
-  std::string lease_;
-  std::thread keeper_;
-  Mutex mutex_;
-  Condition leaving_changed_;
-  bool leaving_ ABSL_GUARDED_BY(mutex_) = false;
+  Signal news_;
+  std::uint64_t news_heard_ = 0;
+  EtcdMirror mirror_;
+  std::optional<OwnCommit> own_;
+  std::optional<EtcdLease> lease_;
 };
 
 }  // namespace troupe

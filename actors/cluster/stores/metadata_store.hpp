@@ -1,48 +1,61 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
-#include <string>
 
+#include "actors/cluster/stores/entries.hpp"
+#include "actors/cluster/stores/metadata_log.hpp"
 #include "actors/net/member.hpp"
-#include "base/file_system.hpp"
+#include "actors/runtime/job.hpp"
 
 namespace troupe {
 
-/// Keeps the cluster's metadata durably, as values by key under one version. It asks no more than a transaction of
-/// etcd gives. Its calls block, and come one at a time, but for `await_news`.
+/// Keeps the cluster's metadata durably, as entries under one version, and lists the nodes that share it. Its calls
+/// come from jobs, one at a time, unless they say otherwise. Where it cannot be reached they throw a 503.
 class MetadataStore {
  public:
-  struct Contents {
+  struct News {
     /// 0 before the first commit.
     std::uint64_t version = 0;
-    std::map<std::string, std::string> entries;
-    /// The nodes that share the store now.
+    /// Since the last news, or this node's own commit after that. The first news has every entry.
+    EntryChanges changes;
+    /// All of them, and never older than the entries.
     Members members;
   };
 
-  /// No value removes the key.
-  using Changes = std::map<std::string, std::optional<std::string>>;
+  enum class Freshness {
+    /// What has reached this node so far.
+    heard,
+    /// At least what the store held when the call began.
+    confirmed,
+  };
 
   virtual ~MetadataStore() = default;
 
-  /// The entries may be left out unless the store is past `known_version`.
-  virtual Contents load(std::uint64_t known_version) = 0;
-  /// If the store is at `version`, makes all the changes at once, durably, and returns its new version; otherwise none.
-  /// That is the next one wherever another node has to hear of the change.
-  virtual std::optional<std::uint64_t> commit(std::uint64_t version, const Changes& changes) = 0;
+  virtual News take_news(Freshness freshness) = 0;
+  /// Returns when there may be news, when the node `has_lapsed`, or at the deadline. It may overlap the other calls.
+  virtual void await_news(Deadline deadline) = 0;
 
-  /// Lists this node among the members, until it leaves or dies.
+  /// Follows confirmed news. If the store is still at their `version`, makes all the changes at once, durably, and
+  /// returns its new version, which is the next one wherever another node has to hear of the change. Returns none if it
+  /// finds the store past `version`. A request that had to be repeated may itself have put it there.
+  virtual std::optional<std::uint64_t> commit(std::uint64_t version, const EntryChanges& changes) = 0;
+
+  /// Lists this node among the members, until it withdraws, dies, or is out of reach for too long. The first call is
+  /// not from a job.
   virtual void join(const Member& self) = 0;
-  virtual void leave() = 0;
-  /// From a job: returns when others may have changed the contents.
-  virtual void await_news() = 0;
+  /// Whether the node is no longer listed, and is fit to `join` again.
+  virtual bool has_lapsed() const { return false; }
+  /// From anywhere. Takes the node off the list, if need be by letting its place run out.
+  virtual void withdraw() {}
+  /// Whether the last attempt to reach the store has failed.
+  virtual bool is_away() const { return false; }
+  /// The last call, and not from a job.
+  virtual void close() {}
 };
 
-/// The store of a cluster of one: a checksummed file, which each commit replaces. What `lasts_only_with_others` it
-/// keeps in memory. Throws if the file is damaged or of a newer format.
-std::unique_ptr<MetadataStore> open_metadata_file(FileSystem& files, std::string path);
+/// The store of a cluster of one. It does not write what `lasts_only_with_others`.
+std::unique_ptr<MetadataStore> metadata_file(MetadataLog log);
 
 }  // namespace troupe

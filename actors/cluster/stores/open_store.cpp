@@ -6,6 +6,8 @@
 #include <thread>
 
 #include "actors/cluster/stores/etcd_store.hpp"
+#include "actors/cluster/stores/first_format.hpp"
+#include "actors/cluster/stores/seen_state.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 #include "actors/net/transport_settings.hpp"
 #include "index/metadata/names.hpp"
@@ -14,66 +16,86 @@ namespace troupe {
 namespace {
 
 constexpr std::chrono::seconds etcd_start_patience{60};
-/// Long enough for the leases of nodes that have been killed to run out, also if etcd has just restarted.
-constexpr std::chrono::seconds other_protocol_patience{10};
 
-MetadataStore::Contents await_etcd(EtcdStore& store) {
+void await_etcd(EtcdStore& store) {
   const auto deadline = std::chrono::steady_clock::now() + etcd_start_patience;
   for (bool first = true;; first = false) {
     try {
-      return store.load(0);
+      return void(store.read_all());
     } catch (const Error& error) {
       if (std::chrono::steady_clock::now() > deadline) throw;
       if (first) spdlog::warn("waiting for etcd: {}", error.reason);
     }
-    std::this_thread::sleep_for(EtcdStore::poll_interval);
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
   }
 }
 
 /// Before the node changes anything, so that those who run on are not disturbed.
 void refuse_other_protocols(EtcdStore& store, const DataFolder& folder) {
-  MetadataStore::Contents contents = await_etcd(store);
-  const auto deadline = std::chrono::steady_clock::now() + other_protocol_patience;
-  const auto is_foreign = [&](const auto& member) {
-    return member.second.protocol != protocol_version && member.first != folder.node_id();
-  };
-  for (;; contents = store.load(contents.version)) {
-    const auto foreign = std::ranges::find_if(contents.members, is_foreign);
-    if (foreign == contents.members.end()) return;
-    if (std::chrono::steady_clock::now() > deadline)
-      throw other_protocol(foreign->second.name, foreign->second.protocol);
-    std::this_thread::sleep_for(EtcdStore::poll_interval);
-  }
+  const std::optional<Member> foreign = store.outlasting_member(
+      [&](const Member& member) { return member.protocol != protocol_version && member.id != folder.node_id(); });
+  if (foreign) throw other_protocol(foreign->name, foreign->protocol);
 }
 
-void find_or_found_cluster(EtcdStore& store, const DataFolder& folder) {
-  const std::string joined = folder.cluster_uuid();
-  ClusterState own = joined.empty() ? restore_state(folder.open_metadata()->load(0)) : ClusterState();
-  if (joined.empty() && store.load(0).version == 0) {
-    if (own.cluster_uuid.empty()) own.cluster_uuid = random_uuid();
-    for (auto& [name, index] : own.indices)
-      index.placement = placement_on({.id = folder.node_id()}, index.metadata->shard_count);
-    store.commit(0, state_changes({}, own));  // Another node may have come first.
+/// Another node may come first.
+void found_cluster(EtcdStore& store, ClusterState own, const std::string& node) {
+  if (own.cluster_uuid.empty()) own.cluster_uuid = random_uuid();
+  for (auto& [name, index] : own.indices) {
+    // An index that was detached from a cluster has one, with its terms.
+    if (!index.placement) index.placement = placement_on({.id = node}, index.metadata->shard_count);
   }
-  const std::string found = restore_state(store.load(0)).cluster_uuid;
-  const std::string& expected = joined.empty() && !own.indices.empty() ? own.cluster_uuid : joined;
-  if (!expected.empty() && expected != found) {
+  EntryChanges changes = state_changes({}, own);
+  changes.merge(format_mark());
+  store.commit_as(0, 1, changes);
+}
+
+void enter_cluster(EtcdStore& store, const DataFolder& folder) {
+  const MetadataLog file = folder.read_metadata();
+  const ClusterState own = restore_state(file.version(), file.entries());
+  if (store.read_all().version == 0) found_cluster(store, own, folder.node_id());
+  const EtcdStore::Contents contents = store.read_all();
+  const std::string found = restore_lineage(contents.version, contents.entries).cluster_uuid;
+  if (!own.indices.empty() && own.cluster_uuid != found) {
     throw illegal_state(
-        "the data folder belongs to the cluster [{}], and etcd holds {}; a folder with indices can only found a "
+        "the data folder belongs to the cluster [{}], and etcd holds [{}]; a folder with indices can only found a "
         "cluster or return to its own",
-        expected, found.empty() ? "none" : '[' + found + ']');
+        own.cluster_uuid, found);
   }
-  if (joined.empty()) folder.set_cluster_uuid(found);
+  folder.enter_cluster(found);
+}
+
+void check_return(EtcdStore& store, const DataFolder& folder) {
+  const MetadataLog file = folder.read_seen_metadata();
+  const ClusterState seen = restore_lineage(file.version(), file.entries());
+  const EtcdStore::Contents contents = store.read_all();
+  const ClusterState stored = restore_lineage(contents.version, contents.entries);
+  if (!continues(stored, seen)) throw illegal_state("{}", stale_store_reason(stored, seen));
+  if (stored.cluster_uuid == folder.cluster_uuid()) return;
+  throw illegal_state("the data folder belongs to the cluster [{}], and etcd holds {}", folder.cluster_uuid(),
+                      stored.cluster_uuid.empty() ? "none" : '[' + stored.cluster_uuid + ']');
+}
+
+/// The mark goes first and alone: the upgrade may take a journal, of which an older Troupe knows nothing.
+void upgrade_layout(EtcdStore& store) {
+  for (;;) {
+    const EtcdStore::Contents contents = store.read_all();
+    const bool marked = contents.entries.contains(format_mark().begin()->first);
+    const EntryChanges changes = marked ? first_format_upgrade(contents.entries) : format_mark();
+    if (changes.empty()) return;
+    store.commit_as(contents.version, contents.version + 1, changes);
+  }
 }
 
 }  // namespace
 
 std::unique_ptr<MetadataStore> open_store(const Settings& node_settings, const DataFolder& folder) {
-  if (!admits_other_nodes(node_settings)) return folder.open_metadata();
+  if (!admits_other_nodes(node_settings)) return metadata_file(folder.read_metadata());
   auto store = std::make_unique<EtcdStore>(node_settings);
+  await_etcd(*store);
   refuse_other_protocols(*store, folder);
-  find_or_found_cluster(*store, folder);
-
+  folder.cluster_uuid().empty() ? enter_cluster(*store, folder) : check_return(*store, folder);
+  upgrade_layout(*store);
+  store->serve(folder.files(), folder.probe_path());
   return store;
 }
 

@@ -11,7 +11,8 @@ namespace troupe {
 /// The store that a node's settings name, ready for it to join: its own file, or etcd. Blocks.
 ///
 /// It waits a while for etcd, and founds a cluster there if that is empty, from the folder's own indices if it has any.
-/// Throws if etcd and the folder belong to different clusters, or if the members speak another protocol.
+/// Throws, having changed nothing, if the members speak another protocol, if etcd and the folder belong to different
+/// clusters, or if etcd lacks a change that the folder has seen.
 std::unique_ptr<MetadataStore> open_store(const Settings& node_settings, const DataFolder& folder);
 
 }  // namespace troupe

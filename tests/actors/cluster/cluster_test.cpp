@@ -3,7 +3,7 @@
 #include "actors/cluster/cluster.hpp"
 #include "actors/net/peers.hpp"
 #include "tests/support/errors.hpp"
-#include "tests/support/temporary_folder.hpp"
+#include "tests/support/memory_file_system.hpp"
 
 namespace troupe {
 namespace {
@@ -30,9 +30,9 @@ struct NotingFollower final : StateFollower {
 class ClusterOfOne : public testing::Test {
  protected:
   void with_cluster(const std::function<void(Cluster&)>& body) {
-    const DataFolder data(disk(), folder.path());
+    const DataFolder data(files, "/data");
     const LocalNode self{.id = data.node_id()};
-    const auto store = data.open_metadata();
+    const auto store = metadata_file(data.read_metadata());
     Peers peers(runtime, self);
     Cluster cluster(runtime, self, data, *store, peers);
     NotingFollower low("low", cluster, notes);
@@ -45,9 +45,7 @@ class ClusterOfOne : public testing::Test {
     peers.stop();
   }
 
-  std::string metadata_path() const { return folder.path() + "/metadata"; }
-
-  test::TemporaryFolder folder;
+  test::MemoryFileSystem files;
   Runtime runtime{{.loops = 2}};
   std::vector<std::string> notes;
 };
@@ -86,37 +84,19 @@ TEST_F(ClusterOfOne, ChangesNothingIfAnUpdateFailsOrCouldNotBeReadBack) {
     };
     const auto fine = [](ClusterState& state) { state.custom["test"]["a"] = 1; };
     EXPECT_THAT(error_of([&] { cluster.update(too_deep); }), testing::StartsWith("400"));
-    disk().create_directories(metadata_path() + ".tmp");
+    files.fail_after(0);
     EXPECT_THAT(error_of([&] { cluster.update(fine); }), HasSubstr("i_o_exception"));
     EXPECT_EQ(cluster.state(), before);
-    disk().remove(metadata_path() + ".tmp");
+    files.heal();
     EXPECT_EQ(cluster.update(fine)->definitions("test").size(), 1U);
   });
 }
 
 TEST_F(ClusterOfOne, StartsAgainWithoutWritingItsMetadata) {
   with_cluster([](Cluster& cluster) { cluster.update([](ClusterState& state) { state.custom["test"]["a"] = 1; }); });
-  disk().create_directories(metadata_path() + ".tmp");
+  const std::string written = files.content("/data/metadata");
   with_cluster([](Cluster& cluster) { EXPECT_TRUE(cluster.leads()); });
-}
-
-TEST_F(ClusterOfOne, MetadataFileCommitsOnlyAtTheExpectedVersionAndNoticesAnyDamage) {
-  const auto store = open_metadata_file(disk(), metadata_path());
-  EXPECT_TRUE(store->commit(0, {{"a", "1"}, {"b", "2"}}));
-  EXPECT_FALSE(store->commit(0, {{"a", "3"}}));
-  EXPECT_TRUE(store->commit(1, {{"b", std::nullopt}}));
-  EXPECT_THAT(open_metadata_file(disk(), metadata_path())->load(0).entries,
-              testing::ElementsAre(testing::Pair("a", "1")));
-
-  const std::string good(disk().map(metadata_path())->bytes());
-  for (std::size_t at = 0; at < good.size(); ++at) {
-    std::string flipped = good;
-    flipped[at] ^= 1;
-    for (const std::string& bad : {flipped, good.substr(0, at)}) {
-      disk().create(metadata_path())->append(bad);
-      EXPECT_THAT(error_of([&] { open_metadata_file(disk(), metadata_path()); }), HasSubstr(metadata_path())) << at;
-    }
-  }
+  EXPECT_EQ(files.content("/data/metadata"), written);
 }
 
 }  // namespace

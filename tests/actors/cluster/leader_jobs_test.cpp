@@ -4,6 +4,7 @@
 #include "actors/cluster/leader_jobs.hpp"
 #include "actors/net/peers.hpp"
 #include "actors/net/transport_settings.hpp"
+#include "tests/actors/cluster/shared_store.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/temporary_folder.hpp"
 
@@ -11,61 +12,8 @@ namespace troupe {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// What several nodes share, in the stead of etcd.
-struct SharedContents {
-  void change(const std::function<void(MetadataStore::Contents&)>& edit) {
-    {
-      const Lock lock(mutex);
-      edit(contents);
-    }
-    changed.notify();
-  }
-
-  Mutex mutex;
-  MetadataStore::Contents contents;
-  Signal changed;
-};
-
-class SharedStore final : public MetadataStore {
- public:
-  explicit SharedStore(SharedContents& shared) : shared_(shared) {}
-
-  Contents load(std::uint64_t /*known_version*/) override {
-    const Lock lock(shared_.mutex);
-    return shared_.contents;
-  }
-
-  std::optional<std::uint64_t> commit(std::uint64_t version, const Changes& changes) override {
-    bool committed = false;
-    shared_.change([&](Contents& contents) {
-      committed = contents.version == version;
-      if (!committed) return;
-      ++contents.version;
-      for (const auto& [key, value] : changes)
-        value ? void(contents.entries[key] = *value) : void(contents.entries.erase(key));
-    });
-    return committed ? std::optional(version + 1) : std::nullopt;
-  }
-
-  void join(const Member& self) override {
-    shared_.change([&](Contents& contents) { contents.members[id_ = self.id] = self; });
-  }
-
-  void leave() override {
-    shared_.change([&](Contents& contents) { contents.members.erase(id_); });
-  }
-
-  void await_news() override {
-    shared_.changed.wait_past(seen_);
-    seen_ = shared_.changed.count();
-  }
-
- private:
-  SharedContents& shared_;
-  std::string id_;
-  std::uint64_t seen_ = 0;
-};
+using test::SharedContents;
+using test::SharedStore;
 
 /// Which jobs run now, on any node.
 class JobWitness {

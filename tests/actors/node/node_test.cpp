@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "actors/cluster/stores/metadata_log.hpp"
 #include "actors/cluster/stores/metadata_store.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 #include "actors/node/node.hpp"
@@ -61,7 +62,7 @@ TEST_F(NodeTest, FinishesADeleteThatACrashCutShortAndRemovesNoOtherFolder) {
   with_node([](const Services& node) { node.indices.create("b", {}); });
   EXPECT_FALSE(disk().exists(deleted));
   EXPECT_TRUE(disk().exists(stranger));
-  EXPECT_TRUE(restore_state(open_metadata_file(disk(), metadata_path())->load(0)).tombstones.empty());
+  EXPECT_TRUE(restore_state(0, MetadataLog(disk(), metadata_path()).entries()).tombstones.empty());
 }
 
 TEST_F(NodeTest, RefusesToStartWithoutTheMetadataOfItsIndices) {

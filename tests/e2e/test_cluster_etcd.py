@@ -1,0 +1,115 @@
+"""What a cluster asks of an etcd with default flags, and how it bears a frozen member of it or a disk that hangs."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+import unittest
+import urllib.request
+from pathlib import Path
+from unittest import mock
+
+from cluster_harness import NEEDS_ETCD, Cluster, ClusterTest, Etcd, wait_until
+from harness import Server
+
+
+def metric(etcd, name):
+    with urllib.request.urlopen(f"{etcd.url}/metrics", timeout=60) as reply:
+        return float(re.search(rf"^{name} (\S+)$", reply.read().decode(), re.MULTILINE)[1])
+
+
+class DefaultFlags(ClusterTest):
+    node_count = 2
+
+    def test_a_change_of_any_size_is_made_whole(self):
+        first, second = self.nodes
+        first.ok("PUT", "/wide")
+        actions = [{"add": {"index": "wide", "alias": f"tenant-{n}"}} for n in range(1000)]
+        first.ok("POST", "/_aliases", {"actions": actions})
+        self.assertEqual(len(second.ok("GET", "/wide/_alias")["wide"]["aliases"]), 1000)
+
+        for note in os.urandom(1_000_000).hex(), "short":
+            second.ok("PUT", "/wide/_mapping", {"_meta": {"note": note}})
+            first.restart()
+            self.assertTrue(first.ok("GET", "/wide/_mapping")["wide"]["mappings"]["_meta"]["note"] == note)
+        first.ok("DELETE", "/wide")
+        self.assertEqual(second.send("GET", "/_alias/tenant-7")[0], 404)
+        self.assertEqual([key for key in self.cluster.etcd.held_keys() if re.search("/wide/|/staged/", key)], [])
+
+    def test_more_shards_fail_over_than_a_transaction_has_operations(self):
+        first, second = self.nodes
+        first.ok("PUT", "/many", {"settings": {"number_of_shards": 140}})
+        self.cluster.settle()
+        second.stop()
+        first.ok("GET", "/_cluster/health?wait_for_nodes=1&wait_for_status=yellow&timeout=100s")
+        wait_until(lambda: first.ok("GET", "/_cluster/health")["active_primary_shards"] == 140, "the failover")
+        first.ok("DELETE", "/many")
+        second.start()
+
+    def test_history_is_compacted(self):
+        start = self.cluster.etcd.call("kv/range", key="x")["header"]["revision"]
+        for _ in range(30):
+            mappings = {"_meta": {"note": os.urandom(100_000).hex()}}
+            self.nodes[0].ok("PUT", "/_template/t", {"index_patterns": "t", "mappings": mappings})
+        self.assertIn("compacted", self.cluster.etcd.call("kv/range", key="x", revision=start)["error"])
+
+    def test_nodes_at_rest_read_nothing(self):
+        def is_quiet():
+            before = metric(self.cluster.etcd, "etcd_debugging_mvcc_range_total")
+            time.sleep(1.5)
+            # Reading the metrics is one.
+            return metric(self.cluster.etcd, "etcd_debugging_mvcc_range_total") <= before + 1
+
+        wait_until(is_quiet, "the nodes to leave etcd alone", 30)
+
+
+@unittest.skipUnless(shutil.which("etcd"), NEEDS_ETCD)
+class Stalls(unittest.TestCase):
+    def test_a_frozen_follower_at_the_first_url_costs_no_lease_and_no_request(self):
+        members = Etcd.several(3)
+        for member in members:
+            self.addCleanup(member.close)
+        wait_until(lambda: sum(member.leads() for member in members) == 1, "etcd to elect a leader")
+        members.sort(key=Etcd.leads)
+        nodes = []
+        for _ in range(2):
+            nodes.append(Server("--etcd", ",".join(member.url for member in members)))
+            self.addCleanup(nodes[-1].close)
+
+        members[0].process.send_signal(signal.SIGSTOP)
+        end, number = time.monotonic() + 4.5, 0
+        while time.monotonic() < end:
+            number += 1
+            nodes[number % 2].ok("PUT", "/_template/t", {"index_patterns": "t", "order": number})
+            self.assertEqual(nodes[1 - number % 2].ok("GET", "/_template/t")["t"]["order"], number)
+            time.sleep(0.2)
+        for node in nodes:
+            self.assertNotIn("has left the cluster", node.log.read_text())
+        nodes[1].restart()
+
+    @unittest.skipUnless(shutil.which("cc"), "a C compiler is needed to make a disk hang")
+    def test_a_node_whose_disk_hangs_leaves_and_returns(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="troupe-test-")))
+        source = Path(__file__).with_name("hanging_disk.c")
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", folder / "disk.so", source], check=True)
+        cluster = Cluster(1)
+        self.addCleanup(cluster.close)
+        sound = cluster.nodes[0]
+        sound.ok("PUT", "/i")
+        # ASan would refuse to come after the preloaded library.
+        asan = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+        with mock.patch.dict(os.environ, LD_PRELOAD=str(folder / "disk.so"), HANG_WHILE=str(folder / "hang"), ASAN_OPTIONS=asan):
+            cluster.add_node()
+        cluster.settle()
+
+        (folder / "hang").touch()
+        self.addCleanup((folder / "hang").unlink, missing_ok=True)
+        sound.ok("PUT", "/i/_doc/1", {"n": 1})
+        self.assertEqual(sound.ok("GET", "/_cluster/health")["number_of_nodes"], 1)
+        (folder / "hang").unlink()
+        sound.ok("GET", "/_cluster/health?wait_for_nodes=2&wait_for_status=green&timeout=100s")
+        cluster.settle()
+        self.assertTrue(cluster.nodes[1].ok("GET", "/i/_doc/1?preference=_only_local")["found"])
