@@ -14,6 +14,7 @@ set_target_properties(troupe_test_support PROPERTIES UNITY_BUILD OFF)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders simulation)
 foreach(folder IN LISTS folders)
   string(REPLACE "/" "_" name ${folder}_test)
   # It links the layer that holds the folder of its name.
@@ -31,6 +32,8 @@ target_compile_definitions(http_api_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SO
 
 target_compile_definitions(search_script_test PRIVATE
   LIST_SCENARIO_SCRIPTS="cd '${CMAKE_CURRENT_SOURCE_DIR}/e2e' && '${Python3_EXECUTABLE}' -B -m reference._scripts")
+
+add_subdirectory(simulation)
 
 if(TROUPE_FUZZ)
   add_subdirectory(fuzz)
