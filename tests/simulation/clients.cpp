@@ -121,12 +121,16 @@ void Clients::finish(const Bulk& bulk, HostedCopy& primary, const std::vector<Wr
 void Clients::search(const ShardId& shard) {
   const ShardPlacement* view = view_of(shard);
   if (view == nullptr || view->primary.empty()) return;
-  std::vector<std::string> nodes = view->in_sync_nodes();
-  if (nodes.empty()) return;
-  // Any that it may come to try.
-  const auto copy = copy_on(world_.time.random.pick(spared_ && !view->readers().empty() ? view->readers() : nodes), shard);
-  if (copy && copy->copy.keeper().phase() == Keeper::Phase::opening) return;
-  if (!copy || !copy->copy.serves_reads()) return complain("a search finds no copy");
+  std::vector<std::string> nodes = view->readers();
+  std::ranges::shuffle(nodes, world_.time.random.engine);
+  std::ranges::copy(view->fallback_readers(), std::back_inserter(nodes));
+  // Where there are faults, a copy that would serve may be out of reach.
+  const auto chosen = std::ranges::find_if(nodes, [&](const std::string& node) {
+    const auto copy = copy_on(node, shard);
+    return copy && (copy->copy.serves_reads() || copy->copy.keeper().phase() == Keeper::Phase::opening) && (spared_ || world_.time.random.chance(0.6));
+  });
+  if (chosen == nodes.end()) return complain("a search finds no copy");
+  const auto copy = copy_on(*chosen, shard);
   copy->later({}, [this, &copy = *copy] {
     if (!copy.copy.serves_reads() || !copy.disk.read()) return;
     ++world_.outcome.searches;

@@ -93,6 +93,9 @@ void Faults::restore_etcd(Machine& /*machine*/) {
   const auto has_newest = [&](const Machine& machine) {
     return machine.metadata && machine.metadata->indices.size() == world_.truth().indices.size();
   };
+  // A new node cannot know, and would start a blank shard as it would create an index.
+  const auto is_blank = [](const auto& index) { return std::ranges::any_of(*index.second.placement, &ShardPlacement::blank); };
+  if (std::ranges::any_of(backup->indices, is_blank)) return;
   if (!std::ranges::all_of(world_.machines, can_tell) || std::ranges::none_of(world_.machines, has_newest)) return;
   world_.trace(fmt::format("etcd is restored to v{}", backup->version));
   world_.store_is_stale = true;

@@ -94,6 +94,10 @@ void Operator::rebuild_store() {
   }
   ClusterState rebuilt = rebuild_state(folders).state;
   rebuilt.derive({});
+  for (const auto& [name, index] : rebuilt.indices) {
+    for (std::uint32_t shard = 0; world_.scenario.traced && shard < index.placement->size(); ++shard)
+      world_.trace(fmt::format("rebuilt [{}][{}] {}", name, shard, describe((*index.placement)[shard])));
+  }
   world_.replace_store(std::move(rebuilt));
   world_.trust_store();
   for (Machine& machine : world_.machines) world_.start(machine);

@@ -53,8 +53,10 @@ class Run {
 
   /// What keeps the shard from being green, with equal copies.
   std::string unrest_of(const ShardId& shard) {
+if (!world_.store()->indices.contains(shard.first)) throw Violation{fmt::format("the index [{}] is lost", shard.first)};
     const ShardPlacement& placement = (*world_.store()->indices.at(shard.first).placement)[shard.second];
-    if (!placement.is_led() || !placement.is_complete() || placement.count(ShardCopy::State::absent) + placement.wanted != placement.copies.size())
+    if (placement.blank && placement.closed) return {};
+if (!placement.is_led() || !placement.is_complete() || placement.count(ShardCopy::State::absent) + placement.wanted != placement.copies.size())
       return describe(placement);
     const std::vector<Write>* first = nullptr;
     for (const std::string& id : placement.readers()) {
@@ -77,7 +79,7 @@ class Run {
       const std::string problem = unrest_of(shard);
       if (problem.empty()) continue;
       found = fmt::format("[{}][{}] {}", shard.first, shard.second, problem);
-      if (ledger.destroyed) admin_.force_primary(shard);
+      if (ledger.destroyed || ledger.is_whole({})) admin_.force_primary(shard);
     }
     return found;
   }
@@ -96,7 +98,7 @@ class Run {
     }
     for (const auto& [shard, ledger] : world_.ledgers) {
       const ShardPlacement& placement = (*world_.store()->indices.at(shard.first).placement)[shard.second];
-      world_.require(shard, ledger.check_linearizable(world_.machine_of(placement.primary)->files.at(shard).writes));
+      world_.require(shard, ledger.check_linearizable(world_.machine_of(placement.primary)->files[shard].writes));
     }
   }
 

@@ -84,17 +84,16 @@ void World::check_commit(const ClusterState& before, bool by_primary) {
       if (was != nullptr && (*was)[shard] == (*index.placement)[shard]) continue;
       if (scenario.traced) trace(fmt::format("v{} [{}][{}] {}", store_->version, name, shard, describe((*index.placement)[shard])));
       // A primary cannot know of damage that nothing has read yet.
-      const Machine* primary = was == nullptr ? nullptr : machine_of((*was)[shard].primary);
-      if (by_primary && (primary == nullptr || has_hidden_damage({name, shard}))) note_harm({name, shard});
+      if (by_primary && was != nullptr && has_hidden_damage({name, shard}, (*was)[shard])) note_harm({name, shard});
       require_whole_copy({name, shard}, "a change of its placement");
     }
   }
 }
 
-bool World::has_hidden_damage(const ShardId& shard) {
-  return std::ranges::any_of(truth_->indices.at(shard.first).placement->at(shard.second).copies, [&](const ShardCopy& copy) {
+bool World::has_hidden_damage(const ShardId& shard, const ShardPlacement& placement) {
+return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
     const Machine* machine = machine_of(copy.node);
-    if (!copy.is_active()) return false;
+    if (!copy.is_active() && copy.node != placement.primary) return false;
     if (machine == nullptr || !machine->files.contains(shard)) return true;
     return machine->files.at(shard).damaged || machine->files.at(shard).unreadable;
   });
@@ -126,9 +125,11 @@ void World::replace_store(ClusterState content) {
 
 void World::trust_store() {
   store_is_stale = false;
-  truth_ = store_;
+  const ClusterStatePtr before = std::exchange(truth_, store_);
   for (const auto& [shard, ledger] : ledgers) {
-    if (truth_->indices.contains(shard.first)) require_whole_copy(shard, "the store was rebuilt");
+    // Without its node's folder, nobody can know that a shard was still blank.
+    if ((*before->indices.at(shard.first).placement)[shard.second].blank) note_harm(shard);
+    require_whole_copy(shard, "the store was rebuilt");
   }
 }
 
@@ -136,13 +137,13 @@ bool World::has_whole_copy(const ShardId& shard, const Machine* but) {
   const auto index = truth_->indices.find(shard.first);
   if (index == truth_->indices.end()) return true;
   const Ledger& ledger = ledgers[shard];
-  const std::vector<ShardCopy>& copies = (*index->second.placement)[shard.second].copies;
-  return copies.empty() || std::ranges::any_of(copies, [&](const ShardCopy& copy) {
+  const ShardPlacement& placement = (*index->second.placement)[shard.second];
+if (placement.blank) return ledger.is_whole({});
+return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
     const Machine* machine = machine_of(copy.node);
     if (!copy.in_sync || machine == nullptr || machine == but) return false;
     const auto files = machine->files.find(shard);
-    if (files != machine->files.end()) return ledger.is_whole(files->second);
-    return !machine->ever_opened.contains(shard) && ledger.is_whole({}) && std::ranges::count(copies, true, &ShardCopy::in_sync) == 1;
+    return files != machine->files.end() && ledger.is_whole(files->second);
   });
 }
 

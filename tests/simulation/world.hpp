@@ -80,7 +80,7 @@ class World {
   void publish(ClusterState next);
   void expire_leases();
   void check_commit(const ClusterState& before, bool by_primary);
-bool has_hidden_damage(const ShardId& shard);
+bool has_hidden_damage(const ShardId& shard, const ShardPlacement& placement);
 
 ClusterStatePtr store_;
   ClusterStatePtr truth_;

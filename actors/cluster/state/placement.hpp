@@ -101,6 +101,9 @@ struct ShardPlacement {
   std::uint32_t wanted = 1;
   bool closed = false;
   Unassignment unassigned;
+  /// No write has been acknowledged, nor will be until the primary has cleared this. So if its node leaves first, as one
+  /// does that had died before it was chosen, the shard starts elsewhere.
+  bool blank = false;
 };
 
 /// By shard number.

@@ -1,6 +1,5 @@
 // Any node may plan: a plan only takes effect by compare-and-swap on the state that it was made from. Whatever the
-// members seem to be, a plan cannot lose a write: it takes no copy out of the in-sync set, and puts none in but a new
-// shard's first.
+// members seem to be, a plan cannot lose a write: it changes the in-sync set only of a shard that is still blank.
 
 #include "actors/cluster/state/placement_plan.hpp"
 
@@ -56,7 +55,7 @@ class ShardPlanner {
     allocator_.count(placed_, -1);
     const std::string last_primary = shard_.primary;
     follow_index();
-    if (shard_.copies.empty() && shard_.primary_term == 1 && shard_.unassigned.reason == created) place_first();
+    if (shard_.blank && !members_.contains(shard_.primary)) place_first();
     follow_members();
     if (!shard_.is_led()) appoint_primary(last_primary);
     if (shard_.is_led()) {
@@ -68,7 +67,7 @@ class ShardPlanner {
     allocator_.count(placed_, 1);
   }
 
-  static constexpr const char* created = "INDEX_CREATED";
+  
 
  private:
   std::size_t filled() const { return std::ranges::count_if(shard_.copies, fills_a_place); }
@@ -85,8 +84,12 @@ class ShardPlanner {
   }
 
   void place_first() {
+    if (!std::exchange(shard_.copies, {}).empty()) ++shard_.primary_term;
     shard_.primary = allocator_.place(placed_);
-    if (!shard_.primary.empty()) shard_.copies = {sole_copy_on(members_.at(shard_.primary))};
+    if (shard_.primary.empty()) return;
+    shard_.copies = {sole_copy_on(members_.at(shard_.primary))};
+    // Where no other node can join, the shard can start nowhere else.
+    shard_.blank = !shard_.copies.front().incarnation.empty();
   }
 
   void follow_members() {
@@ -194,7 +197,7 @@ bool plan_placement(ClusterState& state, std::int64_t now_millis) {
   for (auto& [name, index] : state.indices) {
     if (is_settled(index, state.members)) continue;
     if (!allocator) allocator.emplace(state);
-    const ShardPlacement fresh{.closed = index.metadata->closed, .unassigned = {ShardPlanner::created, now_millis, {}}};
+    const ShardPlacement fresh{.closed = index.metadata->closed, .unassigned = {"INDEX_CREATED", now_millis, {}}, .blank = true};
     IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count, fresh);
     for (std::uint32_t shard = 0; shard < placement.size(); ++shard)
       ShardPlanner(state.members, *allocator, *index.metadata, shard, placement[shard], now_millis).plan();

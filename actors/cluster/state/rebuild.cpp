@@ -153,15 +153,16 @@ class StateRebuilder {
     const bool awaits = std::ranges::any_of(
         viewed.copies, [&](const ShardCopy& copy) { return copy.in_sync && !given_.contains(copy.node); });
     const bool from_holders = whole || (!awaits && !holders.empty());
-    // A shard that has never been placed has no data yet.
-    if (!whole && !viewed.copies.empty()) {
+    // A node that was not given may have begun to write after the others had last heard of the shard.
+const bool blank = viewed.blank && holders.empty() && !awaits;
+    if (!whole && !blank) {
       const ShortfallKind kind = awaits         ? ShortfallKind::waits
                                  : from_holders ? ShortfallKind::stale
                                                 : ShortfallKind::lost;
       result_.shortfalls.push_back({index.name, number, kind});
     }
 
-    ShardPlacement shard{.wanted = viewed.wanted, .closed = viewed.closed};
+    ShardPlacement shard{.wanted = viewed.wanted, .closed = viewed.closed, .blank = blank};
     const auto list = [&](const std::string& node, bool in_sync) {
       if (shard.copy_on(node) == nullptr)
         shard.copies.push_back({.node = node, .state = ShardCopy::State::absent, .in_sync = in_sync});

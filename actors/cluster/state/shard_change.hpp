@@ -15,7 +15,7 @@ struct ShardChange {
   enum class Kind {
     // From the primary, which is refused unless its term is still the shard's.
 
-    /// Changes nothing.
+    /// Changes nothing, but that the shard is no longer `blank`, as each of these does.
     confirm,
     /// The copy has every acknowledged write, and from now on no write is acknowledged without it.
     admit,

@@ -97,7 +97,7 @@ bool Primary::has_served(const Follower& follower, const Waiter& waiter) const {
 
 bool Primary::answer(Waiter& waiter) {
   bool logged = waiter.is_logged;
-  bool served = logged && waiter.own;
+  bool served = logged && waiter.own && !placement_.blank;
   std::uint32_t replicas = 0;
   for (auto& [node, follower] : followers_) {
     if (!follower.counts()) continue;

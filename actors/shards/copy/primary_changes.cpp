@@ -22,6 +22,10 @@ void Primary::change_placement() {
   if (changing_) return;
   std::vector<ShardChange> changes;
   add_demotions(changes);
+  if (placement_.blank && (!waiters_.empty() || changes_.is_over(seams_.clock))) {
+    changes.push_back({Kind::confirm, term_});
+    for (Waiter& waiter : waiters_) waiter.needs_store = true;
+  }
   // Writes do not wait out a pause.
   if (changes.empty() && !changes_.is_over(seams_.clock)) return;
 
