@@ -38,14 +38,20 @@ void Clients::begin_bulk(const ShardId& shard) {
   std::vector<Operation>& operations = world_.ledgers[shard].operations;
   const auto bulk = std::make_shared<Bulk>(Bulk{shard});
   for (std::int64_t count = random.chance(0.7) ? 1 : random.between(2, 4); count > 0; --count) {
-    Operation operation{.id = ++operations_, .document = random.below(3), .conditional = random.chance(0.4), .began = world_.time.now()};
+    Operation operation{.id = ++operations_,
+                        .document = random.below(3),
+                        .conditional = random.chance(0.4),
+                        .began = world_.time.now()};
     for (const Operation& earlier : operations) {
       if (earlier.document == operation.document && random.chance(0.6)) operation.expected = earlier.id;
     }
     bulk->operations.push_back(operations.size());
     operations.push_back(operation);
   }
-  bulk->request = {.bulk = operations_, .visibility = random.chance(0.8) ? Visibility::later : random.pick<Visibility>({Visibility::wait_for, Visibility::immediate})};
+  bulk->request = {.bulk = operations_,
+                   .visibility = random.chance(0.8)
+                                     ? Visibility::later
+                                     : random.pick<Visibility>({Visibility::wait_for, Visibility::immediate})};
   send(bulk);
 }
 
@@ -67,9 +73,11 @@ void Clients::send(const BulkPtr& bulk) {
 }
 
 void Clients::retry(const BulkPtr& bulk) {
-  if (++bulk->attempts < (spared_ ? 50 : 4)) return world_.time.after(world_.time.between(1ms, 200ms), [this, bulk] { send(bulk); });
+  if (++bulk->attempts < (spared_ ? 50 : 4))
+    return world_.time.after(world_.time.between(1ms, 200ms), [this, bulk] { send(bulk); });
   complain("a write finds no primary");
-  for (const std::size_t place : bulk->operations) world_.ledgers[bulk->shard].operations[place].end = Operation::End::refused;
+  for (const std::size_t place : bulk->operations)
+    world_.ledgers[bulk->shard].operations[place].end = Operation::End::refused;
 }
 
 void Clients::apply_next(const BulkPtr& bulk) {
@@ -95,7 +103,8 @@ void Clients::apply_next(const BulkPtr& bulk) {
 
 void Clients::acknowledge(const BulkPtr& bulk, HostedCopy& primary) {
   if (bulk->request.seq_no == no_seq_no) bulk->request.visibility = Visibility::later;
-  const auto answered = [this, bulk, &primary, writes = primary.disk.files().writes](const Result<Acknowledged>& result) {
+  const auto answered = [this, bulk, &primary,
+                         writes = primary.disk.files().writes](const Result<Acknowledged>& result) {
     result.ok() ? finish(*bulk, primary, writes) : complain("a write fails: " + result.error->reason);
   };
   primary.copy.primary_in(bulk->term)->acknowledge(bulk->request, answered);
@@ -111,7 +120,9 @@ void Clients::finish(const Bulk& bulk, HostedCopy& primary, const std::vector<Wr
     ++world_.outcome.acknowledged;
   }
   const std::uint64_t version = primary.node.state()->version;
-  if (world_.scenario.traced) world_.trace(fmt::format("{} acknowledges {} of [{}][{}]", primary.node.machine().id, bulk.request.bulk, bulk.shard.first, bulk.shard.second));
+  if (world_.scenario.traced)
+    world_.trace(fmt::format("{} acknowledges {} of [{}][{}]", primary.node.machine().id, bulk.request.bulk,
+                             bulk.shard.first, bulk.shard.second));
   const std::size_t own = (bulk.request.seq_no + 1) / world_.stride;
   world_.require(bulk.shard, ledger.acknowledge(writes, own, bulk.request.visibility != Visibility::later, version));
   if (bulk.request.vouches) world_.require(bulk.shard, ledger.acknowledge(writes, writes.size(), false, version));
@@ -127,14 +138,16 @@ void Clients::search(const ShardId& shard) {
   // Where there are faults, a copy that would serve may be out of reach.
   const auto chosen = std::ranges::find_if(nodes, [&](const std::string& node) {
     const auto copy = copy_on(node, shard);
-    return copy && (copy->copy.serves_reads() || copy->copy.keeper().phase() == Keeper::Phase::opening) && (spared_ || world_.time.random.chance(0.6));
+    return copy && (copy->copy.serves_reads() || copy->copy.keeper().phase() == Keeper::Phase::opening) &&
+           (spared_ || world_.time.random.chance(0.6));
   });
   if (chosen == nodes.end()) return complain("a search finds no copy");
   const auto copy = copy_on(*chosen, shard);
   copy->later({}, [this, &copy = *copy] {
     if (!copy.copy.serves_reads() || !copy.disk.read()) return;
     ++world_.outcome.searches;
-    world_.require(copy.shard, world_.ledgers[copy.shard].check_search(copy.disk.files().writes, copy.disk.visible(), copy.node.state()->version));
+    world_.require(copy.shard, world_.ledgers[copy.shard].check_search(copy.disk.files().writes, copy.disk.visible(),
+                                                                       copy.node.state()->version));
   });
 }
 

@@ -5,11 +5,13 @@
 
 namespace troupe::simulation {
 
-Faults::Faults(World& world, Operator& admin) : world_(world), admin_(admin), merciless_(world.time.random.chance(0.1)) {
+Faults::Faults(World& world, Operator& admin)
+    : world_(world), admin_(admin), merciless_(world.time.random.chance(0.1)) {
   while (kinds_.size() < 2) {
-    for (const Fault kind : {&Faults::kill, &Faults::kill, &Faults::cut_power, &Faults::cut_all_power, &Faults::freeze, &Faults::mute, &Faults::cut_off_etcd,
-                             &Faults::spoil_network, &Faults::stop_etcd, &Faults::restore_etcd, &Faults::damage, &Faults::fill_disk,
-                             &Faults::hang_disk, &Faults::wipe, &Faults::move, &Faults::meddle}) {
+    for (const Fault kind :
+         {&Faults::kill, &Faults::kill, &Faults::cut_power, &Faults::cut_all_power, &Faults::freeze, &Faults::mute,
+          &Faults::cut_off_etcd, &Faults::spoil_network, &Faults::stop_etcd, &Faults::restore_etcd, &Faults::damage,
+          &Faults::fill_disk, &Faults::hang_disk, &Faults::wipe, &Faults::move, &Faults::meddle}) {
       if (world.scenario.nodes != 0 || world.time.random.chance(0.5)) kinds_.push_back(kind);
     }
   }
@@ -20,7 +22,8 @@ void Faults::run_until(Time end, Time pause) {
   end_ = end;
   if (time.now() >= end) return;
   // Half of them come so close together that the second meets the cluster in the midst of its answer to the first.
-  time.after(time.between({}, time.random.chance(0.5) ? 20ms : 4 * pause), [this, end, pause] { run_until(end, pause); });
+  time.after(time.between({}, time.random.chance(0.5) ? 20ms : 4 * pause),
+             [this, end, pause] { run_until(end, pause); });
   if (!world_.store_is_stale) backups_.push_back(world_.store());
   ++world_.outcome.faults;
   (this->*time.random.pick(kinds_))(world_.machines[time.random.below(world_.machines.size())]);
@@ -38,7 +41,8 @@ void Faults::restart_later(Machine& machine) {
 void Faults::kill(Machine& machine) {
   world_.kill(machine);
   // What the process had not written yet is gone.
-  for (auto& [shard, files] : machine.files) files.writes.resize(world_.time.random.between(files.durable, files.writes.size()));
+  for (auto& [shard, files] : machine.files)
+    files.writes.resize(world_.time.random.between(files.durable, files.writes.size()));
   restart_later(machine);
 }
 
@@ -64,7 +68,8 @@ void Faults::mute(Machine& machine) {
   const bool inbound = world_.time.random.chance(0.5);
   world_.trace(fmt::format("partition {} {}", inbound ? "towards" : "from", machine.id));
   for (Machine& other : world_.machines) {
-    if (&other != &machine && world_.time.random.chance(0.7)) (inbound ? other.muted_until[&machine] : machine.muted_until[&other]) = until;
+    if (&other != &machine && world_.time.random.chance(0.7))
+      (inbound ? other.muted_until[&machine] : machine.muted_until[&other]) = until;
   }
 }
 
@@ -89,12 +94,16 @@ void Faults::stop_etcd(Machine& /*machine*/) {
 void Faults::restore_etcd(Machine& /*machine*/) {
   if (world_.store_is_stale) return;
   const ClusterStatePtr backup = world_.time.random.pick(backups_);
-  const auto can_tell = [&](const Machine& machine) { return !machine.metadata || machine.metadata->version > backup->version; };
+  const auto can_tell = [&](const Machine& machine) {
+    return !machine.metadata || machine.metadata->version > backup->version;
+  };
   const auto has_newest = [&](const Machine& machine) {
     return machine.metadata && machine.metadata->indices.size() == world_.truth().indices.size();
   };
   // A new node cannot know, and would start a blank shard as it would create an index.
-  const auto is_blank = [](const auto& index) { return std::ranges::any_of(*index.second.placement, &ShardPlacement::blank); };
+  const auto is_blank = [](const auto& index) {
+    return std::ranges::any_of(*index.second.placement, &ShardPlacement::blank);
+  };
   if (std::ranges::any_of(backup->indices, is_blank)) return;
   if (!std::ranges::all_of(world_.machines, can_tell) || std::ranges::none_of(world_.machines, has_newest)) return;
   world_.trace(fmt::format("etcd is restored to v{}", backup->version));
@@ -105,14 +114,17 @@ void Faults::restore_etcd(Machine& /*machine*/) {
   });
 }
 
-bool Faults::may_destroy(Machine& machine, const ShardId& shard) { return merciless_ || world_.has_whole_copy(shard, &machine); }
+bool Faults::may_destroy(Machine& machine, const ShardId& shard) {
+  return merciless_ || world_.has_whole_copy(shard, &machine);
+}
 
 void Faults::damage(Machine& machine) {
   if (machine.files.empty()) return;
   auto& [shard, files] = *std::next(machine.files.begin(), world_.time.random.below(machine.files.size()));
   if (!may_destroy(machine, shard)) return;
   const bool hidden = world_.time.random.chance(0.6);
-  world_.trace(fmt::format("[{}][{}] on {} is {}", shard.first, shard.second, machine.id, hidden ? "damaged" : "unreadable"));
+  world_.trace(
+      fmt::format("[{}][{}] on {} is {}", shard.first, shard.second, machine.id, hidden ? "damaged" : "unreadable"));
   (hidden ? files.damaged : files.unreadable) = true;
   world_.note_harm(shard);
 }

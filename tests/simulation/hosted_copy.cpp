@@ -66,9 +66,13 @@ void HostedCopy::announce(Reply<Done> reply) {
   const auto count = here<Done>([left, reply = std::move(reply)](const Result<Done>&) {
     if (--*left == 0) reply(Done());
   });
-  for (const std::string& member : members) node.call<Done>(member, [](Node&, const Reply<Done>& answer) { answer(Done()); }, count);
+  for (const std::string& member : members)
+    node.call<Done>(
+        member, [](Node&, const Reply<Done>& answer) { answer(Done()); }, count);
 }
 
-void HostedCopy::change(std::vector<ShardChange> changes, Reply<Done> reply) { node.change_shard(shard, std::move(changes), here(std::move(reply))); }
+void HostedCopy::change(std::vector<ShardChange> changes, Reply<Done> reply) {
+  node.change_shard(shard, std::move(changes), here(std::move(reply)));
+}
 
 }  // namespace troupe::simulation

@@ -13,7 +13,10 @@
 namespace troupe::simulation {
 
 /// The product's `Copy` on a simulated node: what the shard's actor is in a real one.
-class HostedCopy final : public std::enable_shared_from_this<HostedCopy>, private CopyNetwork, private PlacementStore, private ShardClock {
+class HostedCopy final : public std::enable_shared_from_this<HostedCopy>,
+                         private CopyNetwork,
+                         private PlacementStore,
+                         private ShardClock {
  public:
   HostedCopy(Node& node, ShardId shard, const ShardPlacement& placement);
 
@@ -47,7 +50,9 @@ class HostedCopy final : public std::enable_shared_from_this<HostedCopy>, privat
   void announce(Reply<Done> reply) override;
   void change(std::vector<ShardChange> changes, Reply<Done> reply) override;
   TimePoint now() const override { return TimePoint(node.world().time.now()); }
-  void wake_at(TimePoint time) override { later(std::chrono::ceil<Time>(time - now()), [] {}); }
+  void wake_at(TimePoint time) override {
+    later(std::chrono::ceil<Time>(time - now()), [] {});
+  }
 
   bool stopped_ = false;
 };

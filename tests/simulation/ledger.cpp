@@ -6,10 +6,13 @@
 
 namespace troupe::simulation {
 
-std::string Ledger::acknowledge(const std::vector<Write>& writes, std::size_t count, bool visible, std::uint64_t version) {
-  const Promise& promise = promises_.emplace_back(Promise{count, count == 0 ? 0 : writes[count - 1].id, visible, version});
+std::string Ledger::acknowledge(const std::vector<Write>& writes, std::size_t count, bool visible,
+                                std::uint64_t version) {
+  const Promise& promise =
+      promises_.emplace_back(Promise{count, count == 0 ? 0 : writes[count - 1].id, visible, version});
   if (count <= longest_.count) return {};
-  if (!longest_.is_kept_by(writes, count)) return fmt::format("write {} is acknowledged on a copy that lacks write {}", promise.last, longest_.last);
+  if (!longest_.is_kept_by(writes, count))
+    return fmt::format("write {} is acknowledged on a copy that lacks write {}", promise.last, longest_.last);
   longest_ = promise;
   return {};
 }
@@ -31,7 +34,8 @@ std::string Ledger::check_linearizable(const std::vector<Write>& writes) const {
   std::map<std::uint32_t, std::pair<std::size_t, std::uint32_t>> placed{{0, {0, 0}}};
   std::map<std::uint32_t, std::uint32_t> last_of_document;
   for (std::size_t i = 0; i < writes.size(); ++i) {
-    if (!placed.try_emplace(writes[i].id, i + 1, std::exchange(last_of_document[writes[i].document], writes[i].id)).second)
+    if (!placed.try_emplace(writes[i].id, i + 1, std::exchange(last_of_document[writes[i].document], writes[i].id))
+             .second)
       return fmt::format("write {} was applied twice", writes[i].id);
   }
   std::vector<std::pair<const Operation*, std::size_t>> answered;
@@ -40,12 +44,14 @@ std::string Ledger::check_linearizable(const std::vector<Write>& writes) const {
     if (operation.end == Operation::End::unknown) continue;
     if (operation.end == Operation::End::written) {
       if (own == placed.end()) return fmt::format("the acknowledged write {} is lost", operation.id);
-      if (own->second.second != operation.found) return fmt::format("write {} does not follow the write that it replaced", operation.id);
+      if (own->second.second != operation.found)
+        return fmt::format("write {} does not follow the write that it replaced", operation.id);
       answered.emplace_back(&operation, 2 * own->second.first);
     } else if (own != placed.end()) {
       return fmt::format("write {} was refused, and applied", operation.id);
     } else if (operation.end == Operation::End::read) {
-      if (!placed.contains(operation.found)) return fmt::format("noop {} vouches for write {}, which is lost", operation.id, operation.found);
+      if (!placed.contains(operation.found))
+        return fmt::format("noop {} vouches for write {}, which is lost", operation.id, operation.found);
       answered.emplace_back(&operation, 2 * placed.at(operation.found).first + 1);
     }
   }

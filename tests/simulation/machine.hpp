@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
-#include <set>
 
 #include "actors/cluster/state/cluster_state.hpp"
 #include "tests/simulation/timeline.hpp"

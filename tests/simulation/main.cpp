@@ -25,10 +25,14 @@ int main(int argc, char** argv) {
     const Outcome outcome = simulate(scenario);
     if (!outcome.violation.empty()) fmt::print("seed {}: {}\n", scenario.seed, outcome.violation);
     failed += outcome.violation.empty() ? 0 : 1;
-    for (const auto count : {&Outcome::steps, &Outcome::faults, &Outcome::acknowledged, &Outcome::searches, &Outcome::shards, &Outcome::shards_destroyed})
+    for (const auto count : {&Outcome::steps, &Outcome::faults, &Outcome::acknowledged, &Outcome::searches,
+                             &Outcome::shards, &Outcome::shards_destroyed})
       total.*count += outcome.*count;
   }
-  fmt::print("{} of {} seeds failed. {} steps, {} faults, {} operations acknowledged, {} searches; faults destroyed every whole copy of {} of {} shards.\n",
-             failed, seeds, total.steps, total.faults, total.acknowledged, total.searches, total.shards_destroyed, total.shards);
+  fmt::print(
+      "{} of {} seeds failed. {} steps, {} faults, {} operations acknowledged, {} searches; faults destroyed every "
+      "whole copy of {} of {} shards.\n",
+      failed, seeds, total.steps, total.faults, total.acknowledged, total.searches, total.shards_destroyed,
+      total.shards);
   return failed == 0 ? 0 : 1;
 }

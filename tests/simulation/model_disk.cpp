@@ -25,7 +25,9 @@ std::size_t ModelDisk::count_through(std::int64_t seq_no) const { return (seq_no
 
 void ModelDisk::later(Step step) {
   Timeline& time = world().time;
-  owner_.later(std::max(Time(), owner_.node.machine().hung_until - time.now()) + time.between(50us, world().slowest_disk), std::move(step));
+  owner_.later(
+      std::max(Time(), owner_.node.machine().hung_until - time.now()) + time.between(50us, world().slowest_disk),
+      std::move(step));
 }
 
 void ModelDisk::while_open(Step step) {
@@ -36,9 +38,10 @@ void ModelDisk::while_open(Step step) {
 
 void ModelDisk::close(bool commit_first) {
   ++opening_;
-  for (Waiter& waiter : std::exchange(waiters_, {})) owner_.node.later({}, [weak = owner_.weak_from_this(), reply = std::move(waiter.reply)] {
-    if (const auto alive = weak.lock()) alive->here(reply)(copy_not_ready("closed"));
-  });
+  for (Waiter& waiter : std::exchange(waiters_, {}))
+    owner_.node.later({}, [weak = owner_.weak_from_this(), reply = std::move(waiter.reply)] {
+      if (const auto alive = weak.lock()) alive->here(reply)(copy_not_ready("closed"));
+    });
   syncing_ = refresh_due_ = false;
   damage_.reset();
   if (!std::exchange(open_, false)) return;
@@ -69,7 +72,8 @@ std::optional<Error> ModelDisk::recover(const OpenOrder& order) {
     machine.files[shard] = *std::exchange(incoming_, std::nullopt);
   }
   if (!machine.files.contains(shard)) {
-    if (order.source == own_files || (order.source == own_files_if_ever && machine.ever_opened.contains(shard))) return corrupt_index("missing");
+    if (order.source == own_files || (order.source == own_files_if_ever && machine.ever_opened.contains(shard)))
+      return corrupt_index("missing");
     if (is_full()) return io_error("full");
   }
   Files& own = machine.files[shard];
@@ -109,7 +113,8 @@ void ModelDisk::commit() {
   Files& own = files();
   own.durable = own.committed = own.writes.size();
   const ShardPlacement& placement = owner_.copy.placement();
-  if (placement.count(ShardCopy::State::started) == placement.copies.size() || world().time.random.chance(0.1)) own.trimmed = own.committed;
+  if (placement.count(ShardCopy::State::started) == placement.copies.size() || world().time.random.chance(0.1))
+    own.trimmed = own.committed;
 }
 
 void ModelDisk::await(std::int64_t seq_no, Visibility visibility, Reply<Acknowledged> reply) {
@@ -138,7 +143,8 @@ void ModelDisk::refresh_when_due() {
 
 void ModelDisk::answer_waiters() {
   for (Waiter& waiter : std::exchange(waiters_, {})) {
-    const bool met = waiter.count <= files().durable && (waiter.visibility == Visibility::later || waiter.count <= visible_);
+    const bool met =
+        waiter.count <= files().durable && (waiter.visibility == Visibility::later || waiter.count <= visible_);
     met ? waiter.reply(Acknowledged()) : waiters_.push_back(std::move(waiter));
   }
 }
@@ -151,13 +157,16 @@ bool ModelDisk::read() {
 
 Excerpt ModelDisk::excerpt(std::size_t first, std::size_t count) const {
   const auto* bytes = reinterpret_cast<const char*>(files().writes.data() + first);
-  return {nullptr, {std::make_shared<const std::string>(bytes, count * sizeof(Write))}, static_cast<std::int64_t>(first + count) * world().stride - 1};
+  return {nullptr,
+          {std::make_shared<const std::string>(bytes, count * sizeof(Write))},
+          static_cast<std::int64_t>(first + count) * world().stride - 1};
 }
 
 std::vector<Write> ModelDisk::writes_of(const Excerpt& excerpt) {
   std::vector<Write> writes;
   for (const auto& record : excerpt.records) {
-    for (std::size_t at = 0; at < record->size(); at += sizeof(Write)) std::memcpy(&writes.emplace_back(), record->data() + at, sizeof(Write));
+    for (std::size_t at = 0; at < record->size(); at += sizeof(Write))
+      std::memcpy(&writes.emplace_back(), record->data() + at, sizeof(Write));
   }
   return writes;
 }

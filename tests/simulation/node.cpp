@@ -10,7 +10,10 @@
 namespace troupe::simulation {
 
 Node::Node(World& world, Machine& machine, std::string incarnation)
-    : world_(world), machine_(machine), self_{.id = machine.id, .name = machine.id, .incarnation = std::move(incarnation)}, writer_(world.time.random.engine()) {
+    : world_(world),
+      machine_(machine),
+      self_{.id = machine.id, .name = machine.id, .incarnation = std::move(incarnation)},
+      writer_(world.time.random.engine()) {
   later(world_.time.between(1ms, 100ms), [this] { tick(); });
 }
 
@@ -42,7 +45,8 @@ void Node::hear_of_news() {
   if (!state_ || std::exchange(hearing_, true)) return;
   later(world_.transit().value_or(500ms), [this] {
     hearing_ = false;
-    if (world_.reaches_store(machine_) && world_.time.now() >= machine_.hung_until && may_follow(*world_.store())) take(world_.store());
+    if (world_.reaches_store(machine_) && world_.time.now() >= machine_.hung_until && may_follow(*world_.store()))
+      take(world_.store());
   });
 }
 
@@ -72,10 +76,12 @@ void Node::place(const IndexEntry& index, const IndexEntry* before) {
     } else if (before == nullptr || (*before->placement)[number] != placement) {
       running->place(placement);
     }
-    const bool too_early = world_.breaks(Breach::files_go_when_a_move_begins) &&
-                           std::ranges::find(placement.copies, self_.id, &ShardCopy::replaces) != placement.copies.end();
+    const bool too_early =
+        world_.breaks(Breach::files_go_when_a_move_begins) &&
+        std::ranges::find(placement.copies, self_.id, &ShardCopy::replaces) != placement.copies.end();
     if (too_early && machine_.files.contains(shard)) machine_.files[shard].unreadable = true;
-    if (too_early || (placement.can_spare_files_on(self_.id) && machine_.files.erase(shard) != 0)) world_.require_whole_copy(shard, "files were deleted");
+    if (too_early || (placement.can_spare_files_on(self_.id) && machine_.files.erase(shard) != 0))
+      world_.require_whole_copy(shard, "files were deleted");
   }
 }
 

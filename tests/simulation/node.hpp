@@ -15,8 +15,8 @@ namespace troupe::simulation {
 
 class HostedCopy;
 
-/// One process of a machine. It does what `Cluster`, `ShardHost` and `Peers` do: it keeps a lease, follows and changes the
-/// store, runs the copies that are placed on it, and calls other nodes.
+/// One process of a machine. It does what `Cluster`, `ShardHost` and `Peers` do: it keeps a lease, follows and changes
+/// the store, runs the copies that are placed on it, and calls other nodes.
 class Node {
  public:
   using Change = std::function<void(ClusterState&)>;
@@ -47,7 +47,9 @@ class Node {
         answer();
       });
     };
-    send(member, serve_and_keep, [result, reply = std::move(reply)](const Result<Done>& arrived) { reply(arrived.ok() ? std::move(*result) : *arrived.error); });
+    send(member, serve_and_keep, [result, reply = std::move(reply)](const Result<Done>& arrived) {
+      reply(arrived.ok() ? std::move(*result) : *arrived.error);
+    });
   }
 
  private:
@@ -79,10 +81,10 @@ class Node {
   void place(const IndexEntry& index, const IndexEntry* before);
   void plan_if_leading();
 
-  
   void attempt_update();
   /// In the store. Returns the state that it has led to; null if another commit came first.
-  static ClusterStatePtr commit(World& world, const ClusterState& base, const Update& update, std::uint64_t writer, bool forced);
+  static ClusterStatePtr commit(World& world, const ClusterState& base, const Update& update, std::uint64_t writer,
+                                bool forced);
   void end_update(Result<Done> result);
   void commit_shard_changes();
 
@@ -97,8 +99,8 @@ class Node {
 
   ClusterStatePtr state_;
   /// The last state for which it has planned as the leader, and when time alone calls for another plan.
-ClusterStatePtr planned_;
-std::int64_t plan_due_millis_ = 0;
+  ClusterStatePtr planned_;
+  std::int64_t plan_due_millis_ = 0;
   bool refuses_ = false;
   bool hearing_ = false;
   bool planning_ = false;

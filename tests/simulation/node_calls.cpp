@@ -18,7 +18,8 @@ void Node::send(const std::string& member, std::function<void(Node&, const Step&
     return later(world_.time.between(100us, 5ms), [reply = std::move(reply)] { reply(node_not_connected("no link")); });
   }
   Node& callee = *target->node;
-  const auto call = calls_.emplace_back(std::make_shared<Call>(Call{target, callee.process_, world_.time.now() + 60s, std::move(reply)}));
+  const auto call = calls_.emplace_back(
+      std::make_shared<Call>(Call{target, callee.process_, world_.time.now() + 60s, std::move(reply)}));
   // A connection on which something is lost or very late breaks, and the late message may arrive all the same.
   const auto travel = [&world = world_, call](const Node& from, const Machine& to) {
     const std::optional<Time> delay = from.is_heard_by(to) ? world.transit() : std::nullopt;

@@ -1,7 +1,7 @@
 // How a simulated node changes the store: it reads, and then compares and swaps, one change at a time.
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 #include "actors/cluster/state/placement_plan.hpp"
 #include "tests/simulation/node.hpp"
@@ -18,7 +18,8 @@ void demote_all_but_new_primaries(const ClusterState& before, ClusterState& next
     IndexPlacement placement = *index.placement;
     for (std::size_t shard = 0; shard < placement.size(); ++shard) {
       if (placement[shard].primary_term == (*was->placement)[shard].primary_term) continue;
-      for (ShardCopy& copy : placement[shard].copies) copy.in_sync = copy.node == placement[shard].primary || copy.is_active();
+      for (ShardCopy& copy : placement[shard].copies)
+        copy.in_sync = copy.node == placement[shard].primary || copy.is_active();
     }
     index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
   }
@@ -40,24 +41,27 @@ void Node::update(Change change, Reply<Done> reply, bool by_primary) {
 
 void Node::read_store(Reply<Done> reply) {
   const std::optional<Time> delay = world_.transit();
-  later(std::max(delay.value_or(3s), machine_.hung_until - world_.time.now()), [this, lost = !delay, reply = std::move(reply)] {
-    if (lost || !world_.reaches_store(machine_) || !may_follow(*world_.store())) return reply(store_is_away());
-    if (state_) take(world_.store());
-    reply(Done());
-  });
+  later(std::max(delay.value_or(3s), machine_.hung_until - world_.time.now()),
+        [this, lost = !delay, reply = std::move(reply)] {
+          if (lost || !world_.reaches_store(machine_) || !may_follow(*world_.store())) return reply(store_is_away());
+          if (state_) take(world_.store());
+          reply(Done());
+        });
 }
 
 void Node::attempt_update() {
   read_store([this](Result<Done> read) {
     if (!read.ok()) return end_update(std::move(read));
     const ClusterStatePtr base = world_.store();
-    if (!state_ && !(base->members.contains(self_.id) && base->members.at(self_.id) == self_)) return end_update(store_is_away());
+    if (!state_ && !(base->members.contains(self_.id) && base->members.at(self_.id) == self_))
+      return end_update(store_is_away());
     const std::optional<Time> there = world_.transit();
     const std::optional<Time> back = world_.transit();
     // The request may still arrive after this node has given up on it, or has died.
     const auto committed = std::make_shared<std::optional<ClusterStatePtr>>();
     if (there) {
-      world_.time.after(*there, [&world = world_, &machine = machine_, base, committed, update = updates_.front(), writer = writer_, forced = in_doubt_] {
+      world_.time.after(*there, [&world = world_, &machine = machine_, base, committed, update = updates_.front(),
+                                 writer = writer_, forced = in_doubt_] {
         if (world.reaches_store(machine)) *committed = commit(world, *base, update, writer, forced);
       });
     }
@@ -77,7 +81,8 @@ void Node::attempt_update() {
 }
 
 // The change is worked out only once the comparison has held, which comes to the same and spares much planning.
-ClusterStatePtr Node::commit(World& world, const ClusterState& base, const Update& update, std::uint64_t writer, bool forced) {
+ClusterStatePtr Node::commit(World& world, const ClusterState& base, const Update& update, std::uint64_t writer,
+                             bool forced) {
   if (world.store()->version != base.version || world.store()->lineage.era() != base.lineage.era()) return nullptr;
   ClusterState next = base;
   update.change(next);
@@ -109,14 +114,16 @@ void Node::commit_shard_changes() {
     for (ShardRequest& request : *requests) {
       request.refusal.reset();
       try {
-        edit_shard(next, request.shard, [&](ShardPlacement& shard) { apply_changes(shard, request.changes, time.millis()); });
+        edit_shard(next, request.shard,
+                   [&](ShardPlacement& shard) { apply_changes(shard, request.changes, time.millis()); });
       } catch (const Error& error) {
         request.refusal = error;
       }
     }
   };
   const auto answer = [this, requests](const Result<Done>& result) {
-    for (const ShardRequest& request : *requests) request.reply(result.ok() && request.refusal ? *request.refusal : result);
+    for (const ShardRequest& request : *requests)
+      request.reply(result.ok() && request.refusal ? *request.refusal : result);
     commit_shard_changes();
   };
   update(apply, answer, true);

@@ -24,7 +24,9 @@ void Operator::request(Node::Change change) {
   node->later({}, [&node = *node, and_derive] { node.update(and_derive, [](const Result<Done>&) {}); });
 }
 
-ShardId Operator::any_shard() { return std::next(world_.ledgers.begin(), world_.time.random.below(world_.ledgers.size()))->first; }
+ShardId Operator::any_shard() {
+  return std::next(world_.ledgers.begin(), world_.time.random.below(world_.ledgers.size()))->first;
+}
 
 void Operator::create_indices(std::uint32_t count) {
   test::Random& random = world_.time.random;
@@ -74,7 +76,8 @@ void Operator::meddle() {
       edit_shard(next, shard, retry_failed_copies);
     } else {
       edit_shard(next, shard, [&](ShardPlacement& placement) {
-        if (!placement.copies.empty()) cancel_copy(placement, std::string(placement.copies[choice % placement.copies.size()].node), now);
+        if (!placement.copies.empty())
+          cancel_copy(placement, std::string(placement.copies[choice % placement.copies.size()].node), now);
       });
     }
   });
@@ -87,9 +90,12 @@ void Operator::rebuild_store() {
     world_.kill(machine);
     if (!machine.metadata) continue;
     FolderSummary& folder = folders.emplace_back(FolderSummary{machine.id, *machine.metadata});
-    for (const auto& [shard, files] : machine.files) {
+    for (auto& [shard, files] : machine.files) {
+      // The command syncs a copy before it counts its writes.
+      files.durable = files.writes.size();
       const WriteHistory history = history_of(files.writes, world_.stride);
-      if (!files.damaged && !files.unreadable) folder.copies[shard] = {history.term_of(history.max_seq_no), history.max_seq_no};
+      if (!files.damaged && !files.unreadable)
+        folder.copies[shard] = {history.term_of(history.max_seq_no), history.max_seq_no};
     }
   }
   ClusterState rebuilt = rebuild_state(folders).state;
@@ -120,7 +126,8 @@ void Operator::force_primary(const ShardId& shard) {
     if (!next.members.contains(id)) return;
     edit_shard(next, shard, [&](ShardPlacement& placement) {
       if (placement.is_led() || placement.count(ShardCopy::State::emptying) > 0) return;
-      has_files ? force_stale_primary(placement, next.members.at(id)) : force_empty_primary(placement, next.members.at(id), now);
+      has_files ? force_stale_primary(placement, next.members.at(id))
+                : force_empty_primary(placement, next.members.at(id), now);
     });
   });
 }

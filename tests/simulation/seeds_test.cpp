@@ -26,8 +26,9 @@ TEST(Simulation, ASeedReplaysExactly) {
 }
 
 TEST(Simulation, NoticesTheBreachOfEachRule) {
-  for (const Breach breach : {Breach::appointing_demotes, Breach::files_go_when_a_move_begins, Breach::checksums_are_not_verified,
-                              Breach::noops_prove_nothing, Breach::any_store_is_followed}) {
+  for (const Breach breach :
+       {Breach::appointing_demotes, Breach::files_go_when_a_move_begins, Breach::checksums_are_not_verified,
+        Breach::noops_prove_nothing, Breach::any_store_is_followed}) {
     std::uint64_t seed = 0;
     while (seed < 1000 && simulate({.seed = seed, .breach = breach}).violation.empty()) ++seed;
     EXPECT_LT(seed, 1000) << "rule " << static_cast<int>(breach);

@@ -32,7 +32,8 @@ class Run {
     const Scenario& scenario = world_.scenario;
     world_.stride = random.pick<std::int64_t>({1, 4000});
     world_.slowest_disk = random.pick<Time>({200us, 5ms, 100ms});
-    for (auto count = scenario.nodes != 0 ? scenario.nodes : random.between(3, 5); count > 0; --count) world_.start(world_.add_machine());
+    for (auto count = scenario.nodes != 0 ? scenario.nodes : random.between(3, 5); count > 0; --count)
+      world_.start(world_.add_machine());
     world_.time.run_for(1s);
     admin_.create_indices(scenario.indices != 0 ? scenario.indices : 1 + random.below(2));
     world_.time.run_for(spared_ || scenario.nodes != 0 ? 3s : world_.time.between(10ms, 1s));
@@ -42,9 +43,11 @@ class Run {
     const Time length = 20s;
     const Time end = world_.time.now() + length;
     const auto nodes = static_cast<int>(world_.machines.size());
-    clients_.run_until(end, world_.scenario.nodes != 0 ? Time(50ms) / nodes : world_.time.random.pick<Time>({60ms, 200ms, 1s}));
+    clients_.run_until(
+        end, world_.scenario.nodes != 0 ? Time(50ms) / nodes : world_.time.random.pick<Time>({60ms, 200ms, 1s}));
     if (spared_) {
-      for (int move = 0; move < 8; ++move) world_.time.after(world_.time.between({}, length), [this] { admin_.plan_a_move(); });
+      for (int move = 0; move < 8; ++move)
+        world_.time.after(world_.time.between({}, length), [this] { admin_.plan_a_move(); });
     } else {
       faults_.run_until(end, world_.scenario.nodes != 0 ? 300ms : world_.time.random.pick<Time>({300ms, 1s, 2s}));
     }
@@ -53,10 +56,12 @@ class Run {
 
   /// What keeps the shard from being green, with equal copies.
   std::string unrest_of(const ShardId& shard) {
-if (!world_.store()->indices.contains(shard.first)) throw Violation{fmt::format("the index [{}] is lost", shard.first)};
+    if (!world_.store()->indices.contains(shard.first))
+      throw Violation{fmt::format("the index [{}] is lost", shard.first)};
     const ShardPlacement& placement = (*world_.store()->indices.at(shard.first).placement)[shard.second];
     if (placement.blank && placement.closed) return {};
-if (!placement.is_led() || !placement.is_complete() || placement.count(ShardCopy::State::absent) + placement.wanted != placement.copies.size())
+    if (!placement.is_led() || !placement.is_complete() ||
+        placement.count(ShardCopy::State::absent) + placement.wanted != placement.copies.size())
       return describe(placement);
     const std::vector<Write>* first = nullptr;
     for (const std::string& id : placement.readers()) {
@@ -65,7 +70,8 @@ if (!placement.is_led() || !placement.is_complete() || placement.count(ShardCopy
       const auto copy = machine->node->copy_of(shard);
       if (placement.closed) continue;
       if (!copy || !copy->copy.serves_reads()) return fmt::format("{} does not serve", id);
-      if (id == placement.primary && copy->copy.primary_in(placement.primary_term) == nullptr) return fmt::format("{} does not lead", id);
+      if (id == placement.primary && copy->copy.primary_in(placement.primary_term) == nullptr)
+        return fmt::format("{} does not lead", id);
       if (first == nullptr) first = &copy->disk.files().writes;
       if (*first != copy->disk.files().writes) return fmt::format("the copy on {} differs from the primary", id);
     }
@@ -79,7 +85,7 @@ if (!placement.is_led() || !placement.is_complete() || placement.count(ShardCopy
       const std::string problem = unrest_of(shard);
       if (problem.empty()) continue;
       found = fmt::format("[{}][{}] {}", shard.first, shard.second, problem);
-      if (ledger.destroyed || ledger.is_whole({})) admin_.force_primary(shard);
+      if (ledger.destroyed) admin_.force_primary(shard);
     }
     return found;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-// A whole cluster from a seed. The planner, the allocator, the edits of a placement, the state machines of each copy, the
-// check of a store's lineage and its rebuilding are the product's. Disks, network, etcd and clients are models.
+// A whole cluster from a seed. The planner, the allocator, the edits of a placement, the state machines of each copy,
+// the check of a store's lineage and its rebuilding are the product's. Disks, network, etcd and clients are models.
 
 #include <cstdint>
 #include <string>
@@ -46,7 +46,8 @@ struct Outcome {
   std::uint64_t shards_destroyed = 0;
 };
 
-/// Runs a cluster through overlapping faults and then lets it heal, all in this thread. The scenario decides everything.
+/// Runs a cluster through overlapping faults and then lets it heal, all in this thread. The scenario decides
+/// everything.
 Outcome simulate(const Scenario& scenario);
 
 }  // namespace troupe::simulation

@@ -9,7 +9,10 @@
 namespace troupe::simulation {
 
 World::World(const Scenario& scenario)
-    : scenario(scenario), time(scenario.seed), store_(std::make_shared<ClusterState>(ClusterState{.cluster_uuid = "c"})), truth_(store_) {
+    : scenario(scenario),
+      time(scenario.seed),
+      store_(std::make_shared<ClusterState>(ClusterState{.cluster_uuid = "c"})),
+      truth_(store_) {
   expire_leases();
 }
 
@@ -20,7 +23,8 @@ void World::trace(const std::string& line) const {
 }
 
 void World::require(const ShardId& shard, const std::string& problem) {
-  if (!problem.empty() && !ledgers[shard].destroyed) throw Violation{fmt::format("[{}][{}]: {}", shard.first, shard.second, problem)};
+  if (!problem.empty() && !ledgers[shard].destroyed)
+    throw Violation{fmt::format("[{}][{}]: {}", shard.first, shard.second, problem)};
 }
 
 Machine& World::add_machine() {
@@ -79,19 +83,25 @@ void World::check_commit(const ClusterState& before, bool by_primary) {
   auto old = before.indices.begin();
   for (const auto& [name, index] : store_->indices) {
     while (old != before.indices.end() && old->first < name) ++old;
-    const IndexPlacement* was = old != before.indices.end() && old->first == name ? old->second.placement.get() : nullptr;
+    const IndexPlacement* was =
+        old != before.indices.end() && old->first == name ? old->second.placement.get() : nullptr;
     for (std::uint32_t shard = 0; was != index.placement.get() && shard < index.placement->size(); ++shard) {
       if (was != nullptr && (*was)[shard] == (*index.placement)[shard]) continue;
-      if (scenario.traced) trace(fmt::format("v{} [{}][{}] {}", store_->version, name, shard, describe((*index.placement)[shard])));
+      if (scenario.traced)
+        trace(fmt::format("v{} [{}][{}] {}", store_->version, name, shard, describe((*index.placement)[shard])));
       // A primary cannot know of damage that nothing has read yet.
       if (by_primary && was != nullptr && has_hidden_damage({name, shard}, (*was)[shard])) note_harm({name, shard});
+      if ((*index.placement)[shard].blank && !store_is_stale) {
+        require({name, shard}, ledgers[{name, shard}].is_whole({}) ? "" : "it is blank, and has acknowledged writes");
+        note_harm({name, shard});
+      }
       require_whole_copy({name, shard}, "a change of its placement");
     }
   }
 }
 
 bool World::has_hidden_damage(const ShardId& shard, const ShardPlacement& placement) {
-return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
+  return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
     const Machine* machine = machine_of(copy.node);
     if (!copy.is_active() && copy.node != placement.primary) return false;
     if (machine == nullptr || !machine->files.contains(shard)) return true;
@@ -101,7 +111,8 @@ return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
 
 void World::renew_lease(const Member& member) {
   leases_[member.id] = time.now() + 3s;
-  if (const auto listed = store_->members.find(member.id); listed != store_->members.end() && listed->second == member) return;
+  if (const auto listed = store_->members.find(member.id); listed != store_->members.end() && listed->second == member)
+    return;
   ClusterState next = *store_;
   next.members[member.id] = member;
   publish(std::move(next));
@@ -138,8 +149,10 @@ bool World::has_whole_copy(const ShardId& shard, const Machine* but) {
   if (index == truth_->indices.end()) return true;
   const Ledger& ledger = ledgers[shard];
   const ShardPlacement& placement = (*index->second.placement)[shard.second];
-if (placement.blank) return ledger.is_whole({});
-return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
+  if (const Machine* first = machine_of(placement.primary);
+      placement.blank && (first == nullptr || !first->ever_opened.contains(shard)))
+    return ledger.is_whole({});
+  return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
     const Machine* machine = machine_of(copy.node);
     if (!copy.in_sync || machine == nullptr || machine == but) return false;
     const auto files = machine->files.find(shard);
@@ -161,8 +174,9 @@ std::string describe(const ShardPlacement& shard) {
   constexpr const char* states[] = {"started", "leaving", "recovering", "emptying", "absent"};
   std::string text = fmt::format("term {}, primary {}, of {}:", shard.primary_term, shard.primary, shard.wanted);
   for (const ShardCopy& copy : shard.copies) {
-    text += fmt::format(" {}({}{}{}{}{}{})", copy.node, states[static_cast<int>(copy.state)], copy.in_sync ? " in sync" : "",
-                        copy.replaces.empty() ? "" : " for ", copy.replaces, copy.failure.empty() ? "" : " failed", copy.trouble.empty() ? "" : " troubled");
+    text += fmt::format(" {}({}{}{}{}{}{})", copy.node, states[static_cast<int>(copy.state)],
+                        copy.in_sync ? " in sync" : "", copy.replaces.empty() ? "" : " for ", copy.replaces,
+                        copy.failure.empty() ? "" : " failed", copy.trouble.empty() ? "" : " troubled");
   }
   return text;
 }

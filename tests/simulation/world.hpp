@@ -43,7 +43,9 @@ class World {
 
   /// With the members.
   const ClusterStatePtr& store() const { return store_; }
-  bool reaches_store(const Machine& machine) const { return time.now() >= std::max(store_away_until, machine.off_etcd_until); }
+  bool reaches_store(const Machine& machine) const {
+    return time.now() >= std::max(store_away_until, machine.off_etcd_until);
+  }
   /// `by_primary` says that it holds nothing but a primary's changes.
   void commit(ClusterState next, bool by_primary);
   void renew_lease(const Member& member);
@@ -80,9 +82,9 @@ class World {
   void publish(ClusterState next);
   void expire_leases();
   void check_commit(const ClusterState& before, bool by_primary);
-bool has_hidden_damage(const ShardId& shard, const ShardPlacement& placement);
+  bool has_hidden_damage(const ShardId& shard, const ShardPlacement& placement);
 
-ClusterStatePtr store_;
+  ClusterStatePtr store_;
   ClusterStatePtr truth_;
   std::map<std::string, Time> leases_;
   std::map<std::string, Machine*> by_id_;

@@ -75,7 +75,8 @@ ShardPlacement ShardPlacement::from_json(const Json& json) {
   JsonFields fields(json, "placement");
   ShardPlacement shard{.primary_term = fields.require("term").as_long(),
                        .primary = fields.require("primary").string(),
-                       .closed = fields.take_bool("closed").value_or(false), .blank = fields.take_bool("blank").value_or(false)};
+                       .closed = fields.take_bool("closed").value_or(false),
+                       .blank = fields.take_bool("blank").value_or(false)};
   for (const Json& copy : fields.require("copies").items()) shard.copies.push_back(copy_from_json(copy));
   shard.wanted = static_cast<std::uint32_t>(fields.take_long("wanted").value_or(std::ssize(shard.copies)));
   if (const Json* why = json.find("unassigned"))
@@ -90,7 +91,8 @@ Json ShardPlacement::to_json() const {
                        {"primary", primary},
                        {"copies", std::move(listed)},
                        {"wanted", wanted},
-                       {"closed", closed}, {"blank", blank},
+                       {"closed", closed},
+                       {"blank", blank},
                        {"unassigned", Json::array({unassigned.reason, unassigned.at_millis, unassigned.details})}});
 }
 

@@ -41,7 +41,7 @@ struct ShardCopy {
   std::string allocation;
   /// The process of `node` that it was assigned to.
   std::string incarnation;
-  /// Of an absent copy: since when, and whether its place is still kept for it.
+  /// Of an absent copy: since when, or 0 for the next plan, and whether its place is still kept for it.
   std::int64_t absent_since_millis = 0;
   bool awaited = false;
   /// The node whose copy moves here, as long as that is listed.
@@ -101,8 +101,8 @@ struct ShardPlacement {
   std::uint32_t wanted = 1;
   bool closed = false;
   Unassignment unassigned;
-  /// No write has been acknowledged, nor will be until the primary has cleared this. So if its node leaves first, as one
-  /// does that had died before it was chosen, the shard starts elsewhere.
+  /// No write has been acknowledged, nor will be until the primary has cleared this. So if its node leaves first, as
+  /// one does that had died before it was chosen, the shard starts elsewhere.
   bool blank = false;
 };
 

@@ -67,8 +67,6 @@ class ShardPlanner {
     allocator_.count(placed_, 1);
   }
 
-  
-
  private:
   std::size_t filled() const { return std::ranges::count_if(shard_.copies, fills_a_place); }
 
@@ -108,7 +106,10 @@ class ShardPlanner {
       copy.state = CopyStatus::absent;
       copy.absent_since_millis = now_;
     }
-    for (ShardCopy& copy : shard_.copies) copy.awaited = copy.awaited && now_ < kept_until_millis(copy, index_);
+    for (ShardCopy& copy : shard_.copies) {
+      if (copy.awaited && copy.absent_since_millis == 0) copy.absent_since_millis = now_;
+      copy.awaited = copy.awaited && now_ < kept_until_millis(copy, index_);
+    }
   }
 
   void appoint_primary(const std::string& last_primary) {
@@ -197,7 +198,8 @@ bool plan_placement(ClusterState& state, std::int64_t now_millis) {
   for (auto& [name, index] : state.indices) {
     if (is_settled(index, state.members)) continue;
     if (!allocator) allocator.emplace(state);
-    const ShardPlacement fresh{.closed = index.metadata->closed, .unassigned = {"INDEX_CREATED", now_millis, {}}, .blank = true};
+    const ShardPlacement fresh{
+        .closed = index.metadata->closed, .unassigned = {"INDEX_CREATED", now_millis, {}}, .blank = true};
     IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count, fresh);
     for (std::uint32_t shard = 0; shard < placement.size(); ++shard)
       ShardPlanner(state.members, *allocator, *index.metadata, shard, placement[shard], now_millis).plan();

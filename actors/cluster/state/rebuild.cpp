@@ -154,7 +154,7 @@ class StateRebuilder {
         viewed.copies, [&](const ShardCopy& copy) { return copy.in_sync && !given_.contains(copy.node); });
     const bool from_holders = whole || (!awaits && !holders.empty());
     // A node that was not given may have begun to write after the others had last heard of the shard.
-const bool blank = viewed.blank && holders.empty() && !awaits;
+    const bool blank = viewed.blank && holders.empty() && !awaits;
     if (!whole && !blank) {
       const ShortfallKind kind = awaits         ? ShortfallKind::waits
                                  : from_holders ? ShortfallKind::stale
@@ -165,7 +165,7 @@ const bool blank = viewed.blank && holders.empty() && !awaits;
     ShardPlacement shard{.wanted = viewed.wanted, .closed = viewed.closed, .blank = blank};
     const auto list = [&](const std::string& node, bool in_sync) {
       if (shard.copy_on(node) == nullptr)
-        shard.copies.push_back({.node = node, .state = ShardCopy::State::absent, .in_sync = in_sync});
+        shard.copies.push_back({.node = node, .state = ShardCopy::State::absent, .in_sync = in_sync, .awaited = true});
     };
     for (const auto& [position, folder] : holders) {
       const std::string& node = folders_[folder].node;

@@ -20,7 +20,7 @@ void make_sole_in_sync(ShardPlacement& shard, ShardCopy& chosen) {
   for (ShardCopy& copy : shard.copies) copy.in_sync = &copy == &chosen;
   chosen.state = ShardCopy::State::recovering;
   shard.blank = false;
-shard.appoint(chosen.node);
+  shard.appoint(chosen.node);
 }
 
 ShardCopy& assigned_copy(ShardPlacement& shard, const Member& target) {
@@ -79,12 +79,12 @@ void apply_change(ShardPlacement& shard, const ShardChange& change, std::int64_t
 void apply_changes(ShardPlacement& shard, std::span<const ShardChange> changes, std::int64_t now_millis) {
   for (const ShardChange& change : changes) {
     if (comes_from_primary(change) && (change.term != shard.primary_term || !shard.is_led()))
-throw stale_primary("the primary of term [{}] has been deposed", change.term);
+      throw stale_primary("the primary of term [{}] has been deposed", change.term);
   }
   for (const ShardChange& change : changes) {
-shard.blank = shard.blank && !comes_from_primary(change);
-apply_change(shard, change, now_millis);
-}
+    shard.blank = shard.blank && !comes_from_primary(change);
+    apply_change(shard, change, now_millis);
+  }
 }
 
 void add_copy(ShardPlacement& shard, const Member& target, const std::string& replaces) {
@@ -117,8 +117,8 @@ void force_empty_primary(ShardPlacement& shard, const Member& target, std::int64
   ShardCopy& copy = assigned_copy(shard, target);
   copy.state = ShardCopy::State::emptying;
   copy.in_sync = false;
-shard.blank = false;
-shard.primary.clear();
+  shard.blank = false;
+  shard.primary.clear();
   shard.unassigned = {"FORCED_EMPTY_PRIMARY", now_millis, {}};
 }
 

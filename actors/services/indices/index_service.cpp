@@ -168,8 +168,9 @@ bool IndexService::await_active(std::span<const IndexEntry> indices, const Activ
     const std::size_t copies =
         active_copies_wanted(active_copies_asked(wanted.count, *given.metadata), *given.metadata);
     if (index == nullptr) return copies <= 1;
-    return std::ranges::all_of(
-        *index->placement, [&](const ShardPlacement& shard) { return copies == 0 || (!shard.blank && (copies == 1 || shard.active_count() >= copies)); });
+    return std::ranges::all_of(*index->placement, [&](const ShardPlacement& shard) {
+      return copies == 0 || (!shard.blank && (copies == 1 || shard.active_count() >= copies));
+    });
   };
   const this_job::Cancellable while_the_client_waits;
   const auto patience = cluster_.state()->can_grow() ? wanted.timeout : std::chrono::seconds(0);

@@ -33,7 +33,7 @@ class Placement : public testing::Test {
       if (!shard.is_led()) continue;
       for (const ShardCopy& copy : std::vector(shard.copies)) {
         shard.blank = false;
-if (!random.chance(chance)) continue;
+        if (!random.chance(chance)) continue;
         ShardChange change{ShardChange::Kind::admit, shard.primary_term, copy.node, copy.allocation};
         if (copy.state == ShardCopy::State::leaving && copy.node == shard.primary) {
           const ShardCopy& next = *shard.copy_on(shard.readers().front());
