@@ -12,8 +12,8 @@ void Keeper::advance() {
 }
 
 OpenOrder::Source Keeper::own_source() const {
+  if (!own().in_sync || placement_.blank) return OpenOrder::Source::own_files_if_any;
   // Only an open primary brings other copies in sync, so where there are two, neither is new.
-  if (!own().in_sync) return OpenOrder::Source::own_files_if_any;
   const bool alone = std::ranges::count(placement_.copies, true, &ShardCopy::in_sync) == 1;
   return alone ? OpenOrder::Source::own_files_if_ever : OpenOrder::Source::own_files;
 }

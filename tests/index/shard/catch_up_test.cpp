@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "tests/index/shard/shard_rig.hpp"
 
 namespace troupe::test {
@@ -91,6 +93,43 @@ TEST(CatchUp, APinnedCommitIsAShardEvenAfterItsSegmentsAreMerged) {
   for (const auto& [name, file] : pinned.files) copy.files.replace(copy.folder.path() + '/' + name, file->bytes());
   copy.open();
   EXPECT_EQ(copy.searched().size(), 2);
+}
+
+TEST(CatchUp, ADamagedCommitIsNotPinned) {
+  ShardRig rig(1);
+  rig.open();
+  write_in_term(rig, 1, {"a"});
+  commit_now(rig);
+  std::string& segment = rig.files.content(rig.folder.segment_path(rig.folder.segment_numbers().at(0)));
+  segment[segment.size() / 2] ^= 1;
+  EXPECT_THROW(pin_commit(rig.folder), Error);
+}
+
+TEST(CatchUp, APowerCutWhileFilesAreReplacedLeavesTheOldOrTheNew) {
+  std::set<std::size_t> seen;
+  for (std::size_t calls = 0; calls < 120; ++calls) {
+    ShardRig rig(calls);
+    rig.open();
+    write_in_term(rig, 1, {"a"});
+    commit_now(rig);
+    const PinnedCommit pinned = pin_commit(rig.folder);
+    write_in_term(rig, 1, {"b"});
+    rig.kill();
+    rig.files.create_directories(rig.folder.incoming_path());
+    for (const auto& [name, file] : pinned.files)
+      rig.files.replace(rig.folder.incoming_path() + '/' + name, file->bytes());
+    rig.files.fail_after(calls % 10);
+    try {
+      rig.folder.replace_with_incoming();
+    } catch (const Error&) {
+      EXPECT_TRUE(rig.files.has_failed());
+    }
+    rig.files.lose_power(rig.random);
+    rig.folder.finish_replacing();
+    rig.open();
+    seen.insert(rig.searched().size());
+  }
+  EXPECT_EQ(seen, (std::set<std::size_t>{1, 2}));
 }
 
 }  // namespace
