@@ -103,10 +103,16 @@ void MemoryFileSystem::truncate(const std::string& path, std::uint64_t size) {
 void MemoryFileSystem::rename(const std::string& from, const std::string& to) {
   const std::lock_guard lock(mutex_);
   admit(from);
-  if (inode(from).is_directory || directory_of(from) != directory_of(to)) {
-    throw illegal_state("only renaming a file within its directory is modelled");
+  inode(from);
+  const auto is_within = [&](const std::string& path) { return path.starts_with(from + '/'); };
+  const auto changes_within = [&](const Entries& entries) { return is_within(entries.begin()->first); };
+  if (directory_of(from) != directory_of(to) || std::ranges::any_of(unsynced_, changes_within))
+    throw illegal_state("only renaming a file, or a synced directory, within its directory is modelled");
+  Entries renamed{{from, nullptr}, {to, entries_[from]}};
+  for (const auto& [path, held] : entries_) {
+    if (is_within(path)) renamed[to + path.substr(from.size())] = held;
   }
-  change({{from, nullptr}, {to, entries_[from]}});
+  change(renamed);
 }
 
 void MemoryFileSystem::remove(const std::string& path) {
