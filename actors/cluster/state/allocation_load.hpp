@@ -61,6 +61,10 @@ class ClusterLoad {
   /// Null unless it is a member.
   const NodeLoad* node(std::string_view id) const;
   const IndexLoad& index(const IndexMetadata& index) { return index_load(index); }
+  /// By the filters alone.
+  bool admits(const IndexLoad& index, const NodeLoad& node) const {
+    return index.rules.filters.admit(*node.member) && rules_.filters.admit(*node.member);
+  }
   /// How many values an attribute of awareness has.
   std::size_t zone_count(std::size_t attribute) const { return zone_counts_[attribute]; }
   std::int64_t recoveries() const { return recoveries_; }

@@ -1,6 +1,7 @@
 // Which copies move. A shard has one move at a time, and each is counted as done before the next is chosen.
 
 #include <algorithm>
+#include <utility>
 
 #include "actors/cluster/state/allocator.hpp"
 #include "actors/cluster/state/shard_change.hpp"
@@ -50,15 +51,22 @@ class MoveSearch {
     }
   }
 
+  std::int64_t least_weight(const IndexLoad& index) const {
+    std::int64_t least = INT64_MAX;
+    for (const NodeLoad& node : load_.nodes()) {
+      if (load_.weight(node) < least && load_.admits(index, node)) least = load_.weight(node);
+    }
+    return least;
+  }
+
   /// Those for which a lighter node may exist, from the heaviest node down.
   std::vector<MovableCopy> copies_by_burden() {
-    std::int64_t lightest = INT64_MAX;
-    for (const NodeLoad& node : load_.nodes()) {
-      if (load_.rules().filters.admit(*node.member)) lightest = std::min(lightest, load_.weight(node));
-    }
     std::vector<MovableCopy> copies;
+    std::int64_t lightest = 0;
+    const IndexMetadata* index = nullptr;
     for (Movable& movable : shards_) {
       const PlacedShard& shard = movable.shard;
+      if (std::exchange(index, &shard.index) != &shard.index) lightest = least_weight(load_.index(shard.index));
       for (const ShardCopy& copy : shard.placement.copies) {
         const NodeLoad* source = holder_of(copy);
         if (source == nullptr || !shard.placement.is_complete() || !allocator_.may_balance(shard, *source)) continue;

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/fiber.hpp"
 #include "index/metadata/index_definition.hpp"
 
 namespace troupe {
@@ -22,12 +23,14 @@ auto Allocator::rank_of(const PlacedShard& shard) {
 
 template <class Eligible>
 const NodeLoad* Allocator::best_node(const Proposal& proposal, const Eligible& is_eligible) {
+  checkpoint();
   const auto rank = rank_of(proposal.shard);
   const NodeLoad* best = nullptr;
   Decision best_decision = Decision::no;
   for (const NodeLoad& node : load_.nodes()) {
+    if (!is_eligible(node)) continue;
     const bool ranks_first = best == nullptr || rank(&node) < rank(best);
-    if ((best_decision == Decision::yes && !ranks_first) || !is_eligible(node)) continue;
+    if (best_decision == Decision::yes && !ranks_first) continue;
     const Decision decision = decide(load_, proposal, node);
     if (permits(decision) && (decision < best_decision || (decision == best_decision && ranks_first))) {
       best = &node;
@@ -56,9 +59,8 @@ std::string Allocator::surplus(const PlacedShard& shard) {
   const IndexLoad& index = load_.index(shard.index);
   std::string chosen = std::ranges::max(shard.placement.readers(), {}, [&](const std::string& id) {
     const NodeLoad& node = *load_.node(id);
-    const bool admitted = index.rules.filters.admit(*node.member) && load_.rules().filters.admit(*node.member);
-    return std::tuple(!admitted, decide(load_, {shard}, node), index.copies[node.position], load_.weight(node),
-                      id != shard.placement.primary);
+    return std::tuple(!load_.admits(index, node), decide(load_, {shard}, node), index.copies[node.position],
+                      load_.weight(node), id != shard.placement.primary);
   });
   load_.count(shard, -1);
   return chosen;
@@ -87,15 +89,20 @@ std::int64_t Allocator::weight_worth_a_move(const PlacedShard& shard, const Node
   return load_.weight(source) - load_.weight(1, load_.index(shard.index).shard_bytes[shard.number]) - slack;
 }
 
+auto Allocator::balance_test(const PlacedShard& shard, const NodeLoad& source) {
+  return [this, &source, &copies = load_.index(shard.index).copies,
+          worthwhile = weight_worth_a_move(shard, source)](const NodeLoad& target) {
+    const std::int32_t lead = copies[source.position] - copies[target.position];
+    return lead > 1 || (lead == 1 && load_.weight(target) < worthwhile);
+  };
+}
+
 bool Allocator::evens_out(const PlacedShard& shard, const NodeLoad& source, const NodeLoad& target) {
-  const IndexLoad& index = load_.index(shard.index);
-  const std::int32_t lead = index.copies[source.position] - index.copies[target.position];
-  return lead > 1 || (lead == 1 && load_.weight(target) < weight_worth_a_move(shard, source));
+  return balance_test(shard, source)(target);
 }
 
 const NodeLoad* Allocator::lighter_node(const PlacedShard& shard, const NodeLoad& source) {
-  return best_node({shard, Proposal::Purpose::improvement, source.member->id},
-                   [&](const NodeLoad& target) { return evens_out(shard, source, target); });
+  return best_node({shard, Proposal::Purpose::improvement, source.member->id}, balance_test(shard, source));
 }
 
 // A node that has left counts while its place is kept, so a restart drops no copy.

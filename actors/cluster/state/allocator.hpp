@@ -44,6 +44,7 @@ class Allocator {
  private:
   /// The lower, the better.
   auto rank_of(const PlacedShard& shard);
+  auto balance_test(const PlacedShard& shard, const NodeLoad& source);
   template <class Eligible>
   const NodeLoad* best_node(const Proposal& proposal, const Eligible& is_eligible);
 

@@ -1,5 +1,6 @@
 #include "actors/services/allocation/disk_survey.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "actors/net/peers.hpp"
@@ -55,25 +56,29 @@ DiskReport DiskSurvey::measure() const {
   return report;
 }
 
-void DiskSurvey::survey() {
+bool DiskSurvey::survey() {
+  const std::vector<std::string> nodes = cluster_.state()->member_ids();
   std::map<std::string, DiskReport> reports;
-  for (auto& [node, reply] : peers_.call_each(procedures::measure_disk, cluster_.state()->member_ids(), {})) {
+  for (auto& [node, reply] : peers_.call_each(procedures::measure_disk, nodes, {})) {
     if (reply.ok()) reports[node] = std::move(reply.value);
   }
   if (ClusterState trial = *cluster_.state(); record_disk_usage(trial, reports))
     cluster_.update_quietly([&](ClusterState& next) { record_disk_usage(next, reports); });
+  return reports.size() == nodes.size();
 }
 
 void DiskSurvey::keep_surveying() {
   for (;;) {
     const ClusterStatePtr state = cluster_.state();
-    survey();
+    auto interval = state->settings.duration("cluster.info.update.interval", std::chrono::seconds(30));
+    // One that has just joined may not be connected yet.
+    if (!survey()) interval = std::min<std::chrono::nanoseconds>(interval, std::chrono::seconds(2));
     cluster_.changes().wait_until(
         [&] {
           const ClusterStatePtr now = cluster_.state();
           return now->members != state->members || now->settings != state->settings;
         },
-        this_job::deadline_after(state->settings.duration("cluster.info.update.interval", std::chrono::seconds(30))));
+        this_job::deadline_after(interval));
   }
 }
 

@@ -12,7 +12,8 @@ class DiskSurvey {
 
  private:
   DiskReport measure() const;
-  void survey();
+  /// Returns whether every node has answered.
+  bool survey();
   void keep_surveying();
 
   const DataFolder& data_;

@@ -97,12 +97,23 @@ Health HealthService::of(std::span<const IndexEntry> indices) const {
   return health;
 }
 
-Health HealthService::with_due_moves(const ClusterState& state, std::span<const IndexEntry> indices) const {
-  Health health = of(indices);
-  for (const Move& move : due_moves(state)) {
-    health.relocating +=
-        std::ranges::count_if(indices, [&](const IndexEntry& index) { return index.metadata->name == move.index; });
+std::multiset<std::string> HealthService::indices_to_move(const ClusterStatePtr& state) const {
+  {
+    const Lock lock(mutex_);
+    if (searched_.lock() == state) return due_;
   }
+  std::multiset<std::string> names;
+  for (Move& move : due_moves(*state)) names.insert(std::move(move.index));
+  const Lock lock(mutex_);
+  searched_ = state;
+  return due_ = std::move(names);
+}
+
+Health HealthService::with_due_moves(const ClusterStatePtr& state, std::span<const IndexEntry> indices) const {
+  Health health = of(indices);
+  const std::multiset<std::string> moving = indices_to_move(state);
+  for (const IndexEntry& index : indices)
+    health.relocating += static_cast<std::int64_t>(moving.count(index.metadata->name));
   return health;
 }
 
@@ -118,7 +129,7 @@ HealthReport HealthService::await(std::string_view expression, const IndicesOpti
       if (!error.is(missing_index)) throw;
       report.missing = true;  // It may yet be created.
     }
-    report.health = with_due_moves(*state, report.indices);
+    report.health = with_due_moves(state, report.indices);
     return !report.missing && wishes.are_met(report.health, std::ssize(state->members) +
                                                                 (state->members.contains(cluster_.self().id) ? 0 : 1));
   };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -77,13 +79,15 @@ class HealthService {
   Health of_shard(const IndexEntry& index, std::uint32_t shard) const;
   Health of(std::span<const IndexEntry> indices) const;
   /// The same, and moves that the leader has yet to start count as relocating. So a node that is to be emptied is empty
-  /// once nothing relocates. It takes time in proportion to the whole cluster.
-  Health with_due_moves(const ClusterState& state, std::span<const IndexEntry> indices) const;
+  /// once nothing relocates.
+  Health with_due_moves(const ClusterStatePtr& state, std::span<const IndexEntry> indices) const;
 
   /// From a job: returns once the indices exist and their health meets the wishes, or at the timeout.
   HealthReport await(std::string_view expression, const IndicesOptions& options, const HealthWishes& wishes) const;
 
  private:
+  /// The name of the index, for each move that is due.
+  std::multiset<std::string> indices_to_move(const ClusterStatePtr& state) const;
   CopyState own_state(const IndexMetadata& index, std::uint32_t shard) const;
   ShownCopy show(const IndexMetadata& index, std::uint32_t shard, const ShardPlacement& placement,
                  const ShardCopy& copy) const;
@@ -91,6 +95,11 @@ class HealthService {
 
   const ClusterView& cluster_;
   const ShardHost& host_;
+
+  /// Finding them takes time in proportion to the whole cluster, and health is asked for often.
+  mutable Mutex mutex_;
+  mutable std::weak_ptr<const ClusterState> searched_ ABSL_GUARDED_BY(mutex_);
+  mutable std::multiset<std::string> due_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

@@ -28,7 +28,7 @@ std::vector<NodeReply<NodeStats>> stats_of_nodes(const Request& request, FigureC
 
 Json::Array health_rows(Request& request) {
   const ClusterStatePtr state = request.state();
-  const Health health = request.services().health.with_due_moves(*state, state->all_indices());
+  const Health health = request.services().health.with_due_moves(state, state->all_indices());
   const std::size_t nodes = request.cluster().live_nodes().size();
   Json row = timed_row();
   row.members().insert(row.members().end(),
