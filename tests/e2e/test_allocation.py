@@ -1,6 +1,8 @@
 """The rules of allocation, and the endpoints that show and change where copies are."""
 
+import base64
 import json
+import random
 import shutil
 import unittest
 
@@ -163,6 +165,15 @@ class ThreeNodes(unittest.TestCase):
         self.ok("PUT", "/other/_doc/1", {})
         self.set({"allocation.disk.threshold_enabled": False})
         self.assertEqual(len(self.holders()), 2)
+
+    def test_the_size_of_a_shard_is_recorded(self):
+        self.ok("PUT", "/i", {"mappings": {"enabled": False}})
+        self.ok("PUT", "/i/_doc/1", {"noise": base64.b64encode(random.Random(1).randbytes(6 << 20)).decode()})
+        self.ok("POST", "/i/_flush")
+        self.ok("PUT", "/_cluster/settings", {"transient": {"cluster.info.update.interval": "100ms"}})
+        explain = lambda: self.ok("POST", f"{EXPLAIN}?include_disk_info", {"index": "i", "shard": 0, "primary": True})
+        size = wait_until(lambda: explain()["cluster_info"]["shard_sizes"]["[i][0][p]_bytes"], "a size")
+        self.assertTrue(6 << 20 <= size <= 9 << 20, size)
 
     def test_commands_move_cancel_and_allocate(self):
         self.set({"allocation.enable": "none"})
