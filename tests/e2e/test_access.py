@@ -201,12 +201,16 @@ class Rights(SecuredTest):
             ("PUT", "/_plugins/_transform/x"),
             ("POST", "/_plugins/_transform/_preview"),
             ("POST", "/_tasks/_cancel"),
+            ("POST", "/_cluster/reroute"),
         ]:
             self.denied("keeper", method, path)
             self.denied("watcher", method, path)
-        for path in "/_prometheus/metrics", "/_nodes/stats", "/_tasks":
+        for path in "/_prometheus/metrics", "/_nodes/stats", "/_tasks", "/_shard_stores":
             self.denied("keeper", "GET", path)
             self.allowed("watcher", "GET", path)
+        copy = {"index": "logs-1", "shard": 0, "primary": True}
+        self.denied("keeper", "POST", "/_cluster/allocation/explain", copy)
+        self.allowed("watcher", "POST", "/_cluster/allocation/explain", copy)
 
     def test_a_change_of_the_file_holds_from_the_next_request(self):
         troupe("user", "add", "guest", "--file", self.users, "--read", "shared").check_returncode()
