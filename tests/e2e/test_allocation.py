@@ -49,10 +49,10 @@ class OneNode(ServerTest):
     def test_no_rule_keeps_data_from_opening_after_a_restart(self):
         self.create("i", shards=2, **{"routing.allocation.exclude.box": "hot", "routing.allocation.total_shards_per_node": 1})
         self.load("i", [{}] * 5)
-        self.assertEqual(self.ok("GET", "/_cat/recovery?h=type,stage").split(), ["empty_store", "done"] * 2)
+        self.eventually(lambda: self.ok("GET", "/_cat/recovery?h=type,stage").split() == ["empty_store", "done"] * 2)
         self.server.restart()
         self.assertEqual(self.ok("GET", "/i/_count")["count"], 5)
-        self.assertEqual(self.ok("GET", "/_cat/recovery/i?h=type,stage").split(), ["existing_store", "done"] * 2)
+        self.eventually(lambda: self.ok("GET", "/_cat/recovery/i?h=ty,st").split() == ["existing_store", "done"] * 2)
         self.assertEqual(self.ok("GET", "/_recovery?active_only"), {})
 
     def test_a_damaged_shard_is_shown_and_can_start_empty(self):

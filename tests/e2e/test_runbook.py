@@ -40,8 +40,8 @@ class Runbook(ClusterTest):
         self.ok("POST", f"/{index}/_refresh")
         return self.ok("GET", f"/{index}/_count")["count"]
 
-    def await_health(self, status, index=""):
-        wait_until(lambda: self.ok("GET", f"/_cluster/health/{index}")["status"] == status, f"{status} health")
+    def is_red(self, index):
+        return self.ok("GET", f"/_cluster/health/{index}")["status"] == "red"
 
     def test_a_red_shard(self):
         look, retry, take_stale, start_empty = blocks("A red shard")
@@ -53,7 +53,7 @@ class Runbook(ClusterTest):
         lost.stop()
         stale.start()
         self.ok("PUT", "/*/_settings", {"routing.allocation.include._name": None})
-        self.await_health("red", "plays")
+        wait_until(lambda: self.is_red("plays"), "the shard to turn red")
 
         shards, explanation, stores = self.follow(look)
         self.assertRegex(shards, r"plays +0 p +UNASSIGNED +NODE_LEFT")
@@ -62,7 +62,7 @@ class Runbook(ClusterTest):
         (store,) = stores["indices"]["plays"]["shards"]["0"]["stores"]
         self.assertEqual((next(iter(store.values()))["name"], store["allocation"]), ("node-2", "unused"))
         self.follow(retry)
-        self.await_health("red", "plays")
+        self.assertTrue(self.is_red("plays"))
 
         (request,) = take_stale
         for old, new, refusal in ("true", "false", "accept_data_loss"), ("node-2", "node-1", "No data for shard [0]"):
@@ -71,7 +71,7 @@ class Runbook(ClusterTest):
             self.assertIn(refusal, reply["error"]["reason"])
         self.follow(take_stale)
         self.follow(start_empty)
-        self.await_health("yellow")
+        self.ok("GET", "/_cluster/health?wait_for_status=yellow&timeout=100s")
         self.write("logs", [0])
         self.assertEqual((self.count("plays"), self.count("logs")), (20, 1))
 
