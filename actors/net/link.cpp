@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <caf/actor_system.hpp>
 #include <caf/typed_event_based_actor.hpp>
 #include <caf/typed_response_promise.hpp>
@@ -20,7 +21,8 @@ constexpr std::chrono::milliseconds deadline_precision{250};
 /// A handshake that breaks off says nothing against the member. When two nodes dial each other at once, each may close
 /// as redundant the connection that the other has kept; and CAF's heartbeat closes any that has received nothing yet.
 /// So the calls on a new link wait through such attempts, for `connect_patience` in all. After that, or once a
-/// connection has been refused or lost, calls fail until there is another.
+/// connection has been refused or lost, calls fail until there is another. A conversation lasts no longer
+/// than its connection.
 class NodeLink final : public LinkActor::base {
  public:
   NodeLink(caf::actor_config& config, caf::io::middleman_actor middleman, const std::string& own_id, Member member,
@@ -33,12 +35,20 @@ class NodeLink final : public LinkActor::base {
 
   behavior_type make_behavior() override {
     set_down_handler([this](caf::down_msg& down) {
-      if (port_ && down.source == port_.address()) greeted_ ? disconnect() : redial();
+      if (!port_ || down.source != port_.address()) return cancel_call_of(down.source);
+      greeted_ ? disconnect() : redial();
     });
     connect();
     return {
         [this](OutgoingCall& outgoing) { return accept(std::move(outgoing)); },
-        [this](AlarmAtom) { expire_calls(); },
+        [this](OutgoingRemark& outgoing) { say(std::move(outgoing)); },
+        [this](RemoteRemark& incoming) { hear(std::move(incoming)); },
+        [this](AlarmAtom) {
+          alarm_set_ = false;
+          expire_calls();
+          expire_conversations();
+          if (!pending_.empty() || !conversations_.empty()) set_alarm();
+        },
         [this](WakeAtom) { connect(); },
         [this](CancelAtom) {
           fail_calls();
@@ -48,6 +58,7 @@ class NodeLink final : public LinkActor::base {
   }
 
   void on_exit() override {
+    conversations_.clear();
     port_ = nullptr;
     middleman_ = nullptr;
     connected_ = nullptr;
@@ -64,11 +75,21 @@ class NodeLink final : public LinkActor::base {
     RemoteCall call;
   };
 
+  struct Conversation {
+    Voice opener;
+    std::chrono::nanoseconds patience;
+    caf::actor_clock::time_point last_heard;
+    /// When it was asked for a sign of life, unless it has been heard since.
+    std::optional<caf::actor_clock::time_point> probed;
+  };
+
   Promise accept(OutgoingCall outgoing) {
     caf::actor_addr caller = current_sender()->address();
+    monitor(caller);
     Promise promise = make_response_promise<Result<std::string>>();
     outgoing.call.incarnation = member_.incarnation;
-    pending_[++last_call_] = {promise, std::move(caller), clock().now() + outgoing.patience, std::move(outgoing.call)};
+    outgoing.call.number = ++last_call_;
+    pending_[last_call_] = {promise, std::move(caller), clock().now() + outgoing.patience, std::move(outgoing.call)};
     set_alarm();
     if (greeted_) {
       forward(last_call_);
@@ -80,14 +101,70 @@ class NodeLink final : public LinkActor::base {
 
   void forward(std::uint64_t number) {
     Pending& pending = pending_.at(number);
-    request(port_, caf::infinite, std::move(pending.caller),
-            std::exchange(pending.call, {.procedure = pending.call.procedure}))
+    request(port_, caf::infinite, address(), std::exchange(pending.call, {.procedure = pending.call.procedure}))
         .then([this, number](RemoteReply& reply) { finish(number, std::move(reply.result)); },
               [this, number](caf::error& /*cause*/) { finish(number, failure_); });
   }
 
   void finish(std::uint64_t number, Result<std::string> result) {
-    if (auto entry = pending_.extract(number)) entry.mapped().promise.deliver(std::move(result));
+    auto entry = pending_.extract(number);
+    if (!entry) return;
+    demonitor(entry.mapped().caller);
+    entry.mapped().promise.deliver(std::move(result));
+  }
+
+  void cancel_call(std::uint64_t number, Error error) {
+    if (greeted_) send(port_, CancelAtom::value, number);
+    finish(number, std::move(error));
+  }
+
+  /// A job makes one call at a time.
+  void cancel_call_of(const caf::actor_addr& caller) {
+    const auto found = std::ranges::find_if(pending_, [&](const auto& call) { return call.second.caller == caller; });
+    if (found != pending_.end()) cancel_call(found->first, failure_);
+  }
+
+  void say(OutgoingRemark outgoing) {
+    const bool opens = outgoing.opener != nullptr;
+    if (!greeted_ || (opens && outgoing.remark.last)) return;
+    if (opens) {
+      conversations_[outgoing.conversation] = {std::move(*outgoing.opener), outgoing.patience, clock().now()};
+      set_alarm();
+    }
+    const auto found = conversations_.find(outgoing.conversation);
+    if (found == conversations_.end()) return;
+    if (outgoing.remark.last) {
+      found->second.opener.hush();
+      conversations_.erase(found);
+    }
+    send(port_, RemoteRemark{outgoing.conversation, std::move(outgoing.remark), opens});
+  }
+
+  void hear(RemoteRemark incoming) {
+    const auto found = conversations_.find(incoming.conversation);
+    if (found == conversations_.end()) return;
+    Conversation& conversation = found->second;
+    conversation.last_heard = clock().now();
+    conversation.probed.reset();
+    const bool last = incoming.remark.last;
+    if (last || !incoming.remark.text.empty()) conversation.opener.say(std::move(incoming.remark));
+    if (last) conversations_.erase(found);
+  }
+
+  /// Work may take as long as it likes, but its node must show that it still has it.
+  void expire_conversations() {
+    const auto now = clock().now();
+    for (auto next = conversations_.begin(); next != conversations_.end();) {
+      const auto entry = next++;
+      Conversation& conversation = entry->second;
+      if (!conversation.probed && now - conversation.last_heard >= conversation.patience / 4) {
+        conversation.probed = now;
+        send(port_, RemoteRemark{entry->first});
+      } else if (conversation.probed && now - *conversation.probed >= conversation.patience * 3 / 4) {
+        send(port_, RemoteRemark{entry->first, {.last = true}});
+        conversations_.erase(entry);
+      }
+    }
   }
 
   void fail_calls() {
@@ -105,15 +182,14 @@ class NodeLink final : public LinkActor::base {
   }
 
   void expire_calls() {
-    alarm_set_ = false;
     const auto now = clock().now();
     if (!greeted_ && now >= calls_wait_until_) fail_calls();
     for (auto next = pending_.begin(); next != pending_.end();) {
       const auto& [number, pending] = *next++;
       if (pending.deadline > now) continue;
-      finish(number, call_timed_out("node [{}] has not answered [{}] in time", member_.name, pending.call.procedure));
+      cancel_call(number,
+                  call_timed_out("node [{}] has not answered [{}] in time", member_.name, pending.call.procedure));
     }
-    if (!pending_.empty()) set_alarm();
   }
 
   void connect() {
@@ -154,6 +230,7 @@ class NodeLink final : public LinkActor::base {
   void disconnect() {
     greeted_ = false;
     connected_(nullptr);
+    conversations_.clear();
     give_up_calls();
     redial();
   }
@@ -177,6 +254,7 @@ class NodeLink final : public LinkActor::base {
   bool alarm_set_ = false;
   std::map<std::uint64_t, Pending> pending_;
   std::uint64_t last_call_ = 0;
+  std::map<std::uint64_t, Conversation> conversations_;
 };
 
 }  // namespace

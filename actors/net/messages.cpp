@@ -6,5 +6,6 @@ namespace troupe {
 
 TROUPE_DEFINE_WIRE(RemoteCall)
 TROUPE_DEFINE_WIRE(RemoteReply)
+TROUPE_DEFINE_WIRE(RemoteRemark)
 
 }  // namespace troupe

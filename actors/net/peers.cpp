@@ -26,7 +26,7 @@ void Peers::open(SharedState& state) {
   self_.incarnation = random_uuid();
   self_.host = transport_host(settings_);
   self_.port = transport_->open(settings_, offered_ ? *offered_ : OfferedActor(), std::bind_front(&Peers::start, this),
-                                [&state] { state.connection_changed(); });
+                                answer_, [&state] { state.connection_changed(); });
 }
 
 void Peers::add(std::string_view procedure, Handler handler) {
@@ -90,6 +90,10 @@ std::string Peers::answer(const RemoteCall& call) {
   state_->catch_up_to(call.version);
   if (call.caller) this_job::act_for(std::make_shared<const Caller>(*call.caller));
   return handler_of(call.procedure).packed(call.request);
+}
+
+Voice Peers::converse(const std::string& node, Voice opener, std::chrono::nanoseconds patience) const {
+  return transport_->converse(node, std::move(opener), patience);
 }
 
 std::shared_ptr<const OfferedActor> Peers::actor_of(const std::string& node) const {

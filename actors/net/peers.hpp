@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "actors/net/conversation.hpp"
 #include "actors/net/member.hpp"
 #include "actors/net/procedure.hpp"
 #include "actors/net/remote_call.hpp"
@@ -48,6 +49,8 @@ class Peers {
     add(procedure.name, {handler, [handler](std::string_view bytes) { return pack(handler(unpack<Request>(bytes))); }});
   }
   void offer(std::shared_ptr<const OfferedActor> actor) { offered_ = std::move(actor); }
+  /// `answer` takes up every conversation that another node opens. It runs in the port, and must not wait.
+  void answer_with(Answerer answer) { answer_ = std::move(answer); }
   /// Opens the actor port, if the settings let other nodes join.
   void open(SharedState& state);
 
@@ -77,6 +80,10 @@ class Peers {
     return replies;
   }
 
+  /// Opens a conversation with another node, which the result reaches. `opener` hears the answers, and an empty last
+  /// remark if that node is not connected, leaves the cluster, dies, or gives no sign of life for `patience`.
+  Voice converse(const std::string& node, Voice opener, std::chrono::nanoseconds patience = deadlines::prompt) const;
+
   /// What another node offers; null unless it is connected.
   std::shared_ptr<const OfferedActor> actor_of(const std::string& node) const;
   bool reaches(const std::string& node) const { return node == self_.id || actor_of(node) != nullptr; }
@@ -105,6 +112,7 @@ class Peers {
   Member self_;
   std::map<std::string_view, Handler> handlers_;
   std::shared_ptr<const OfferedActor> offered_;
+  Answerer answer_;
   SharedState* state_ = nullptr;
   /// The calls of other nodes.
   JobGroup running_;

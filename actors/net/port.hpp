@@ -11,6 +11,6 @@ namespace troupe {
 using CallStarter = std::function<JobHandle(RemoteCall call, std::function<void(Result<std::string>)> done)>;
 
 /// It runs until it is sent an exit message.
-PortActor spawn_port(caf::actor_system& system, OfferedActor offered, CallStarter start);
+PortActor spawn_port(caf::actor_system& system, OfferedActor offered, CallStarter start, Answerer answer);
 
 }  // namespace troupe

@@ -21,7 +21,9 @@ struct RemoteCall {
   std::uint32_t protocol = first_protocol_version;
   /// Whose rights bound the call. No password or hash travels: nodes trust each other to have checked that.
   std::optional<Caller> caller;
-  TROUPE_FIELDS(procedure, request, version, incarnation, protocol, caller)
+  /// By which its link may cancel it.
+  std::uint64_t number = 0;
+  TROUPE_FIELDS(procedure, request, version, incarnation, protocol, caller, number)
 };
 
 }  // namespace troupe

@@ -13,13 +13,13 @@
 
 namespace troupe {
 
-std::uint16_t Transport::open(const Settings& settings, OfferedActor offered, CallStarter start,
+std::uint16_t Transport::open(const Settings& settings, OfferedActor offered, CallStarter start, Answerer answer,
                               std::function<void()> changed) {
   changed_ = std::move(changed);
   middleman_ =
       uses_transport_tls(settings) ? spawn_tls_middleman(system_, settings) : system_.middleman().actor_handle();
   owns_middleman_ = uses_transport_tls(settings);
-  port_ = spawn_port(system_, std::move(offered), std::move(start));
+  port_ = spawn_port(system_, std::move(offered), std::move(start), std::move(answer));
 
   const std::string host = transport_host(settings);
   auto number = static_cast<std::uint16_t>(settings.integer("transport.port", 0));
@@ -69,6 +69,15 @@ void Transport::note_connection(const Member& member, std::shared_ptr<const Offe
   if (link == links_.end() || link->second.incarnation != member.incarnation || link->second.offered == offered) return;
   link->second.offered = std::move(offered);
   changed_();
+}
+
+Voice Transport::converse(const std::string& node, Voice opener, std::chrono::nanoseconds patience) {
+  LinkActor link = link_to(node);
+  if (!link) return {};
+  return Voice([link = std::move(link), number = ++last_conversation_, patience,
+                opener = std::make_shared<Voice>(std::move(opener))](Remark remark) mutable {
+    caf::anon_send(link, OutgoingRemark{number, std::move(remark), std::exchange(opener, nullptr), patience});
+  });
 }
 
 LinkActor Transport::link_to(const std::string& node) const {

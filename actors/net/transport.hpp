@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <caf/io/middleman_actor.hpp>
+#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
@@ -22,7 +24,8 @@ class Transport : public std::enable_shared_from_this<Transport> {
   Transport(caf::actor_system& system, std::string own_id) : system_(system), own_id_(std::move(own_id)) {}
 
   /// Returns the port's number. `changed` is called whenever a link has connected or lost its connection.
-  std::uint16_t open(const Settings& settings, OfferedActor offered, CallStarter start, std::function<void()> changed);
+  std::uint16_t open(const Settings& settings, OfferedActor offered, CallStarter start, Answerer answer,
+                     std::function<void()> changed);
   /// Returns once the port has quit. It need not have been opened.
   void close();
 
@@ -31,6 +34,8 @@ class Transport : public std::enable_shared_from_this<Transport> {
   /// For good.
   void drop_links();
 
+  /// See `Peers::converse`.
+  Voice converse(const std::string& node, Voice opener, std::chrono::nanoseconds patience);
   /// Null unless the node is a member.
   LinkActor link_to(const std::string& node) const;
   /// Null unless it is connected too.
@@ -51,6 +56,7 @@ class Transport : public std::enable_shared_from_this<Transport> {
   bool owns_middleman_ = false;
   PortActor port_;
   std::function<void()> changed_;
+  std::atomic<std::uint64_t> last_conversation_ = 0;
 
   mutable Mutex mutex_;
   std::map<std::string, Link> links_ ABSL_GUARDED_BY(mutex_);

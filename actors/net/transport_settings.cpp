@@ -41,6 +41,7 @@ RuntimeExtension transport_extension(const Settings& node_settings, const Runtim
     config.set("middleman.connection-timeout", caf::timespan(std::chrono::seconds(3)));
     config.set("middleman.workers", 0);
     config.add_message_type<RemoteCall>("RemoteCall").add_message_type<RemoteReply>("RemoteReply");
+    config.add_message_type<RemoteRemark>("RemoteRemark");
     if (add_messages) add_messages(config);
   };
 }

@@ -9,7 +9,7 @@
 
 namespace troupe {
 
-Preference::Preference(std::string text) {
+Preference::Preference(std::string text) : text_(text) {
   constexpr std::string_view shards_prefix = "_shards:";
   if (text.starts_with(shards_prefix)) {
     const std::size_t end = std::min(text.find('|'), text.size());

@@ -6,24 +6,27 @@
 #include "actors/net/peers.hpp"
 #include "actors/runtime/stop_actor.hpp"
 #include "actors/shards/local_copy.hpp"
-#include "actors/shards/readers/reader_source.hpp"
+#include "actors/shards/readers/deputy.hpp"
 
 namespace troupe {
 namespace {
 
-class ReaderRelay final : public ReaderActor::base {
+Result<ReaderActor> reader_at(const ShardHost& host, const ShardAddress& address) {
+  try {
+    return ReaderActor(host.in_sync_copy_of(address)->actor);
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+class ContextOpener final : public ContextOpenerActor::base {
  public:
-  ReaderRelay(caf::actor_config& config, const ShardHost* host) : ReaderActor::base(config), host_(*host) {}
+  ContextOpener(caf::actor_config& config, const ShardHost* host) : ContextOpenerActor::base(config), host_(*host) {}
 
   behavior_type make_behavior() override {
     return {
-        [this](CoordinatorActor& coordinator, StartQuery& start) {
-          Result<ReaderActor> reader = reader_at(start.address);
-          if (reader.ok()) return send(reader.value, std::move(coordinator), std::move(start));
-          start_query(system(), std::move(*reader.error), coordinator, start);
-        },
         [this](caf::actor_addr& owner, OpenContext& open) -> caf::result<caf::strong_actor_ptr> {
-          const Result<ReaderActor> reader = reader_at(open.address);
+          const Result<ReaderActor> reader = reader_at(host_, open.address);
           if (!reader.ok()) return caf::sec::request_receiver_down;
           return delegate(reader.value, std::move(owner), std::move(open));
         },
@@ -31,14 +34,6 @@ class ReaderRelay final : public ReaderActor::base {
   }
 
  private:
-  Result<ReaderActor> reader_at(const ShardAddress& address) const {
-    try {
-      return ReaderActor(host_.in_sync_copy_of(address)->actor);
-    } catch (const Error& error) {
-      return error;
-    }
-  }
-
   const ShardHost& host_;
 };
 
@@ -46,8 +41,12 @@ class ReaderRelay final : public ReaderActor::base {
 
 ReaderPort::ReaderPort(Runtime& runtime, const ShardHost& host, Peers& peers)
     : offered_(std::make_shared<OfferedActor>(OfferedActor{
-          caf::actor_cast<caf::strong_actor_ptr>(runtime.system().spawn<ReaderRelay, caf::hidden>(&host))})) {
+          caf::actor_cast<caf::strong_actor_ptr>(runtime.system().spawn<ContextOpener, caf::hidden>(&host))})) {
   peers.offer(offered_);
+  peers.answer_with([&runtime, &host](Voice coordinator) {
+    return spawn_deputy(runtime.system(), std::move(coordinator),
+                        [&host](const ShardAddress& address) { return reader_at(host, address); });
+  });
 }
 
 ReaderPort::~ReaderPort() { stop_actor(caf::actor_cast<caf::actor>(offered_->actor)); }

@@ -8,8 +8,8 @@ namespace troupe {
 
 struct OfferedActor;
 
-/// The actor that this node offers to the coordinators of others. As a reader, it passes each message on to the copy at
-/// its address.
+/// Lets other nodes read this one's copies: it gives each of their searches a deputy, and opens the reader contexts of
+/// their scrolls and points in time.
 class ReaderPort {
  public:
   ReaderPort(Runtime& runtime, const ShardHost& host, Peers& peers);

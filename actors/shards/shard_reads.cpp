@@ -1,6 +1,5 @@
 #include "actors/shards/shard_reads.hpp"
 
-#include "actors/net/messages.hpp"
 #include "actors/net/peers.hpp"
 #include "actors/shards/document_routing.hpp"
 #include "actors/shards/local_copy.hpp"
@@ -26,18 +25,33 @@ void ShardReads::add_targets(const ClusterState& state, const IndexEntry& index,
                              const Preference& preference, std::vector<ShardTarget>& targets) const {
   if (index.metadata->closed) throw index_closed(*index.metadata);
   const auto local = host_.find(index.metadata->uuid);
-  const auto reader_on = [&](const std::string& node, std::uint32_t shard) -> ReaderActor {
-    if (node == cluster_.self().id) return local ? ReaderActor(local->copies[shard].actor) : ReaderActor();
-    const auto offered = peers_.actor_of(node);
-    return offered ? caf::actor_cast<ReaderActor>(offered->actor) : ReaderActor();
-  };
   for (const std::uint32_t shard : shards) {
     if (!preference.includes(shard)) continue;
-    ShardTarget& target = targets.emplace_back(ShardTarget{index.metadata, shard});
+    ShardTarget& target =
+        targets.emplace_back(ShardTarget{index.metadata, shard, {}, preference.text(), state.version});
     for (std::string& node : serving_nodes(state, index, shard, preference)) {
-      if (ReaderActor reader = reader_on(node, shard)) target.copies.push_back({std::move(reader), std::move(node)});
+      ShardTarget::Copy copy{.is_remote = node != cluster_.self().id};
+      if (!copy.is_remote && local) copy.reader = local->copies[shard].actor;
+      copy.node = std::move(node);
+      if (copy.is_remote || copy.reader) target.copies.push_back(std::move(copy));
     }
   }
+}
+
+bool ShardReads::choose_again(ShardTarget& target) const {
+  const ClusterStatePtr state = cluster_.state();
+  const IndexEntry* index = state->same_index(*target.index);
+  if (state->version == target.state_version || index == nullptr || index->metadata->closed) return false;
+  std::vector<ShardTarget> chosen;
+  add_targets(*state, *index, {&target.shard, 1}, Preference(target.preference), chosen);
+  if (chosen[0].copies.empty()) return false;
+  target.copies = std::move(chosen[0].copies);
+  target.state_version = state->version;
+  return true;
+}
+
+Voice ShardReads::converse(const std::string& node, Voice coordinator) const {
+  return peers_.converse(node, std::move(coordinator));
 }
 
 std::vector<std::string> ShardReads::choose_copies(const IndexEntry& index, std::uint32_t shard,

@@ -22,6 +22,8 @@ std::shared_ptr<const FetchSpec> parse_fetch_spec(JsonFields& body, ParseContext
                                                   bool total_as_number = false);
 /// Whether hits have an `_explanation`, and so are to start with `_shard` and `_node`.
 bool explains(const FetchSpec& spec);
+/// Whether hits show nothing that takes work but their source, or a part of it.
+bool shows_only_source(const FetchSpec& spec);
 /// Throws a 400 if the spec asks for more than the index's settings allow. `HitFetcher` checks this too.
 void check_fetch_limits(const FetchSpec& spec, const IndexMetadata& index);
 

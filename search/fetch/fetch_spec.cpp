@@ -86,6 +86,11 @@ std::shared_ptr<const FetchSpec> parse_fetch_spec(JsonFields& body, ParseContext
 
 bool explains(const FetchSpec& spec) { return spec.explain; }
 
+bool shows_only_source(const FetchSpec& spec) {
+  return !spec.stored_fields && spec.docvalue_fields.empty() && spec.source_fields.empty() &&
+         spec.script_fields.empty() && spec.highlight.empty() && !spec.explain;
+}
+
 void check_fetch_limits(const FetchSpec& spec, const IndexMetadata& index) {
   if (!spec.script_fields.empty()) {
     check_fetch_limit(index, "script_fields", spec.script_fields.size(), "index.max_script_fields", 32);

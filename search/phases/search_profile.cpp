@@ -5,9 +5,10 @@
 namespace troupe {
 
 void SearchProfile::shard_ends(std::uint32_t place, const std::string& index, std::uint32_t number,
-                               ShardProfile profile) {
+                               ShardProfile profile, std::chrono::nanoseconds waited, std::chrono::nanoseconds ran) {
   Shard& shard = shards_[place];
-  shard.end = elapsed();
+  shard.start += waited.count();
+  shard.end = shard.start + ran.count();
   shard.id = fmt::format("[{}][{}][{}]", profile.node, index, number);
   shard.profile = std::move(profile);
 }

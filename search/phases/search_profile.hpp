@@ -18,10 +18,13 @@ class SearchProfile {
   void enter(const char* phase) {
     if (wanted_) phases_.emplace_back(phase, elapsed());
   }
-  void shard_starts(std::uint32_t place) {
+  /// The shard is asked to run its query, which may wait for others on its node.
+  void shard_is_asked(std::uint32_t place) {
     if (wanted_) shards_[place] = {.start = elapsed()};
   }
-  void shard_ends(std::uint32_t place, const std::string& index, std::uint32_t number, ShardProfile profile);
+  /// `waited` and `ran` are by the clock of its node, whose reply comes when all of its shards have ended.
+  void shard_ends(std::uint32_t place, const std::string& index, std::uint32_t number, ShardProfile profile,
+                  std::chrono::nanoseconds waited, std::chrono::nanoseconds ran);
   /// The value of the response's `profile`. `aggregations` is what their reducer says of its rounds, or null.
   std::string finish(const Json& aggregations) const;
 

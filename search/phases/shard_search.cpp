@@ -141,6 +141,18 @@ ShardResult ShardSearch::finish() {
   return result;
 }
 
+bool ShardSearch::fetches_cheaply() const {
+  constexpr std::uint64_t small_document_bytes = 4096;
+  std::uint64_t bytes = 0;
+  std::uint64_t documents = 0;
+  for (const SegmentView& view : shard_.snapshot().segments()) {
+    bytes += view.segment->size_bytes();
+    documents += view.segment->doc_count();
+  }
+  return bytes <= documents * small_document_bytes && shows_only_source(*request_->fetch) &&
+         shard_.mapping().source().enabled() && shard_.named_queries.empty() && shard_.inner_hits.empty();
+}
+
 std::vector<std::string> ShardSearch::fetch(std::span<const Hit> hits) {
   std::vector<std::string> rendered(hits.size());
   if (hits.empty()) return rendered;

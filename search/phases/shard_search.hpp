@@ -33,6 +33,8 @@ class ShardSearch {
   /// After `finish`: whether the coordinator may have questions about aggregations.
   bool expects_questions() const { return aggregations_.has_value(); }
   AggregationPart answer(const AggregationQuestion& question) { return aggregations_->answer(question); }
+  /// After `prepare`: whether to fetch a hit costs little, and fails only if the copy does.
+  bool fetches_cheaply() const;
   /// The members of each hit's JSON object.
   std::vector<std::string> fetch(std::span<const Hit> hits);
 

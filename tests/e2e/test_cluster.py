@@ -42,6 +42,8 @@ class Healthy(ClusterTest):
             ),
             ("search_type=dfs_query_then_fetch", {"query": {"match": {"text": "w9"}}, "sort": ["_score", "n"]}),
             ("", {"sort": {"n": "desc"}, "from": 20, "track_total_hits": 5}),
+            ("", {"query": {"match": {"text": "w1 w5"}}, "size": 7}),
+            ("max_concurrent_shard_requests=1", {"sort": {"n": "desc"}, "track_total_hits": False}),
             ("", {"size": 0, "aggs": {"tags": terms}}),
         ):
             path = f"/a/_search?filter_path=-took&{params}"

@@ -9,7 +9,7 @@
 namespace troupe {
 namespace {
 
-class Coordinator final : public SlicedActor<CoordinatorActor> {
+class Coordinator final : public SlicedActor<SearchActor> {
  public:
   Coordinator(caf::actor_config& config, SearchPlan plan) : SlicedActor(config), plan_(std::move(plan)) {
     group_.emplace(*this, plan_, [this] {
@@ -28,10 +28,11 @@ class Coordinator final : public SlicedActor<CoordinatorActor> {
         },
         [this](QueryProgress& progress) { group_->on_progress(progress); },
         [this](ShardReply& reply) { group_->on_reply(reply); },
+        [this](std::uint32_t deputy, Remark& remark) { group_->on_remark(deputy, remark); },
     };
   }
 
-  /// Query and fetch actors monitor this one, and so stop too.
+  /// Query and fetch actors monitor this one, and so stop too. So do deputies, whose conversations end.
   void on_exit() override {
     drop_fiber();
     promise_ = {};
@@ -68,7 +69,7 @@ class Coordinator final : public SlicedActor<CoordinatorActor> {
     for (const auto& deadline : {timeout, cancel_after}) {
       if (deadline && *deadline > elapsed) wait = std::min(wait, *deadline - elapsed);
     }
-    delayed_send(CoordinatorActor(this), wait, DeadlineAtom::value);
+    delayed_send(SearchActor(this), wait, DeadlineAtom::value);
     return true;
   }
 
@@ -87,7 +88,7 @@ class Coordinator final : public SlicedActor<CoordinatorActor> {
 
 }  // namespace
 
-CoordinatorActor spawn_coordinator(caf::actor_system& system, SearchPlan plan) {
+SearchActor spawn_coordinator(caf::actor_system& system, SearchPlan plan) {
   return system.spawn<Coordinator, caf::lazy_init>(std::move(plan));
 }
 

@@ -7,6 +7,8 @@
 #include <caf/send.hpp>
 
 #include "actors/cluster/state/rights.hpp"
+#include "actors/net/messages.hpp"
+#include "actors/net/peers.hpp"
 #include "actors/runtime/job_actor.hpp"
 #include "base/units.hpp"
 
@@ -47,34 +49,37 @@ class SessionKeeper final : public SessionActor::base {
 };
 
 /// Asks the first copy of each shard that has no context yet for one. A copy that fails is dropped.
-/// Returns whether any shard has another copy to try.
-bool open_contexts(std::vector<ShardTarget>& targets, const SessionActor& owner, bool scroll,
-                   const std::string& own_node) {
+/// Returns whether any has failed.
+bool open_contexts(std::vector<ShardTarget>& targets, const SessionActor& owner, bool scroll, const Peers& peers) {
   // A request to a node that has died never fails by itself.
   constexpr std::chrono::seconds remote_patience{10};
   Job& job = Job::current();
   std::size_t asked = 0;
-  bool again = false;
+  bool failed = false;
   for (ShardTarget& target : targets) {
     if (target.copies.empty() || target.copies[0].is_context) continue;
     ++asked;
     const ShardTarget::Copy& copy = target.copies[0];
-    const caf::duration patience =
-        copy.node == own_node ? caf::duration(caf::infinite) : caf::duration(remote_patience);
-    job.request(copy.reader, patience, owner.address(), OpenContext{scroll, target.address()})
+    const auto offered = copy.is_remote ? peers.actor_of(copy.node) : nullptr;
+    // A request to nobody fails too.
+    const auto opener = offered ? caf::actor_cast<ContextOpenerActor>(offered->actor) : ContextOpenerActor(copy.reader);
+    const caf::duration patience = copy.is_remote ? caf::duration(remote_patience) : caf::duration(caf::infinite);
+    job.request(opener, patience, owner.address(), OpenContext{scroll, target.address()})
         .then(
             [&job, &target](caf::strong_actor_ptr& context) {
-              target.copies = {{caf::actor_cast<ReaderActor>(std::move(context)), target.copies[0].node, true}};
+              target.copies.resize(1);
+              target.copies[0].reader = caf::actor_cast<ReaderActor>(std::move(context));
+              target.copies[0].is_context = true;
               job.wake();
             },
-            [&job, &target, &again](caf::error& /*gone*/) {
+            [&job, &target, &failed](caf::error& /*gone*/) {
               target.copies.erase(target.copies.begin());
-              again = again || !target.copies.empty();
+              failed = true;
               job.wake();
             });
   }
   job.wait_for(asked);
-  return again;
+  return failed;
 }
 
 }  // namespace
@@ -127,7 +132,12 @@ std::unique_ptr<ReaderSessions::Lease> ReaderSessions::open(bool scroll, ChosenS
   const SessionActor owner = admit(session);
   auto lease = std::make_unique<Lease>(*this, std::move(session), false);
 
-  while (open_contexts(lease->session.shards.targets, owner, scroll, cluster_.self().id)) continue;
+  std::vector<ShardTarget>& targets = lease->session.shards.targets;
+  do {
+    for (ShardTarget& target : targets) {
+      if (target.copies.empty()) routes_.choose_again(target);
+    }
+  } while (open_contexts(targets, owner, scroll, peers_));
   return lease;
 }
 

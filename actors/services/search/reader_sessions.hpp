@@ -59,7 +59,8 @@ class ReaderSessions : public std::enable_shared_from_this<ReaderSessions> {
     bool kept_;
   };
 
-  ReaderSessions(Runtime& runtime, const ClusterView& cluster) : runtime_(runtime), cluster_(cluster) {}
+  ReaderSessions(Runtime& runtime, const ClusterView& cluster, const Peers& peers, const ShardRoutes& routes)
+      : runtime_(runtime), cluster_(cluster), peers_(peers), routes_(routes) {}
 
   /// From a job: opens a reader context on each shard. Throws a 429 past the limit on their number.
   std::unique_ptr<Lease> open(bool scroll, ChosenShards shards, std::chrono::nanoseconds keep_alive);
@@ -93,6 +94,8 @@ class ReaderSessions : public std::enable_shared_from_this<ReaderSessions> {
 
   Runtime& runtime_;
   const ClusterView& cluster_;
+  const Peers& peers_;
+  const ShardRoutes& routes_;
   mutable Mutex mutex_;
   std::map<std::string, Entry> entries_ ABSL_GUARDED_BY(mutex_);
   bool stopped_ ABSL_GUARDED_BY(mutex_) = false;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "actors/services/search/search.hpp"
+#include "actors/shards/readers/shard_routes.hpp"
 #include "actors/shards/readers/shard_target.hpp"
 #include "base/memory_budget.hpp"
 #include "search/phases/search_request.hpp"
@@ -11,6 +12,7 @@
 namespace troupe {
 
 class RequestCache;
+class SearchWeight;
 
 /// All that a coordinator needs to run a search.
 struct SearchPlan {
@@ -25,9 +27,12 @@ struct SearchPlan {
   MemoryBudget* memory = nullptr;
   /// Null if the answer is not to be cached.
   RequestCache* cache = nullptr;
+  const ShardRoutes* routes = nullptr;
+  /// Is told how much work the search was; may be null.
+  SearchWeight* weight = nullptr;
 };
 
 /// Spawns the coordinator of a search, which waits for `RunSearch`.
-CoordinatorActor spawn_coordinator(caf::actor_system& system, SearchPlan plan);
+SearchActor spawn_coordinator(caf::actor_system& system, SearchPlan plan);
 
 }  // namespace troupe

@@ -1,7 +1,8 @@
 #include "actors/services/search/search_run.hpp"
 
 #include <algorithm>
-#include <set>
+
+#include "actors/services/search/search_weight.hpp"
 
 namespace troupe {
 
@@ -71,11 +72,8 @@ void SearchRun::survey(SurveyScope scope) {
   for (std::uint32_t place = 0; place < surveys_.size(); ++place) {
     if (!failures_.contains(place)) places.push_back(place);
   }
-  const auto start = [&](std::uint32_t place) {
-    group_.survey(place, scope);
-    return true;
-  };
-  for_each_shard(places, places.size(), start, [&](ShardReply& reply) {
+  const auto start = [&](std::uint32_t place) { group_.survey(place, scope); };
+  for_each_shard(places, start, [&](ShardReply& reply) {
     const ShardSurvey& found = (surveys_[reply.attempt.shard] = std::move(std::get<Surveyed>(reply.content))).survey;
     if (statistics_) statistics_->add(found.statistics);
     cacheable_ = cacheable_ && !found.volatile_answer;
@@ -109,21 +107,13 @@ void SearchRun::query(const std::vector<std::uint32_t>& order) {
                                         (request_.takes_bounds() || !request_.visits_all_matches()),
                         .fetch = plan_.shards.size() == 1};
   const auto start = [&](std::uint32_t place) {
-    if (answered_ != 0 && !surveys_.empty() && group_.limits().spares(surveys_[place].survey)) {
-      group_.release(place);
-      return false;
-    }
-    profile_.shard_starts(place);
+    profile_.shard_is_asked(place);
     group_.query(place, proceed);
-    return true;
   };
-  std::set<std::string> nodes;
-  for (std::size_t i = 0; order.size() > plan_.options.max_concurrent_shard_requests && i < order.size(); ++i) {
-    nodes.insert(group_.node_of(order[i]));
-  }
-  const std::size_t limit = plan_.options.max_concurrent_shard_requests * std::max<std::size_t>(nodes.size(), 1);
-  for_each_shard(order, limit, start,
-                 [&](ShardReply& reply) { take(reply.attempt.shard, std::get<Queried>(reply.content)); });
+  for_each_shard(order, start, [&](ShardReply& reply) {
+    if (auto* const queried = std::get_if<Queried>(&reply.content)) take(reply.attempt.shard, *queried);
+  });
+  if (plan_.weight != nullptr) plan_.weight->note(slices_);
   // Results are merged one by one as they come, whatever the size of batch that was asked for.
   if (answered_ > plan_.options.batched_reduce_size.value_or(UINT32_MAX)) result_.reduce_phases = answered_ - 1;
 }
@@ -133,7 +123,8 @@ void SearchRun::take(std::uint32_t place, Queried& queried) {
   ++answered_;
   cacheable_ = cacheable_ && !shard.volatile_answer;
   hits_.add(shard);
-  if (plan_.shards.size() == 1) fetched_ = std::move(queried.fetched);
+  slices_ += queried.slices;
+  if (!queried.fetched.hits.empty()) fetched_[place] = std::move(queried.fetched);
   if (shard.aggregations) {
     if (!aggregations_) {
       aggregations_.emplace(*request_.aggregations, request_.source.cluster_settings, *plan_.memory,
@@ -143,7 +134,9 @@ void SearchRun::take(std::uint32_t place, Queried& queried) {
   }
   if (shard.suggestions) suggestions_[place] = std::move(*shard.suggestions);
   const ShardTarget& target = plan_.shards[place];
-  if (shard.profile) profile_.shard_ends(place, target.index->name, target.shard, std::move(*shard.profile));
+  if (shard.profile)
+    profile_.shard_ends(place, target.index->name, target.shard, std::move(*shard.profile), queried.waited,
+                        queried.ran);
 }
 
 void SearchRun::reduce() {
@@ -183,9 +176,10 @@ void SearchRun::fetch() {
   std::vector<std::vector<SearchResult::FetchedHit*>> by_shard(plan_.shards.size());
   for (SearchResult::FetchedHit& hit : result_.hits) by_shard[hit.hit.shard].push_back(&hit);
   const auto place_hits = [&](std::uint32_t place, Fetched& fetched) {
-    for (std::size_t i = 0; i < fetched.hits.size(); ++i) by_shard[place][i]->members = std::move(fetched.hits[i]);
+    const auto winners = std::exchange(by_shard[place], {});
+    for (std::size_t i = 0; i < winners.size(); ++i) winners[i]->members = std::move(fetched.hits.at(i));
   };
-  if (fetched_) return place_hits(0, *fetched_);
+  for (auto& [place, fetched] : fetched_) place_hits(place, fetched);
 
   std::size_t due = 0;
   for (std::uint32_t place = 0; place < by_shard.size(); ++place) {
@@ -201,26 +195,29 @@ void SearchRun::fetch() {
   }
 }
 
-void SearchRun::for_each_shard(const std::vector<std::uint32_t>& places, std::size_t limit,
-                               const std::function<bool(std::uint32_t)>& start,
+void SearchRun::for_each_shard(const std::vector<std::uint32_t>& places,
+                               const std::function<void(std::uint32_t)>& start,
                                const std::function<void(ShardReply&)>& take) {
-  std::deque<std::uint32_t> waiting(places.begin(), places.end());
-  std::set<std::uint32_t> under_way;
-  for (;;) {
-    for (; under_way.size() < limit && !waiting.empty(); waiting.pop_front()) {
-      if (!failures_.contains(waiting.front()) && start(waiting.front())) under_way.insert(waiting.front());
-    }
-    if (under_way.empty()) return check_failures();
+  std::vector<bool> due(plan_.shards.size());
+  for (const std::uint32_t place : places) {
+    start(place);
+    due[place] = true;
+  }
+  for (std::size_t left = places.size(); left > 0;) {
     ShardReply reply = group_.next_reply();
     const std::uint32_t place = reply.attempt.shard;
-    // A node may also die while its shard waits for its turn, or for the next phase.
-    const bool was_due = under_way.erase(place) != 0;
-    if (auto* const error = std::get_if<Error>(&reply.content)) {
-      if (recover(place, std::move(*error)) && was_due) waiting.push_front(place);
-    } else {
+    auto* const error = std::get_if<Error>(&reply.content);
+    // A node may also die while its shard waits for the next phase, which then starts it again.
+    if (error == nullptr) {
       take(reply);
+    } else if (recover(place, std::move(*error)) && due[place]) {
+      start(place);
+      continue;
     }
+    left -= due[place] ? 1 : 0;
+    due[place] = false;
   }
+  check_failures();
 }
 
 bool SearchRun::recover(std::uint32_t place, Error error) {
@@ -230,7 +227,7 @@ bool SearchRun::recover(std::uint32_t place, Error error) {
   ShardFailure failure{target.index->name, target.shard, group_.node_of(place), std::move(error)};
   group_.release(place);
   // Another copy would refuse a bad request too.
-  const bool retry = failure.error.status >= 500 && group_.use_next_copy(place);
+  const bool retry = failure.error.status >= 500 && group_.use_next_copy(place, failure.error);
   if (!retry) failures_.emplace(place, std::move(failure));
   if (!retry && !*plan_.options.allow_partial_results) {
     // The search has failed. The others are heard out, so that the error can say whether all did.

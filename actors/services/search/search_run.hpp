@@ -36,9 +36,9 @@ class SearchRun {
   std::vector<AggregationPart> ask(std::vector<std::pair<std::uint32_t, AggregationQuestion>> questions);
   void fetch();
 
-  /// Calls `start` for each place, with at most `limit` under way, and `take` with each reply. `start` may decline.
-  void for_each_shard(const std::vector<std::uint32_t>& places, std::size_t limit,
-                      const std::function<bool(std::uint32_t)>& start, const std::function<void(ShardReply&)>& take);
+  /// Calls `start` for each place, and again for each that is retried, and `take` with each reply.
+  void for_each_shard(const std::vector<std::uint32_t>& places, const std::function<void(std::uint32_t)>& start,
+                      const std::function<void(ShardReply&)>& take);
   /// Returns whether the shard is to be tried again now. Throws if the search must restart or fail.
   bool recover(std::uint32_t place, Error error);
   /// The next reply after the query phase, when a failure no longer leaves anything to go on with.
@@ -58,8 +58,9 @@ class SearchRun {
   HitMerge hits_;
   std::optional<AggregationReducer> aggregations_;
   std::vector<ShardSuggestions> suggestions_;
-  /// From a search's only shard.
-  std::optional<Fetched> fetched_;
+  /// By place: the hits that came fetched with the query. Those that win are the first.
+  std::map<std::uint32_t, Fetched> fetched_;
+  std::uint64_t slices_ = 0;
   std::uint32_t answered_ = 0;
   bool cacheable_;
   SearchResult result_;

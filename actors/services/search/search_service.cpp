@@ -107,7 +107,7 @@ SearchService::SearchService(Runtime& runtime, MemoryBudget& memory, const Clust
       reads_(reads),
       orders_(orders),
       cache_(std::make_unique<RequestCache>(request_cache_bytes)),
-      sessions_(std::make_shared<ReaderSessions>(runtime, cluster)),
+      sessions_(std::make_shared<ReaderSessions>(runtime, cluster, peers, reads)),
       queue_(std::make_shared<SearchQueue>(turns_per_core * runtime.loop_count(), longest_turn)) {
   serve_sessions(peers);
   peers.serve(procedures::clear_cache, [this](const std::vector<std::string>& uuids) {
@@ -154,6 +154,9 @@ SearchResult SearchService::run(SearchPlan plan) {
     options.cancel_after = settings.duration("search.cancel_after_time_interval", std::chrono::seconds(-1));
   if (options.cancel_after->count() < 0) options.cancel_after.reset();
   plan.memory = &memory_;
+  plan.routes = &reads_;
+  plan.weight = &weight_;
+  if (weight_.is_light(*plan.request)) gather_on_few_nodes(plan.shards);
   if (worth_caching(plan)) plan.cache = cache_.get();
   const bool no_shards = plan.shards.empty();
   SearchResult result = ask<SearchResult>(spawn_coordinator(runtime_.system(), std::move(plan)), RunSearch{});

@@ -10,6 +10,7 @@
 #include "actors/cluster/state_follower.hpp"
 #include "actors/services/search/search.hpp"
 #include "actors/services/search/search_queue.hpp"
+#include "actors/services/search/search_weight.hpp"
 #include "base/memory_budget.hpp"
 #include "search/phases/search_result.hpp"
 #include "search/query/parse_context.hpp"
@@ -95,6 +96,7 @@ class SearchService final : public StateFollower {
   std::unique_ptr<RequestCache> cache_;
   std::shared_ptr<ReaderSessions> sessions_;
   std::shared_ptr<SearchQueue> queue_;
+  SearchWeight weight_;
 };
 
 }  // namespace troupe

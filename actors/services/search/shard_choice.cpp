@@ -21,4 +21,23 @@ ChosenShards choose_shards(const ShardReads& reads, const ClusterState& state, c
   return chosen;
 }
 
+void gather_on_few_nodes(std::vector<ShardTarget>& targets) {
+  std::vector<std::string> asked;
+  const auto is_here = [](const ShardTarget::Copy& copy) { return !copy.is_fallback && !copy.is_remote; };
+  const auto is_asked = [&](const ShardTarget::Copy& copy) {
+    return !copy.is_fallback && std::ranges::find(asked, copy.node) != asked.end();
+  };
+  for (ShardTarget& target : targets) {
+    auto& copies = target.copies;
+    if (copies.empty() || !target.preference.empty()) continue;
+    auto best = std::ranges::find_if(copies, is_here);
+    if (best == copies.end()) best = std::ranges::find_if(copies, is_asked);
+    if (best == copies.end()) {
+      asked.push_back(copies[0].node);
+    } else {
+      std::rotate(copies.begin(), best, best + 1);
+    }
+  }
+}
+
 }  // namespace troupe

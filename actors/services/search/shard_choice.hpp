@@ -20,4 +20,8 @@ struct ChosenShards {
 
 ChosenShards choose_shards(const ShardReads& reads, const ClusterState& state, const ShardChoice& choice);
 
+/// Puts first the copies on this node, and then those on nodes that the search asks anyway. Which nodes those are
+/// changes as the copies take turns. A shard that was chosen by a `preference` is left as it is.
+void gather_on_few_nodes(std::vector<ShardTarget>& targets);
+
 }  // namespace troupe

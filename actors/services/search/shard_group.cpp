@@ -1,75 +1,137 @@
 #include "actors/services/search/shard_group.hpp"
 
-#include "actors/runtime/job_actor.hpp"
+#include <algorithm>
+#include <caf/send.hpp>
+#include <set>
+
 #include "base/fiber.hpp"
 #include "index/shard/copy_role.hpp"
 
 namespace troupe {
+namespace {
 
-ShardGroup::ShardGroup(CoordinatorActor::base& self, const SearchPlan& plan, std::function<void()> wake)
-    : self_(self), plan_(plan), wake_(std::move(wake)), shards_(plan.shards.size()), limits_(*plan.request) {}
+/// Each node fetches a whole page, of which it may win nothing. That costs less than a round only if both are small.
+bool may_fetch_early(const SearchPlan& plan) {
+  constexpr std::uint32_t most_hits = 20;
+  constexpr std::size_t most_nodes = 3;
+  const SearchRequest& request = *plan.request;
+  if (!request.takes_bounds() || request.from != 0 || request.size > most_hits || plan.shards.size() == 1) return false;
+  if (request.aggregations) return false;
+  std::set<std::string_view> nodes;
+  for (const ShardTarget& target : plan.shards) {
+    if (!target.copies.empty() && target.copies[0].is_remote) nodes.insert(target.copies[0].node);
+  }
+  return nodes.size() <= most_nodes;
+}
 
-void ShardGroup::start(std::uint32_t place, std::optional<Proceed> proceed, SurveyScope scope) {
+ReaderName name_of(const ShardTarget& target, const ShardTarget::Copy& copy) {
+  if (!copy.is_context) return {target.address()};
+  return {target.address(), to_string(copy.reader.node()), copy.reader.id()};
+}
+
+}  // namespace
+
+ShardGroup::ShardGroup(SearchActor::base& self, SearchPlan& plan, std::function<void()> wake)
+    : self_(self),
+      plan_(plan),
+      wake_(std::move(wake)),
+      shards_(plan.shards.size()),
+      limits_(*plan.request),
+      local_(self, brief(), limits_) {}
+
+SearchBrief ShardGroup::brief() const {
+  return {plan_.request,
+          {0, static_cast<std::uint32_t>(shards_.size()), plan_.scroll, plan_.after},
+          plan_.options.max_concurrent_shard_requests};
+}
+
+void ShardGroup::assign(std::uint32_t place, ShardTask::Step step, const Proceed& proceed) {
+  Shard& shard = shards_[place];
+  // Its failure waits among the replies.
+  if (shard.stage == Stage::ended) return;
+  std::optional<ReaderName> reader = shard.stage == Stage::unstarted ? start(place) : std::nullopt;
+  if (std::holds_alternative<ShardTask::Query>(step)) {
+    shard.querying = true;
+    ++queries_;
+  }
+  const Attempt attempt{place, shard.attempt};
+  if (shard.remote == nullptr) return local_.assign(attempt, std::move(step), proceed);
+  shard.remote->assign({attempt, std::move(step), std::move(reader)}, proceed);
+}
+
+std::optional<ReaderName> ShardGroup::start(std::uint32_t place) {
   Shard& shard = shards_[place];
   const ShardTarget& target = plan_.shards[place];
   const Attempt attempt{place, shard.attempt};
+  shard.stage = Stage::started;
   if (target.copies.empty()) {
-    return replies_.push_back(
-        {attempt, no_shard_available("no copy of shard [{}][{}] is available", target.index->name, target.shard)});
+    local_.enlist(attempt,
+                  no_shard_available("no copy of shard [{}][{}] is available", target.index->name, target.shard));
+    return std::nullopt;
   }
-  const ReaderActor& reader = target.copies[shard.copy].reader;
-  // A request to an actor that has quit fails, but one to a node that has died never does.
-  const bool remote = reader.node() != self_.node();
-  if (remote) self_.monitor(shard.watched = reader.address());
-  const ShardRole role{place, static_cast<std::uint32_t>(shards_.size()), plan_.scroll, plan_.after};
-  self_
-      .request(reader, caf::infinite, CoordinatorActor(&self_),
-               StartQuery{plan_.request, attempt, role, std::move(proceed), scope,
-                          remote ? target.address() : ShardAddress()})
-      .then([] {}, [this, attempt](caf::error& cause) { lose(attempt, actor_gone(cause)); });
+  const ShardTarget::Copy& copy = target.copies[shard.copy];
+  if (!copy.is_remote) {
+    local_.enlist(attempt, copy.reader);
+    return std::nullopt;
+  }
+  shard.remote = &deputy_on(copy.node);
+  return name_of(target, copy);
 }
 
-void ShardGroup::survey(std::uint32_t place, SurveyScope scope) { start(place, std::nullopt, scope); }
-
-void ShardGroup::query(std::uint32_t place, Proceed proceed) {
-  Shard& shard = shards_[place];
-  shard.querying = true;
-  shard.sharing = proceed.share_bounds;
-  shard.version = version_;
-  querying_.push_back(place);
-  proceed.limits = limits_.limits();
-  proceed.interrupted = interrupted_;
-  shard.actor ? self_.send(shard.actor, std::move(proceed)) : start(place, std::move(proceed), {});
-}
-
-void ShardGroup::ask(std::uint32_t place, AggregationQuestion question) {
-  self_.send(shards_[place].actor, std::move(question));
-}
-
-void ShardGroup::fetch(std::uint32_t place, std::vector<Hit> hits) {
-  self_.send(std::exchange(shards_[place].actor, nullptr), FetchHits{std::move(hits)});
+RemoteShards& ShardGroup::deputy_on(const std::string& node) {
+  for (auto& [number, remote] : remotes_) {
+    if (remote.takes_shards() && remote.node() == node) return remote;
+  }
+  const std::uint32_t number = ++last_deputy_;
+  Voice coordinator([self = caf::actor_cast<SearchActor>(self_.ctrl()), number](Remark remark) {
+    caf::anon_send(self, number, std::move(remark));
+  });
+  SearchBrief briefed = brief();
+  briefed.fetch_early = may_fetch_early(plan_);
+  RemoteShards& remote =
+      remotes_
+          .try_emplace(number, node, plan_.routes->converse(node, std::move(coordinator)), std::move(briefed), limits_)
+          .first->second;
+  if (interrupted_) remote.interrupt();
+  return remote;
 }
 
 void ShardGroup::release(std::uint32_t place) {
   Shard& shard = shards_[place];
-  if (shard.actor) self_.send(shard.actor, CancelAtom::value);
-  if (shard.watched) self_.demonitor(shard.watched);
-  if (shard.querying) std::erase(querying_, place);
-  shard = {.attempt = shard.attempt + 1, .copy = shard.copy};
+  end_query(shard);
+  if (shard.stage == Stage::started) assign(place, ShardTask::Release());
+  shard = {.attempt = shard.attempt + 1, .copy = shard.copy, .choices = shard.choices};
 }
 
 ShardReply ShardGroup::next_reply() {
   for (;;) {
+    if (replies_.empty()) {
+      // Other nodes first, which then work while this one does.
+      for (auto& [number, remote] : remotes_) remote.flush();
+      local_.advance();
+    }
     while (replies_.empty()) Fiber::wait();
     ShardReply reply = std::move(replies_.front());
     replies_.pop_front();
-    if (is_current(reply.attempt)) return reply;
+    if (shards_[reply.attempt.shard].attempt == reply.attempt.number) return reply;
   }
 }
 
-bool ShardGroup::use_next_copy(std::uint32_t place) {
-  if (shards_[place].copy + 1 >= plan_.shards[place].copies.size()) return false;
-  ++shards_[place].copy;
+bool ShardGroup::use_next_copy(std::uint32_t place, const Error& failure) {
+  constexpr std::uint32_t most_choices = 8;
+  Shard& shard = shards_[place];
+  ShardTarget& target = plan_.shards[place];
+  if (shard.copy + 1 < target.copies.size()) {
+    ++shard.copy;
+    return true;
+  }
+  // The shard may have moved since the search began. A context cannot: no other copy has its snapshot.
+  const bool may_have_moved = failure.is(no_shard_available) || failure.is(copy_not_ready);
+  const bool is_context = !target.copies.empty() && target.copies[0].is_context;
+  if (!may_have_moved || is_context || plan_.scroll || shard.choices == most_choices) return false;
+  if (!plan_.routes->choose_again(target)) return false;
+  ++shard.choices;
+  shard.copy = 0;
   return true;
 }
 
@@ -80,74 +142,86 @@ std::string ShardGroup::node_of(std::uint32_t place) const {
 
 void ShardGroup::restart() {
   for (std::uint32_t place = 0; place < shards_.size(); ++place) release(place);
+  remotes_.clear();
   limits_ = SharedLimits(*plan_.request);
-  version_ = 0;
 }
 
 void ShardGroup::interrupt() {
-  if (std::exchange(interrupted_, true)) return;
-  for (const std::uint32_t place : querying_) {
-    if (shards_[place].actor) self_.send(shards_[place].actor, InterruptAtom::value);
-  }
-}
-
-void ShardGroup::on_started(Attempt attempt, QueryActor actor) {
-  if (!is_current(attempt)) return self_.send(actor, CancelAtom::value);
-  Shard& shard = shards_[attempt.shard];
-  shard.actor = std::move(actor);
-  update(shard);
-  if (interrupted_ && shard.querying) self_.send(shard.actor, InterruptAtom::value);
+  interrupted_ = true;
+  local_.interrupt();
+  for (auto& [number, remote] : remotes_) remote.interrupt();
 }
 
 void ShardGroup::on_progress(QueryProgress& progress) {
-  if (!is_current(progress.attempt)) return;
-  shards_[progress.attempt.shard].contributed = true;
-  share(std::move(progress.findings));
+  take(progress);
+  advance();
 }
 
 void ShardGroup::on_reply(ShardReply& reply) {
+  if (!local_.on_reply(reply)) return;
+  take(std::move(reply));
+  advance();
+}
+
+void ShardGroup::on_remark(std::uint32_t deputy, const Remark& remark) {
+  const auto found = remotes_.find(deputy);
+  if (found == remotes_.end()) return;
+  RemoteShards& remote = found->second;
+  NodeReport report;
+  try {
+    if (!remark.text.empty()) report = Wire<NodeReport>::decode(remark.text);
+    for (QueryProgress& progress : report.progress) take(progress);
+    for (const std::string& reply : report.replies) take(Wire<ShardReply>::decode(reply));
+  } catch (const Error& error) {
+    report.failure = error;
+  }
+  if (report.wants_better) remote.note_wish(std::move(*report.wants_better));
+  if (remark.last) remote.note_conversation_ended();
+  for (std::uint32_t place = 0; (remark.last || report.failure) && place < shards_.size(); ++place) {
+    if (shards_[place].remote != &remote || shards_[place].stage != Stage::started) continue;
+    take({{place, shards_[place].attempt},
+          report.failure.value_or(no_shard_available("node [{}] has stopped, left or fallen silent", remote.node()))});
+  }
+  advance();
+}
+
+bool ShardGroup::is_current(Attempt attempt) const {
+  return attempt.shard < shards_.size() && shards_[attempt.shard].attempt == attempt.number &&
+         shards_[attempt.shard].stage == Stage::started;
+}
+
+void ShardGroup::take(QueryProgress& progress) {
+  if (!is_current(progress.attempt) || (progress.findings.matches == 0 && progress.findings.best.empty())) return;
+  shards_[progress.attempt.shard].contributed = true;
+  limits_.add(std::move(progress.findings));
+}
+
+void ShardGroup::take(ShardReply reply) {
   if (!is_current(reply.attempt)) return;
   Shard& shard = shards_[reply.attempt.shard];
-  if (std::exchange(shard.querying, false)) std::erase(querying_, reply.attempt.shard);
-  auto* const queried = std::get_if<Queried>(&reply.content);
-  if (queried != nullptr) {
+  end_query(shard);
+  if (auto* const queried = std::get_if<Queried>(&reply.content)) {
     shard.contributed = true;
-    if (!queried->stays) shard.actor = nullptr;
-    share(std::move(queried->findings));
+    if (queries_ != 0) limits_.add(std::move(queried->findings));
   }
-  // A shard that has said all that it has to may die with its node.
-  if (shard.watched && ((queried != nullptr && !queried->stays) || std::holds_alternative<Fetched>(reply.content))) {
-    self_.demonitor(std::exchange(shard.watched, nullptr));
+  if (reply.is_last()) {
+    shard.stage = Stage::ended;
+    if (shard.remote != nullptr) shard.remote->note_shard_ended();
   }
   replies_.push_back(std::move(reply));
-  wake_();
 }
 
-void ShardGroup::on_down(const caf::down_msg& down) {
-  for (std::uint32_t place = 0; place < shards_.size(); ++place) {
-    if (shards_[place].watched == down.source) lose({place, shards_[place].attempt}, actor_gone(down.reason));
-  }
+void ShardGroup::end_query(Shard& shard) {
+  if (!std::exchange(shard.querying, false)) return;
+  --queries_;
+  if (shard.remote != nullptr) shard.remote->note_query_ended();
 }
 
-void ShardGroup::lose(Attempt attempt, Error error) {
-  ShardReply reply{attempt, std::move(error)};
-  on_reply(reply);
-}
-
-void ShardGroup::share(Findings findings) {
-  try {
-    if (!limits_.add(std::move(findings))) return;
-  } catch (const Error&) {
-    return;  // The shards' values cannot be compared, which merging their hits will report.
-  }
-  ++version_;
-  for (const std::uint32_t place : querying_) update(shards_[place]);
-}
-
-void ShardGroup::update(Shard& shard) {
-  if (!shard.actor || !shard.querying || !shard.sharing || shard.version == version_) return;
-  shard.version = version_;
-  self_.send(shard.actor, limits_.limits());
+// Last in a handler: the fiber may end the search, and this with it.
+void ShardGroup::advance() {
+  local_.advance();
+  for (auto& [number, remote] : remotes_) remote.offer_limits();
+  if (!replies_.empty()) wake_();
 }
 
 }  // namespace troupe

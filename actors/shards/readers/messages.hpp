@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "actors/net/conversation.hpp"
 #include "actors/runtime/message.hpp"
 #include "actors/shards/readers/shard_address.hpp"
 #include "search/phases/search_request.hpp"
@@ -40,26 +42,23 @@ struct Proceed {
 };
 
 struct StartQuery {
-  /// Crosses to another process as its source, and is parsed again there.
   SearchRequestPtr request;
   Attempt attempt;
   ShardRole role;
   /// Without it, the query actor sends a survey and waits.
   std::optional<Proceed> proceed;
   SurveyScope survey;
-  /// Only where it goes to another node's reader port.
-  ShardAddress address;
-  TROUPE_FIELDS(request, attempt, role, proceed, survey, address)
 };
 
 struct QueryStarted {
   Attempt attempt;
-  TROUPE_FIELDS(attempt)
 };
 
 struct QueryProgress {
   Attempt attempt;
   Findings findings;
+  /// How many slices this tells of. It stays in its process.
+  std::uint32_t slices = 0;
   TROUPE_FIELDS(attempt, findings)
 };
 
@@ -85,16 +84,34 @@ struct Queried {
   ShardResult result;
   /// What was found after the last `QueryProgress`.
   Findings findings;
-  /// With `Proceed::fetch`, the hits from the request's `from` on.
+  /// The hits from the request's `from` on, if they were fetched with the query.
   Fetched fetched;
   /// Whether the query actor waits for more, or quits.
   bool stays = false;
-  TROUPE_FIELDS(result, findings, fetched, stays)
+  /// How many slices the query took.
+  std::uint32_t slices = 0;
+  /// With `profile`: how long the query waited for others on its node, and how long it then ran.
+  std::chrono::nanoseconds waited{};
+  std::chrono::nanoseconds ran{};
+  /// See `ShardSearch`. It stays in its process.
+  bool fetches_cheaply = false;
+  TROUPE_FIELDS(result, findings, fetched, stays, slices, waited, ran)
+};
+
+/// The query was not run: the limits left the shard nothing to add.
+struct Spared {
+  TROUPE_FIELDS()
 };
 
 struct ShardReply {
+  /// Whether the shard's actor has quit.
+  bool is_last() const {
+    if (const auto* queried = std::get_if<Queried>(&content)) return !queried->stays;
+    return !std::holds_alternative<Surveyed>(content) && !std::holds_alternative<AggregationPart>(content);
+  }
+
   Attempt attempt;
-  std::variant<Error, Surveyed, Queried, AggregationPart, Fetched> content;
+  std::variant<Error, Surveyed, Queried, Spared, AggregationPart, Fetched> content;
   TROUPE_FIELDS(attempt, content)
 };
 
@@ -107,17 +124,18 @@ struct OpenContext {
 
 struct RunSearch {};
 
-TROUPE_WIRE_MESSAGE(Proceed)
-TROUPE_WIRE_MESSAGE(StartQuery)
-TROUPE_WIRE_MESSAGE(QueryStarted)
-TROUPE_WIRE_MESSAGE(QueryProgress)
-TROUPE_WIRE_MESSAGE(Limits)
-TROUPE_WIRE_MESSAGE(AggregationQuestion)
-TROUPE_WIRE_MESSAGE(FetchHits)
-TROUPE_WIRE_MESSAGE(ShardReply)
 TROUPE_WIRE_MESSAGE(OpenContext)
 
 }  // namespace troupe
 
+TROUPE_LOCAL_MESSAGE(troupe::Proceed)
+TROUPE_LOCAL_MESSAGE(troupe::StartQuery)
+TROUPE_LOCAL_MESSAGE(troupe::QueryStarted)
+TROUPE_LOCAL_MESSAGE(troupe::QueryProgress)
+TROUPE_LOCAL_MESSAGE(troupe::Limits)
+TROUPE_LOCAL_MESSAGE(troupe::AggregationQuestion)
+TROUPE_LOCAL_MESSAGE(troupe::FetchHits)
+TROUPE_LOCAL_MESSAGE(troupe::ShardReply)
+TROUPE_LOCAL_MESSAGE(troupe::Remark)
 TROUPE_LOCAL_MESSAGE(troupe::RunSearch)
 TROUPE_LOCAL_MESSAGE(troupe::Result<troupe::SearchResult>)

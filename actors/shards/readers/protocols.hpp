@@ -1,7 +1,7 @@
 #pragma once
 
-// The actors of a search, and all that they say to each other. Whatever passes between a coordinator and a shard can
-// cross to another process.
+// The actors of a search, and all that they say to each other. They only message actors of their own node: between
+// nodes a search is a conversation (see node_tasks.hpp).
 
 #include <caf/typed_actor.hpp>
 
@@ -35,20 +35,35 @@ using FetchActor = caf::typed_actor<
     // Run the next slice.
     caf::reacts_to<SliceAtom>>;
 
-/// Runs one search across its shards. It quits when its client does.
+/// Whom the query and fetch actors of a node work for: the coordinator of the search, or its deputy there.
 using CoordinatorActor = caf::typed_actor<
-    // Run the next slice.
-    caf::reacts_to<SliceAtom>,
-    // See whether the timeout, or the time after which the search is cancelled, has passed.
-    caf::reacts_to<DeadlineAtom>,
-    // From the client, once: run the search.
-    caf::replies_to<RunSearch>::with<Result<SearchResult>>,
     // From a query actor, first: I am here, and hear limits.
     caf::reacts_to<QueryStarted>,
     // From a query actor, between slices: what I have found since I last told you.
     caf::reacts_to<QueryProgress>,
     // From a query or fetch actor: the answer to what I was last asked, or why there is none.
     caf::reacts_to<ShardReply>>;
+
+/// Runs one search across its shards. It quits when its client does.
+using SearchActor = CoordinatorActor::extend<
+    // Run the next slice.
+    caf::reacts_to<SliceAtom>,
+    // See whether the timeout, or the time after which the search is cancelled, has passed.
+    caf::reacts_to<DeadlineAtom>,
+    // From the client, once: run the search.
+    caf::replies_to<RunSearch>::with<Result<SearchResult>>,
+    // From your deputy of this number: a `NodeReport`.
+    caf::reacts_to<std::uint32_t, Remark>>;
+
+/// Runs one search on the shards of its node, for a coordinator on another. It quits when their conversation ends.
+using DeputyActor = CoordinatorActor::extend<
+    // From the coordinator: `NodeTasks`.
+    caf::reacts_to<Remark>>;
+
+/// What a node offers to others.
+using ContextOpenerActor = caf::typed_actor<
+    // Pass this on to the reader of the copy at its address.
+    caf::replies_to<caf::actor_addr, OpenContext>::with<caf::strong_actor_ptr>>;
 
 /// Holds a snapshot of a shard: the shard's own actor its newest, and a reader context a fixed one.
 using ReaderActor = caf::typed_actor<

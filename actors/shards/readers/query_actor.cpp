@@ -66,6 +66,8 @@ class Querier final : public ShardWorker<QueryActor> {
     const std::span<const Hit> hits = queried.result.hits;
     if (proceed.fetch) queried.fetched = work_->fetch(hits.subspan(std::min<std::size_t>(request.from, hits.size())));
     needed_ = queried.stays = search.expects_questions() || (!proceed.fetch && !hits.empty());
+    queried.slices = slices_ + 1;
+    queried.fetches_cheaply = !search.expects_questions() && !hits.empty() && search.fetches_cheaply();
     reply(std::move(queried));
   }
 
@@ -81,10 +83,15 @@ class Querier final : public ShardWorker<QueryActor> {
   }
 
   void suspended() override {
+    ++slices_;
     if (!sharing_) return;
     Findings findings = work_->search->phase().take_findings();
-    if (findings.matches != 0 || !findings.best.empty())
-      send(work_->coordinator, QueryProgress{work_->attempt, std::move(findings)});
+    // A shard that finds nothing speaks now and then too: a deputy asks for limits once its shards have run long.
+    constexpr std::uint32_t most_quiet_slices = 16;
+    const std::uint32_t untold = slices_ - told_slices_;
+    if (findings.matches == 0 && findings.best.empty() && untold < most_quiet_slices) return;
+    told_slices_ = slices_;
+    send(work_->coordinator, QueryProgress{work_->attempt, std::move(findings), untold});
   }
 
   void finished(std::optional<Error> error) override {
@@ -101,6 +108,9 @@ class Querier final : public ShardWorker<QueryActor> {
   Limits limits_;
   bool sharing_ = false;
   bool needed_ = true;
+  /// Those that have ended, and those of them that a `QueryProgress` has told of.
+  std::uint32_t slices_ = 0;
+  std::uint32_t told_slices_ = 0;
 };
 
 }  // namespace

@@ -29,6 +29,9 @@ class ShardWorker : public SlicedActor<Handle> {
  public:
   void on_exit() override {
     this->drop_fiber();
+    // Only an exception in a handler leaves a reason.
+    if (work_ && this->fail_state())
+      reply(illegal_state("a shard's actor has failed: {}", to_string(this->fail_state())));
     work_.reset();
   }
 

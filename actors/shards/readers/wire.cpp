@@ -3,7 +3,7 @@
 #include <caf/actor_system_config.hpp>
 
 #include "actors/runtime/wire.hpp"
-#include "actors/shards/readers/protocols.hpp"
+#include "actors/shards/readers/node_tasks.hpp"
 
 namespace msgpack {
 MSGPACK_API_VERSION_NAMESPACE(MSGPACK_DEFAULT_API_NS) {
@@ -31,22 +31,11 @@ MSGPACK_API_VERSION_NAMESPACE(MSGPACK_DEFAULT_API_NS) {
 
 namespace troupe {
 
-TROUPE_DEFINE_WIRE(Proceed)
-TROUPE_DEFINE_WIRE(StartQuery)
-TROUPE_DEFINE_WIRE(QueryStarted)
-TROUPE_DEFINE_WIRE(QueryProgress)
-TROUPE_DEFINE_WIRE(Limits)
-TROUPE_DEFINE_WIRE(AggregationQuestion)
-TROUPE_DEFINE_WIRE(FetchHits)
+TROUPE_DEFINE_WIRE(NodeTasks)
+TROUPE_DEFINE_WIRE(NodeReport)
 TROUPE_DEFINE_WIRE(ShardReply)
 TROUPE_DEFINE_WIRE(OpenContext)
 
-void add_reader_messages(caf::actor_system_config& config) {
-  config.add_message_type<CoordinatorActor>("CoordinatorActor").add_message_type<OpenContext>("OpenContext");
-  config.add_message_type<StartQuery>("StartQuery").add_message_type<QueryStarted>("QueryStarted");
-  config.add_message_type<Proceed>("Proceed").add_message_type<QueryProgress>("QueryProgress");
-  config.add_message_type<Limits>("Limits").add_message_type<AggregationQuestion>("AggregationQuestion");
-  config.add_message_type<FetchHits>("FetchHits").add_message_type<ShardReply>("ShardReply");
-}
+void add_reader_messages(caf::actor_system_config& config) { config.add_message_type<OpenContext>("OpenContext"); }
 
 }  // namespace troupe

@@ -4,7 +4,7 @@
 
 namespace troupe {
 
-/// Names to CAF the messages of a search that cross between nodes.
+/// Names to CAF what other nodes send to the reader port.
 void add_reader_messages(caf::actor_system_config& config);
 
 }  // namespace troupe

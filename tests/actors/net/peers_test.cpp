@@ -1,3 +1,4 @@
+#include <absl/cleanup/cleanup.h>
 #include <gmock/gmock.h>
 
 #include <caf/event_based_actor.hpp>
@@ -38,8 +39,16 @@ struct PeerNode final : SharedState {
     });
     peers.serve(hang, [this](Done done) {
       const this_job::Cancellable with_its_caller;
+      const absl::Cleanup end = [&] { hang_ended.notify(); };
+      hang_began.notify();
       released.wait_past(0);
       return done;
+    });
+    peers.answer_with([this](Voice opener) {
+      return Voice([this, opener = std::make_shared<Voice>(std::move(opener))](const Remark& remark) {
+        if (remark.last) return conversation_ended.notify();
+        if (remark.text != "wait") opener->say({self.id + " echoes " + remark.text, remark.text == "bye"});
+      });
     });
     peers.open(*this);
   }
@@ -48,7 +57,7 @@ struct PeerNode final : SharedState {
 
   std::uint64_t version() const override { return state_version; }
   void catch_up_to(std::uint64_t wanted) override { state_version = std::max(version(), wanted); }
-  void connection_changed() override {}
+  void connection_changed() override { connections.notify(); }
 
   /// The reply, or the error.
   std::string ask(const std::string& node, const Greeting& greeting) {
@@ -64,6 +73,36 @@ struct PeerNode final : SharedState {
   Peers peers{runtime, self};
   std::atomic<std::uint64_t> state_version = 0;
   Signal released;
+  Signal connections;
+  Signal hang_began;
+  Signal hang_ended;
+  Signal conversation_ended;
+};
+
+/// Opens a conversation once the node is connected, and keeps what it hears.
+struct Talk {
+  Talk(PeerNode& from, const std::string& to, std::chrono::nanoseconds patience = 1min) : node(from) {
+    run_job(from.runtime, [&] { from.connections.wait_until([&] { return to == "gone" || from.peers.reaches(to); }); });
+    Voice listener([state = state](const Remark& remark) {
+      state->heard += remark.text + (remark.last ? "." : ", ");
+      if (remark.last) state->ended.notify();
+    });
+    voice = from.peers.converse(to, std::move(listener), patience);
+  }
+
+  std::string await_end() const {
+    run_job(node.runtime, [&] { state->ended.wait_past(0); });
+    return state->heard;
+  }
+
+  struct State {
+    std::string heard;
+    Signal ended;
+  };
+
+  PeerNode& node;
+  std::shared_ptr<State> state = std::make_shared<State>();
+  Voice voice;
 };
 
 class TwoPeers : public testing::Test {
@@ -100,6 +139,47 @@ TEST_F(TwoPeers, ACallFailsAtItsDeadlineAndTheLinkServesOn) {
         run_job(a.runtime, [&] { this_job::in_parallel({release_late, [&] { a.peers.call(hang, "b", {}, 1min); }}); });
       }),
       "no error");
+}
+
+TEST_F(TwoPeers, ACallIsCancelledWithItsCaller) {
+  const JobHandle caller = start_job(a.runtime,
+                                     [&] {
+                                       const this_job::Cancellable cancellable;
+                                       a.peers.call(hang, "b", {}, 1h);
+                                     },
+                                     {});
+  run_job(b.runtime, [&] { b.hang_began.wait_past(0); });
+  caller.cancel("gone");
+  run_job(b.runtime, [&] { EXPECT_TRUE(b.hang_ended.wait_past(0, this_job::deadline_after(1min))); });
+}
+
+TEST_F(TwoPeers, RemarksComeInOrderUntilTheLast) {
+  Talk talk(a, "b");
+  for (const char* text : {"one", "two", "bye", "three"}) talk.voice.say({text});
+  EXPECT_EQ(talk.await_end(), "b echoes one, b echoes two, b echoes bye.");
+  EXPECT_EQ(Talk(a, "gone").await_end(), ".");
+}
+
+TEST_F(TwoPeers, BothEndsOfAConversationHearThatItIsOver) {
+  const auto await_answerers = [&](std::uint64_t count) {
+    run_job(b.runtime, [&] { EXPECT_TRUE(b.conversation_ended.wait_past(count - 1, this_job::deadline_after(1min))); });
+  };
+  Talk(a, "b").voice.say({"wait"});
+  await_answerers(1);
+
+  Talk talk(a, "b");
+  talk.voice.say({"wait"});
+  a.peers.follow({});
+  EXPECT_EQ(talk.await_end(), ".");
+  await_answerers(2);
+}
+
+TEST_F(TwoPeers, AConversationMayBeQuietForLongerThanItsPatience) {
+  Talk talk(a, "b", 4s);
+  talk.voice.say({"wait"});
+  a.ask("b", {"you", 4600ms});
+  talk.voice.say({"bye"});
+  EXPECT_EQ(talk.await_end(), "b echoes bye.");
 }
 
 TEST_F(TwoPeers, ACallMeantForAnEarlierProcessIsRefused) {
@@ -155,7 +235,8 @@ class ForeignPort final : public caf::event_based_actor {
 
   caf::behavior make_behavior() override {
     if (version_ == first_protocol_version) return {[](CancelAtom) {}};
-    return {[this](HelloAtom, std::uint32_t) { return caf::make_message(version_, caf::strong_actor_ptr()); }};
+    return {[this](HelloAtom, std::uint32_t) { return caf::make_message(version_, caf::strong_actor_ptr()); },
+            [](RemoteRemark& /*ignored*/) {}};
   }
 
  private:
@@ -173,6 +254,16 @@ TEST_F(TwoPeers, APeerOfAnotherProtocolIsRefusedByName) {
     EXPECT_FALSE(caller.peers.reaches("x"));
     stop_actor(port);
   }
+}
+
+TEST_F(TwoPeers, AConversationEndsIfItsNodeGivesNoSignOfLife) {
+  const caf::actor port = b.runtime.system().spawn<ForeignPort>(protocol_version);
+  a.peers.follow(
+      {{"x", {"x", "mute", "1", "127.0.0.1", *b.runtime.system().middleman().publish(port, 0, "127.0.0.1")}}});
+  Talk talk(a, "x", 10ms);
+  talk.voice.say({"anybody there?"});
+  EXPECT_EQ(talk.await_end(), ".");
+  stop_actor(port);
 }
 
 TEST_F(TwoPeers, ACallOfAnotherProtocolIsRefusedWithoutAGreeting) {

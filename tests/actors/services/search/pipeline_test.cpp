@@ -7,7 +7,12 @@
 
 #include "actors/runtime/job_actor.hpp"
 #include "actors/services/search/search_plan.hpp"
+#include "actors/services/search/search_weight.hpp"
+#include "actors/services/search/shard_choice.hpp"
+#include "actors/shards/readers/deputy.hpp"
+#include "actors/shards/readers/node_tasks.hpp"
 #include "actors/shards/readers/reader_source.hpp"
+#include "index/shard/copy_role.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/test_index.hpp"
 
@@ -15,6 +20,8 @@ namespace troupe {
 namespace {
 
 constexpr std::uint32_t pipeline_shards = 3;
+/// The node of each shard, a letter for each. A dot is the coordinator's.
+constexpr std::array pipeline_layouts{"...", ".bb", "bbb", "bc."};
 
 /// Each shard has six small segments. Shard 0 holds the newest documents, and those that score best.
 std::deque<test::TestIndex>& pipeline_indices() {
@@ -43,8 +50,58 @@ class Idler final : public caf::event_based_actor {
   }
 };
 
-/// Real coordinator, query and fetch actors, whose messages are delivered in an order that a seed chooses. Every
-/// checkpoint ends a slice.
+/// Other nodes in the same actor system: real deputies, and remarks that are counted in the place of a wire.
+class PipelineNodes final : public ShardRoutes {
+ public:
+  explicit PipelineNodes(caf::actor_system& system) : system_(system) {}
+
+  bool choose_again(ShardTarget& target) const override {
+    if (moved_to.empty()) return false;
+    target.copies = std::exchange(moved_to, {});
+    return true;
+  }
+
+  Voice converse(const std::string& node, Voice coordinator) const override {
+    const auto find_reader = [this, node](const ShardAddress& address) -> Result<ReaderActor> {
+      const auto found = readers.find({node, address.shard});
+      if (found == readers.end()) return no_shard_available("not here");
+      return found->second;
+    };
+    const auto ends = std::make_shared<Ends>(Ends{std::move(coordinator)});
+    ends_.push_back(ends);
+    ends->deputy = spawn_deputy(system_, carry(ends, &Ends::coordinator, replies), find_reader);
+    return carry(ends, &Ends::deputy, requests);
+  }
+
+  /// As a link and a port do when their connection ends.
+  void cut() {
+    for (const auto& ends : std::exchange(ends_, {})) *ends = {};
+  }
+
+  std::map<std::pair<std::string, std::uint32_t>, ReaderActor> readers;
+  mutable std::vector<ShardTarget::Copy> moved_to;
+  mutable int requests = 0;
+  mutable int replies = 0;
+
+ private:
+  struct Ends {
+    Voice coordinator;
+    Voice deputy;
+  };
+
+  static Voice carry(std::shared_ptr<Ends> ends, Voice Ends::*to, int& count) {
+    return Voice([ends = std::move(ends), to, &count](Remark remark) {
+      ++count;
+      ((*ends).*to).say(std::move(remark));
+    });
+  }
+
+  caf::actor_system& system_;
+  mutable std::vector<std::shared_ptr<Ends>> ends_;
+};
+
+/// Real coordinator, deputy, query and fetch actors, whose messages are delivered in an order that a seed chooses.
+/// Every checkpoint ends a slice.
 class Pipeline : public testing::Test {
  protected:
   ~Pipeline() override { caf::anon_send(owner_, CancelAtom::value); }
@@ -54,22 +111,30 @@ class Pipeline : public testing::Test {
     return {caf::actor_cast<ReaderActor>(readers_.back()), "node"};
   }
 
-  SearchPlan plan(std::string_view body, SearchOptions options = {}) {
-    options.allow_partial_results = options.allow_partial_results.value_or(false);
-    SearchPlan plan{
-        .request = SearchRequest::parse({Json::parse(body)}, &context_), .options = options, .memory = &memory_};
-    for (test::TestIndex& index : pipeline_indices()) {
-      const ShardReader reader = index.reader();
-      const ReaderSource source{reader, std::make_shared<SearchCounters>(), &memory_, "node"};
-      plan.shards.push_back({reader.index, static_cast<std::uint32_t>(plan.shards.size()), {copy_of(source)}});
-    }
+  ShardTarget::Copy copy_on(char node, std::uint32_t shard) {
+    ShardTarget::Copy copy =
+        copy_of(ReaderSource{pipeline_indices()[shard].reader(), std::make_shared<SearchCounters>(), &memory_, "node"});
     scheduler().run();
     idle_actors_ = runtime_.actor_count();
+    if (node == '.') return copy;
+    nodes_.readers[{{node}, shard}] = copy.reader;
+    return {.node = {node}, .is_remote = true};
+  }
+
+  SearchPlan plan(std::string_view body, SearchOptions options = {}, std::string_view layout = "...") {
+    options.allow_partial_results = options.allow_partial_results.value_or(false);
+    SearchPlan plan{.request = SearchRequest::parse({Json::parse(body)}, &context_),
+                    .options = options,
+                    .memory = &memory_,
+                    .routes = &nodes_};
+    for (std::uint32_t shard = 0; shard < pipeline_shards; ++shard)
+      plan.shards.push_back({pipeline_indices()[shard].reader().index, shard, {copy_on(layout[shard], shard)}});
     return plan;
   }
 
   JobHandle start(const SearchPlan& plan) {
     outcome_.reset();
+    nodes_.requests = nodes_.replies = 0;
     const auto body = [this, plan] {
       const this_job::Cancellable cancellable;
       outcome_ = ask<SearchResult>(spawn_coordinator(runtime_.system(), plan), RunSearch{});
@@ -119,6 +184,7 @@ class Pipeline : public testing::Test {
   Runtime runtime_{{.slice = {}, .deterministic = true}};
   caf::actor owner_ = runtime_.system().spawn<Idler>();
   std::vector<caf::strong_actor_ptr> readers_;
+  PipelineNodes nodes_{runtime_.system()};
   std::size_t idle_actors_ = 0;
 };
 
@@ -160,22 +226,148 @@ TEST_F(Pipeline, ShardsThatCannotReachThePageAreSkipped) {
 }
 
 TEST_F(Pipeline, ACancelAtAnyMomentLeavesNoActorAndNoMemory) {
-  const SearchPlan searched =
-      plan(R"({"query": {"match": {"text": "rare"}}, "aggs": {"tags": {"terms": {"field": "tag", "size": 2}}}})",
-           {.global_statistics = true});
-  start(searched);
-  const std::size_t whole = deliver();
-  int cancelled = 0;
-  for (std::size_t moment = 0; moment < whole; moment += 1 + whole / 40) {
-    const JobHandle job = start(searched);
-    deliver(moment);
-    job.cancel("gone");
-    deliver();
-    ASSERT_EQ(runtime_.actor_count(), idle_actors_) << moment;
-    ASSERT_EQ(memory_.used(), 0);
-    cancelled += outcome_->ok() ? 0 : 1;
+  for (const char* layout : {"...", ".bb"}) {
+    const SearchPlan searched =
+        plan(R"({"query": {"match": {"text": "rare"}}, "aggs": {"tags": {"terms": {"field": "tag", "size": 2}}}})",
+             {.global_statistics = true}, layout);
+    start(searched);
+    const std::size_t whole = deliver();
+    int cancelled = 0;
+    for (std::size_t moment = 0; moment < whole; moment += 1 + whole / 40) {
+      const JobHandle job = start(searched);
+      deliver(moment);
+      job.cancel("gone");
+      deliver();
+      ASSERT_EQ(runtime_.actor_count(), idle_actors_) << moment;
+      ASSERT_EQ(memory_.used(), 0);
+      cancelled += outcome_->ok() ? 0 : 1;
+    }
+    EXPECT_GT(cancelled, 20);
   }
-  EXPECT_GT(cancelled, 20);
+}
+
+TEST_F(Pipeline, WhereTheShardsAreNeverChangesTheAnswer) {
+  for (const char* body : {
+           R"({"query": {"match": {"text": "rare"}}, "track_total_hits": 50})",
+           R"({"sort": ["tag"], "size": 20, "_source": ["time"]})",
+           R"({"sort": [{"time": "desc"}, "tag"], "from": 3, "track_total_hits": false})",
+           R"({"sort": "time", "docvalue_fields": ["tag"], "track_total_hits": false})",
+           R"({"query": {"match": {"text": "nowhere"}}})",
+           R"({"collapse": {"field": "tag"}, "sort": "time"})",
+           R"({"size": 2, "aggs": {"tags": {"terms": {"field": "tag", "size": 2, "shard_size": 2}}}})",
+       }) {
+    const std::string expected = answer(search(plan(body, {.bounds = false})));
+    for (const char* layout : pipeline_layouts) {
+      for (const std::uint32_t at_once : {1, 5}) {
+        EXPECT_EQ(answer(search(plan(body, {.max_concurrent_shard_requests = at_once}, layout))), expected)
+            << body << " on " << layout;
+      }
+    }
+  }
+}
+
+TEST_F(Pipeline, EachPhaseIsOneMessageToEachNodeAndOneBack) {
+  const auto messages = [&](const char* body, const char* layout, bool global_statistics = false) {
+    search(plan(body, {.global_statistics = global_statistics, .bounds = false}, layout));
+    return std::pair(nodes_.requests, nodes_.replies);
+  };
+  EXPECT_EQ(messages(R"({"size": 0})", "bbb"), std::pair(1, 1));
+  EXPECT_EQ(messages(R"({"size": 0})", "bcc"), std::pair(2, 2));
+  // A small page comes with the query, and a larger one is a phase of its own.
+  EXPECT_EQ(messages(R"({"sort": "tag"})", "bbb"), std::pair(1, 1));
+  EXPECT_EQ(messages(R"({"sort": "tag", "size": 300})", "bbb"), std::pair(2, 2));
+  EXPECT_EQ(messages(R"({"sort": "tag", "size": 300})", "bcc", true), std::pair(6, 6));
+  // A node without a winner is only told to let go.
+  EXPECT_EQ(messages(R"({"sort": {"time": "desc"}, "size": 30})", ".bb"), std::pair(2, 1));
+}
+
+TEST_F(Pipeline, LimitsCrossToANodeOnlyWhileItsQueriesRunLong) {
+  search(plan(R"({"query": {"term": {"text": "nowhere"}}})", {}, ".b."));
+  EXPECT_EQ(nodes_.requests, 1);
+
+  // Only shard 0 has times above 1000.
+  const SearchPlan slow =
+      plan(R"({"profile": true, "sort": {"time": "desc"}, "aggs": {"t": {"sum": {"script": "doc['time'].value"}}}})",
+           {}, ".bb");
+  const auto hears_of_shard_0 = [](Json& shard) {
+    return std::ranges::any_of(shard["bounds"].items(), [](Json& bound) {
+      return bound["docs_visited"].as_long() > 0 && bound["bottom"].items().at(0).as_long() > 1000;
+    });
+  };
+  std::int64_t heard = 0;
+  for (int order = 0; order < 10; ++order) {
+    heard = std::max(heard, sum_over_shards(search(slow), hears_of_shard_0));
+    EXPECT_LE(nodes_.requests, nodes_.replies + 1);
+  }
+  EXPECT_EQ(heard, 3);
+}
+
+TEST_F(Pipeline, ANodeThatIsLostAtAnyMomentLeavesItsShardsToOtherCopies) {
+  for (const char* body : {R"({"sort": {"time": "desc"}})",
+                           R"({"aggs": {"tags": {"terms": {"field": "tag", "size": 2, "shard_size": 2}}}})"}) {
+    SearchPlan searched = plan(body, {.global_statistics = true}, "bb.");
+    for (const std::uint32_t shard : {0, 1}) searched.shards[shard].copies.push_back(copy_on("c."[shard], shard));
+    const std::string expected = answer(search(searched));
+    start(searched);
+    const std::size_t whole = deliver();
+    for (std::size_t moment = 0; moment < whole; moment += 1 + whole / 25) {
+      start(searched);
+      deliver(moment);
+      nodes_.cut();
+      deliver();
+      ASSERT_EQ(answer(outcome_.value().value_or_throw()), expected) << moment;
+      ASSERT_EQ(runtime_.actor_count(), idle_actors_) << moment;
+    }
+  }
+}
+
+TEST_F(Pipeline, AReaderThatQuitsWithTheQueryInItsMailboxIsRetried) {
+  for (const char* layout : {"...", "bbb"}) {
+    SearchPlan searched = plan(R"({"size": 0})", {}, layout);
+    searched.shards[1].copies.push_back(copy_on('c', 1));
+    for (std::size_t moment = 0; moment < 20; ++moment) {
+      searched.shards[1].copies[0] = copy_on(layout[1], 1);
+      start(searched);
+      deliver(moment);
+      caf::anon_send_exit(readers_.back(), caf::exit_reason::user_shutdown);
+      deliver();
+      ASSERT_EQ(outcome_.value().value_or_throw().total->value, 7200) << moment;
+    }
+  }
+}
+
+TEST_F(Pipeline, AShardThatHasMovedIsLookedForAgain) {
+  const SearchPlan searched = plan(R"({"size": 0})", {}, "bbb");
+  nodes_.readers.erase({"b", 2});
+  nodes_.moved_to = {copy_on('c', 2)};
+  EXPECT_EQ(search(searched).total->value, 7200);
+  EXPECT_THAT([&] { search(searched); }, testing::ThrowsMessage<Error>("Partial shards failure"));
+}
+
+TEST_F(Pipeline, LightSearchesGatherOnFewNodesUntilHeavyOnesCome) {
+  const auto on = [](std::string_view nodes, std::string preference = {}) {
+    ShardTarget target{.preference = std::move(preference)};
+    for (const char node : nodes) target.copies.push_back({.node = {node}, .is_remote = node != '.'});
+    return target;
+  };
+  std::vector targets{on("b."), on("cb"), on("bc"), on("b.", "mine"), on("d."), on("")};
+  targets[4].copies[1].is_fallback = true;
+  gather_on_few_nodes(targets);
+  std::string orders;
+  for (const ShardTarget& target : targets) {
+    for (const ShardTarget::Copy& copy : target.copies) orders += copy.node;
+    orders += ' ';
+  }
+  EXPECT_EQ(orders, ".b cb cb b. d.  ");
+
+  SearchWeight weight;
+  const SearchRequestPtr small = plan("{}").request;
+  EXPECT_TRUE(weight.is_light(*small));
+  EXPECT_FALSE(weight.is_light(*plan(R"({"size": 1000})").request));
+  weight.note(100'000);
+  EXPECT_FALSE(weight.is_light(*small));
+  for (int i = 0; i < 10; ++i) weight.note(4);
+  EXPECT_TRUE(weight.is_light(*small));
 }
 
 TEST_F(Pipeline, ATimeoutGivesWhatWasFoundAndADeadlineNothing) {
@@ -191,6 +383,10 @@ TEST_F(Pipeline, ATimeoutGivesWhatWasFoundAndADeadlineNothing) {
       expire(plan(R"({"timeout": "1s", "query": {"match": {"text": "common rare"}}})")).value_or_throw();
   EXPECT_TRUE(partial.timed_out);
   EXPECT_LT(partial.total->value, 7000);
+  const SearchResult remote =
+      expire(plan(R"({"timeout": "1s", "query": {"match": {"text": "common rare"}}})", {}, "bbb")).value_or_throw();
+  EXPECT_TRUE(remote.timed_out);
+  EXPECT_LT(remote.total->value, 7000);
   EXPECT_EQ(expire(plan("{}", {.cancel_after = std::chrono::seconds(1)})).error->type, "task_cancelled_exception");
 }
 
@@ -223,14 +419,12 @@ TEST_F(Pipeline, AShardThatFailsAfterItShapedTheBoundsTakesThemAlong) {
 
 TEST_F(Pipeline, MessagesSurviveTheWire) {
   const SearchPlan searched = plan(R"({"sort": ["tag", {"time": "desc"}], "size": 3})");
-  const StartQuery sent{searched.request,
-                        {2, 1},
-                        {2, 3, true, Hit{7, 1, 1, {"a", std::int64_t{5}}}},
-                        Proceed{.limits = {{"b", 1.5F}, true}}};
-  const StartQuery received = Wire<StartQuery>::decode(Wire<StartQuery>::encode(sent));
-  EXPECT_EQ(received.request->sort.keys.at(1).field, "time");
-  EXPECT_EQ(received.role.after->sort, sent.role.after->sort);
-  EXPECT_EQ(received.proceed->limits.bottom, sent.proceed->limits.bottom);
+  const NodeTasks sent{SearchBrief{searched.request, {0, 3, true, Hit{7, 1, 1, {"a", std::int64_t{5}}}}},
+                       Proceed{.limits = {{"b", 1.5F}, true}}};
+  const NodeTasks received = Wire<NodeTasks>::decode(Wire<NodeTasks>::encode(sent));
+  EXPECT_EQ(received.brief->request->sort.keys.at(1).field, "time");
+  EXPECT_EQ(received.brief->role.after->sort, sent.brief->role.after->sort);
+  EXPECT_EQ(received.proceed.limits.bottom, sent.proceed.limits.bottom);
 }
 
 }  // namespace
