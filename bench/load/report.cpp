@@ -8,9 +8,9 @@
 namespace troupe::bench {
 namespace {
 
-constexpr const char* shown_figures[] = {"per_second",      "p50_ms",       "p90_ms",      "p99_ms",         "max_ms",
-                                         "docs_per_second", "docs_visited", "refused",     "refused_p99_ms", "hung_up",
-                                         "errors",          "seconds",      "cpu_seconds", "memory_mb",      "disk_mb"};
+constexpr const char* shown_figures[] = {
+    "per_second",     "p50_ms",  "p90_ms", "p99_ms",  "max_ms",      "docs_per_second", "docs_visited", "refused",
+    "refused_p99_ms", "hung_up", "errors", "seconds", "cpu_seconds", "cpu_us_each",     "memory_mb",    "disk_mb"};
 
 std::string number_text(std::optional<double> value) {
   if (!value) return "";

@@ -32,6 +32,8 @@ class Runner {
 
   Run run() && {
     for (const Round& round : scenario_.rounds) {
+      if (round.nodes && !server_.is_ours()) continue;
+      server_.use_nodes(round.nodes);
       round_ = round;
       round_.documents = std::max<std::uint64_t>(1, round.documents * options_.scale);
       load();
@@ -63,8 +65,9 @@ class Runner {
 
   void load() {
     ask("DELETE", "?ignore_unavailable=true");
-    const Json settings = Json::object({{"number_of_shards", round_.shards}, {"number_of_replicas", 0}});
+    const Json settings = Json::object({{"number_of_shards", round_.shards}, {"number_of_replicas", round_.replicas}});
     ask("PUT", "", Json::object({{"settings", settings}, {"mappings", scenario_.mappings}}));
+    if (round_.replicas != 0) call(server_.address(), {"GET", "/_cluster/health/troupe-bench?wait_for_status=green"});
     written_ = 0;
     run_step({"load", 0, {Stream{.bulk = 2000, .connections = 4}}}, true);
     ask("POST", "/_refresh");
@@ -172,6 +175,8 @@ class Runner {
     for (std::future<Row>& stream : streams) {
       Row& row = run_.rows.emplace_back(stream.get());
       if (before && after) row.figures["cpu_seconds"] = after->cpu_seconds - before->cpu_seconds;
+      if (before && after && streams.size() == 1 && row.figure("answered") > 0)
+        row.figures["cpu_us_each"] = row.figures["cpu_seconds"] * 1e6 / row.figures["answered"];
       for (std::size_t i = first_sample; i < run_.memory.size(); ++i)
         row.figures["memory_mb"] = std::max(row.figures["memory_mb"], run_.memory[i].second);
     }

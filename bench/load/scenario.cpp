@@ -76,7 +76,9 @@ Scenario Scenario::read(const std::filesystem::path& path) {
     JsonFields round(round_json, "round");
     scenario.rounds.push_back({round.require("name").string(),
                                static_cast<std::uint64_t>(round.take_long("documents").value_or(usual.documents)),
-                               static_cast<std::uint32_t>(round.take_int("shards").value_or(usual.shards))});
+                               static_cast<std::uint32_t>(round.take_int("shards").value_or(usual.shards)),
+                               static_cast<std::uint32_t>(std::max(0, round.take_int("replicas").value_or(0)))});
+    if (const auto nodes = round.take_int("nodes")) scenario.rounds.back().nodes = std::max(1, *nodes);
     round.finish();
   }
   if (scenario.rounds.empty()) scenario.rounds.push_back(usual);

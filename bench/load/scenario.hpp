@@ -51,6 +51,9 @@ struct Round {
   std::string name;
   std::uint64_t documents = 0;
   std::uint32_t shards = 0;
+  std::uint32_t replicas = 0;
+  /// How many processes to start, whatever `--nodes` says. A server that runs already skips such a round.
+  std::optional<std::uint32_t> nodes;
 };
 
 /// A file of bench/scenarios, with its file of bench/datasets. docs/benchmarking.md describes both.

@@ -15,7 +15,8 @@
 
 namespace troupe::bench {
 
-Server::Server(const std::string& where, const std::filesystem::path& scratch, unsigned nodes) : nodes_(nodes) {
+Server::Server(const std::string& where, const std::filesystem::path& scratch, unsigned nodes)
+    : usual_nodes_(nodes), nodes_(nodes) {
   if (where.find("://") != std::string::npos) {
     if (nodes > 1) throw illegal_argument("--nodes is for a binary that is started here, not for [{}]", where);
     address_ = Address::parse(where);
@@ -77,6 +78,14 @@ void Server::stop() {
   if (process_ <= 0) return;
   kill(process_, SIGTERM);
   waitpid(std::exchange(process_, 0), nullptr, 0);
+}
+
+void Server::use_nodes(std::optional<unsigned> nodes) {
+  if (nodes.value_or(usual_nodes_) == nodes_) return;
+  stop();
+  std::filesystem::remove_all(folder_ / "data");
+  nodes_ = nodes.value_or(usual_nodes_);
+  start();
 }
 
 std::optional<Server::Usage> Server::usage() const {

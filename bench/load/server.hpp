@@ -36,9 +36,12 @@ class Server {
   /// Only if `is_ours`. `start` returns once it listens.
   void stop();
   void start();
+  /// Starts it again, empty, unless it has this many nodes; by default, as many as it first had.
+  void use_nodes(std::optional<unsigned> nodes);
 
  private:
   std::string binary_;
+  unsigned usual_nodes_;
   unsigned nodes_;
   std::filesystem::path folder_;
   pid_t process_ = 0;

@@ -12,6 +12,7 @@ import tempfile
 import threading
 import time
 import unittest
+from collections import defaultdict
 from pathlib import Path
 
 from harness import Server
@@ -157,13 +158,13 @@ class Cluster:
 
 
 class Traffic:
-    """Writes and searches through every node, on an index with one replica, until `finish`."""
+    """Writes and searches through every node until `finish`, on an index that has one replica by default."""
 
     ANCHORS = 30
 
-    def __init__(self, cluster, index, **settings):
-        self.cluster, self.index = cluster, index
-        self.acknowledged, self.partial, self.stopping = set(), [], False
+    def __init__(self, cluster, index, pause=0.02, **settings):
+        self.cluster, self.index, self.pause = cluster, index, pause
+        self.acknowledged, self.checked, self.problems, self.stopping = set(), set(), [], False
         first = cluster.nodes[0]
         first.ok("PUT", f"/{index}?wait_for_active_shards=all", {"settings": {"number_of_shards": 3} | settings})
         anchors = [line for n in range(self.ANCHORS) for line in ({"index": {"_id": f"a{n}"}}, {"anchor": True})]
@@ -183,10 +184,12 @@ class Traffic:
                 self.acknowledged.update([item["_id"] for item in items if item["status"] < 300])
                 status, reply = node.send("GET", f"/{self.index}/_search?q=anchor:true&size=1")
                 if status == 200 and reply["hits"]["total"]["value"] != self.ANCHORS:
-                    self.partial.append(reply)
+                    self.problems.append(f"a search left documents out: {reply}")
+            except TimeoutError:
+                self.problems.append(f"{node.name} never answered a request")
             except CONNECTION_ERRORS:
                 pass
-            time.sleep(0.02)
+            time.sleep(self.pause)
 
     def await_writes(self, via):
         """Returns the seconds until a write to every shard is acknowledged."""
@@ -203,18 +206,32 @@ class Traffic:
     def stop(self):
         self.stopping = True
 
+    def check(self):
+        """While all is green: fails if a write that was acknowledged since the last check is lost."""
+        if ids := sorted(self.acknowledged.copy() - self.checked):
+            documents = self.cluster.nodes[0].ok("POST", f"/{self.index}/_mget?_source=false", {"ids": ids})["docs"]
+            assert not (lost := [document for document in documents if document.get("found") is False]), lost[:10]
+            self.checked.update(ids)
+        assert not self.problems, self.problems[0]
+
     def finish(self):
-        """Fails if an acknowledged write is lost, the copies differ, or a search left something out."""
+        """Fails if an acknowledged write is lost, the copies differ, or a search left something out or hung."""
         self.stop()
         for thread in self.threads:
             thread.join()
         self.cluster.settle()
         self.cluster.nodes[0].ok("POST", f"/{self.index}/_refresh")
-        primaries, replicas = (self.cluster.documents(self.index, which) for which in ("_primary", "_replica"))
+        primaries = self.cluster.documents(self.index, "_primary")
         assert not (lost := self.acknowledged - primaries.keys()), f"lost: {sorted(lost)[:10]}"
-        different = [key for key in primaries.keys() | replicas.keys() if primaries.get(key) != replicas.get(key)]
-        assert not different, f"the copies differ in {different[:10]}"
-        assert not self.partial, f"a search left documents out: {self.partial[0]}"
+        held = defaultdict(list)
+        for copy in self.cluster.copies(self.index):
+            held[copy["shard"]].append(copy["node"])
+        for shard, nodes in held.items():
+            first, *others = (self.cluster.documents(self.index, f"_shards:{shard}|_only_nodes:{n}") for n in nodes)
+            for other in others:
+                different = [key for key in first.keys() | other.keys() if first.get(key) != other.get(key)]
+                assert not different, f"the copies of shard {shard} on {nodes} differ in {different[:10]}"
+        assert not self.problems, self.problems[0]
 
 
 @unittest.skipUnless(shutil.which("etcd"), NEEDS_ETCD)

@@ -43,8 +43,9 @@ class Bench(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return json.loads((self.out / "results.json").read_text())
 
-    def test_every_scenario_runs_without_an_error(self):
+    def test_every_scenario_for_one_node_runs_without_an_error(self):
         scenarios = sorted((ROOT / "bench/scenarios").glob("*.json"))
+        scenarios.remove(ROOT / "bench/scenarios/cluster-cost.json")
         results = self.bench(*scenarios, "--server", BINARY, "--scale", "0.0002", "--time", "0.005")
         self.assertEqual(list(results), [path.stem for path in scenarios])
         self.assertGreater(results["keywords"][0]["rows"]["by_scripted_sum"]["answered"], 0)
@@ -58,6 +59,13 @@ class Bench(unittest.TestCase):
         options = ["--server", BINARY, "--nodes", "2", "--scale", "0.0002", "--time", "0.005"]
         results = self.bench(ROOT / "bench/scenarios/text.json", *options)
         self.assertGreater(results["text"][0]["rows"]["load"]["docs_per_second"], 0)
+
+    @unittest.skipUnless(shutil.which("etcd"), NEEDS_ETCD)
+    def test_rounds_start_as_many_nodes_as_they_ask_for(self):
+        options = ["--server", BINARY, "--scale", "0.0002", "--time", "0.005"]
+        rows = self.bench(ROOT / "bench/scenarios/cluster-cost.json", *options)["cluster-cost"][0]["rows"]
+        for name in ("1 node / top ten", "3 nodes / top ten"):
+            self.assertIn("cpu_us_each", rows[name])
 
     def test_at_a_fixed_rate_latency_counts_from_when_a_request_was_due(self):
         server = self.enterContext(ThreadingHTTPServer(("127.0.0.1", 0), SlowServer))
