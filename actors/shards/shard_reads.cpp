@@ -1,5 +1,7 @@
 #include "actors/shards/shard_reads.hpp"
 
+#include <algorithm>
+
 #include "actors/net/peers.hpp"
 #include "actors/shards/document_routing.hpp"
 #include "actors/shards/local_copy.hpp"
@@ -7,6 +9,13 @@
 #include "actors/shards/shard_documents.hpp"
 
 namespace troupe {
+namespace {
+
+bool has_started_on(const ShardPlacement& placement, const std::string& node) {
+  return placement.copy_on(node)->state == ShardCopy::State::started;
+}
+
+}  // namespace
 
 ShardReads::ShardReads(const ClusterView& cluster, const ShardHost& host, Peers& peers)
     : cluster_(cluster), host_(host), peers_(peers) {
@@ -15,9 +24,11 @@ ShardReads::ShardReads(const ClusterView& cluster, const ShardHost& host, Peers&
 
 std::vector<std::string> ShardReads::serving_nodes(const ClusterState& state, const IndexEntry& index,
                                                    std::uint32_t shard, const Preference& preference) const {
-  std::vector<std::string> nodes = (*index.placement)[shard].in_sync_nodes();
+  const ShardPlacement& placement = (*index.placement)[shard];
+  std::vector<std::string> nodes = placement.in_sync_nodes();
   std::erase_if(nodes, [&](const std::string& node) { return !peers_.reaches(node); });
   preference.order(nodes, cluster_.self(), state, index, shard);
+  std::stable_partition(nodes.begin(), nodes.end(), [&](const auto& node) { return has_started_on(placement, node); });
   return nodes;
 }
 
@@ -30,7 +41,8 @@ void ShardReads::add_targets(const ClusterState& state, const IndexEntry& index,
     ShardTarget& target =
         targets.emplace_back(ShardTarget{index.metadata, shard, {}, preference.text(), state.version});
     for (std::string& node : serving_nodes(state, index, shard, preference)) {
-      ShardTarget::Copy copy{.is_remote = node != cluster_.self().id};
+      ShardTarget::Copy copy{.is_remote = node != cluster_.self().id,
+                             .is_fallback = !has_started_on((*index.placement)[shard], node)};
       if (!copy.is_remote && local) copy.reader = local->copies[shard].actor;
       copy.node = std::move(node);
       if (copy.is_remote || copy.reader) target.copies.push_back(std::move(copy));

@@ -28,6 +28,9 @@ struct ShardRole {
 
 /// What a survey is to find out, beyond the shard's version.
 struct SurveyScope {
+  /// Such a survey needs no look at the query, and nothing stays for it.
+  bool is_empty() const { return !matches && !statistics; }
+
   bool matches = false;
   bool statistics = false;
   TROUPE_FIELDS(matches, statistics)
@@ -40,11 +43,9 @@ struct ShardSurvey {
   std::optional<SortValue> best;
   /// Only for `dfs_query_then_fetch`.
   ScoringStatistics statistics;
-  /// Differs whenever the shard's documents or metadata do.
-  std::string version;
   /// Whether `can_match` depends on `now`.
   bool volatile_answer = false;
-  TROUPE_FIELDS(can_match, best, statistics, version, volatile_answer)
+  TROUPE_FIELDS(can_match, best, statistics, volatile_answer)
 };
 
 /// What a shard has found since it last reported.

@@ -99,9 +99,7 @@ void ShardSearch::weigh() {
 }
 
 ShardSurvey ShardSearch::survey(SurveyScope scope) {
-  ShardSurvey survey{.version =
-                         fmt::format("{}/{}/{}", shard_.node_id, shard_.snapshot().id(), shard_.index().version)};
-  if (!scope.statistics && !scope.matches) return survey;
+  ShardSurvey survey;
   shard_.record_statistics(scope.statistics ? &survey.statistics : nullptr);
   weigh();
   shard_.record_statistics(nullptr);

@@ -6,7 +6,16 @@
 
 namespace troupe {
 
-RequestCache::Key RequestCache::key_of(const SearchPlan& plan, std::span<const Surveyed> surveys) {
+void RequestCache::Key::set_versions(std::span<const ShardVersion> versions) {
+  shard_versions.clear();
+  counters.clear();
+  for (const ShardVersion& version : versions) {
+    shard_versions.append(version.text).push_back(' ');
+    if (version.counters != nullptr) counters.push_back(version.counters);
+  }
+}
+
+RequestCache::Key RequestCache::key_of(const SearchPlan& plan) {
   const SearchSource& source = plan.request->source;
   Key key;
   JsonWriter out;
@@ -19,17 +28,19 @@ RequestCache::Key RequestCache::key_of(const SearchPlan& plan, std::span<const S
     out.begin_array(index).value(scope.filter).value(scope.boost).end_array();
   for (const auto& [name, value] : source.cluster_settings.values) out.field(name, value);
   for (const Json& lookup : source.lookups) out.value(lookup);
-  for (std::size_t place = 0; place < surveys.size(); ++place) {
-    const ShardTarget& target = plan.shards[place];
+  for (const ShardTarget& target : plan.shards) {
     if (key.index_uuids.empty() || key.index_uuids.back() != target.index->uuid)
       out.value(key.index_uuids.emplace_back(target.index->uuid));
     // By copy, so that copies that take turns do not evict each other's answers.
     out.value(target.shard).value(target.copies.empty() ? "" : target.copies[0].node);
-    key.shard_versions += surveys[place].survey.version + " ";
-    if (surveys[place].counters != nullptr) key.counters.push_back(surveys[place].counters);
   }
   key.request = out.take();
   return key;
+}
+
+bool RequestCache::knows(const Key& key) const {
+  const Lock lock(mutex_);
+  return by_request_.contains(key.request);
 }
 
 std::optional<SearchResult> RequestCache::find(const Key& key) {

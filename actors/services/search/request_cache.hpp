@@ -19,6 +19,9 @@ namespace troupe {
 class RequestCache {
  public:
   struct Key {
+    /// By place.
+    void set_versions(std::span<const ShardVersion> versions);
+
     /// All that the answer depends on but the shards' contents. A request has one entry, which a newer answer replaces.
     std::string request;
     std::string shard_versions;
@@ -29,7 +32,10 @@ class RequestCache {
 
   explicit RequestCache(std::size_t capacity) : capacity_(capacity) {}
 
-  static Key key_of(const SearchPlan& plan, std::span<const Surveyed> surveys);
+  /// Without versions.
+  static Key key_of(const SearchPlan& plan);
+  /// Whether there is an answer to the request, of whichever versions.
+  bool knows(const Key& key) const;
   /// Counts a hit. A miss is counted by `keep`, when the answer turns out to be one that may be cached.
   std::optional<SearchResult> find(const Key& key);
   void keep(Key key, const SearchResult& result);

@@ -34,9 +34,13 @@ SearchRun::SearchRun(const SearchPlan& plan, ShardGroup& group, Failures& failur
 }
 
 SearchResult SearchRun::run() {
-  if (const SurveyScope scope = survey_scope(); scope.matches || scope.statistics || cacheable_) survey(scope);
-  const auto cache_key = cacheable_ ? std::optional(RequestCache::key_of(plan_, surveys_)) : std::nullopt;
-  if (cache_key) {
+  auto cache_key = cacheable_ ? std::optional(RequestCache::key_of(plan_)) : std::nullopt;
+  if (cache_key) versions_.resize(plan_.shards.size());
+  // Without an answer to compare them for, the versions can come with the results.
+  const bool maybe_cached = cache_key && plan_.cache->knows(*cache_key);
+  if (const SurveyScope scope = survey_scope(); !scope.is_empty() || maybe_cached) survey(scope);
+  if (maybe_cached && cacheable_) {
+    cache_key->set_versions(versions_);
     if (auto cached = plan_.cache->find(*cache_key)) return std::move(*cached);
   }
   query(choose_shards());
@@ -44,7 +48,10 @@ SearchResult SearchRun::run() {
   fetch();
   for (const auto& [place, failure] : failures_) result_.failures.push_back(failure);
   if (request_.profile) result_.profile = profile_.finish(aggregations_ ? aggregations_->profile() : Json());
-  if (cacheable_ && !result_.timed_out) plan_.cache->keep(*cache_key, result_);
+  if (cacheable_ && !result_.timed_out) {
+    cache_key->set_versions(versions_);
+    plan_.cache->keep(std::move(*cache_key), result_);
+  }
   return std::move(result_);
 }
 
@@ -66,15 +73,19 @@ SurveyScope SearchRun::survey_scope() const {
 
 void SearchRun::survey(SurveyScope scope) {
   enter(scope.statistics ? "dfs" : "can_match");
-  surveys_.resize(plan_.shards.size());
+  if (!scope.is_empty()) surveys_.resize(plan_.shards.size());
   if (scope.statistics) statistics_ = std::make_shared<ScoringStatistics>();
   std::vector<std::uint32_t> places;
-  for (std::uint32_t place = 0; place < surveys_.size(); ++place) {
+  for (std::uint32_t place = 0; place < plan_.shards.size(); ++place) {
     if (!failures_.contains(place)) places.push_back(place);
   }
   const auto start = [&](std::uint32_t place) { group_.survey(place, scope); };
   for_each_shard(places, start, [&](ShardReply& reply) {
-    const ShardSurvey& found = (surveys_[reply.attempt.shard] = std::move(std::get<Surveyed>(reply.content))).survey;
+    const std::uint32_t place = reply.attempt.shard;
+    auto& surveyed = std::get<Surveyed>(reply.content);
+    if (cacheable_) versions_[place] = std::move(surveyed.version);
+    if (!surveyed.survey) return group_.release(place);
+    const ShardSurvey& found = surveys_[place] = std::move(*surveyed.survey);
     if (statistics_) statistics_->add(found.statistics);
     cacheable_ = cacheable_ && !found.volatile_answer;
   });
@@ -86,14 +97,13 @@ std::vector<std::uint32_t> SearchRun::choose_shards() {
     if (!failures_.contains(place)) order.push_back(place);
   }
   if (surveys_.empty() || order.empty()) return order;
-  const auto survey_of = [&](std::uint32_t place) -> const ShardSurvey& { return surveys_[place].survey; };
   // One shard runs in any case, so that aggregations have their empty results.
-  const auto can_match = [&](std::uint32_t place) { return survey_of(place).can_match; };
+  const auto can_match = [&](std::uint32_t place) { return surveys_[place].can_match; };
   const auto idle = std::max(order.begin() + 1, std::stable_partition(order.begin(), order.end(), can_match));
   for (auto place = idle; place != order.end(); ++place, ++result_.skipped_shards) group_.release(*place);
   order.erase(idle, order.end());
   std::stable_sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-    const auto& [best_a, best_b] = std::tie(survey_of(a).best, survey_of(b).best);
+    const auto& [best_a, best_b] = std::tie(surveys_[a].best, surveys_[b].best);
     return best_a && best_b ? request_.sort.compare(0, *best_a, *best_b) < 0 : !best_a && best_b;
   });
   return order;
@@ -105,7 +115,8 @@ void SearchRun::query(const std::vector<std::uint32_t>& order) {
   const Proceed proceed{.statistics = statistics_,
                         .share_bounds = plan_.options.bounds && !plan_.scroll && order.size() > 1 &&
                                         (request_.takes_bounds() || !request_.visits_all_matches()),
-                        .fetch = plan_.shards.size() == 1};
+                        .fetch = plan_.shards.size() == 1,
+                        .cacheable = cacheable_};
   const auto start = [&](std::uint32_t place) {
     profile_.shard_is_asked(place);
     group_.query(place, proceed);
@@ -122,6 +133,7 @@ void SearchRun::take(std::uint32_t place, Queried& queried) {
   ShardResult& shard = queried.result;
   ++answered_;
   cacheable_ = cacheable_ && !shard.volatile_answer;
+  if (cacheable_) versions_[place] = std::move(queried.version);
   hits_.add(shard);
   slices_ += queried.slices;
   if (!queried.fetched.hits.empty()) fetched_[place] = std::move(queried.fetched);

@@ -53,7 +53,9 @@ class SearchRun {
   SearchProfile& profile_;
   const char* phase_ = "query";
   /// By place; empty if there was no survey.
-  std::vector<Surveyed> surveys_;
+  std::vector<ShardSurvey> surveys_;
+  /// By place; empty unless the answer may be cached.
+  std::vector<ShardVersion> versions_;
   std::shared_ptr<ScoringStatistics> statistics_;
   HitMerge hits_;
   std::optional<AggregationReducer> aggregations_;

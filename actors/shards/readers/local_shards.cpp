@@ -40,7 +40,10 @@ void LocalShards::assign(Attempt attempt, ShardTask::Step step, const Proceed& p
     return caf::anon_send(shard.actor, std::move(*question));
   if (auto* hits = std::get_if<FetchHits>(&step))
     return caf::anon_send(std::exchange(shard.actor, nullptr), std::move(*hits));
-  proceed_ = {.statistics = proceed.statistics, .share_bounds = proceed.share_bounds, .fetch = proceed.fetch};
+  proceed_ = {.statistics = proceed.statistics,
+              .share_bounds = proceed.share_bounds,
+              .fetch = proceed.fetch,
+              .cacheable = proceed.cacheable};
   if (brief_.request->profile) shard.asked = Clock::now();
   waiting_.push_back(attempt);
 }
@@ -111,9 +114,9 @@ void LocalShards::on_started(Attempt attempt, QueryActor actor) {
 bool LocalShards::on_reply(ShardReply& reply) {
   if (!is_current(reply.attempt)) return false;
   Shard& shard = shards_[reply.attempt.shard];
-  if (const auto* surveyed = std::get_if<Surveyed>(&reply.content)) {
+  if (const auto* surveyed = std::get_if<Surveyed>(&reply.content); surveyed != nullptr && surveyed->survey) {
     shard.surveyed = true;
-    shard.best = surveyed->survey.best;
+    shard.best = surveyed->survey->best;
   } else if (auto* queried = std::get_if<Queried>(&reply.content)) {
     answered_ = true;
     std::erase(running_, reply.attempt.shard);

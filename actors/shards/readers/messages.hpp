@@ -38,7 +38,9 @@ struct Proceed {
   bool fetch = false;
   /// The search's time is up already.
   bool interrupted = false;
-  TROUPE_FIELDS(statistics, limits, share_bounds, fetch, interrupted)
+  /// The answer may be cached, so the shard's version is wanted.
+  bool cacheable = false;
+  TROUPE_FIELDS(statistics, limits, share_bounds, fetch, interrupted, cacheable)
 };
 
 struct StartQuery {
@@ -67,11 +69,20 @@ struct FetchHits {
   TROUPE_FIELDS(hits)
 };
 
-struct Surveyed {
-  ShardSurvey survey;
-  /// Where the request cache counts its hits. It stays in its process.
+/// For the request cache.
+struct ShardVersion {
+  /// Differs whenever the shard's documents or metadata do.
+  std::string text;
+  /// Where the cache counts its hits. It stays in its process.
   std::shared_ptr<SearchCounters> counters;
-  TROUPE_FIELDS(survey)
+  TROUPE_FIELDS(text)
+};
+
+struct Surveyed {
+  ShardVersion version;
+  /// None if the scope was empty. No query actor waits then.
+  std::optional<ShardSurvey> survey;
+  TROUPE_FIELDS(version, survey)
 };
 
 struct Fetched {
@@ -88,6 +99,8 @@ struct Queried {
   Fetched fetched;
   /// Whether the query actor waits for more, or quits.
   bool stays = false;
+  /// With `Proceed::cacheable`.
+  ShardVersion version;
   /// How many slices the query took.
   std::uint32_t slices = 0;
   /// With `profile`: how long the query waited for others on its node, and how long it then ran.
@@ -95,7 +108,7 @@ struct Queried {
   std::chrono::nanoseconds ran{};
   /// See `ShardSearch`. It stays in its process.
   bool fetches_cheaply = false;
-  TROUPE_FIELDS(result, findings, fetched, stays, slices, waited, ran)
+  TROUPE_FIELDS(result, findings, fetched, stays, version, slices, waited, ran)
 };
 
 /// The query was not run: the limits left the shard nothing to add.
@@ -107,7 +120,8 @@ struct ShardReply {
   /// Whether the shard's actor has quit.
   bool is_last() const {
     if (const auto* queried = std::get_if<Queried>(&content)) return !queried->stays;
-    return !std::holds_alternative<Surveyed>(content) && !std::holds_alternative<AggregationPart>(content);
+    if (const auto* surveyed = std::get_if<Surveyed>(&content)) return !surveyed->survey;
+    return !std::holds_alternative<AggregationPart>(content);
   }
 
   Attempt attempt;

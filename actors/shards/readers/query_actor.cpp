@@ -7,6 +7,11 @@
 namespace troupe {
 namespace {
 
+ShardVersion version_of(const ReaderSource& source) {
+  return {fmt::format("{}/{}/{}", source.node_id, source.reader.snapshot->id(), source.reader.index->version),
+          source.counters};
+}
+
 /// Does what it is asked in steps, one after another, each on a fiber. Between slices it trades findings for limits.
 class Querier final : public ShardWorker<QueryActor> {
  public:
@@ -45,7 +50,7 @@ class Querier final : public ShardWorker<QueryActor> {
     work_->search =
         std::make_unique<ShardSearch>(start_.request, start_.role, source.reader, *source.memory, source.node_id);
     if (start_.proceed) return query(*start_.proceed);
-    reply(Surveyed{work_->search->survey(start_.survey), source.counters});
+    reply(Surveyed{version_of(source), work_->search->survey(start_.survey)});
   }
 
   void query(const Proceed& proceed) {
@@ -66,6 +71,7 @@ class Querier final : public ShardWorker<QueryActor> {
     const std::span<const Hit> hits = queried.result.hits;
     if (proceed.fetch) queried.fetched = work_->fetch(hits.subspan(std::min<std::size_t>(request.from, hits.size())));
     needed_ = queried.stays = search.expects_questions() || (!proceed.fetch && !hits.empty());
+    if (proceed.cacheable) queried.version = version_of(work_->source);
     queried.slices = slices_ + 1;
     queried.fetches_cheaply = !search.expects_questions() && !hits.empty() && search.fetches_cheaply();
     reply(std::move(queried));
@@ -118,6 +124,8 @@ class Querier final : public ShardWorker<QueryActor> {
 void start_query(caf::actor_system& system, Result<ReaderSource> source, const CoordinatorActor& coordinator,
                  StartQuery& start) {
   if (!source.ok()) return caf::anon_send(coordinator, ShardReply{start.attempt, std::move(*source.error)});
+  if (!start.proceed && start.survey.is_empty())
+    return caf::anon_send(coordinator, ShardReply{start.attempt, Surveyed{version_of(source.value)}});
   auto work = std::make_shared<ShardWork>(ShardWork{coordinator, start.attempt, std::move(source.value)});
   system.spawn<Querier>(std::move(work), std::move(start));
 }

@@ -6,6 +6,7 @@
 #include <caf/send.hpp>
 
 #include "actors/runtime/job_actor.hpp"
+#include "actors/services/search/request_cache.hpp"
 #include "actors/services/search/search_plan.hpp"
 #include "actors/services/search/search_weight.hpp"
 #include "actors/services/search/shard_choice.hpp"
@@ -279,6 +280,26 @@ TEST_F(Pipeline, EachPhaseIsOneMessageToEachNodeAndOneBack) {
   EXPECT_EQ(messages(R"({"sort": "tag", "size": 300})", "bcc", true), std::pair(6, 6));
   // A node without a winner is only told to let go.
   EXPECT_EQ(messages(R"({"sort": {"time": "desc"}, "size": 30})", ".bb"), std::pair(2, 1));
+}
+
+TEST_F(Pipeline, TheCacheCostsARoundOfItsOwnOnlyWhenItsAnswerIsStale) {
+  RequestCache cache(1 << 20);
+  SearchPlan searched = plan(R"({"size": 0})", {}, ".bb");
+  searched.cache = &cache;
+  const auto total_and_requests = [&] {
+    const std::uint64_t total = search(searched).total->value;
+    return fmt::format("{} in {}", total, nodes_.requests);
+  };
+  EXPECT_EQ(total_and_requests(), "7200 in 1");
+  EXPECT_EQ(total_and_requests(), "7200 in 1");
+
+  ShardReader emptied = pipeline_indices()[1].reader();
+  emptied.snapshot = std::make_shared<Snapshot>(std::vector<SegmentView>());
+  nodes_.readers[{"b", 1}] =
+      copy_of(ReaderSource{emptied, std::make_shared<SearchCounters>(), &memory_, "node"}).reader;
+  ++idle_actors_;
+  EXPECT_EQ(total_and_requests(), "4800 in 2");
+  EXPECT_EQ(total_and_requests(), "4800 in 1");
 }
 
 TEST_F(Pipeline, LimitsCrossToANodeOnlyWhileItsQueriesRunLong) {
