@@ -93,7 +93,7 @@ void Faults::stop_etcd(Machine& /*machine*/) {
 // Only a node that has seen something newer can know, so the backup is older than what each folder has.
 void Faults::restore_etcd(Machine& /*machine*/) {
   if (world_.store_is_stale) return;
-  const ClusterStatePtr backup = world_.time.random.pick(backups_);
+  const ClusterStatePtr backup = backups_[backups_.size() - 1 - world_.time.random.skewed(backups_.size())];
   const auto can_tell = [&](const Machine& machine) {
     return !machine.metadata || machine.metadata->version > backup->version;
   };
@@ -109,9 +109,24 @@ void Faults::restore_etcd(Machine& /*machine*/) {
   world_.trace(fmt::format("etcd is restored to v{}", backup->version));
   world_.store_is_stale = true;
   world_.replace_store(*backup);
-  world_.time.after(some_time_later() - world_.time.now(), [this] {
+  const Time repaired = some_time_later();
+  if (world_.time.random.chance(0.5)) overtake_until(repaired - 1s);
+  world_.time.after(repaired - world_.time.now(), [this] {
     world_.breaks(Breach::any_store_is_followed) ? world_.trust_store() : admin_.rebuild_store();
   });
+}
+
+// A new node commits whenever it starts, so the restored store passes the version that the others have seen.
+void Faults::overtake_until(Time end) {
+  for (Machine& machine : world_.machines) machine.off_etcd_until = std::max(machine.off_etcd_until, end);
+  Machine& newcomer = world_.add_machine();
+  world_.start(newcomer);
+  for (Time delay = 120ms; world_.time.now() + delay < std::min(end, world_.time.now() + 3s); delay += 120ms) {
+    world_.time.after(delay, [&world = world_, &newcomer] {
+      world.kill(newcomer);
+      world.start(newcomer);
+    });
+  }
 }
 
 bool Faults::may_destroy(Machine& machine, const ShardId& shard) {
@@ -126,6 +141,10 @@ void Faults::damage(Machine& machine) {
   world_.trace(
       fmt::format("[{}][{}] on {} is {}", shard.first, shard.second, machine.id, hidden ? "damaged" : "unreadable"));
   (hidden ? files.damaged : files.unreadable) = true;
+  const IndexEntry* index = world_.truth().same_index(shard.first, shard.first);
+  const bool runs = machine.node && machine.node->copy_of(shard);
+  files.damaged_at_rest |=
+      hidden && !runs && index != nullptr && (*index->placement)[shard.second].copy_on(machine.id) == nullptr;
   world_.note_harm(shard);
 }
 

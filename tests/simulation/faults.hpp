@@ -20,6 +20,7 @@ class Faults {
 
   Time some_time_later();
   void restart_later(Machine& machine);
+  void overtake_until(Time end);
   bool may_destroy(Machine& machine, const ShardId& shard);
 
   void kill(Machine& machine);

@@ -35,7 +35,7 @@ class HostedCopy final : public std::enable_shared_from_this<HostedCopy>,
       self->advance();
     };
   }
-  bool has_stopped() const { return stopped_; }
+
   /// As the primary.
   void write(const Write& write);
 

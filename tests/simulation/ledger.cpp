@@ -18,7 +18,7 @@ std::string Ledger::acknowledge(const std::vector<Write>& writes, std::size_t co
 }
 
 bool Ledger::is_whole(const Files& files) const {
-  return !files.damaged && !files.unreadable && longest_.is_kept_by(files.writes, files.durable);
+  return !files.is_harmed() && longest_.is_kept_by(files.writes, files.durable);
 }
 
 std::string Ledger::check_search(const std::vector<Write>& writes, std::size_t visible, std::uint64_t version) const {

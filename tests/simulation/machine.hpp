@@ -27,6 +27,8 @@ struct Write {
 
 /// What a disk has of one shard.
 struct Files {
+  bool is_harmed() const { return damaged || unreadable; }
+
   std::vector<Write> writes;
   /// How many of them a power cut keeps, how many the commit has, and how many the log no longer has.
   std::size_t durable = 0;
@@ -35,6 +37,8 @@ struct Files {
   /// Damage that only a checksum or a read finds, and damage that keeps it from opening.
   bool damaged = false;
   bool unreadable = false;
+  /// Whether `damaged` came about while the placement did not list them.
+  bool damaged_at_rest = false;
 };
 
 class Node;

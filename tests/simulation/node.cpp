@@ -37,8 +37,7 @@ void Node::tick() {
 
 bool Node::may_follow(const ClusterState& store) {
   const ClusterStatePtr& seen = state_ ? state_ : machine_.metadata;
-  refuses_ = seen && seen.get() != &store && !continues(store, *seen) && !world_.breaks(Breach::any_store_is_followed);
-  return !refuses_;
+  return !seen || seen.get() == &store || continues(store, *seen) || world_.breaks(Breach::any_store_is_followed);
 }
 
 void Node::hear_of_news() {

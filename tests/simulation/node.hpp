@@ -28,7 +28,7 @@ class Node {
   const std::shared_ptr<Process>& process() const { return process_; }
   /// Null until it has joined.
   const ClusterStatePtr& state() const { return state_; }
-  bool refuses_store() const { return refuses_; }
+
   /// Null unless it runs one.
   std::shared_ptr<HostedCopy> copy_of(const ShardId& shard) const;
 
@@ -101,14 +101,15 @@ class Node {
   /// The last state for which it has planned as the leader, and when time alone calls for another plan.
   ClusterStatePtr planned_;
   std::int64_t plan_due_millis_ = 0;
-  bool refuses_ = false;
+
   bool hearing_ = false;
   bool planning_ = false;
   std::map<ShardId, std::shared_ptr<HostedCopy>> copies_;
 
   std::deque<Update> updates_;
   std::uint64_t writer_;
-  bool in_doubt_ = false;
+  /// As after a commit that has failed, the first update of a process commits even if it changes nothing.
+  bool in_doubt_ = true;
   std::vector<ShardRequest> shard_requests_;
   bool committing_shards_ = false;
   std::list<std::shared_ptr<Call>> calls_;

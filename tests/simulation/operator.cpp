@@ -94,8 +94,7 @@ void Operator::rebuild_store() {
       // The command syncs a copy before it counts its writes.
       files.durable = files.writes.size();
       const WriteHistory history = history_of(files.writes, world_.stride);
-      if (!files.damaged && !files.unreadable)
-        folder.copies[shard] = {history.term_of(history.max_seq_no), history.max_seq_no};
+      if (!files.is_harmed()) folder.copies[shard] = {history.term_of(history.max_seq_no), history.max_seq_no};
     }
   }
   ClusterState rebuilt = rebuild_state(folders).state;
@@ -118,7 +117,7 @@ void Operator::force_primary(const ShardId& shard) {
   bool has_files = false;
   for (const Machine& machine : world_.machines) {
     const auto files = machine.files.find(shard);
-    if (files == machine.files.end() || files->second.damaged || files->second.unreadable) continue;
+    if (files == machine.files.end() || files->second.is_harmed()) continue;
     best = &machine;
     has_files = true;
   }

@@ -47,6 +47,11 @@ Machine* World::machine_of(const std::string& id) {
   return found == by_id_.end() ? nullptr : found->second;
 }
 
+const Files* World::files_of(const std::string& id, const ShardId& shard) {
+  const Machine* machine = machine_of(id);
+  return machine != nullptr && machine->files.contains(shard) ? &machine->files.at(shard) : nullptr;
+}
+
 void World::start(Machine& machine) {
   if (machine.node) return;
   trace("start " + machine.id);
@@ -89,6 +94,10 @@ void World::check_commit(const ClusterState& before, bool by_primary) {
       if (was != nullptr && (*was)[shard] == (*index.placement)[shard]) continue;
       if (scenario.traced)
         trace(fmt::format("v{} [{}][{}] {}", store_->version, name, shard, describe((*index.placement)[shard])));
+      for (const ShardCopy& copy : (*index.placement)[shard].copies) {
+        const Files* files = copy.is_active() && !copy.replaces.empty() ? files_of(copy.node, {name, shard}) : nullptr;
+        if (files != nullptr && files->damaged_at_rest) require({name, shard}, "a copy has moved onto damaged files");
+      }
       // A primary cannot know of damage that nothing has read yet.
       if (by_primary && was != nullptr && has_hidden_damage({name, shard}, (*was)[shard])) note_harm({name, shard});
       if ((*index.placement)[shard].blank && !store_is_stale) {
@@ -102,10 +111,8 @@ void World::check_commit(const ClusterState& before, bool by_primary) {
 
 bool World::has_hidden_damage(const ShardId& shard, const ShardPlacement& placement) {
   return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
-    const Machine* machine = machine_of(copy.node);
-    if (!copy.is_active() && copy.node != placement.primary) return false;
-    if (machine == nullptr || !machine->files.contains(shard)) return true;
-    return machine->files.at(shard).damaged || machine->files.at(shard).unreadable;
+    const Files* files = files_of(copy.node, shard);
+    return (copy.is_active() || copy.node == placement.primary) && (files == nullptr || files->is_harmed());
   });
 }
 
@@ -153,15 +160,20 @@ bool World::has_whole_copy(const ShardId& shard, const Machine* but) {
       placement.blank && (first == nullptr || !first->ever_opened.contains(shard)))
     return ledger.is_whole({});
   return std::ranges::any_of(placement.copies, [&](const ShardCopy& copy) {
-    const Machine* machine = machine_of(copy.node);
-    if (!copy.in_sync || machine == nullptr || machine == but) return false;
-    const auto files = machine->files.find(shard);
-    return files != machine->files.end() && ledger.is_whole(files->second);
+    const Files* files = files_of(copy.node, shard);
+    return copy.in_sync && files != nullptr && machine_of(copy.node) != but && ledger.is_whole(*files);
   });
 }
 
 void World::require_whole_copy(const ShardId& shard, std::string_view after) {
   if (!has_whole_copy(shard)) require(shard, fmt::format("no copy that is in sync is whole after {}", after));
+  const IndexEntry* index = truth_->same_index(shard.first, shard.first);
+  if (index == nullptr) return;
+  for (const ShardCopy& copy : (*index->placement)[shard.second].copies) {
+    const Files* files = copy.in_sync ? files_of(copy.node, shard) : nullptr;
+    if (files != nullptr && !files->is_harmed() && !ledgers[shard].is_whole(*files))
+      require(shard, fmt::format("the copy on {} is in sync, and lacks a write after {}", copy.node, after));
+  }
 }
 
 void World::note_harm(const ShardId& shard) {

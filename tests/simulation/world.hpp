@@ -82,6 +82,7 @@ class World {
   void publish(ClusterState next);
   void expire_leases();
   void check_commit(const ClusterState& before, bool by_primary);
+  const Files* files_of(const std::string& id, const ShardId& shard);
   bool has_hidden_damage(const ShardId& shard, const ShardPlacement& placement);
 
   ClusterStatePtr store_;
