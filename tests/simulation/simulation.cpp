@@ -19,6 +19,8 @@ class Run {
       heal();
     } catch (const Violation& violation) {
       world_.outcome.violation = violation.what;
+    } catch (const std::exception& error) {
+      world_.outcome.violation = fmt::format("an exception: {}", error.what());
     }
     world_.outcome.fingerprint = world_.time.fingerprint();
     world_.outcome.steps = world_.time.steps();
