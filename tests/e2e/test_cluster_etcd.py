@@ -1,11 +1,15 @@
 """What a cluster asks of an etcd with default flags, and how it bears a frozen member of it or a disk that hangs."""
 
+import contextlib
 import os
 import re
+import select
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
+import threading
 import time
 import unittest
 import urllib.request
@@ -19,6 +23,70 @@ from harness import Server
 def metric(etcd, name):
     with urllib.request.urlopen(f"{etcd.url}/metrics", timeout=60) as reply:
         return float(re.search(rf"^{name} (\S+)$", reply.read().decode(), re.MULTILINE)[1])
+
+
+class Relay:
+    """A way to etcd that ends the connection of a request which holds `fatal`: before etcd has it, or once it answers."""
+
+    def __init__(self, etcd, *, delivers):
+        self.target, self.delivers = ("127.0.0.1", int(etcd.url.rpartition(":")[2])), delivers
+        self.fatal, self.cuts = None, 0
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def close(self):
+        self.listener.shutdown(socket.SHUT_RDWR)
+        self.listener.close()
+
+    def accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                threading.Thread(target=self.carry, args=(self.listener.accept()[0],), daemon=True).start()
+
+    def carry(self, node):
+        with contextlib.suppress(OSError), node, socket.create_connection(self.target) as etcd:
+            doomed = False
+            while data := (source := select.select([node, etcd], [], [])[0][0]).recv(1 << 20):
+                doomed |= source is node and self.fatal is not None and self.fatal in data
+                if doomed and (source is etcd or not self.delivers):
+                    self.cuts += 1
+                    return
+                (etcd if source is node else node).sendall(data)
+
+
+class BrokenConnections(ClusterTest):
+    node_count = 1
+
+    def node_behind(self, relay, *more_urls):
+        self.addCleanup(relay.close)
+        node = Server("--etcd", ",".join((relay.url, *more_urls)))
+        self.addCleanup(node.close)
+        return node
+
+    def test_a_change_whose_reply_is_lost_is_made_once_and_acknowledged(self):
+        relay = Relay(self.cluster.etcd, delivers=True)
+        node = self.node_behind(relay, self.cluster.etcd.url)
+        relay.fatal = b"request_put"
+        self.assertTrue(node.ok("PUT", "/once")["acknowledged"])
+        self.assertGreater(relay.cuts, 0)
+        node.ok("DELETE", "/once")
+
+    def test_a_large_change_that_its_author_does_not_finish_holds_and_is_finished_by_another(self):
+        relay, other = Relay(self.cluster.etcd, delivers=False), self.nodes[0]
+        other.ok("PUT", "/i", {"settings": {"number_of_replicas": 0}})
+        author = self.node_behind(relay)
+        # Only the transactions that fold a journal in compare so.
+        relay.fatal = b"GREATER"
+        author.ok("POST", "/_aliases", {"actions": [{"add": {"index": "i", "alias": f"a{n}"}} for n in range(300)]})
+        self.assertGreater(relay.cuts, 0)
+        self.assertEqual(len(other.ok("GET", "/i/_alias")["i"]["aliases"]), 300)
+        relay.fatal = None
+        other.ok("DELETE", "/i/_alias/a0")
+        self.assertEqual([key for key in self.cluster.etcd.held_keys() if "/staged/" in key], [])
+        other.restart()
+        self.assertEqual(len(other.ok("GET", "/i/_alias")["i"]["aliases"]), 299)
+        other.ok("DELETE", "/i")
 
 
 class DefaultFlags(ClusterTest):

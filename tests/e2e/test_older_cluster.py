@@ -59,6 +59,11 @@ class OlderCluster(unittest.TestCase):
             self.assertIn("index_closed_exception", str(node.send("GET", "/shut/_search")))
         wait_until(lambda: not self.files_of_deleted_index(), "the files of the deleted index to go")
 
+    def check_etcd_is_converted(self):
+        """The first release refuses a key that it does not know, such as `format`."""
+        families = {key.split("/")[3] for key in self.cluster.etcd.held_keys() if "/meta/" in key}
+        self.assertEqual(families & {"format", "index", "indices", "placement"}, {"format", "indices"})
+
     def check_documents(self):
         self.ok("POST", "/shut/_open")
         for index, copies in ("alone", 1), ("sales", 2), ("everywhere", 3), ("shut", 2):
@@ -109,6 +114,7 @@ class OlderCluster(unittest.TestCase):
 
     def test_it_opens_whole_and_goes_on(self):
         self.check_metadata()
+        self.check_etcd_is_converted()
         self.check_documents()
         self.check_writes_continue_each_history()
         self.check_definitions_work()

@@ -2,7 +2,7 @@
 
 #include <absl/strings/escaping.h>
 
-#include <optional>
+#include <algorithm>
 
 #include "actors/net/sockets.hpp"
 #include "base/error.hpp"
@@ -13,12 +13,11 @@ namespace {
 
 using EtcdClock = std::chrono::steady_clock;
 
-/// How long the only member may be silent.
-constexpr std::chrono::milliseconds sole_member_patience{3000};
-/// One of several gets far less than a lease lasts, and twice as much in each further round.
-constexpr std::chrono::milliseconds first_round_patience{500};
-/// No round starts after this.
-constexpr std::chrono::milliseconds last_round_start{2500};
+/// How long a member may be silent. One of several first gets far less than a lease lasts.
+constexpr std::chrono::milliseconds least_etcd_patience{500};
+constexpr std::chrono::milliseconds most_etcd_patience{3000};
+/// No attempt starts after this.
+constexpr std::chrono::seconds last_etcd_attempt{5};
 constexpr std::chrono::seconds longest_etcd_transfer{30};
 
 Error etcd_away(std::string_view problem) {
@@ -61,36 +60,44 @@ EtcdGateway::EtcdGateway(const Settings& node_settings) {
 Json EtcdGateway::post(std::string_view path, const Json& body) {
   const std::string content = body.dump();
   const EtcdClock::time_point start = EtcdClock::now();
-  std::string problem;
-  std::size_t turn = turn_;
-  for (auto patience = servers_.size() == 1 ? sole_member_patience : first_round_patience;; patience *= 2) {
-    const EtcdClock::time_point round_start = EtcdClock::now();
-    for (std::size_t tried = 0; tried < servers_.size(); ++tried, ++turn) {
-      const HttpClient& server = servers_[turn % servers_.size()];
-      try {
-        const HttpReply reply = server.send("POST", path, content, patience);
-        if (reply.status >= 400 && reply.status < 500) {
-          away_ = false;
-          throw etcd_away(reply.body);
-        }
-        if (std::optional<Json> answer = reply.status == 200 ? etcd_answer(reply.body) : std::nullopt) {
-          away_ = false;
-          if (const Json* header = answer->find("header")) last_revision_ = etcd_number(*header, "revision");
-          return std::move(*answer);
-        }
-        problem = fmt::format("{} answered {}", server.endpoint().authority, reply.body);
-      } catch (const NoReply& failure) {
-        problem = fmt::format("{} gave no answer: {}", server.endpoint().authority, failure.problem);
-      }
-      // Of the calls that meet one failure, only the first moves the others on.
-      std::size_t failed = turn;
-      turn_.compare_exchange_strong(failed, turn + 1);
+  std::chrono::milliseconds patience = servers_.size() == 1 ? most_etcd_patience : least_etcd_patience;
+  std::size_t hopeless = 0;
+  for (std::size_t turn = turn_, tried = 1;; ++turn, ++tried) {
+    const EtcdClock::time_point due = EtcdClock::now() + patience;
+    std::string problem;
+    if (std::optional<Json> answer = ask(servers_[turn % servers_.size()], path, content, patience, problem)) {
+      if (const Json* header = answer->find("header")) last_revision_ = etcd_number(*header, "revision");
+      return std::move(*answer);
     }
-    const bool none_was_slow = EtcdClock::now() - round_start < patience;
-    if (none_was_slow || EtcdClock::now() - start > last_round_start) break;
+    // Of the calls that meet one failure, only the first moves the others on.
+    std::size_t failed = turn;
+    turn_.compare_exchange_strong(failed, turn + 1);
+    // If all are silent, etcd may only be slow, or be electing a leader.
+    const bool needed_more_time = EtcdClock::now() >= due && patience < most_etcd_patience;
+    hopeless = needed_more_time ? 0 : hopeless + 1;
+    if (hopeless == servers_.size() || EtcdClock::now() - start > last_etcd_attempt) {
+      away_ = true;
+      throw etcd_away(problem);
+    }
+    if (tried >= servers_.size()) patience = std::min(2 * patience, most_etcd_patience);
   }
-  away_ = true;
-  throw etcd_away(problem);
+}
+
+std::optional<Json> EtcdGateway::ask(const HttpClient& server, std::string_view path, std::string_view body,
+                                     std::chrono::milliseconds patience, std::string& problem) {
+  HttpReply reply;
+  try {
+    reply = server.send("POST", path, body, patience);
+  } catch (const NoReply& failure) {
+    problem = fmt::format("{} gave no answer: {}", server.endpoint().authority, failure.problem);
+    return std::nullopt;
+  }
+  const bool refused = reply.status >= 400 && reply.status < 500;
+  std::optional<Json> answer = reply.status == 200 ? etcd_answer(reply.body) : std::nullopt;
+  if (answer || refused) away_ = false;
+  if (refused) throw etcd_away(reply.body);
+  if (!answer) problem = fmt::format("{} answered {}", server.endpoint().authority, reply.body);
+  return answer;
 }
 
 void EtcdGateway::stream(std::string_view path, const Json& body, const std::function<bool(Json*)>& take) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -37,6 +39,10 @@ class EtcdGateway {
   std::int64_t last_revision() const { return last_revision_; }
 
  private:
+  /// Gives none, and the `problem`, if another member may do better.
+  std::optional<Json> ask(const HttpClient& server, std::string_view path, std::string_view body,
+                          std::chrono::milliseconds patience, std::string& problem);
+
   std::deque<HttpClient> servers_;
   /// Counts the failures of the member in use, each of which makes the next one that member.
   std::atomic<std::size_t> turn_ = 0;

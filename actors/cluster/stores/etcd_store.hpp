@@ -45,7 +45,7 @@ class EtcdStore final : public MetadataStore {
  private:
   /// One that the node has and that the mirror may lack.
   struct OwnCommit {
-    std::uint64_t base_version;
+    std::uint64_t base_version = 0;
     EntryChanges changes;
   };
 
