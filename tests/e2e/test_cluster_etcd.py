@@ -95,9 +95,9 @@ class DefaultFlags(ClusterTest):
     def test_a_change_of_any_size_is_made_whole(self):
         first, second = self.nodes
         first.ok("PUT", "/wide")
-        actions = [{"add": {"index": "wide", "alias": f"tenant-{n}"}} for n in range(1000)]
+        actions = [{"add": {"index": "wide", "alias": f"tenant-{n}"}} for n in range(5000)]
         first.ok("POST", "/_aliases", {"actions": actions})
-        self.assertEqual(len(second.ok("GET", "/wide/_alias")["wide"]["aliases"]), 1000)
+        self.assertEqual(len(second.ok("GET", "/wide/_alias")["wide"]["aliases"]), 5000)
 
         for note in os.urandom(1_000_000).hex(), "short":
             second.ok("PUT", "/wide/_mapping", {"_meta": {"note": note}})

@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_join.h>
 
+#include <map>
+
 #include "actors/cluster/cluster.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/services/indices/alias_patterns.hpp"
@@ -16,8 +18,11 @@ Error aliases_not_found(const std::vector<std::string>& names) {
       .with("resource.id", absl::StrJoin(names, ","));
 }
 
+/// By name. An index is copied once for all of a request's actions, which may be thousands.
+using EditedIndices = std::map<std::string, IndexMetadata*>;
+
 /// Returns whether there was anything to do.
-bool apply_alias_action(const AliasAction& action, ClusterState& state) {
+bool apply_alias_action(const AliasAction& action, ClusterState& state, EditedIndices& edited) {
   const bool deletes = action.kind == AliasAction::Kind::remove_index;
   if (deletes) check_destructive(state, action.indices);
   const IndicesOptions options{.allow_no_indices = false,
@@ -30,7 +35,9 @@ bool apply_alias_action(const AliasAction& action, ClusterState& state) {
       state.indices.erase(entry.metadata->name);
       continue;
     }
-    IndexMetadata& index = state.edit(entry.metadata->name);
+    IndexMetadata*& copy = edited[entry.metadata->name];
+    if (copy == nullptr) copy = &state.edit(entry.metadata->name);
+    IndexMetadata& index = *copy;
     if (action.kind == AliasAction::Kind::add) {
       for (const std::string& name : action.names) put_alias(index, name, action.alias);
       continue;
@@ -51,7 +58,8 @@ void AliasService::change(std::span<const AliasAction> actions) {
   }
   cluster_.update([&](ClusterState& next) {
     bool acted = false;
-    for (const AliasAction& action : actions) acted |= apply_alias_action(action, next);
+    EditedIndices edited;
+    for (const AliasAction& action : actions) acted |= apply_alias_action(action, next, edited);
     if (!acted) throw aliases_not_found(actions.front().names);
   });
 }
