@@ -283,6 +283,7 @@ void Cluster::remove_deleted(const ClusterState& state) {
   }
   if (doomed_.empty()) return;
   std::vector<std::string> due;
+  due.reserve(doomed_.size());
   for (const auto& [uuid, name] : doomed_) due.push_back(uuid);
   this_job::run_blocking(Runtime::Pool::disk, [&] {
     std::erase_if(due, [&](const std::string& uuid) { return !folder_.remove_index(uuid); });

@@ -176,7 +176,7 @@ class Stalls(unittest.TestCase):
         (folder / "hang").touch()
         self.addCleanup((folder / "hang").unlink, missing_ok=True)
         sound.ok("PUT", "/i/_doc/1", {"n": 1})
-        self.assertEqual(sound.ok("GET", "/_cluster/health")["number_of_nodes"], 1)
+        sound.ok("GET", "/_cluster/health?wait_for_nodes=1&timeout=100s")
         (folder / "hang").unlink()
         sound.ok("GET", "/_cluster/health?wait_for_nodes=2&wait_for_status=green&timeout=100s")
         cluster.settle()

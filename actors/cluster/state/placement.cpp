@@ -170,16 +170,4 @@ IndexPlacementPtr placement_on(const Member& member, std::uint32_t shard_count) 
   return placement;
 }
 
-Json placement_to_json(const IndexPlacement& placement) {
-  Json shards = Json::array();
-  for (const ShardPlacement& shard : placement) shards.push_back(shard.to_json());
-  return shards;
-}
-
-IndexPlacement placement_from_json(const Json& json) {
-  IndexPlacement placement;
-  for (const Json& item : json.items()) placement.push_back(ShardPlacement::from_json(item));
-  return placement;
-}
-
 }  // namespace troupe

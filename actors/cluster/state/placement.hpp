@@ -115,7 +115,4 @@ ShardCopy sole_copy_on(const Member& member);
 /// Every shard has its only copy on one node, which has the files.
 IndexPlacementPtr placement_on(const Member& member, std::uint32_t shard_count);
 
-Json placement_to_json(const IndexPlacement& placement);
-IndexPlacement placement_from_json(const Json& json);
-
 }  // namespace troupe

@@ -44,7 +44,8 @@ class Placement : public testing::Test {
         apply_changes(shard, {&change, 1}, now);
       }
     }
-    state.indices["i"].placement = std::make_shared<IndexPlacement>(placement_from_json(placement_to_json(placement)));
+    for (ShardPlacement& shard : placement) shard = ShardPlacement::from_json(shard.to_json());
+    state.indices["i"].placement = std::make_shared<IndexPlacement>(placement);
   }
 
   bool plan() {
