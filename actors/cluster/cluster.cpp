@@ -7,6 +7,7 @@
 
 #include "actors/cluster/procedures.hpp"
 #include "actors/cluster/state/placement_plan.hpp"
+#include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/state/shard_limit.hpp"
 #include "actors/cluster/stores/etcd_gateway.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
@@ -64,6 +65,7 @@ void Cluster::take_first_state() {
   }
   for (bool committed = false; !committed;) {
     read_store(Freshness::confirmed);
+    if (is_refuted(*newest_)) throw illegal_state("{}", refuted_store_reason(*newest_));
     ClusterState first = *newest_;
     if (first.cluster_uuid.empty()) first.cluster_uuid = random_uuid();
     plan_placement(first, now_millis());
@@ -164,6 +166,10 @@ void Cluster::read_store(Freshness freshness) {
   if (stored_ == newest_) return;
   if (!continues(*stored_, *newest_)) {
     store_.withdraw();
+    if (freshness == Freshness::confirmed && must_refute(*stored_, *newest_, self().id)) {
+      if (EntryChanges word = refutation(*newest_, self().id); store_.commit(stored_->version, word))
+        unread_ = std::move(word);
+    }
     throw etcd_unusable("{}", stale_store_reason(*stored_, *newest_));
   }
   accept(stored_);
@@ -187,6 +193,8 @@ ClusterStatePtr Cluster::update_quietly(const Change& change) {
       continue;
     }
     change(next);
+    if (is_refuted(next) && !state_changes(*before, next).empty())
+      throw etcd_unusable("{}", refuted_store_reason(next));
     next.derive(self().settings, *before);
     check_shard_limit(*before, next);
     note_deletions(*before, next);
@@ -254,6 +262,7 @@ ClusterStatePtr Cluster::publish() {
   ClusterStatePtr after = newest_;
   if (after == before) return after;
   if (after->can_grow()) log_members(before->members, after->members);
+  if (is_refuted(*after) && !is_refuted(*before)) spdlog::error("{}", refuted_store_reason(*after));
   peers_.follow(after->members);
   for (StateFollower* follower : followers_) follower->prepare(*before, *after);
   show(after);

@@ -4,6 +4,7 @@
 
 #include "actors/cluster/state/allocator.hpp"
 #include "actors/cluster/state/placement_plan.hpp"
+#include "actors/cluster/state/refutation.hpp"
 #include "base/units.hpp"
 
 namespace troupe {
@@ -16,6 +17,7 @@ void keep_placement_planned(Cluster& cluster) {
     // Each update plans. The trial spares the store a visit when there is nothing to do.
     if (ClusterState trial = *state; plan_placement(trial, now_millis()) || plan_moves(trial)) {
       cluster.update_quietly([](ClusterState& next) {
+        if (is_refuted(next)) return;  // Any update plans, but only one that changes nothing else passes.
         plan_placement(next, now_millis());
         plan_moves(next);
       });

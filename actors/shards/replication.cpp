@@ -55,10 +55,7 @@ void Replication::apply(std::vector<Request>& requests, ClusterState& next) {
       request.refusal = error;
     }
   }
-  for (auto& [name, placement] : edited) {
-    IndexPlacementPtr& held = next.indices.at(name).placement;
-    if (placement != *held) held = std::make_shared<const IndexPlacement>(std::move(placement));
-  }
+  for (auto& [name, placement] : edited) keep_placement(next.indices.at(name).placement, std::move(placement));
 }
 
 void Replication::in_turn(const std::function<void()>& fetch) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 #include "cli/client/terminal_text.hpp"
 #include "cli/folders/folder_summary.hpp"
@@ -43,6 +44,7 @@ ClusterState detached_state(const FolderSummary& folder) {
   state.cluster_uuid = random_uuid();
   state.transient_settings = {};
   state.lineage = {};
+  state.custom.erase(refutations_kind);
   for (auto& [name, index] : state.indices) {
     IndexPlacement placement = *placement_on({.id = folder.node}, index.metadata->shard_count);
     for (std::uint32_t shard = 0; shard < placement.size(); ++shard) {

@@ -54,6 +54,9 @@ FolderSummary summarize_folder(const DataFolder& folder) {
       if (!shard) continue;
       const ShardFolder files(folder.files(), folder.index_path(uuid), *shard);
       try {
+        // The copy may be found in sync for writes that its process never synced.
+        for (const std::uint64_t generation : files.log_generations()) folder.files().sync(files.log_path(generation));
+        folder.files().sync(files.path());
         summary.copies[{uuid, *shard}] = verify_shard(files).last_write;
       } catch (const Error& error) {
         fmt::print("The copy in {} is damaged, and does not count: {}\n", files.path(), printable(error.reason));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/stores/etcd_store.hpp"
 #include "actors/cluster/stores/first_format.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
@@ -18,7 +19,8 @@ void refuse_sound_etcd(const ClusterState& stored, std::span<const FolderSummary
     throw illegal_argument("etcd holds another cluster, [{}], which has indices; nothing was changed",
                            stored.cluster_uuid);
   }
-  if (std::ranges::all_of(folders, [&](const FolderSummary& folder) { return continues(stored, folder.state); }))
+  if (!is_refuted(stored) &&
+      std::ranges::all_of(folders, [&](const FolderSummary& folder) { return continues(stored, folder.state); }))
     throw illegal_argument("etcd is current: these nodes can start with it as it is; nothing was changed");
 }
 
@@ -83,6 +85,9 @@ void rebuild_etcd(const Settings& node_settings, const std::vector<std::string>&
   const ClusterState stored = restore_state(contents.version, upgraded);
   refuse_sound_etcd(stored, summaries);
 
+  for (const auto& [node, version] : stored.definitions(refutations_kind)) {
+    if (std::ranges::find(summaries, node, &FolderSummary::node) == summaries.end()) rebuilt.missing_nodes.insert(node);
+  }
   // Nodes that have followed what etcd holds now must find the new state ahead of that too.
   ClusterState& state = rebuilt.state;
   state.version = std::max(state.version, stored.version + 1);

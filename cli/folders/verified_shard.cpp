@@ -26,9 +26,9 @@ CopyPosition last_write_of(const ShardFolder& folder, const Commit& commit) {
 
 VerifiedShard verify_shard(const ShardFolder& folder) {
   const Commit commit = read_commit(folder, std::chrono::steady_clock::now());
+  verify_commit(commit);
   VerifiedShard shard{.segments = commit.segments->segments.size()};
   for (const ShardSegment& segment : commit.segments->segments) {
-    segment.view.segment->verify();
     if (segment.kind == SegmentKind::documents) shard.documents += segment.view.live_count;
   }
   shard.last_write = last_write_of(folder, commit);

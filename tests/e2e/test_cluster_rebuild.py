@@ -160,6 +160,29 @@ class LostEtcd(FolderTest):
         self.start_all()
         self.assertEqual(self.count("i"), 101)
 
+    def test_a_node_that_cannot_know_of_a_backup_stops_serving_once_another_does(self):
+        old, new = self.start(2)
+        old.ok("PUT", "/i/_doc/first?wait_for_active_shards=all", {})
+        self.cluster.settle()
+        old.stop(signal.SIGKILL)
+        self.back_up_etcd()
+        self.assertFalse(new.ok("POST", "/i/_bulk", documents(100))["errors"])
+        new.stop()
+        self.replace_etcd(from_backup=True)
+
+        old.start()
+        self.assert_refuses_to_start(new)
+        wait_until(lambda: old.send("GET", "/i/_count")[0] == 503, "the stale copy to be withdrawn")
+        self.assertEqual(old.ok("GET", "/_cluster/health")["status"], "red")
+        self.assertEqual(old.send("PUT", "/i/_doc/lost?timeout=1s", {})[0], 503)
+        self.assertIn("cluster rebuild", str(old.send("PUT", "/other")))
+        old.stop()
+        self.assert_refuses_to_start(old)
+        self.assertIn("--accept-data-loss", self.rebuild("node-1", "--yes", status=1))
+        self.rebuild("node-1", "node-2", "--yes")
+        self.start_all()
+        self.assertEqual(self.count("i"), 101)
+
     def test_an_index_deleted_while_a_node_was_away_leaves_its_disk_without_a_tombstone(self):
         first, away = self.start(2)
         for index in "kept", "old":

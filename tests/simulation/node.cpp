@@ -5,6 +5,7 @@
 
 #include "actors/cluster/state/allocator.hpp"
 #include "actors/cluster/state/placement_plan.hpp"
+#include "actors/cluster/state/refutation.hpp"
 #include "tests/simulation/hosted_copy.hpp"
 
 namespace troupe::simulation {
@@ -37,7 +38,15 @@ void Node::tick() {
 
 bool Node::may_follow(const ClusterState& store) {
   const ClusterStatePtr& seen = state_ ? state_ : machine_.metadata;
-  return !seen || seen.get() == &store || continues(store, *seen) || world_.breaks(Breach::any_store_is_followed);
+  if (!seen || seen.get() == &store || continues(store, *seen) || world_.breaks(Breach::any_store_is_followed))
+    return true;
+  if (must_refute(store, *seen, self_.id)) {
+    ClusterState refuted = store;
+    refuted.custom[refutations_kind][self_.id] = seen->version;
+    ++refuted.version;
+    world_.commit(std::move(refuted), false);
+  }
+  return false;
 }
 
 void Node::hear_of_news() {

@@ -132,8 +132,7 @@ void Node::commit_shard_changes() {
 void edit_shard(ClusterState& state, const ShardId& shard, const std::function<void(ShardPlacement&)>& edit) {
   IndexPlacement placement = *state.require_index(shard.first, shard.first).placement;
   edit(placement[shard.second]);
-  IndexPlacementPtr& held = state.indices.at(shard.first).placement;
-  if (placement != *held) held = std::make_shared<const IndexPlacement>(std::move(placement));
+  keep_placement(state.indices.at(shard.first).placement, std::move(placement));
 }
 
 }  // namespace troupe::simulation

@@ -119,8 +119,7 @@ bool plan_moves(ClusterState& state) {
     IndexPlacement& placement = changed.try_emplace(move.index, *state.indices.at(move.index).placement).first->second;
     add_copy(placement[move.shard], state.members.at(move.target), move.source);
   }
-  for (auto& [name, placement] : changed)
-    state.indices.at(name).placement = std::make_shared<const IndexPlacement>(std::move(placement));
+  for (auto& [name, placement] : changed) keep_placement(state.indices.at(name).placement, std::move(placement));
   return !moves.empty();
 }
 

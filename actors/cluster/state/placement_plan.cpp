@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "actors/cluster/state/allocator.hpp"
+#include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/state/shard_change.hpp"
 
 namespace troupe {
@@ -55,7 +56,7 @@ class ShardPlanner {
     allocator_.count(placed_, -1);
     const std::string last_primary = shard_.primary;
     follow_index();
-    if (shard_.blank && !members_.contains(shard_.primary)) place_first();
+    if (shard_.blank && !members_.empty() && !members_.contains(shard_.primary)) place_first();
     follow_members();
     if (!shard_.is_led()) appoint_primary(last_primary);
     if (shard_.is_led()) {
@@ -192,20 +193,20 @@ std::int64_t kept_until_millis(const ShardCopy& copy, const IndexMetadata& index
 }
 
 bool plan_placement(ClusterState& state, std::int64_t now_millis) {
+  static const Members nobody;
+  const Members& members = is_refuted(state) ? nobody : state.members;
   bool changed = expand_replicas(state);
   // Every change of metadata is planned, so the many indices that it leaves alone must cost little.
   std::optional<Allocator> allocator;
   for (auto& [name, index] : state.indices) {
-    if (is_settled(index, state.members)) continue;
+    if (is_settled(index, members)) continue;
     if (!allocator) allocator.emplace(state);
     const ShardPlacement fresh{
         .closed = index.metadata->closed, .unassigned = {"INDEX_CREATED", now_millis, {}}, .blank = true};
     IndexPlacement placement = index.placement ? *index.placement : IndexPlacement(index.metadata->shard_count, fresh);
     for (std::uint32_t shard = 0; shard < placement.size(); ++shard)
-      ShardPlanner(state.members, *allocator, *index.metadata, shard, placement[shard], now_millis).plan();
-    if (index.placement && placement == *index.placement) continue;
-    index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
-    changed = true;
+      ShardPlanner(members, *allocator, *index.metadata, shard, placement[shard], now_millis).plan();
+    changed |= keep_placement(index.placement, std::move(placement));
   }
   // A place that has just run out no longer counts as a node.
   if (changed && expand_replicas(state)) plan_placement(state, now_millis);

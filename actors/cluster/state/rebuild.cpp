@@ -8,6 +8,8 @@
 #include <functional>
 #include <tuple>
 
+#include "actors/cluster/state/refutation.hpp"
+
 namespace troupe {
 namespace {
 
@@ -57,15 +59,16 @@ class StateRebuilder {
   /// The newest of the eligible views, in the history that has the most weight.
   template <class Eligible>
   std::size_t best_view(const Weights& weights, const Eligible& eligible) const {
-    std::tuple<std::uint64_t, std::size_t, std::uint64_t, std::size_t> best;
+    std::tuple<std::uint64_t, std::size_t, bool, std::uint64_t, std::size_t> best;
     for (std::size_t view = 0; view < folders_.size(); ++view) {
       if (!eligible(view)) continue;
       std::size_t weight = 0;
       for (std::size_t other = 0; other < folders_.size(); ++other)
         weight += descends_[view][other] ? weights[other] : 0;
-      best = std::max(best, {folders_[view].state.lineage.era(), weight, folders_[view].state.version, view});
+      const ClusterState& state = folders_[view].state;
+      best = std::max(best, {state.lineage.era(), weight, !is_refuted(state), state.version, view});
     }
-    return std::get<3>(best);
+    return std::get<4>(best);
   }
 
   void take_all_but_indices(std::size_t base) {
@@ -75,10 +78,12 @@ class StateRebuilder {
     state.persistent_settings = view.persistent_settings;
     state.transient_settings = view.transient_settings;
     state.custom = view.custom;
+    state.custom.erase(refutations_kind);
     for (std::size_t other = 0; other < folders_.size(); ++other) {
       const ClusterState& seen = folders_[other].state;
       state.version = std::max(state.version, seen.version + rebuilt_version_lead);
       state.lineage.rebuild_with(seen.lineage);
+
       state.tombstones.insert(seen.tombstones.begin(), seen.tombstones.end());
       if (!descends_[base][other]) result_.forked_nodes.insert(folders_[other].node);
     }

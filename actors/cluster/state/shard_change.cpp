@@ -1,6 +1,7 @@
 #include "actors/cluster/state/shard_change.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "index/shard/copy_role.hpp"
 
@@ -75,6 +76,12 @@ void apply_change(ShardPlacement& shard, const ShardChange& change, std::int64_t
 }
 
 }  // namespace
+
+bool keep_placement(IndexPlacementPtr& held, IndexPlacement edited) {
+  if (held && *held == edited) return false;
+  held = std::make_shared<const IndexPlacement>(std::move(edited));
+  return true;
+}
 
 void apply_changes(ShardPlacement& shard, std::span<const ShardChange> changes, std::int64_t now_millis) {
   for (const ShardChange& change : changes) {

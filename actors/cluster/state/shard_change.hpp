@@ -10,6 +10,10 @@
 
 namespace troupe {
 
+/// Replaces `held` only if it differs, since a placement's address tells whether it has changed. Returns whether it
+/// did.
+bool keep_placement(IndexPlacementPtr& held, IndexPlacement edited);
+
 /// What a running copy asks of the store.
 struct ShardChange {
   enum class Kind {

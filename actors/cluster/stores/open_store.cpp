@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/stores/etcd_store.hpp"
 #include "actors/cluster/stores/first_format.hpp"
 #include "actors/cluster/stores/seen_state.hpp"
@@ -64,12 +65,23 @@ void enter_cluster(EtcdStore& store, const DataFolder& folder) {
   folder.enter_cluster(found);
 }
 
+void refute_if_due(EtcdStore& store, const ClusterState& seen, const std::string& node) {
+  for (;;) {
+    const EtcdStore::Contents contents = store.read_all();
+    if (!must_refute(restore_lineage(contents.version, contents.entries), seen, node)) return;
+    if (store.commit_as(contents.version, contents.version + 1, refutation(seen, node))) return;
+  }
+}
+
 void check_return(EtcdStore& store, const DataFolder& folder) {
   const MetadataLog file = folder.read_seen_metadata();
   const ClusterState seen = restore_lineage(file.version(), file.entries());
   const EtcdStore::Contents contents = store.read_all();
   const ClusterState stored = restore_lineage(contents.version, contents.entries);
-  if (!continues(stored, seen)) throw illegal_state("{}", stale_store_reason(stored, seen));
+  if (!continues(stored, seen)) {
+    refute_if_due(store, restore_state(file.version(), file.entries()), folder.node_id());
+    throw illegal_state("{}", stale_store_reason(stored, seen));
+  }
   if (stored.cluster_uuid == folder.cluster_uuid()) return;
   throw illegal_state("the data folder belongs to the cluster [{}], and etcd holds {}", folder.cluster_uuid(),
                       stored.cluster_uuid.empty() ? "none" : '[' + stored.cluster_uuid + ']');

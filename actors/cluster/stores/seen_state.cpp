@@ -4,9 +4,15 @@
 
 #include <utility>
 
+#include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 
 namespace troupe {
+namespace {
+
+constexpr std::string_view rebuild_advice = "stop all nodes, and run `troupe cluster rebuild` on their data folders";
+
+}  // namespace
 
 SeenState::SeenState(MetadataLog log)
     : log_(std::move(log)),
@@ -23,6 +29,15 @@ void SeenState::keep(ClusterStatePtr state) {
   }
 }
 
+EntryChanges refutation(const ClusterState& seen, const std::string& node) {
+  return state_changes({}, {.custom = {{refutations_kind, {{node, seen.version}}}}});
+}
+
+std::string refuted_store_reason(const ClusterState& store) {
+  return fmt::format("the node [{}] has seen changes that etcd lacks, as if etcd was restored from a backup: {}",
+                     store.definitions(refutations_kind).begin()->first, rebuild_advice);
+}
+
 std::string stale_store_reason(const ClusterState& store, const ClusterState& seen) {
   std::string problem = "is empty";
   if (store.version != 0 && store.cluster_uuid != seen.cluster_uuid) {
@@ -31,9 +46,8 @@ std::string stale_store_reason(const ClusterState& store, const ClusterState& se
     problem = fmt::format("lacks that change: it has version [{}], as if restored from a backup", store.version);
   }
   return fmt::format(
-      "this node has seen version [{}] of the cluster [{}], and etcd {}. If it is the right etcd, it has lost data: "
-      "stop all nodes, and run `troupe cluster rebuild` on their data folders",
-      seen.version, seen.cluster_uuid, problem);
+      "this node has seen version [{}] of the cluster [{}], and etcd {}. If it is the right etcd, it has lost data: {}",
+      seen.version, seen.cluster_uuid, problem, rebuild_advice);
 }
 
 }  // namespace troupe

@@ -25,6 +25,10 @@ class SeenState {
   bool failing_ = false;
 };
 
+/// What `node` commits to a store that it `must_refute`.
+EntryChanges refutation(const ClusterState& seen, const std::string& node);
+/// Why nothing is served from a store that `is_refuted`, and what to do.
+std::string refuted_store_reason(const ClusterState& store);
 /// Why a node that has seen `seen` does not follow a store that does not continue it, and what to do.
 std::string stale_store_reason(const ClusterState& store, const ClusterState& seen);
 

@@ -126,7 +126,7 @@ ClusterState restore_state(std::uint64_t version, const Entries& entries) {
 
 ClusterState restore_lineage(std::uint64_t version, const Entries& entries) {
   return restore_entries(version, entries, [](std::string_view family) {
-    return family == "cluster" || family == "era" || family == "writer" || family == "format";
+    return family == "cluster" || family == "era" || family == "writer" || family == "format" || family == "custom";
   });
 }
 

@@ -25,7 +25,7 @@ namespace troupe {
 /// Parses only what changes: the rest stays shared. It derives nothing.
 void restore_changes(ClusterState& state, const EntryChanges& changes);
 ClusterState restore_state(std::uint64_t version, const Entries& entries);
-/// Only what `continues` compares, from entries of any format.
+/// Only what `continues` and `must_refute` ask of a store, from entries of any format.
 ClusterState restore_lineage(std::uint64_t version, const Entries& entries);
 Error unreadable_entry(std::string_view key, const Error& why);
 

@@ -109,10 +109,6 @@ class CommandRun {
   std::int64_t now_;
 };
 
-void keep_placement(IndexEntry& index, IndexPlacement placement) {
-  if (placement != *index.placement) index.placement = std::make_shared<const IndexPlacement>(std::move(placement));
-}
-
 }  // namespace
 
 Verdict refusal_of(const RerouteCommand& command, std::string why) {
@@ -126,7 +122,7 @@ std::vector<Verdict> apply_command(ClusterState& state, const RerouteCommand& co
   IndexPlacement placement = *index.placement;
   std::vector<Verdict> verdicts =
       CommandRun(state, command, *index.metadata, placement[command.shard], now_millis).run();
-  keep_placement(state.indices.at(command.index), std::move(placement));
+  keep_placement(state.indices.at(command.index).placement, std::move(placement));
   return verdicts;
 }
 
@@ -134,7 +130,7 @@ void retry_failed_shards(ClusterState& state) {
   for (auto& [name, index] : state.indices) {
     IndexPlacement placement = *index.placement;
     for (ShardPlacement& shard : placement) retry_failed_copies(shard);
-    keep_placement(index, std::move(placement));
+    keep_placement(index.placement, std::move(placement));
   }
 }
 
