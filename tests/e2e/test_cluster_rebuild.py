@@ -171,9 +171,10 @@ class LostEtcd(FolderTest):
         self.replace_etcd(from_backup=True)
 
         old.start()
+        wait_until(lambda: old.send("GET", "/i/_count")[1].get("count") == 1, "the stale copy to serve")
         self.assert_refuses_to_start(new)
-        wait_until(lambda: old.send("GET", "/i/_count")[0] == 503, "the stale copy to be withdrawn")
-        self.assertEqual(old.ok("GET", "/_cluster/health")["status"], "red")
+        wait_until(lambda: old.ok("GET", "/_cluster/health")["status"] == "red", "it to be withdrawn")
+        self.assertEqual(old.send("GET", "/i/_count")[0], 503)
         self.assertEqual(old.send("PUT", "/i/_doc/lost?timeout=1s", {})[0], 503)
         self.assertIn("cluster rebuild", str(old.send("PUT", "/other")))
         old.stop()
