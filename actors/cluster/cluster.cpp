@@ -10,6 +10,7 @@
 #include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/state/shard_limit.hpp"
 #include "actors/cluster/stores/etcd_gateway.hpp"
+#include "actors/cluster/stores/open_store.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 #include "actors/net/peers.hpp"
 #include "actors/net/transport_settings.hpp"
@@ -45,18 +46,18 @@ Cluster::Cluster(Runtime& runtime, const LocalNode& self, const DataFolder& fold
 void Cluster::join(std::vector<StateFollower*> followers) {
   followers_ = std::move(followers);
   peers_.open(*this);
-  store_.join(peers_.self());
-  run_job(runtime_, [this] {
-    take_first_state();
-    spread_state();
+  outwait_etcd([this] {
+    store_.join(peers_.self());
+    run_job(runtime_, [this] { take_first_state(); });
   });
+  run_job(runtime_, [this] { spread_state(); });
   following_.start([this] { follow_store(); });
 }
 
 // It is planned for this process before any shard starts, so that none resumes the role of a forerunner.
 void Cluster::take_first_state() {
   const Lock lock(updating_);
-  if (admits_other_nodes(self().settings)) {
+  if (admits_other_nodes(self().settings) && !seen_) {
     std::optional<SeenState> seen;
     this_job::run_blocking(Runtime::Pool::disk, [&] { seen.emplace(folder_.read_seen_metadata()); });
     seen_.emplace(std::move(*seen));

@@ -72,6 +72,13 @@ class BrokenConnections(ClusterTest):
         self.assertGreater(relay.cuts, 0)
         node.ok("DELETE", "/once")
 
+    def test_a_node_waits_for_an_etcd_that_fails_in_the_midst_of_its_start(self):
+        relay = Relay(self.cluster.etcd, delivers=False)
+        relay.fatal = b"/v3/lease/grant"
+        threading.Timer(5, setattr, (relay, "fatal", None)).start()
+        node = self.node_behind(relay)
+        self.assertEqual(node.ok("GET", "/_cluster/health")["number_of_nodes"], 2)
+
     def test_a_large_change_that_its_author_does_not_finish_holds_and_is_finished_by_another(self):
         relay, other = Relay(self.cluster.etcd, delivers=False), self.nodes[0]
         other.ok("PUT", "/i", {"settings": {"number_of_replicas": 0}})

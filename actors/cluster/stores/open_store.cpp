@@ -16,21 +16,6 @@
 namespace troupe {
 namespace {
 
-constexpr std::chrono::seconds etcd_start_patience{60};
-
-void await_etcd(EtcdStore& store) {
-  const auto deadline = std::chrono::steady_clock::now() + etcd_start_patience;
-  for (bool first = true;; first = false) {
-    try {
-      return void(store.read_all());
-    } catch (const Error& error) {
-      if (std::chrono::steady_clock::now() > deadline) throw;
-      if (first) spdlog::warn("waiting for etcd: {}", error.reason);
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  }
-}
-
 /// Before the node changes anything, so that those who run on are not disturbed.
 void refuse_other_protocols(EtcdStore& store, const DataFolder& folder) {
   const std::optional<Member> foreign = store.outlasting_member(
@@ -100,14 +85,28 @@ void upgrade_layout(EtcdStore& store) {
 
 }  // namespace
 
+void outwait_etcd(const std::function<void()>& step) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  for (bool first = true;; first = false) {
+    try {
+      return step();
+    } catch (const Error& error) {
+      if (!error.is(etcd_unusable) || std::chrono::steady_clock::now() > deadline) throw;
+      if (first) spdlog::warn("waiting for etcd: {}", error.reason);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  }
+}
+
 std::unique_ptr<MetadataStore> open_store(const Settings& node_settings, const DataFolder& folder) {
   if (!admits_other_nodes(node_settings)) return metadata_file(folder.read_metadata());
   auto store = std::make_unique<EtcdStore>(node_settings);
-  await_etcd(*store);
-  refuse_other_protocols(*store, folder);
-  folder.cluster_uuid().empty() ? enter_cluster(*store, folder) : check_return(*store, folder);
-  upgrade_layout(*store);
-  store->serve(folder.files(), folder.probe_path());
+  outwait_etcd([&] {
+    refuse_other_protocols(*store, folder);
+    folder.cluster_uuid().empty() ? enter_cluster(*store, folder) : check_return(*store, folder);
+    upgrade_layout(*store);
+    store->serve(folder.files(), folder.probe_path());
+  });
   return store;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "actors/cluster/stores/data_folder.hpp"
@@ -14,5 +15,8 @@ namespace troupe {
 /// Throws, having changed nothing, if the members speak another protocol, if etcd and the folder belong to different
 /// clusters, or if etcd lacks a change that the folder has seen.
 std::unique_ptr<MetadataStore> open_store(const Settings& node_settings, const DataFolder& folder);
+
+/// Runs a step of a node's start again, for a minute, while etcd is away. Blocks.
+void outwait_etcd(const std::function<void()>& step);
 
 }  // namespace troupe
