@@ -9,6 +9,8 @@
 #include <map>
 #include <utility>
 
+#include "actors/runtime/event_loops.hpp"
+
 namespace troupe {
 namespace {
 
@@ -101,6 +103,7 @@ class NodeLink final : public LinkActor::base {
 
   void forward(std::uint64_t number) {
     Pending& pending = pending_.at(number);
+    EventLoops::expect_long_wait();
     request(port_, caf::infinite, address(), std::exchange(pending.call, {.procedure = pending.call.procedure}))
         .then([this, number](RemoteReply& reply) { finish(number, std::move(reply.result)); },
               [this, number](caf::error& /*cause*/) { finish(number, failure_); });
@@ -137,6 +140,7 @@ class NodeLink final : public LinkActor::base {
       found->second.opener.hush();
       conversations_.erase(found);
     }
+    EventLoops::expect_long_wait();
     send(port_, RemoteRemark{outgoing.conversation, std::move(outgoing.remark), opens});
   }
 

@@ -6,6 +6,8 @@
 #include <caf/typed_response_promise.hpp>
 #include <map>
 
+#include "actors/runtime/event_loops.hpp"
+
 namespace troupe {
 namespace {
 
@@ -43,6 +45,7 @@ class NodePort final : public PortImplActor::base {
         },
         [this](RemoteRemark& incoming) { hear(link_of(current_sender()), std::move(incoming)); },
         [this](std::uint64_t number, RemoteReply& reply) {
+          EventLoops::expect_long_wait();
           running_.extract(number).mapped().promise.deliver(std::move(reply));
         },
         [this](caf::actor_addr& link, RemoteRemark& outgoing) {
@@ -100,6 +103,7 @@ class NodePort final : public PortImplActor::base {
   }
 
   void hear(Link& link, RemoteRemark incoming) {
+    EventLoops::expect_long_wait();
     const std::uint64_t number = incoming.conversation;
     if (incoming.opens && answer_) {
       link.conversations[number] =
@@ -124,6 +128,7 @@ class NodePort final : public PortImplActor::base {
       found->second.hush();
       link.conversations.erase(found);
     }
+    EventLoops::expect_long_wait();
     send(link.actor, std::move(outgoing));
   }
 

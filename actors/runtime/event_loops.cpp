@@ -85,6 +85,8 @@ class EventLoops::Loop final : public caf::execution_unit {
     return true;
   }
 
+  void expect_long_wait() { spins_ = false; }
+
   /// Lower is better for new work.
   std::size_t load() const { return backlog_ + (asleep_ ? 0 : 1); }
 
@@ -124,7 +126,7 @@ class EventLoops::Loop final : public caf::execution_unit {
       if (now - last_poll > poll_interval) {
         context.poll();
         last_poll = now;
-      } else if (now - last_work > spin_time) {
+      } else if (now - last_work > spin_time || (!spins_ && now != last_work)) {
         sleep();
         last_work = last_poll = steady_clock::now();
       }
@@ -152,12 +154,15 @@ class EventLoops::Loop final : public caf::execution_unit {
 
   void wake_another() {
     for (const auto& other : all_.loops_) {
-      if (other->wake()) return;
+      if (!other->wake()) continue;
+      if (!spins_) other->spins_ = false;
+      return;
     }
   }
 
   void sleep() {
     // Whoever queues work reads `asleep_` afterwards, so one of the two sees the other.
+    spins_ = true;
     asleep_ = true;
     if (backlog_ == 0) context.run_one();
     asleep_ = false;
@@ -171,6 +176,7 @@ class EventLoops::Loop final : public caf::execution_unit {
   std::size_t slices_run_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<std::size_t> backlog_ = 0;
   std::atomic<bool> asleep_ = false;
+  std::atomic<bool> spins_ = true;
 };
 
 thread_local EventLoops::Loop* EventLoops::Loop::current = nullptr;
@@ -182,6 +188,10 @@ EventLoops::EventLoops(caf::actor_system& system, std::size_t count) : abstract_
 EventLoops::~EventLoops() = default;
 
 boost::asio::io_context& EventLoops::context(std::size_t index) { return loops_[index]->context; }
+
+void EventLoops::expect_long_wait() {
+  if (Loop::current != nullptr) Loop::current->expect_long_wait();
+}
 
 void EventLoops::enqueue(caf::resumable* actor) {
   Loop* loop = Loop::current;

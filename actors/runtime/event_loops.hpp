@@ -24,6 +24,10 @@ class EventLoops final : public caf::scheduler::abstract_coordinator {
   std::size_t size() const { return loops_.size(); }
   boost::asio::io_context& context(std::size_t index);
 
+  /// Called in a handler: what follows the present work has to cross the network first. So the calling loop, and those
+  /// that it wakes to help, sleep as soon as they are idle, and do not look for more work first.
+  static void expect_long_wait();
+
   void enqueue(caf::resumable* actor) override;
   caf::actor_clock& clock() noexcept override { return clock_; }
   void start() override;
