@@ -140,7 +140,12 @@ template <class T>
 void pack_into(std::string& out, const T& value) {
   struct Sink {
     std::string& out;
-    void write(const char* bytes, std::size_t size) { out.append(bytes, size); }
+    void write(const char* bytes, std::size_t size) {
+      // The few members after a large one would otherwise have it moved.
+      constexpr std::size_t slack = 256;
+      if (size > out.capacity()) out.reserve(out.size() + size + slack);
+      out.append(bytes, size);
+    }
   } sink{out};
   msgpack::pack(sink, value);
 }
@@ -152,13 +157,14 @@ std::string pack(const T& value) {
   return out;
 }
 
-/// Throws an `Error` if `bytes` hold no `T`.
+/// Throws an `Error` if `bytes` hold no `T`. A `std::string_view` in the result refers to `bytes`.
 template <class T>
 T unpack(std::string_view bytes) {
   try {
     // No container can have more items than there are bytes, whatever its header claims.
     const std::size_t most = bytes.size();
-    const auto handle = msgpack::unpack(bytes.data(), bytes.size(), nullptr, nullptr,
+    const auto in_place = [](msgpack::type::object_type, std::size_t, void*) { return true; };
+    const auto handle = msgpack::unpack(bytes.data(), bytes.size(), in_place, nullptr,
                                         msgpack::unpack_limit(most, most, most, most, most, Json::max_depth));
     T value{};
     handle.get().convert(value);
