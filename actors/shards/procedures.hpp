@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "actors/net/procedure.hpp"
@@ -19,7 +20,8 @@ struct AppendCall {
   /// Of the record of the schema for all of `records`. That record is left out if the last call had the same.
   std::uint64_t schema_hash = 0;
   std::string schema;
-  std::vector<std::string> records;
+  /// They refer to the primary's records, or to the bytes of the call.
+  std::vector<std::string_view> records;
   TROUPE_FIELDS(shard, order, schema_hash, schema, records)
 };
 

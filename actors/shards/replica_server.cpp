@@ -28,7 +28,7 @@ std::vector<ReplicateWrites::Batch> analyse_records(const AppendCall& call, cons
   std::vector<ReplicateWrites::Batch> batches;
   Document scratch;
   Pacer pacer;
-  for (const std::string& record : call.records) {
+  for (const std::string_view record : call.records) {
     auto batch = std::make_shared<WriteBatch>(schema);
     std::vector<Stamp> stamps;
     for_each_logged_write(record, [&](const LoggedWrite& write) {

@@ -120,7 +120,6 @@ std::optional<Error> PrimaryWrites::attempt(const IndexMetadata& index, std::uin
     return unavailable_shards("[{}][{}] the primary's node is not connected Timeout: [{}]", index.name, shard,
                               duration_text(options.timeout));
   }
-  // The items refer to the request's text, which a call would copy.
   const ShardAddress address = ShardAddress::of(index, shard);
   placement.primary == cluster_.self().id ? write_here(address, items, options)
                                           : forward(placement.primary, address, items, options);
@@ -142,8 +141,7 @@ void PrimaryWrites::forward(const std::string& primary, const ShardAddress& shar
   WriteCall call{shard, options.visibility, options.timeout, {}, {}};
   call.writes.reserve(items.size());
   for (const BulkItem* item : items) {
-    call.writes.push_back(
-        {item->action, std::string(item->id), std::string(item->routing), std::string(item->source), item->condition});
+    call.writes.push_back({item->action, item->id, item->routing, item->source, item->condition});
     if (item->action == WriteAction::update) call.updates.push_back({*item->update, item->update->fetch.has_value()});
   }
   const bool unbounded = options.timeout.count() < 0 || options.visibility == Visibility::wait_for;

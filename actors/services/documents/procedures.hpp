@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "actors/net/procedure.hpp"
@@ -11,11 +12,12 @@
 
 namespace troupe {
 
+/// It refers to the text of the request, or to the bytes of the call.
 struct ForwardedWrite {
   WriteAction action = WriteAction::index;
-  std::string id;
-  std::string routing;
-  std::string source;
+  std::string_view id;
+  std::string_view routing;
+  std::string_view source;
   WriteCondition condition;
   TROUPE_FIELDS(action, id, routing, source, condition)
 };
