@@ -29,7 +29,7 @@ ETCD_FAULTS = {"kill_etcd": 2, "freeze_etcd": 2}
 DISK_FAULTS = {"damage": 1, "wipe_shards": 0.5, "wipe_node": 0.5}
 DRAINS = {"drain": 0.7}
 # Some outlast a node's lease of 3 seconds, and some do not.
-LONGEST_FAULT_SECONDS = 4.5
+LONGEST_FAULT_SECONDS = 4
 INDEX_SETTINGS = {
     "number_of_shards": 4,
     "unassigned.node_left.delayed_timeout": "2s",

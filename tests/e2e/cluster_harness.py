@@ -208,10 +208,11 @@ class Traffic:
 
     def check(self):
         """While all is green: fails if a write that was acknowledged since the last check is lost."""
-        if ids := sorted(self.acknowledged.copy() - self.checked):
-            documents = self.cluster.nodes[0].ok("POST", f"/{self.index}/_mget?_source=false", {"ids": ids})["docs"]
-            assert not (lost := [document for document in documents if document.get("found") is False]), lost[:10]
-            self.checked.update(ids)
+        ids, node = self.acknowledged.copy() - self.checked, self.cluster.nodes[0]
+        node.ok("POST", f"/{self.index}/_refresh")
+        if node.ok("POST", f"/{self.index}/_count", {"query": {"ids": {"values": list(ids)}}})["count"] != len(ids):
+            raise AssertionError(f"lost: {sorted(ids - self.cluster.documents(self.index, '_primary').keys())[:10]}")
+        self.checked |= ids
         assert not self.problems, self.problems[0]
 
     def finish(self):
