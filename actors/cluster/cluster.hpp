@@ -52,6 +52,8 @@ class Cluster final : public ClusterView, private SharedState {
   /// Returns once the other nodes that can be reached have this node's state.
   void spread_state() const;
 
+  bool is_adrift() const override { return store_.is_away() || !state()->members.contains(self().id); }
+
   /// Asks the store for what others have committed. These throw a 503 while it is away.
   ClusterStatePtr latest_state();
   void catch_up_to(std::uint64_t version) override;

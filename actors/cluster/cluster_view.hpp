@@ -23,6 +23,8 @@ class ClusterView {
   /// Whether this node does what one node must do for all. Two may believe so for the few seconds in which one of them
   /// loses its lease.
   bool leads() const { return state()->leader() == self_.id; }
+  /// Whether it is out of touch with the store, so that its state may be old.
+  virtual bool is_adrift() const { return false; }
   /// The members, and this node even while it has lost its lease.
   Members live_nodes() const;
   /// The ids of those that a filter such as "_local", "node-*", "data:true" or "zone:a" selects; "" selects all.

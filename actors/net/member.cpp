@@ -15,6 +15,7 @@ Member Member::from_json(const Json& json) {
   if (const Json* attributes = fields.take("attributes")) {
     for (const auto& [attribute, value] : attributes->members()) member.attributes[attribute] = value.string();
   }
+  member.folder = fields.take_string("folder").value_or("");
   return member;
 }
 
@@ -25,6 +26,7 @@ Json Member::to_json() const {
                        {"host", host},
                        {"port", port},
                        {"protocol", protocol},
+                       {"folder", folder},
                        {"attributes", attributes_json()}});
 }
 

@@ -26,6 +26,8 @@ struct Member {
   std::uint32_t protocol = protocol_version;
   /// Its `node.attr.*` settings, such as "zone".
   std::map<std::string, std::string> attributes;
+  /// The `folder_identity` of its data folder.
+  std::string folder;
 };
 
 /// By id.

@@ -5,6 +5,7 @@
 
 #include "actors/net/transport.hpp"
 #include "actors/net/transport_settings.hpp"
+#include "actors/runtime/folder_identity.hpp"
 #include "actors/runtime/job_actor.hpp"
 #include "index/metadata/names.hpp"
 
@@ -15,6 +16,7 @@ Peers::Peers(Runtime& runtime, const LocalNode& node)
       self_{.id = node.id, .name = node.name, .host = "127.0.0.1"},
       running_(runtime),
       transport_(std::make_shared<Transport>(runtime.system(), node.id)) {
+  if (admits_other_nodes(settings_)) self_.folder = folder_identity(node.data_path);
   for (const auto& [name, value] : settings_.below("node.attr.").values) self_.attributes[name] = value.as_string();
 }
 

@@ -83,7 +83,7 @@ struct Node::Parts {
 
   SearchService searches{runtime, memory.budget, cluster, peers, reads, orders};
   StatsService stats{runtime, memory.budget, http, cluster, peers, host};
-  HealthService health{cluster, host};
+  HealthService health{cluster, peers, host};
   AllocationService allocation{data, cluster, peers, host, health};
   DiskSurvey disks{data, cluster, peers, leader_jobs};
   TaskService tasks{cluster, peers, running_tasks, background_tasks};
@@ -145,6 +145,7 @@ void Node::stop() {
   parts.cluster.leave();
   parts.host.stop();
   parts.peers.stop();
+  parts.reader_port.stop();
   parts.leader_jobs.stop();
   parts.background_tasks.stop();
 }

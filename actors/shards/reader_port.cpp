@@ -28,6 +28,7 @@ class ContextOpener final : public ContextOpenerActor::base {
         [this](caf::actor_addr& owner, OpenContext& open) -> caf::result<caf::strong_actor_ptr> {
           const Result<ReaderActor> reader = reader_at(host_, open.address);
           if (!reader.ok()) return caf::sec::request_receiver_down;
+          open.port = ctrl();
           return delegate(reader.value, std::move(owner), std::move(open));
         },
     };
@@ -49,6 +50,6 @@ ReaderPort::ReaderPort(Runtime& runtime, const ShardHost& host, Peers& peers)
   });
 }
 
-ReaderPort::~ReaderPort() { stop_actor(caf::actor_cast<caf::actor>(offered_->actor)); }
+void ReaderPort::stop() { stop_actor(caf::actor_cast<caf::actor>(offered_->actor)); }
 
 }  // namespace troupe

@@ -15,8 +15,10 @@ class ReaderPort {
   ReaderPort(Runtime& runtime, const ShardHost& host, Peers& peers);
   ReaderPort(const ReaderPort&) = delete;
   ReaderPort& operator=(const ReaderPort&) = delete;
-  /// Blocks until the actor has quit.
-  ~ReaderPort();
+  ~ReaderPort() { stop(); }
+
+  /// Ends the reader contexts of other nodes. Blocks until the actor has quit.
+  void stop();
 
  private:
   std::shared_ptr<const OfferedActor> offered_;

@@ -30,6 +30,7 @@ class StoredCopy final : public CopyDisk {
   }
   const WriteHistory& history() const override { return shard_->writer().history(); }
   const std::optional<Error>& damage() const override { return damage_ ? damage_ : shard_->refusal(); }
+  bool is_unwritable() const override { return shard_->write_failure().has_value(); }
   void await(std::int64_t seq_no, Visibility visibility, Reply<Acknowledged> reply) override;
   LogReader read_log() override;
   void offer(Reply<Offer> reply) override;

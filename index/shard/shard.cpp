@@ -145,7 +145,7 @@ void Shard::advance() {
 }
 
 void Shard::admit_writes() {
-  const std::optional<Error>& obstacle = refusal_ ? refusal_ : log_.failure() ? log_.failure() : seal_failure_;
+  const std::optional<Error>& obstacle = refusal_ ? refusal_ : write_failure();
   for (; !stalled_.empty() && (obstacle || has_room()); stalled_.pop_front()) {
     stalled_.front().reply(obstacle ? *obstacle : apply(stalled_.front()));
   }

@@ -50,6 +50,8 @@ class Shard {
 
   /// Set once the shard is closing or was found damaged. Its owner then refuses all requests but `close` with this.
   const std::optional<Error>& refusal() const { return refusal_; }
+  /// Why it takes no writes for now, as on a full disk.
+  const std::optional<Error>& write_failure() const { return log_.failure() ? log_.failure() : seal_failure_; }
   const ShardWriter& writer() const { return writer_; }
   /// What searches see, in two forms.
   const SnapshotPtr& snapshot() const { return snapshot_; }

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cluster_harness import NEEDS_ETCD, Cluster, wait_until
-from harness import ServerTest
+from harness import Server, ServerTest
 
 
 def load(node, index, numbers):
@@ -67,6 +67,52 @@ class Copies(unittest.TestCase):
             node.start()
         self.cluster.settle()
         self.assertEqual(len(self.cluster.documents("i", "_only_local")), 100)
+
+    def test_a_copy_that_has_lost_its_log_rolls_back_no_other(self):
+        first, *others = self.start(3, number_of_replicas=2)
+        first.ok("POST", "/i/_flush")
+        load(first, "i", range(100, 150))
+        for node in self.cluster.nodes:
+            node.stop(signal.SIGKILL)
+        for log in files(first, "*.log"):
+            log.unlink()
+        first.start()
+        wait_until(lambda: count(first, "i") == 100, "it to lead")
+        for node in others:
+            node.start()
+        self.cluster.settle()
+        self.assertEqual(len(self.cluster.documents("i", "_only_local")), 150)
+
+    def test_a_primary_that_cannot_write_hands_over_and_is_rebuilt(self):
+        self.start(2)
+        primary, replica = self.cluster.holder("i", "p"), self.cluster.holder("i", "r")
+        shutil.rmtree(files(primary, "manifest")[0].parents[1])
+        wait_until(lambda: replica.send("PUT", "/i/_doc/100?refresh", {})[0] < 300, "a write")
+        self.assertIs(self.cluster.holder("i", "p"), replica)
+        wait_until(lambda: files(primary, "manifest"), "new files")
+        self.cluster.settle()
+        self.assertEqual(len(self.cluster.documents("i", "_replica")), 101)
+
+    def test_a_copy_of_a_live_nodes_folder_does_not_start(self):
+        (node,) = self.start(1, number_of_replicas=0)
+        node.stop()
+        shutil.copytree(node.data, node.folder / "twin")
+        node.start()
+        with self.assertRaisesRegex(RuntimeError, "one data folder is a copy of the other"):
+            Server("--etcd", self.cluster.etcd.url, data=node.folder / "twin")
+        self.assertEqual(count(node, "i"), 100)
+
+    def test_a_node_stops_though_another_has_a_scroll_on_it_and_without_etcd_health_shows_that(self):
+        first, second = self.start(2, number_of_shards=4, number_of_replicas=0)
+        first.ok("POST", "/i/_search?scroll=1h", {})
+        self.cluster.etcd.kill()
+        self.assertEqual(second.stop(), 0)
+
+        def health():
+            reply = first.ok("GET", "/_cluster/health")
+            return reply["status"], reply["discovered_cluster_manager"]
+
+        wait_until(lambda: health() == ("red", False), "health to show it")
 
     def test_damaged_files_do_not_replace_a_stale_copy(self):
         self.start(2, documents=3000)

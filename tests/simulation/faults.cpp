@@ -95,6 +95,8 @@ void Faults::restore_etcd(Machine& /*machine*/) {
   if (world_.store_is_stale) return;
   const ClusterStatePtr backup = backups_[backups_.size() - 1 - world_.time.random.skewed(backups_.size())];
   const auto can_tell = [&](const Machine& machine) {
+    // A real node takes over no news while it commits.
+    if (machine.node && machine.node->compared_version().value_or(UINT64_MAX) <= backup->version) return false;
     return !machine.metadata || machine.metadata->version > backup->version;
   };
   const auto has_newest = [&](const Machine& machine) {

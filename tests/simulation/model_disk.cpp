@@ -42,7 +42,7 @@ void ModelDisk::close(bool commit_first) {
     owner_.node.later({}, [weak = owner_.weak_from_this(), reply = std::move(waiter.reply)] {
       if (const auto alive = weak.lock()) alive->here(reply)(copy_not_ready("closed"));
     });
-  syncing_ = refresh_due_ = false;
+  syncing_ = unwritable_ = refresh_due_ = false;
   damage_.reset();
   if (!std::exchange(open_, false)) return;
   if (is_full()) return files().writes.resize(files().durable);
@@ -98,7 +98,8 @@ void ModelDisk::sync() {
   if (std::exchange(syncing_, true)) return;
   while_open([this, goal = files().writes.size()] {
     syncing_ = false;
-    if (is_full()) {
+    unwritable_ = is_full();
+    if (unwritable_) {
       for (const Waiter& waiter : std::exchange(waiters_, {})) waiter.reply(io_error("full"));
       return owner_.later(1s, [this] { open_ ? sync() : void(); });
     }

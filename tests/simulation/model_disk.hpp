@@ -23,6 +23,7 @@ class ModelDisk final : public CopyDisk {
   void fetch(FileOffer offer, Reply<Done> reply) override;
   const WriteHistory& history() const override { return history_; }
   const std::optional<Error>& damage() const override { return damage_; }
+  bool is_unwritable() const override { return unwritable_; }
   void await(std::int64_t seq_no, Visibility visibility, Reply<Acknowledged> reply) override;
   LogReader read_log() override;
   void offer(Reply<Offer> reply) override;
@@ -65,6 +66,7 @@ class ModelDisk final : public CopyDisk {
   std::optional<Error> damage_;
   std::size_t visible_ = 0;
   bool syncing_ = false;
+  bool unwritable_ = false;
   bool refresh_due_ = false;
   std::vector<Waiter> waiters_;
   std::optional<Files> incoming_;

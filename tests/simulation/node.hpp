@@ -29,6 +29,8 @@ class Node {
   /// Null until it has joined.
   const ClusterStatePtr& state() const { return state_; }
 
+  /// The version that its commit which is under way compares, if there is one.
+  std::optional<std::uint64_t> compared_version() const { return compared_version_; }
   /// Null unless it runs one.
   std::shared_ptr<HostedCopy> copy_of(const ShardId& shard) const;
 
@@ -107,6 +109,7 @@ class Node {
   std::map<ShardId, std::shared_ptr<HostedCopy>> copies_;
 
   std::deque<Update> updates_;
+  std::optional<std::uint64_t> compared_version_;
   std::uint64_t writer_;
   /// As after a commit that has failed, the first update of a process commits even if it changes nothing.
   bool in_doubt_ = true;

@@ -55,6 +55,7 @@ void Node::attempt_update() {
     const ClusterStatePtr base = world_.store();
     if (!state_ && !(base->members.contains(self_.id) && base->members.at(self_.id) == self_))
       return end_update(store_is_away());
+    compared_version_ = base->version;
     const std::optional<Time> there = world_.transit();
     const std::optional<Time> back = world_.transit();
     // The request may still arrive after this node has given up on it, or has died.
@@ -67,6 +68,7 @@ void Node::attempt_update() {
     }
     const bool in_time = there && back && *there + *back < 3s;
     later(in_time ? *there + *back : 3s, [this, committed, in_time] {
+      compared_version_.reset();
       if (!in_time || !*committed) {
         in_doubt_ = true;
         writer_ = world_.time.random.engine();

@@ -73,7 +73,7 @@ class ShardPlanner {
 
   void follow_index() {
     const std::uint32_t wanted = index_.replica_count() + 1;
-    if (wanted > shard_.wanted && !shard_.copies.empty()) shard_.unassigned = {"REPLICA_ADDED", now_, {}};
+    if (wanted > shard_.wanted && shard_.is_led()) shard_.unassigned = {"REPLICA_ADDED", now_, {}};
     shard_.wanted = wanted;
     if (std::exchange(shard_.closed, index_.closed) == index_.closed) return;
     retry_failed_copies(shard_);

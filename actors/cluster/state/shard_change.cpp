@@ -41,6 +41,8 @@ void apply_to_live_copy(ShardPlacement& shard, ShardCopy& copy, const ShardChang
     // The copies are equal, so they stay started.
     shard.primary = copy.node;
     ++shard.primary_term;
+  } else if (change.kind == ChangeKind::give_way && copy.can_lead()) {
+    shard.appoint(copy.node);
   } else if (change.kind == ChangeKind::report_trouble && recovers) {
     copy.trouble = change.reason;
     shard.unassigned = {"ALLOCATION_FAILED", now_millis, change.reason};

@@ -29,6 +29,8 @@ struct ShardChange {
     release,
     /// No write is under way, and this copy is to lead.
     hand_over,
+    /// This copy has writes that the primary lacks, and is to lead.
+    give_way,
     report_trouble,
 
     // From the copy itself.

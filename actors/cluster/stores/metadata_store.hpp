@@ -49,7 +49,7 @@ class MetadataStore {
   virtual bool has_lapsed() const { return false; }
   /// From anywhere. Takes the node off the list, if need be by letting its place run out.
   virtual void withdraw() {}
-  /// Whether the last attempt to reach the store has failed.
+  /// From anywhere. Whether the last attempt to reach the store has failed.
   virtual bool is_away() const { return false; }
   /// The last call, and not from a job.
   virtual void close() {}

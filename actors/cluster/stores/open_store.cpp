@@ -11,6 +11,7 @@
 #include "actors/cluster/stores/seen_state.hpp"
 #include "actors/cluster/stores/stored_state.hpp"
 #include "actors/net/transport_settings.hpp"
+#include "actors/runtime/folder_identity.hpp"
 #include "index/metadata/names.hpp"
 
 namespace troupe {
@@ -21,6 +22,19 @@ void refuse_other_protocols(EtcdStore& store, const DataFolder& folder) {
   const std::optional<Member> foreign = store.outlasting_member(
       [&](const Member& member) { return member.protocol != protocol_version && member.id != folder.node_id(); });
   if (foreign) throw other_protocol(foreign->name, foreign->protocol);
+}
+
+/// A forerunner in this very folder is dead, since this process has its lock. One in another folder may not be.
+void refuse_twin(EtcdStore& store, const DataFolder& folder) {
+  const std::optional<Member> twin =
+      store.outlasting_member([&, own = folder_identity(folder.path())](const Member& member) {
+        return member.id == folder.node_id() && member.folder != own;
+      });
+  if (!twin) return;
+  throw illegal_state(
+      "the node [{}] on {} is live, and has this node's id: one data folder is a copy of the other. A new node needs "
+      "an empty folder",
+      twin->name, twin->host);
 }
 
 /// Another node may come first.
@@ -103,6 +117,7 @@ std::unique_ptr<MetadataStore> open_store(const Settings& node_settings, const D
   auto store = std::make_unique<EtcdStore>(node_settings);
   outwait_etcd([&] {
     refuse_other_protocols(*store, folder);
+    refuse_twin(*store, folder);
     folder.cluster_uuid().empty() ? enter_cluster(*store, folder) : check_return(*store, folder);
     upgrade_layout(*store);
     store->serve(folder.files(), folder.probe_path());

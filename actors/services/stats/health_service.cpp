@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/cluster/state/allocator.hpp"
+#include "actors/net/peers.hpp"
 #include "actors/shards/shard_host.hpp"
 
 namespace troupe {
@@ -46,6 +47,8 @@ std::vector<ShownCopy> HealthService::copies(const ClusterState& state, const In
   std::vector<ShownCopy> copies{{.primary = true}};
   for (const ShardCopy& copy : placement.copies) {
     if (copy.state == ShardCopy::State::absent || !state.members.contains(copy.node)) continue;
+    // Nobody can record that a node has died while the store is away.
+    if (!peers_.reaches(copy.node) && cluster_.is_adrift()) continue;
     if (!placement.is_led()) {
       if (copy.state == ShardCopy::State::emptying) copies.front() = {CopyState::initializing, true, copy.node};
       continue;

@@ -12,6 +12,7 @@
 
 namespace troupe {
 
+class Peers;
 class ShardHost;
 
 enum class CopyState { started, relocating, initializing, unassigned };
@@ -71,7 +72,8 @@ struct HealthReport {
 /// Where the copies of shards are, and in what state. Thread-safe.
 class HealthService {
  public:
-  HealthService(const ClusterView& cluster, const ShardHost& host) : cluster_(cluster), host_(host) {}
+  HealthService(const ClusterView& cluster, const Peers& peers, const ShardHost& host)
+      : cluster_(cluster), peers_(peers), host_(host) {}
 
   /// The primary first. One that keeps failing is unassigned, the target of a move shows only once it has started, and
   /// those of a closed index count as started. `index` is of `state`, or older.
@@ -94,6 +96,7 @@ class HealthService {
   void count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard, Health& health) const;
 
   const ClusterView& cluster_;
+  const Peers& peers_;
   const ShardHost& host_;
 
   /// Finding them takes time in proportion to the whole cluster, and health is asked for often.

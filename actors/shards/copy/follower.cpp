@@ -19,6 +19,8 @@ void Follower::advance(const Backlog& backlog) {
     stream_.reset();
     return recovery_.reset();
   }
+  // It can only lead as long as it is sound and in sync.
+  if (is_ahead() && !copy.can_lead()) recovery_.reset();
   if (recovery_ && recovery_->outcome()) {
     if (const Result<Done> outcome = *recovery_->outcome(); outcome.ok()) {
       seq_no_ = recovery_->seq_no();
@@ -30,7 +32,8 @@ void Follower::advance(const Backlog& backlog) {
     }
   }
   if (stream_) return send(backlog);
-  if (!recovery_ && backoff_.is_over(seams_.clock)) recovery_.emplace(seams_, term_, copy.node, may_be_in_sync());
+  if (!recovery_ && backoff_.is_over(seams_.clock))
+    recovery_.emplace(seams_, term_, copy.node, may_be_in_sync(), copy.can_lead());
 }
 
 void Follower::send(const Backlog& backlog) {

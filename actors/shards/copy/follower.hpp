@@ -38,6 +38,8 @@ class Follower {
   bool may_be_in_sync() const { return copy.in_sync || admission_sent; }
   /// Whether writes wait for it.
   bool counts() const { return may_be_in_sync() || needs_after().has_value(); }
+  bool may_be_ahead() const { return recovery_ && failures() == 0 && recovery_->may_be_ahead(); }
+  bool is_ahead() const { return recovery_ && recovery_->is_ahead(); }
   /// Whether it is not about to stream.
   bool is_unavailable() const;
   /// Grows whenever it stops streaming.

@@ -29,10 +29,12 @@ struct FollowOrder {
   std::int64_t term = 0;
   WriteHistory history;
   std::optional<FileOffer> files;
-  TROUPE_FIELDS(term, history, files)
+  /// Drop nothing yet: if the copy has more than the primary, it is to lead instead.
+  bool may_lead = false;
+  TROUPE_FIELDS(term, history, files, may_lead)
 };
 
-/// The writes that the copy has then; none if it needs files.
+/// The writes that the copy has then; none if it cannot be opened.
 using FollowAnswer = std::optional<WriteHistory>;
 
 /// Add the writes of this span, which may be empty, and reply once all up to its end are durable and this visible.

@@ -30,6 +30,16 @@ void Primary::advance() {
   trim_backlog();
   waiters_.remove_if([this](Waiter& waiter) { return answer(waiter); });
   change_placement();
+  if (held_bulks_.empty() || holds_bulks()) return;
+  for (auto& [bulk, reply] : std::exchange(held_bulks_, {})) admit(bulk, std::move(reply));
+  // Their first writes have yet to be sent.
+  advance();
+}
+
+bool Primary::holds_bulks() {
+  const auto may_be_ahead = [](const auto& follower) { return follower.second.may_be_ahead(); };
+  return draining_since_ || leader_ahead() != nullptr ||
+         (std::ranges::any_of(followers_, may_be_ahead) && !seams_.clock.is_due(began_ + recovery_patience));
 }
 
 void Primary::retire(const Error& why) {
@@ -39,7 +49,7 @@ void Primary::retire(const Error& why) {
 }
 
 void Primary::admit(std::uint64_t bulk, Reply<Done> reply) {
-  if (draining_since_ && !has_admitted(bulk)) {
+  if (!has_admitted(bulk) && holds_bulks()) {
     held_bulks_.emplace_back(bulk, std::move(reply));
     return;
   }

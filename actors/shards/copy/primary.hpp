@@ -40,8 +40,8 @@ class Primary {
   /// Fails all that waits. Only destruction may follow.
   void retire(const Error& why);
 
-  /// Replies when the bulk may apply writes, which is at once unless the lead is being handed over. A bulk that has
-  /// been let in must come to `acknowledge`.
+  /// Replies when the bulk may apply writes, which is at once unless the lead is, or may yet be, handed over. A bulk
+  /// that has been let in must come to `acknowledge`.
   void admit(std::uint64_t bulk, Reply<Done> reply);
   bool has_admitted(std::uint64_t bulk) const { return open_bulks_.contains(bulk); }
   /// While this holds, each batch that the disk applies must be passed to `send`, in order.
@@ -53,6 +53,9 @@ class Primary {
   void await_bulks(Reply<Done> reply);
 
  private:
+  /// How long a write waits for an in-sync copy that is still being matched, or is opening.
+  static constexpr std::chrono::seconds recovery_patience{1};
+
   struct Waiter {
     AckRequest request;
     Reply<Acknowledged> reply;
@@ -82,24 +85,28 @@ class Primary {
   bool has_served(const Follower& follower, const Waiter& waiter) const;
   /// Returns whether it has been answered.
   bool answer(Waiter& waiter);
+  bool holds_bulks();
   void end_bulk(std::uint64_t bulk);
   void trim_backlog();
 
   // In primary_changes.cpp.
   void change_placement();
+  void request(std::vector<ShardChange> changes);
   void add_demotions(std::vector<ShardChange>& changes);
   std::optional<ShardChange::Kind> change_of(Follower& follower);
   bool can_spare_a_copy() const;
   const Follower* successor() const;
+  const Follower* leader_ahead() const;
   /// Returns whether no write is under way.
   bool drain();
-  void end_drain();
+
   void note_change(const Result<Done>& result, std::uint64_t round);
 
   const CopySeams& seams_;
   const ShardPlacement& placement_;
   std::int64_t term_;
   std::string node_;
+  ShardClock::TimePoint began_ = seams_.clock.now();
 
   /// By node.
   std::map<std::string, Follower> followers_;

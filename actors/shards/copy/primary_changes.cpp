@@ -9,8 +9,6 @@
 namespace troupe {
 namespace {
 
-/// How long a write waits for an in-sync copy that is still being matched, or is opening.
-constexpr std::chrono::seconds recovery_patience{1};
 /// About ten seconds of attempts: a dead node has left the members by then.
 constexpr int failures_worth_reporting = 10;
 constexpr std::chrono::seconds drain_patience{10};
@@ -21,6 +19,11 @@ void Primary::change_placement() {
   using Kind = ShardChange::Kind;
   if (changing_) return;
   std::vector<ShardChange> changes;
+  if (const Follower* ahead = leader_ahead()) {
+    if (!changes_.is_over(seams_.clock)) return;
+    for (Waiter& waiter : waiters_) waiter.needs_store = true;
+    return request({{Kind::give_way, term_, ahead->copy.node, ahead->copy.allocation}});
+  }
   add_demotions(changes);
   if (placement_.blank && (!waiters_.empty() || changes_.is_over(seams_.clock))) {
     changes.push_back({Kind::confirm, term_});
@@ -36,11 +39,14 @@ void Primary::change_placement() {
       changes.push_back({*kind, term_, node, follower.copy.allocation, follower.last_failure()});
   }
   if (const Follower* next = successor(); next == nullptr) {
-    end_drain();
+    draining_since_.reset();
   } else if (drain()) {
     changes.push_back({Kind::hand_over, term_, next->copy.node, next->copy.allocation});
   }
-  if (changes.empty()) return;
+  if (!changes.empty()) request(std::move(changes));
+}
+
+void Primary::request(std::vector<ShardChange> changes) {
   changing_ = true;
   seams_.store.change(std::move(changes), lifetime_.guard([this, round = backlog_.round](const Result<Done>& result) {
     note_change(result, round);
@@ -96,13 +102,20 @@ bool Primary::can_spare_a_copy() const {
 }
 
 const Follower* Primary::successor() const {
-  if (placement_.copy_on(node_)->state != ShardCopy::State::leaving || !can_spare_a_copy()) return nullptr;
+  const bool leaves = placement_.copy_on(node_)->state == ShardCopy::State::leaving && can_spare_a_copy();
+  if (!leaves && !seams_.disk.is_unwritable()) return nullptr;
   const Follower* best = nullptr;
   for (const auto& [node, follower] : followers_) {
-    if (follower.copy.state == ShardCopy::State::started && (best == nullptr || follower.copy.replaces == node_))
+    if (follower.copy.state == ShardCopy::State::started && follower.streams() &&
+        (best == nullptr || follower.copy.replaces == node_))
       best = &follower;
   }
   return best;
+}
+
+const Follower* Primary::leader_ahead() const {
+  const auto found = std::ranges::find_if(followers_, [](const auto& follower) { return follower.second.is_ahead(); });
+  return found == followers_.end() ? nullptr : &found->second;
 }
 
 bool Primary::drain() {
@@ -118,15 +131,10 @@ bool Primary::drain() {
   }
   if (open_bulks_.empty() && waiters_.empty() && backlog_.writes.empty()) return true;
   if (seams_.clock.is_due(*draining_since_ + drain_patience)) {
-    end_drain();
+    draining_since_.reset();
     seams_.clock.is_due(next_drain_ = seams_.clock.now() + drain_patience);
   }
   return false;
-}
-
-void Primary::end_drain() {
-  draining_since_.reset();
-  for (auto& [bulk, reply] : std::exchange(held_bulks_, {})) admit(bulk, std::move(reply));
 }
 
 void Primary::note_change(const Result<Done>& result, std::uint64_t round) {
@@ -136,7 +144,10 @@ void Primary::note_change(const Result<Done>& result, std::uint64_t round) {
   }
   if (!result.ok()) {
     changes_.note_failure(seams_.clock.now());
-    return end_drain();
+    draining_since_.reset();
+    if (leader_ahead() == nullptr) return;
+    for (const auto& [bulk, reply] : std::exchange(held_bulks_, {})) reply(result);
+    return;
   }
   changes_.note_success();
   confirmed_round_ = round;

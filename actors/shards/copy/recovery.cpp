@@ -11,20 +11,32 @@ Reply<T> Recovery::then(Next next) {
   });
 }
 
-Recovery::Recovery(const CopySeams& seams, std::int64_t term, std::string node, bool in_sync)
-    : seams_(seams), term_(term), node_(std::move(node)), in_sync_(in_sync) {
+Recovery::Recovery(const CopySeams& seams, std::int64_t term, std::string node, bool in_sync, bool can_lead)
+    : seams_(seams), term_(term), node_(std::move(node)), in_sync_(in_sync), may_be_ahead_(can_lead && !has_written()) {
   match(std::nullopt);
+}
+
+bool Recovery::has_written() const {
+  const WriteHistory& own = seams_.disk.history();
+  return own.max_seq_no != no_seq_no && own.term_of(own.max_seq_no) == term_;
 }
 
 void Recovery::match(std::optional<FileOffer> files) {
   const auto matched = [this](const FollowAnswer& theirs) {
     pin_.reset();
-    if (!theirs || !seams_.disk.history().starts_with(*theirs)) return offer_files();
+    const bool was_spared = std::exchange(may_be_ahead_, false);
+    if (!theirs) return offer_files();
+    if (const WriteHistory& own = seams_.disk.history(); !own.starts_with(*theirs)) {
+      if (!was_spared) return offer_files();
+      is_ahead_ = !has_written() && theirs->starts_with(own);
+      return is_ahead_ ? void() : match(std::nullopt);
+    }
     seq_no_ = theirs->max_seq_no;
     log_ = seams_.disk.read_log();
     begin_round();
   };
-  seams_.network.follow(node_, {term_, seams_.disk.history(), std::move(files)}, then<FollowAnswer>(matched));
+  seams_.network.follow(node_, {term_, seams_.disk.history(), std::move(files), may_be_ahead_},
+                        then<FollowAnswer>(matched));
 }
 
 void Recovery::offer_files() {

@@ -15,12 +15,18 @@ namespace troupe {
 class Recovery {
  public:
   /// Starts at once. A copy that is `in_sync` is never sent files that may lack an acknowledged write.
-  Recovery(const CopySeams& seams, std::int64_t term, std::string node, bool in_sync);
+  Recovery(const CopySeams& seams, std::int64_t term, std::string node, bool in_sync, bool can_lead);
 
   /// Whether the last round has begun. It does not send later writes, so the primary must keep them.
   bool holds_writes() const { return holds_writes_; }
   /// The copy has the writes up to here; durably and visibly once the attempt has succeeded.
   std::int64_t seq_no() const { return seq_no_; }
+  /// Whether the copy has yet to say which writes it has, and may turn out to be ahead.
+  bool may_be_ahead() const { return may_be_ahead_; }
+  /// It is in sync, has all of the primary's writes and more, and the primary has written nothing in its term. Those
+  /// may be acknowledged writes that the primary's disk has lost, so they are not rolled back. The attempt goes no
+  /// further.
+  bool is_ahead() const { return is_ahead_; }
   /// None until it has ended.
   const std::optional<Result<Done>>& outcome() const { return outcome_; }
 
@@ -30,6 +36,7 @@ class Recovery {
   Reply<T> then(Next next);
 
   void match(std::optional<FileOffer> files);
+  bool has_written() const;
   void offer_files();
   void begin_round();
   void send_log();
@@ -39,6 +46,8 @@ class Recovery {
   std::string node_;
   bool in_sync_;
 
+  bool may_be_ahead_;
+  bool is_ahead_ = false;
   bool offered_ = false;
   std::shared_ptr<const void> pin_;
   CopyDisk::LogReader log_;

@@ -35,6 +35,11 @@ bool Replica::is_behind(const FollowOrder& order) const {
   return keeper_.phase() == Keeper::Phase::open && order.history.starts_with(seams_.disk.history());
 }
 
+// Opening again makes anew what has gone from under it. A copy that is in sync can at least be read as it is.
+bool Replica::is_stuck() const {
+  return keeper_.phase() == Keeper::Phase::open && !keeper_.own().in_sync && seams_.disk.is_unwritable();
+}
+
 // Another copy may be deleted once this one has started.
 bool Replica::must_verify() const {
   const ShardCopy& own = keeper_.own();
@@ -62,14 +67,16 @@ std::optional<Result<FollowAnswer>> Replica::proceed(Following& following) {
     keeper_.open({OpenOrder::Source::fetched_files});
     return std::nullopt;
   }
-  if (following.stage == Stage::queued && (!is_behind(order) || must_verify())) {
+  const bool is_open = keeper_.phase() == Keeper::Phase::open;
+  if (following.stage == Stage::queued &&
+      (!(order.may_lead ? is_open : is_behind(order)) || must_verify() || is_stuck())) {
     const bool verify = must_verify() || keeper_.phase() == Keeper::Phase::failed || !keeper_.own().failure.empty();
     following.stage = Stage::reopened;
     if (verify) verified_in_ = keeper_.own().allocation;
-    keeper_.open({keeper_.own_source(), verify, order.history});
+    keeper_.open({keeper_.own_source(), verify, order.may_lead ? std::nullopt : std::optional(order.history)});
     return std::nullopt;
   }
-  if (!is_behind(order)) return FollowAnswer();
+  if (!is_behind(order)) return is_open ? FollowAnswer(seams_.disk.history()) : FollowAnswer();
   promised_ = std::max(promised(), seams_.disk.history().max_seq_no);
   matched_term_ = order.term;
   matched_opening_ = keeper_.openings();

@@ -40,6 +40,7 @@ class Replica {
   /// Takes the next step, or returns the answer.
   std::optional<Result<FollowAnswer>> proceed(Following& following);
   bool is_behind(const FollowOrder& order) const;
+  bool is_stuck() const;
   bool must_verify() const;
   std::int64_t promised() const { return matched_term_ == placement_.primary_term ? promised_ : no_seq_no; }
 

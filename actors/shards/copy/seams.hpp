@@ -57,6 +57,8 @@ class CopyDisk {
   virtual const WriteHistory& history() const = 0;
   /// Set once it has been found damaged.
   virtual const std::optional<Error>& damage() const = 0;
+  /// Whether its last attempt to log or to seal writes has failed.
+  virtual bool is_unwritable() const = 0;
   virtual void await(std::int64_t seq_no, Visibility visibility, Reply<Acknowledged> reply) = 0;
   virtual LogReader read_log() = 0;
   /// Commits if it can, and verifies the last commit.

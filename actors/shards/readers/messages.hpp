@@ -133,6 +133,8 @@ struct OpenContext {
   /// Otherwise it is a point in time.
   bool scroll = false;
   ShardAddress address;
+  /// Set where it comes in from another node, and not sent: the context ends with this actor, as its node stops.
+  caf::strong_actor_ptr port;
   TROUPE_FIELDS(scroll, address)
 };
 

@@ -10,34 +10,40 @@ namespace {
 /// Keeps one snapshot of a shard searchable while its owner lives.
 class ReaderContext final : public ReaderActor::base {
  public:
-  ReaderContext(caf::actor_config& config, Result<ReaderSource> source, caf::actor_addr owner, bool scroll)
-      : ReaderActor::base(config), source_(std::move(source)), owner_(std::move(owner)) {
+  ReaderContext(caf::actor_config& config, Result<ReaderSource> source, caf::actor_addr owner, const OpenContext& open)
+      : ReaderActor::base(config), source_(std::move(source)), owner_(std::move(owner)), port_(open.port) {
     if (!source_.ok()) return;
     SearchCounters& counters = *source_.value.counters;
-    open_.emplace(source_.value.counters, scroll ? counters.scroll : counters.point_in_time);
+    open_.emplace(source_.value.counters, open.scroll ? counters.scroll : counters.point_in_time);
   }
 
   behavior_type make_behavior() override {
     // The proxy of an owner on another node ends with its connection.
     const auto owner = caf::actor_cast<caf::strong_actor_ptr>(owner_);
     owner ? monitor(owner) : quit();
+    if (port_) monitor(port_);
     set_down_handler([this](caf::down_msg& /*owner*/) { quit(); });
     return {
         [this](CoordinatorActor& coordinator, StartQuery& start) {
           start_query(system(), source_, coordinator, start);
         },
-        [this](caf::actor_addr& owner, OpenContext& open) { return open_context(system(), source_, owner, open); },
+        [this](caf::actor_addr& owner, OpenContext& open) {
+          open.port = port_;
+          return open_context(system(), source_, owner, open);
+        },
     };
   }
 
   void on_exit() override {
     source_ = {};
+    port_ = nullptr;
     open_.reset();
   }
 
  private:
   Result<ReaderSource> source_;
   caf::actor_addr owner_;
+  caf::strong_actor_ptr port_;
   std::optional<Activity> open_;
 };
 
@@ -45,7 +51,7 @@ class ReaderContext final : public ReaderActor::base {
 
 caf::strong_actor_ptr open_context(caf::actor_system& system, Result<ReaderSource> source, const caf::actor_addr& owner,
                                    const OpenContext& open) {
-  return caf::actor_cast<caf::strong_actor_ptr>(system.spawn<ReaderContext>(std::move(source), owner, open.scroll));
+  return caf::actor_cast<caf::strong_actor_ptr>(system.spawn<ReaderContext>(std::move(source), owner, open));
 }
 
 }  // namespace troupe

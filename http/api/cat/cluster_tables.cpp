@@ -36,7 +36,7 @@ Json::Array health_rows(Request& request) {
                         {"status", health_name(health.status())},
                         {"node.total", nodes},
                         {"node.data", nodes},
-                        {"discovered_cluster_manager", true},
+                        {"discovered_cluster_manager", !request.cluster().is_adrift()},
                         {"shards", health.active},
                         {"pri", health.active_primaries},
                         {"relo", health.relocating},

@@ -78,8 +78,8 @@ Response cluster_health(Request& request) {
                             {"timed_out", timed_out},
                             {"number_of_nodes", nodes},
                             {"number_of_data_nodes", nodes},
-                            {"discovered_master", true},
-                            {"discovered_cluster_manager", true},
+                            {"discovered_master", !request.cluster().is_adrift()},
+                            {"discovered_cluster_manager", !request.cluster().is_adrift()},
                             {"active_primary_shards", health.active_primaries}});
   add_copy_counts(health, json);
   json["delayed_unassigned_shards"] = health.delayed;
