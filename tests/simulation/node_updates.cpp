@@ -85,7 +85,9 @@ void Node::attempt_update() {
 // The change is worked out only once the comparison has held, which comes to the same and spares much planning.
 ClusterStatePtr Node::commit(World& world, const ClusterState& base, const Update& update, std::uint64_t writer,
                              bool forced) {
-  if (world.store()->version != base.version || world.store()->lineage.era() != base.lineage.era()) return nullptr;
+  // As etcd compares the last commit's name too: a restored store uses versions again.
+  const ClusterState& stored = *world.store();
+  if (stored.version != base.version || &stored.lineage.writers() != &base.lineage.writers()) return nullptr;
   ClusterState next = base;
   update.change(next);
   plan_placement(next, world.time.millis());
