@@ -22,8 +22,8 @@ void CopyLinks::run(std::function<T()> body, Reply<T> reply) {
     jobs_.erase(number);
     reply(std::move(*result));
   };
-  jobs_[started_] = replication_.start(work, [result, post = post_, answer](std::optional<Error> error) {
-    result->error = std::move(error);
+  jobs_[started_] = replication_.start(work, [result, post = post_, answer](const std::optional<Error>& error) {
+    result->error = error;
     post(answer);
   });
 }

@@ -243,7 +243,7 @@ void ShardActorImpl::apply(const ApplyWrites& writes, Reply<WriteOutcomes> reply
 void ShardActorImpl::replicate(const ReplicateWrites& writes, Reply<Done> reply) {
   ShardStatus& status = *setup_.stored.status;
   if (writes.opening != status.openings) return reply(not_ready("is recovering"));
-  const auto hand_to_shard = [&](Reply<Done> applied) {
+  const auto hand_to_shard = [&](const Reply<Done>& applied) {
     // The first failure is that of the later batches too.
     for (const ReplicateWrites::Batch& batch : writes.batches) {
       Reply<WriteOutcomes> then = [](const Result<WriteOutcomes>&) {};

@@ -5,7 +5,6 @@
 #include "actors/cluster/state/rebuild.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <tuple>
 
 #include "actors/cluster/state/refutation.hpp"
@@ -106,7 +105,7 @@ class StateRebuilder {
       const auto& copies = folders_[folder].copies;
       if (const auto found = copies.find(key); found != copies.end()) holders.emplace_back(found->second, folder);
     }
-    std::ranges::sort(holders, std::greater());
+    std::sort(holders.rbegin(), holders.rend());
     return holders;
   }
 

@@ -2,7 +2,6 @@
 
 // Makes the state for a store that is lost, or older than the cluster, from what the nodes' folders hold.
 
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -17,7 +16,10 @@ namespace troupe {
 
 /// A copy's last write. Of several copies, the one at the highest has every acknowledged write if any of them has.
 struct CopyPosition {
-  auto operator<=>(const CopyPosition&) const = default;
+  bool operator==(const CopyPosition&) const = default;
+  bool operator<(const CopyPosition& other) const {
+    return std::pair(term, seq_no) < std::pair(other.term, other.seq_no);
+  }
 
   std::int64_t term = 0;
   std::int64_t seq_no = -1;

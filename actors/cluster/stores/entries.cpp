@@ -11,11 +11,12 @@ std::pair<std::string_view, std::string_view> split_key(std::string_view key) {
 }
 
 void apply_changes(Entries& entries, EntryChanges changes) {
-  for (auto& [key, value] : changes) {
-    if (value) {
-      entries[key] = std::move(*value);
+  while (!changes.empty()) {
+    auto change = changes.extract(changes.begin());
+    if (change.mapped()) {
+      entries[std::move(change.key())] = std::move(*change.mapped());
     } else {
-      entries.erase(key);
+      entries.erase(change.key());
     }
   }
 }

@@ -56,7 +56,10 @@ class SharedCluster : public testing::Test {
 };
 
 TEST_F(SharedCluster, ACommitThatMeetsItsOwnRepeatIsNotMadeTwice) {
-  store.mishap = [](const auto& send) { return send() && send(); };
+  store.mishap = [](const auto& send) {
+    send();
+    return send();
+  };
   count_up();
   EXPECT_EQ(stored_count(), "1");
   EXPECT_EQ(cluster.state()->definitions("test").at("counter"), Json(1));
