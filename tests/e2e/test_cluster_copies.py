@@ -49,6 +49,11 @@ class Copies(unittest.TestCase):
         load(self.cluster.nodes[0], "i", range(documents))
         return self.cluster.nodes
 
+    def start_with_one_segment(self):
+        node, _ = self.start(2, documents=3000)
+        node.ok("POST", "/i/_forcemerge?max_num_segments=1")
+        node.ok("POST", "/i/_flush")
+
     def test_the_last_of_three_nodes_serves_after_two_have_died_in_turn(self):
         *dying, survivor = self.start(3, number_of_shards=12, number_of_replicas=2)
         for node in dying:
@@ -115,7 +120,7 @@ class Copies(unittest.TestCase):
         wait_until(lambda: health() == ("red", False), "health to show it")
 
     def test_damaged_files_do_not_replace_a_stale_copy(self):
-        self.start(2, documents=3000)
+        self.start_with_one_segment()
         primary, replica = self.cluster.holder("i", "p"), self.cluster.holder("i", "r")
         replica.stop()
         load(primary, "i", [3000])
@@ -129,7 +134,7 @@ class Copies(unittest.TestCase):
         self.assertEqual({path: path.read_bytes() for path in files(replica, "*.segment")}, kept)
 
     def test_a_copy_in_which_a_read_finds_damage_is_rebuilt(self):
-        self.start(2, documents=3000)
+        self.start_with_one_segment()
         replica = self.cluster.holder("i", "r")
         replica.stop()
         flip_middle(largest_segment(replica))
@@ -183,6 +188,7 @@ class Copies(unittest.TestCase):
             statuses += seen
             expected |= values
         self.assertEqual(set(statuses), {200})
+        self.cluster.settle()
         first.ok("POST", "/i/_refresh")
         found = self.cluster.documents("i", "_primary")
         self.assertEqual({key: source["n"] for key, (_, _, source) in found.items()}, expected)
