@@ -40,7 +40,13 @@ void log_members(const Members& before, const Members& after) {
 
 Cluster::Cluster(Runtime& runtime, const LocalNode& self, const DataFolder& folder, MetadataStore& store, Peers& peers)
     : ClusterView(self), runtime_(runtime), folder_(folder), store_(store), peers_(peers), following_(runtime) {
-  peers.serve(procedures::catch_up, [](Done done) { return done; });
+  peers.serve(procedures::greet, [](Done done) { return done; });
+  peers.serve(procedures::catch_up, [this](Done done) {
+    std::vector<std::string> unreached = state()->member_ids();
+    std::erase_if(unreached, [this](const std::string& node) { return peers_.reaches(node); });
+    if (!unreached.empty()) peers_.call_each(procedures::greet, unreached, done);
+    return done;
+  });
 }
 
 void Cluster::join(std::vector<StateFollower*> followers) {
