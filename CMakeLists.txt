@@ -23,7 +23,7 @@ troupe_layer(index
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings PkgConfig::re2 ICU::uc ICU::i18n
   PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 PkgConfig::xxhash Stemmer spdlog::spdlog)
 troupe_layer(search PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
-troupe_layer(actors/runtime PUBLIC CAF::core spdlog::spdlog)
+troupe_layer(actors/runtime PUBLIC CAF::core spdlog::spdlog PRIVATE absl::symbolize absl::time)
 troupe_layer(actors/net PRIVATE CAF::io CURL::libcurl OpenSSL::SSL)
 troupe_layer(actors/cluster)
 troupe_layer(actors/shards)

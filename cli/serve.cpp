@@ -10,6 +10,10 @@
 #include "actors/cluster/stores/data_folder.hpp"
 #include "actors/node/node.hpp"
 #include "actors/runtime/background_tasks.hpp"
+#include "actors/runtime/fatal_errors.hpp"
+#include "actors/runtime/machine.hpp"
+#include "actors/runtime/stall_watch.hpp"
+#include "base/units.hpp"
 #include "cli/configuration.hpp"
 #include "http/api/lacking_endpoints.hpp"
 #include "http/api/routes.hpp"
@@ -41,8 +45,9 @@ sigset_t block_stop_signals() {
 void serve_until(const sigset_t& stop_signals, Node& node, const HttpOptions& http) {
   const LocalNode& self = node.services().cluster.self();
   HttpServer server(node, http, all_routes(), lacking_endpoints());
-  spdlog::info("Troupe {} listens on {}://{} with its data in {}", TROUPE_VERSION,
-               http.key_file.empty() ? "http" : "https", server.address(), self.data_path);
+  spdlog::info("Troupe {} listens on {}://{} with its data in {}; it may use {} of memory and {} of the cores",
+               TROUPE_VERSION, http.key_file.empty() ? "http" : "https", server.address(), self.data_path,
+               byte_size_text(usable_memory_bytes()), usable_cores());
   int received = 0;
   sigwait(&stop_signals, &received);
   spdlog::info("stopping; a second signal ends the process at once, and loses no acknowledged write");
@@ -65,6 +70,8 @@ void serve(const ServeOptions& options) {
   raise_open_file_limit();
   spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%e%z %^%l%$ %v");
   spdlog::set_level(spdlog::level::from_str(settings.text("log.level").value_or("info")));
+  log_fatal_errors();
+  StallWatch::set_threshold(settings.duration("node.stall_threshold", std::chrono::seconds(1)));
 
   const std::string data_path = settings.text("path.data").value_or("data");
   disk().create_directories(data_path);

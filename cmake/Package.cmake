@@ -16,7 +16,8 @@ install(FILES LICENSE TYPE DOC RENAME copyright ${package_only})
 set(CPACK_GENERATOR DEB)
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} troupe program / ${PROJECT_BINARY_DIR} troupe debian /)
 set(CPACK_VERBATIM_VARIABLES ON)
-set(CPACK_STRIP_FILES ON)
+# The stacks in the log take their names from the symbol table.
+set(CPACK_STRIP_FILES OFF)
 # Whatever the umask of the one who builds it.
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

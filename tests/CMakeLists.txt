@@ -41,11 +41,14 @@ endif()
 
 add_test(NAME structure COMMAND Python3::Interpreter -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/structure)
 
-# End-to-end tests start the real binary and talk to it over sockets.
+# End-to-end tests start the real binary and talk to it over sockets. They fail if it stalls an event loop, which
+# means nothing in a build that is many times slower.
+set(stall_threshold $<IF:$<CONFIG:Release>,50ms,-1>)
 file(GLOB scenarios CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(scenario IN LISTS scenarios)
   cmake_path(GET scenario STEM name)
   add_test(NAME e2e_${name} COMMAND Python3::Interpreter -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
-  set_tests_properties(e2e_${name} PROPERTIES ENVIRONMENT TROUPE_BINARY=$<TARGET_FILE:troupe> TIMEOUT 600)
+  set_tests_properties(e2e_${name} PROPERTIES TIMEOUT 600
+    ENVIRONMENT "TROUPE_BINARY=$<TARGET_FILE:troupe>;TROUPE_NODE__STALL_THRESHOLD=${stall_threshold}")
 endforeach()

@@ -15,6 +15,8 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 
+#include "actors/runtime/stack_log.hpp"
+#include "actors/runtime/stall_watch.hpp"
 #include "base/mutex.hpp"
 
 namespace troupe {
@@ -49,6 +51,7 @@ class EventLoops::Loop final : public caf::execution_unit {
   void start() {
     thread_ = std::thread([this] {
       pthread_setname_np(pthread_self(), "troupe-loop");
+      provide_signal_stack();
       current = this;
       run();
     });
@@ -111,26 +114,36 @@ class EventLoops::Loop final : public caf::execution_unit {
 
   void run() {
     const auto keep_running = boost::asio::make_work_guard(context);
+    StallWatch watch;
     auto last_poll = steady_clock::now();
     auto last_work = last_poll;
     while (!context.stopped()) {
       caf::resumable* actor = pop();
       const bool polled = actor == nullptr;
-      const bool served = polled && context.poll() > 0;
+      const bool served = polled && poll(watch);
       if (polled && !served) actor = steal();
       if (actor != nullptr) resume(actor);
+      watch.end_turn();
 
       const auto now = steady_clock::now();
       if (polled) last_poll = now;
       if (actor != nullptr || served) last_work = now;
       if (now - last_poll > poll_interval) {
-        context.poll();
+        poll(watch);
         last_poll = now;
       } else if (now - last_work > spin_time || (!spins_ && now != last_work)) {
         sleep();
+        watch.end_turn();
         last_work = last_poll = steady_clock::now();
       }
     }
+  }
+
+  /// Runs the handlers of sockets and timers that are ready, each as a turn. Returns whether there were any.
+  bool poll(StallWatch& watch) {
+    bool served = false;
+    for (; context.poll_one() > 0; watch.end_turn()) served = true;
+    return served;
   }
 
   void resume(caf::resumable* actor) {
@@ -206,7 +219,10 @@ void EventLoops::enqueue(caf::resumable* actor) {
 
 void EventLoops::start() {
   for (const auto& loop : loops_) loop->start();
-  clock_thread_ = std::thread([this] { clock_.run_dispatch_loop(); });
+  clock_thread_ = std::thread([this] {
+    provide_signal_stack();
+    clock_.run_dispatch_loop();
+  });
   abstract_coordinator::start();
 }
 

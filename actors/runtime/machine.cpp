@@ -1,5 +1,6 @@
 #include "actors/runtime/machine.hpp"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/sysinfo.h>
@@ -11,6 +12,7 @@
 #include <fstream>
 #include <utility>
 
+#include "actors/runtime/cgroup.hpp"
 #include "base/file_system.hpp"
 #include "base/mutex.hpp"
 
@@ -52,24 +54,42 @@ void read_cpu(MachineStats& stats) {
   const CpuReading older = history.older;
   const std::uint64_t span = std::max<std::uint64_t>(1, now.total - older.total);
   stats.cpu_percent = static_cast<int>(100 * (now.busy - older.busy) / span);
-  stats.process_cpu_percent = static_cast<int>(100 * (now.own - older.own) / span);
+  stats.process_cpu_percent = static_cast<int>(100 * (now.own - older.own) * get_nprocs() / (span * usable_cores()));
+}
+
+struct Allowance {
+  Allowance() {
+    const CgroupLimits limits = CgroupLimits::read();
+    memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    memory_bytes = std::min(memory_bytes, limits.memory_bytes.value_or(memory_bytes));
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+      rlimit limit{};
+      getrlimit(resource, &limit);
+      memory_bytes = std::min<std::uint64_t>(memory_bytes, limit.rlim_cur);
+    }
+    cpu_set_t allowed;
+    cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+    cores = std::min<std::uint64_t>(cores, limits.cores.value_or(cores));
+  }
+
+  std::uint64_t memory_bytes;
+  std::uint32_t cores;
+};
+
+const Allowance& allowance() {
+  static const Allowance read_once;
+  return read_once;
 }
 
 }  // namespace
 
-std::uint64_t usable_memory_bytes() {
-  const std::uint64_t physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  std::uint64_t limit = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(physical, limit) : physical;
-}
+std::uint64_t usable_memory_bytes() { return allowance().memory_bytes; }
+std::uint32_t usable_cores() { return allowance().cores; }
 
 MachineStats MachineStats::read(const std::string& data_path) {
   MachineStats stats;
-  stats.usable_memory_bytes = troupe::usable_memory_bytes();
   struct sysinfo system {};
   sysinfo(&system);
-  stats.memory_bytes = system.totalram * system.mem_unit;
-  stats.free_memory_bytes = system.freeram * system.mem_unit;
   stats.swap_bytes = system.totalswap * system.mem_unit;
   stats.free_swap_bytes = system.freeswap * system.mem_unit;
   getloadavg(stats.load.data(), static_cast<int>(stats.load.size()));
@@ -87,6 +107,9 @@ MachineStats MachineStats::read(const std::string& data_path) {
   stats.virtual_bytes = mapped_pages * page;
   stats.resident_bytes = resident_pages * page;
   stats.heap_bytes = (resident_pages - file_pages) * page;
+  stats.memory_bytes = usable_memory_bytes();
+  stats.free_memory_bytes = std::min<std::uint64_t>(
+      system.freeram * system.mem_unit, stats.memory_bytes - std::min(stats.memory_bytes, stats.resident_bytes));
 
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);

@@ -1,7 +1,6 @@
 #include "actors/runtime/runtime.hpp"
 
 #include <pthread.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 #include <caf/scheduler/test_coordinator.hpp>
+#include <caf/thread_hook.hpp>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -21,14 +21,11 @@
 #include <boost/asio/post.hpp>
 
 #include "actors/runtime/event_loops.hpp"
+#include "actors/runtime/machine.hpp"
+#include "actors/runtime/stack_log.hpp"
 
 namespace troupe {
 namespace {
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 class ThreadPool {
  public:
@@ -38,6 +35,7 @@ class ThreadPool {
       threads_.emplace_back([this, name, niceness] {
         pthread_setname_np(pthread_self(), name);
         setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + niceness);
+        provide_signal_stack();
         queue_.run();
       });
     }
@@ -57,6 +55,13 @@ class ThreadPool {
   std::vector<std::thread> threads_;
 };
 
+/// For the threads that CAF starts by itself.
+struct SignalStackHook final : caf::thread_hook {
+  void init(caf::actor_system& /*system*/) override {}
+  void thread_started() override { provide_signal_stack(); }
+  void thread_terminates() override {}
+};
+
 struct RuntimeConfig : caf::actor_system_config {
   RuntimeConfig(Runtime& runtime, const Runtime::Options& options) : runtime(runtime) {
     if (options.deterministic) {
@@ -65,6 +70,7 @@ struct RuntimeConfig : caf::actor_system_config {
       module_factories.emplace_back(
           [loops = options.loops](caf::actor_system& system) { return new EventLoops(system, loops); });
     }
+    add_thread_hook<SignalStackHook>();
     if (options.extension) options.extension(*this);
   }
 

@@ -121,11 +121,8 @@ class Cluster:
         problems = []
         for node in self.nodes:
             node.process.send_signal(signal.SIGCONT)
-            if node.process.poll() == -signal.SIGKILL:
-                shutil.rmtree(node.folder)
-                continue
             try:
-                node.close()
+                node.close(killed=node.process.poll() == -signal.SIGKILL)
             except (AssertionError, subprocess.TimeoutExpired) as problem:
                 problems.append(problem)
         if problems:

@@ -14,6 +14,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("TROUPE_BINARY", str(ROOT / "build/release/troupe"))
+# Every server reads this setting from the environment. CTest gives it, as only the build knows what speed to expect.
+STALLS_FAIL = "TROUPE_NODE__STALL_THRESHOLD" in os.environ
+STALL = re.compile(rb"an event loop is stalled.*\n(?:    at .*\n)*|the stall has ended.*\n")
 
 
 class Client:
@@ -55,6 +58,9 @@ class Server(Client):
         self.start()
 
     def start(self):
+        if self.log.exists():
+            self.check_stalls()
+        self.log_checked = 0
         with self.log.open("w") as log:
             command = [self.binary, "serve", "--port", "0", "--data", self.data, *self.args]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
@@ -67,17 +73,28 @@ class Server(Client):
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        return self.process.wait(120)
+        status = self.process.wait(120)
+        self.check_stalls()
+        return status
+
+    def check_stalls(self):
+        """Fails, with the stack, if something has held an event loop for too long since the last call."""
+        with self.log.open("rb") as log:
+            log.seek(self.log_checked)
+            stalls = b"".join(STALL.findall(log.read())).decode()
+            self.log_checked = log.tell()
+        if STALLS_FAIL and "is stalled" in stalls:
+            raise AssertionError(stalls)
 
     def restart(self, how=signal.SIGTERM):
         self.stop(how)
         self.start()
 
-    def close(self):
-        """Fails unless the server was alive and shuts down cleanly."""
+    def close(self, killed=False):
+        """Fails unless the server has not stalled, and was either `killed` or shuts down cleanly now."""
         try:
-            if (status := self.stop()) != 0:
-                raise AssertionError(f"the server ended with {status}:\n{self.log.read_text()[-4000:]}")
+            if (status := self.stop()) != 0 and not killed:
+                raise AssertionError(f"the server ended with {status}:\n{self.log.read_text()[-8000:]}")
         finally:
             self.process.kill()
             shutil.rmtree(self.folder)
@@ -96,6 +113,7 @@ class ServerTest(unittest.TestCase):
 
     def tearDown(self):
         self.ok("DELETE", "/*?expand_wildcards=all")
+        self.server.check_stalls()
 
     def create(self, index, properties=None, shards=1, **settings):
         body = {"settings": {"number_of_shards": shards} | settings, "mappings": {"properties": properties or {}}}

@@ -63,5 +63,6 @@ class Operating(ServerTest):
         self.assertEqual(samples['troupe_index_documents{index="counted"}'], 7)
         self.assertEqual(samples['troupe_index_queries_total{index="counted"}'], 2)
         self.assertEqual(samples['troupe_http_responses_total{status="404"}'], 1)
+        self.assertEqual(samples["troupe_loop_stalls_total"], self.server.log.read_text().count("is stalled"))
         answered = sum(value for series, value in samples.items() if series.startswith("troupe_http_responses"))
         self.assertEqual(samples['troupe_http_request_seconds_bucket{le="+Inf"}'], answered)

@@ -3,6 +3,7 @@
 import contextlib
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -36,6 +37,9 @@ class Installed(unittest.TestCase):
         self.assertIn("<title>", server.ok("GET", "/_console"))
         for name in ("README.md", "LICENSE", "docs/install.md"):
             self.assertTrue((prefix / "share/doc/troupe" / name).is_file(), name)
+        server.stop(signal.SIGSEGV)
+        self.assertIn("    at troupe::serve()", server.log.read_text())
+        server.start()
 
     def test_to_a_prefix(self):
         prefix = self.folder / "prefix"

@@ -1,5 +1,7 @@
 """The process: its options, its folder, its restarts and its end."""
 
+import os
+import resource
 import signal
 import socket
 import subprocess
@@ -58,6 +60,25 @@ class Serve(unittest.TestCase):
             self.assertIn(b"the node is shutting down", waiting.recv(4096))
             self.assertEqual(idle.recv(1), b"")
         self.server.start()
+
+    def test_a_fatal_signal_is_logged_with_a_stack_and_ends_it(self):
+        for fatal in signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGFPE:
+            resource.prlimit(self.server.process.pid, resource.RLIMIT_CORE, (0, 0))
+            self.assertEqual(self.server.stop(fatal), -fatal)
+            log = self.server.log.read_text()
+            self.server.start()
+            self.assertRegex(log, rf"critical Troupe \S+ ends with {fatal.name} .*sent by the process {os.getpid()}\n")
+            self.assertIn("    at troupe::serve()\n", log)
+
+    def test_it_says_and_shows_what_it_may_use(self):
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, [min(cores)])
+        self.server.restart()
+        memory = self.server.ok("GET", "/_cat/nodes?h=ram.max").strip()
+        self.assertIn(f"it may use {memory} of memory and 1 of the cores", self.server.log.read_text())
+        [node] = self.server.ok("GET", "/_nodes/os")["nodes"].values()
+        self.assertEqual((node["os"]["available_processors"], node["os"]["allocated_processors"]), (1, 1))
 
     def test_the_sample_loads(self):
         self.server.ok("PUT", "/plays", (ROOT / "sample/plays.json").read_bytes())

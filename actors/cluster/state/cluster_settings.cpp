@@ -17,6 +17,7 @@ constexpr Setting cluster_setting_table[] = {
     {"node.name", takes::text, "node-1", at_start},
     {"node.attr.*", takes::text, "", at_start},
     {"node.processors", takes::from(1, 1024), "", at_start},
+    {"node.stall_threshold", takes::duration, "1s", at_start},
     {"path.data", takes::text, "data", at_start},
     {"log.level", takes::one_of("trace,debug,info,warn,error"), "info", at_start},
     {"network.host", takes::text, "127.0.0.1", at_start},

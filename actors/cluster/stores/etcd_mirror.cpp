@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "actors/runtime/stack_log.hpp"
+
 namespace troupe {
 namespace {
 
@@ -102,7 +104,10 @@ void EtcdMirror::confirm() {
 }
 
 void EtcdMirror::follow() {
-  watcher_ = std::thread([this] { keep_watching(); });
+  watcher_ = std::thread([this] {
+    provide_signal_stack();
+    keep_watching();
+  });
 }
 
 void EtcdMirror::keep_watching() {

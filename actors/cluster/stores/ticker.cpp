@@ -2,10 +2,13 @@
 
 #include <utility>
 
+#include "actors/runtime/stack_log.hpp"
+
 namespace troupe {
 
 Ticker::Ticker(std::chrono::milliseconds pause, std::function<void()> tick)
     : thread_([this, pause, tick = std::move(tick)] {
+        provide_signal_stack();
         while (pause_for(pause)) tick();
       }) {}
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "actors/cluster/state/cluster_settings.hpp"
 #include "actors/net/peers.hpp"
@@ -59,16 +58,11 @@ NodeInfo StatsService::own_info() const {
       {{"cluster.name", cluster_.state()->cluster_name()}, {"node.name", self.name}, {"path.data", self.data_path}});
   utsname system{};
   uname(&system);
-  return {settings,
-          system.sysname,
-          system.machine,
-          system.release,
-          std::thread::hardware_concurrency(),
-          runtime_.loop_count(),
-          getpid(),
-          self.data_path,
-          http_.address(),
-          memory_setting(settings, "http.max_content_length")};
+  return {settings,        system.sysname,
+          system.machine,  system.release,
+          usable_cores(),  runtime_.loop_count(),
+          getpid(),        self.data_path,
+          http_.address(), memory_setting(settings, "http.max_content_length")};
 }
 
 NodeStats StatsService::own_stats(const NodeStatsChoice& choice) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "actors/runtime/stall_watch.hpp"
 #include "actors/services/search/search_service.hpp"
 #include "actors/services/stats/stats_service.hpp"
 
@@ -64,6 +65,7 @@ void add_node_metrics(const NodeStats& node, const SearchService::Statistics& se
   out.metric("disk_bytes", "Size of the file system that holds the data.").sample(machine.disk_bytes);
   out.metric("disk_available_bytes", "Space left on it.").sample(machine.available_disk_bytes);
   out.metric("actors", "Actors that are alive.").sample(node.actors);
+  out.metric("loop_stalls_total", "Turns that held an event loop for too long.").sample(StallWatch::stall_count());
   out.metric("request_memory_bytes", "Memory held by searches.").sample(node.request_memory.used);
   out.metric("request_memory_limit_bytes", "The limit on it.").sample(node.request_memory.limit);
   out.metric("request_memory_refused_total", "Times that the limit was met.").sample(node.request_memory.tripped);
