@@ -17,10 +17,10 @@ include(ConsoleAssets)
 
 # A layer includes only those that are listed before it. tests/structure reads this order, and holds the code to it.
 troupe_layer(base
-  PUBLIC fmt::fmt Threads::Threads
+  PUBLIC fmt::fmt Threads::Threads absl::flat_hash_map absl::flat_hash_set
   PRIVATE Boost::context absl::time absl::strings ICU::uc ICU::i18n PkgConfig::xxhash)
 troupe_layer(index
-  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings PkgConfig::re2 ICU::uc ICU::i18n
+  PUBLIC absl::strings PkgConfig::re2 ICU::uc ICU::i18n
   PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 PkgConfig::xxhash Stemmer spdlog::spdlog)
 troupe_layer(search PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
 troupe_layer(actors/runtime PUBLIC CAF::core spdlog::spdlog PRIVATE absl::symbolize absl::time)

@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 
 #include "base/json_writer.hpp"
+#include "base/memory_account.hpp"
 
 namespace troupe {
 
@@ -35,6 +36,8 @@ Error Error::current() {
     throw;
   } catch (const Error& error) {
     return error;
+  } catch (const OverBudget& refusal) {
+    return budget_exceeded("<request>", refusal.wanted, refusal.limit);
   } catch (const std::exception& other) {
     return unclassified_error("{}", other.what());
   }

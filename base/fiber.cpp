@@ -1,5 +1,6 @@
 #include "base/fiber.hpp"
 
+#include <atomic>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <exception>
@@ -10,12 +11,14 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
+#include "base/memory_account.hpp"
 #include "base/mutex.hpp"
 
 namespace troupe {
 namespace {
 
 thread_local Fiber* running_fiber = nullptr;
+std::atomic<std::size_t> stacks_in_use = 0;
 
 /// Hands out guarded stacks and keeps some, because mapping one costs more than a small search.
 class StackPool {
@@ -24,20 +27,16 @@ class StackPool {
   static constexpr std::size_t stack_bytes = std::size_t{4} << 20;
 
   static boost::context::stack_context allocate() {
-    {
-      const Lock lock(shelf().mutex);
-      if (!shelf().stacks.empty()) {
-        const auto stack = shelf().stacks.back();
-        shelf().stacks.pop_back();
-        return stack;
-      }
-    }
-    return boost::context::protected_fixedsize_stack(stack_bytes).allocate();
+    auto stack = take_kept();
+    if (stack.sp == nullptr) stack = boost::context::protected_fixedsize_stack(stack_bytes).allocate();
+    ++stacks_in_use;
+    return stack;
   }
 
   static void deallocate(boost::context::stack_context& stack) {
     constexpr std::size_t most_kept = 256;
-    {
+    --stacks_in_use;
+    if (!went_deep(stack)) {
       const Lock lock(shelf().mutex);
       if (shelf().stacks.size() < most_kept) return shelf().stacks.push_back(stack);
     }
@@ -49,6 +48,23 @@ class StackPool {
     Mutex mutex;
     std::vector<boost::context::stack_context> stacks ABSL_GUARDED_BY(mutex);
   };
+
+  static boost::context::stack_context take_kept() {
+    const Lock lock(shelf().mutex);
+    if (shelf().stacks.empty()) return {};
+    const auto stack = shelf().stacks.back();
+    shelf().stacks.pop_back();
+    return stack;
+  }
+
+  /// Such a stack would keep its pages. Deep recursion leaves a return address in any stretch of this length.
+  [[gnu::no_sanitize_address]] static bool went_deep(const boost::context::stack_context& stack) {
+    constexpr std::size_t depth = 128 << 10, stretch = 1 << 10;
+    const auto* const words = static_cast<const std::uintptr_t*>(stack.sp) - depth / sizeof(std::uintptr_t);
+    std::uintptr_t any = 0;
+    for (std::size_t i = 0; i < stretch / sizeof any; ++i) any |= words[i];
+    return any != 0;
+  }
 
   static Shelf& shelf() {
     static auto* const instance = new Shelf;  // Never destroyed: fibers may end while the process does.
@@ -77,6 +93,8 @@ struct Fiber::Context {
   std::exception_ptr failure;
   boost::context::fiber inside;
   boost::context::fiber outside;
+  /// The fiber's between slices, and its caller's during one.
+  Spending spending;
   SanitizedStack inside_stack;
   SanitizedStack outside_stack;
 };
@@ -94,7 +112,9 @@ Fiber::~Fiber() {
 Fiber::State Fiber::resume(std::chrono::nanoseconds slice) {
   Context& context = *context_;
   if (!context.inside) {
+    state_ = State::finished;  // If there is no stack to be had.
     const auto stack = StackPool::allocate();
+    state_ = State::ready;
     context.inside_stack = {static_cast<char*>(stack.sp) - stack.size, stack.size};
     const auto run = [this, &context](boost::context::fiber&& caller) {
       context.outside_stack.left();
@@ -112,9 +132,11 @@ Fiber::State Fiber::resume(std::chrono::nanoseconds slice) {
   }
   slice_end_ = std::chrono::steady_clock::now() + slice;
   Fiber* const outer = std::exchange(running_fiber, this);
+  Spending::exchange(context.spending);
   context.inside_stack.entering();
   context.inside = std::move(context.inside).resume();
   context.inside_stack.left();
+  Spending::exchange(context.spending);
   running_fiber = outer;
   if (context.failure) std::rethrow_exception(std::exchange(context.failure, nullptr));
   return state_;
@@ -134,6 +156,8 @@ void Fiber::suspend(State state) {
   return running_fiber;
 }
 
+std::size_t Fiber::count() { return stacks_in_use; }
+
 void Fiber::wait() { current()->suspend(State::waiting); }
 
 Fiber::Interruptible::Interruptible() : fiber_(current()) {
@@ -145,6 +169,7 @@ Fiber::Interruptible::~Interruptible() {
 }
 
 void checkpoint() {
+  Spending::heed_budget();
   Fiber* const fiber = Fiber::current();
   if (fiber == nullptr) return;
   if (std::chrono::steady_clock::now() >= fiber->slice_end_) fiber->suspend(Fiber::State::ready);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -48,6 +49,8 @@ class Fiber {
 
   /// The fiber that the calling code runs on, or null.
   static Fiber* current();
+  /// How many fibers of the process have begun and not ended. Each has a stack, which is two of its 65,530 mappings.
+  static std::size_t count();
   /// Makes `resume` return `waiting`. Only on a fiber.
   static void wait();
 
@@ -66,8 +69,8 @@ class Fiber {
   bool unwinding_ = false;
 };
 
-/// Ends the slice if its time is up; does nothing off a fiber. It reads the clock (some 25 ns): call it after every
-/// few microseconds of work, or through a `Pacer`.
+/// Ends the slice if its time is up, and throws `OverBudget` if the request holds too much memory. It reads the clock
+/// (some 25 ns): call it after every few microseconds of work, or through a `Pacer`.
 void checkpoint();
 
 /// Calls `checkpoint` from a loop whose steps are too short to call it each time.

@@ -1,42 +1,35 @@
 #include "base/json_pretty.hpp"
 
+#include <utility>
+
 #include "base/fiber.hpp"
+#include "base/json_tokens.hpp"
 
 namespace troupe {
 
-std::string pretty_json(std::string_view json) {
-  constexpr std::string_view blanks = " \t\r\n";
-  std::string out;
-  std::size_t depth = 0;
-  const auto new_line = [&] { out.append(1, '\n').append(2 * depth, ' '); };
+void PrettyPrinter::write(std::string_view json) {
   Pacer pacer;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    pacer.tick();
-    const char c = json[i];
-    if (c == '"') {
-      const std::size_t start = i;
-      for (++i; json[i] != '"'; ++i) i += json[i] == '\\' ? 1 : 0;
-      out += json.substr(start, i + 1 - start);
-    } else if (c == '{' || c == '[') {
-      out += c;
-      if (const std::size_t next = json.find_first_not_of(blanks, i + 1); json[next] == '}' || json[next] == ']') {
-        out.append(1, ' ').append(1, json[i = next]);
-      } else {
-        ++depth;
-        new_line();
-      }
-    } else if (c == '}' || c == ']') {
-      --depth;
-      new_line();
-      out += c;
-    } else if (c == ':') {
-      out += " : ";
-    } else if (blanks.find(c) == std::string_view::npos) {
-      out += c;
-      if (c == ',') new_line();
-    }
+  for (std::string_view token; !(token = take_json_token(json)).empty(); pacer.tick(1 + token.size() / 64)) {
+    const bool closes = token == "}" || token == "]";
+    const bool after_opening = std::exchange(just_opened_, token == "{" || token == "[");
+    if (closes) --depth_;
+    if (closes != after_opening) new_line();
+    if (closes && after_opening) out_ += ' ';
+    out_ += token == ":" ? " : " : token;
+    if (just_opened_) ++depth_;
+    if (token == ",") new_line();
+    if (out_.size() < JsonWriter::piece_bytes) continue;
+    sink_(out_);
+    out_.clear();
   }
-  return out += '\n';
+}
+
+std::string pretty_json(std::string_view json) {
+  std::string text;
+  PrettyPrinter printer([&](std::string_view piece) { text += piece; });
+  printer.write(json);
+  printer.finish();
+  return text;
 }
 
 }  // namespace troupe

@@ -34,7 +34,15 @@ void append_escaped(std::string& out, std::string_view text) {
 
 }  // namespace
 
+void JsonWriter::hand_over() {
+  (*sink_)(out_);
+  out_.clear();
+  full_bytes_ = piece_bytes;
+}
+
 void JsonWriter::separate() {
+  if (out_.size() >= full_bytes_) [[unlikely]]
+    hand_over();
   if (std::exchange(needs_comma_, true)) out_ += ',';
 }
 
@@ -60,7 +68,9 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 
 JsonWriter& JsonWriter::raw(std::string_view json) {
   separate();
-  out_ += json;
+  if (out_.size() + json.size() > full_bytes_) [[unlikely]]
+    hand_over();
+  json.size() > full_bytes_ ? (*sink_)(json) : void(out_ += json);
   return *this;
 }
 

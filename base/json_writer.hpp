@@ -1,7 +1,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +15,15 @@ namespace troupe {
 /// Floats and doubles are printed as Java prints them.
 class JsonWriter {
  public:
+  /// Is given the text in pieces, each of which ends between two tokens.
+  using Sink = std::function<void(std::string_view)>;
+  static constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+
+  JsonWriter() = default;
+  /// Hands its text to `sink`, which outlives it, once that has grown to `first_bytes`, and then at each piece.
+  /// `take` gives the rest.
+  JsonWriter(const Sink& sink, std::size_t first_bytes) : sink_(&sink), full_bytes_(first_bytes) {}
+
   JsonWriter& begin_object() { return open('{'); }
   JsonWriter& begin_object(std::string_view name) { return key(name).open('{'); }
   JsonWriter& end_object() { return close('}'); }
@@ -46,7 +57,7 @@ class JsonWriter {
   }
 
   const std::string& text() const { return out_; }
-  void reserve(std::size_t bytes) { out_.reserve(bytes); }
+  void reserve(std::size_t bytes) { out_.reserve(bytes < full_bytes_ ? bytes : full_bytes_); }
   /// The text so far; the writer starts again.
   std::string take();
 
@@ -54,7 +65,10 @@ class JsonWriter {
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
   void separate();
+  void hand_over();
 
+  const Sink* sink_ = nullptr;
+  std::size_t full_bytes_ = SIZE_MAX;
   std::string out_;
   bool needs_comma_ = false;
 };

@@ -6,20 +6,24 @@
 
 namespace troupe {
 
-void MemoryBudget::charge(std::size_t bytes, std::string_view purpose) {
-  const std::size_t limit = limit_;
-  std::size_t used = used_;
-  while (bytes <= limit && used <= limit - bytes) {
-    if (used_.compare_exchange_weak(used, used + bytes)) return;
-  }
-  ++tripped_;
-  throw Error(429, "circuit_breaking_exception",
-              fmt::format("[request] Data too large, data for [{}] would be [{}] bytes, which is larger than the limit "
-                          "of [{}] bytes",
-                          purpose, used + bytes, limit))
-      .with("bytes_wanted", used + bytes)
+Error budget_exceeded(std::string_view purpose, std::size_t wanted, std::size_t limit) {
+  return Error(429, "circuit_breaking_exception",
+               fmt::format("[request] Data too large, data for [{}] would be [{}] bytes, which is larger than the "
+                           "limit of [{}] bytes",
+                           purpose, wanted, limit))
+      .with("bytes_wanted", wanted)
       .with("bytes_limit", limit)
       .with("durability", "TRANSIENT");
+}
+
+void MemoryBudget::charge(std::size_t bytes, std::string_view purpose) {
+  const std::size_t limit = limit_;
+  std::int64_t used = used_;
+  while (bytes <= limit && static_cast<std::size_t>(used) <= limit - bytes) {
+    if (used_.compare_exchange_weak(used, used + static_cast<std::int64_t>(bytes))) return;
+  }
+  note_refusal();
+  throw budget_exceeded(purpose, used + bytes, limit);
 }
 
 void MemoryCharge::reserve(std::size_t bytes) {

@@ -169,6 +169,8 @@ T unpack(std::string_view bytes) {
     T value{};
     handle.get().convert(value);
     return value;
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& failure) {
     throw Error(500, "serialization_exception", failure.what());
   }

@@ -199,7 +199,10 @@ ClusterStatePtr Cluster::update_quietly(const Change& change) {
       commit(std::move(next), {});  // It takes the version that the failed one was for, unless that one has.
       continue;
     }
-    change(next);
+    {
+      const Refusable on_this_copy;
+      change(next);
+    }
     if (is_refuted(next) && !state_changes(*before, next).empty())
       throw etcd_unusable("{}", refuted_store_reason(next));
     next.derive(self().settings, *before);
@@ -210,6 +213,7 @@ ClusterStatePtr Cluster::update_quietly(const Change& change) {
     EntryChanges changes = state_changes(*before, next);
     if (changes.empty()) return before;
     check_readable(changes);
+    Spending::commit();
     if (commit(std::move(next), std::move(changes))) return publish();
   }
 }

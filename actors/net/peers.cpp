@@ -7,6 +7,7 @@
 #include "actors/net/transport_settings.hpp"
 #include "actors/runtime/folder_identity.hpp"
 #include "actors/runtime/job_actor.hpp"
+#include "actors/runtime/request_scope.hpp"
 #include "index/metadata/names.hpp"
 
 namespace troupe {
@@ -48,6 +49,8 @@ std::string Peers::send(const std::string& node, std::string_view procedure, std
   const LinkActor link = transport_->link_to(node);
   if (!link) throw node_not_connected("node [{}] is not connected", node);
   RemoteCall call{std::string(procedure), std::move(request), state_->version(), {}, protocol_version};
+  call.charged = Spending::account() != nullptr;
+  call.refusable = Spending::is_refusable();
   if (const CallerPtr& caller = this_job::caller()) call.caller = *caller;
   return ask<std::string>(
       link, OutgoingCall{std::move(call), deadline + std::clamp<std::chrono::nanoseconds>(longer, {}, longest_wait)});
@@ -56,18 +59,13 @@ std::string Peers::send(const std::string& node, std::string_view procedure, std
 std::vector<std::optional<Error>> Peers::try_in_parallel(std::size_t count,
                                                          const std::function<void(std::size_t)>& attempt) {
   std::vector<std::optional<Error>> errors(count);
-  std::vector<std::function<void()>> bodies;
-  bodies.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    bodies.emplace_back([&attempt, &errors, i] {
-      try {
-        attempt(i);
-      } catch (const Error& error) {
-        errors[i] = error;
-      }
-    });
-  }
-  this_job::in_parallel(std::move(bodies));
+  this_job::in_parallel(count, count, [&](std::size_t i) {
+    try {
+      attempt(i);
+    } catch (const Error& error) {
+      errors[i] = error;
+    }
+  });
   return errors;
 }
 
@@ -90,6 +88,7 @@ std::string Peers::answer(const RemoteCall& call) {
   }
   if (call.incarnation != self_.incarnation) throw node_not_connected("node [{}] is not connected", self_.name);
   state_->catch_up_to(call.version);
+  const RequestScope as_the_caller(call.charged ? this_job::open_account() : nullptr, call.refusable);
   if (call.caller) this_job::act_for(std::make_shared<const Caller>(*call.caller));
   return handler_of(call.procedure).packed(call.request);
 }

@@ -23,7 +23,10 @@ struct RemoteCall {
   std::optional<Caller> caller;
   /// By which its link may cancel it.
   std::uint64_t number = 0;
-  TROUPE_FIELDS(procedure, request, version, incarnation, protocol, caller, number)
+  /// Whether it is a request's work, and not a node's own; and whether it may be refused for its memory.
+  bool charged = false;
+  bool refusable = false;
+  TROUPE_FIELDS(procedure, request, version, incarnation, protocol, caller, number, charged, refusable)
 };
 
 }  // namespace troupe

@@ -42,12 +42,14 @@ namespace {
 
 class RequestMemory final : public StateFollower {
  public:
+  explicit RequestMemory(Runtime& runtime) : budget(runtime.request_memory()) {}
+
   void prepare(const ClusterState& before, const ClusterState& next) override {
     if (before.settings != next.settings || before.version == 0)
       budget.set_limit(memory_setting(next.settings, "indices.breaker.request.limit"));
   }
 
-  MemoryBudget budget{0};
+  MemoryBudget& budget;
 };
 
 }  // namespace
@@ -64,7 +66,7 @@ struct Node::Parts {
   Runtime runtime;
   DataFolder data;
   LocalNode self;
-  RequestMemory memory;
+  RequestMemory memory{runtime};
   HttpStats http;
   TaskList running_tasks;
   BackgroundTasks background_tasks{runtime, running_tasks};

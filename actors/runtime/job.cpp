@@ -1,12 +1,16 @@
 #include "actors/runtime/job.hpp"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
+#include <atomic>
 #include <caf/actor_system.hpp>
 #include <caf/scheduler/test_coordinator.hpp>
 #include <caf/send.hpp>
 #include <future>
 
 #include "actors/runtime/job_actor.hpp"
+#include "actors/runtime/request_scope.hpp"
 #include "index/shard/copy_role.hpp"
 
 namespace troupe {
@@ -40,7 +44,7 @@ Job::behavior_type Job::make_behavior() {
       },
       [this](CancelAtom, std::string& reason) {
         for (const JobHandle& child : children_) child.cancel(reason);
-        if (!cancel_reason_) cancel_reason_ = std::move(reason);
+        if (!cancel_reason_) note_cancel(std::move(reason));
         heed_cancel();
       },
   };
@@ -79,8 +83,17 @@ void Job::end_pause(std::uint64_t pause) {
   wake();
 }
 
+void Job::note_cancel(std::string reason) {
+  constexpr std::chrono::milliseconds grace{100};
+  grace_end_ = clock().now() + grace;
+  cancel_reason_ = std::move(reason);
+  if (cancellable_ == this_job::Cancellable::When::soon)
+    delayed_send(JobActor(this), grace, CancelAtom::value, *cancel_reason_);
+}
+
 void Job::heed_cancel() {
-  if (!cancel_reason_ || !cancellable_) return;
+  using enum this_job::Cancellable::When;
+  if (!cancel_reason_ || cancellable_ == never || (cancellable_ == soon && clock().now() < grace_end_)) return;
   drop_fiber();
   finished(task_cancelled("cancelled task with reason: {}", *cancel_reason_));
 }
@@ -128,10 +141,13 @@ void act_for(CallerPtr caller) { Job::current().caller_ = std::move(caller); }
 
 Runtime& runtime() { return Runtime::of(Job::current().system()); }
 
-Cancellable::Cancellable(bool cancellable)
-    : flag_(&Job::current().cancellable_), outer_(std::exchange(*flag_, cancellable)) {}
+Cancellable::Cancellable(When when) : when_(&Job::current().cancellable_), outer_(std::exchange(*when_, when)) {
+  if (when == When::never) unrefusable_.emplace(false);
+}
 
-Cancellable::~Cancellable() { *flag_ = outer_; }
+Cancellable::~Cancellable() { *when_ = outer_; }
+
+MemoryAccountPtr open_account() { return std::make_shared<MemoryAccount>(runtime().request_memory()); }
 
 // The wake goes behind the cancel in the mailbox.
 void heed_cancel() { sleep_for({}); }
@@ -165,26 +181,28 @@ void run_blocking(Runtime::Pool pool, const std::function<void()>& work) {
   if (error) throw std::move(*error);
 }
 
-void in_parallel(std::vector<std::function<void()>> bodies) {
-  if (bodies.size() == 1) return bodies.front()();
+void in_parallel(std::size_t count, std::size_t width, const std::function<void(std::size_t)>& body) {
+  if (count == 1) return body(0);
   Job& job = Job::current();
-  const bool cancellable = job.cancellable_;
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&, when = job.cancellable_, account = Spending::account(), refusable = Spending::is_refusable()] {
+    const absl::Cleanup begin_no_more = [&] { next = count; };
+    act_for(job.caller_);
+    const Cancellable as_the_parent(when);
+    const RequestScope for_the_request(account, refusable);
+    for (std::size_t at = next++; at < count; at = next++) body(at);
+  };
   const Cancellable not_now(false);
-  std::vector<std::optional<Error>> errors(bodies.size());
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const auto body = [&work = bodies[i], cancellable, &caller = job.caller_] {
-      act_for(caller);
-      const Cancellable as_the_parent(cancellable);
-      work();
-    };
-    const auto done = [&slot = errors[i], waiting = JobActor(&job)](std::optional<Error> error) {
-      slot = std::move(error);
-      caf::anon_send(waiting, WakeAtom::value);
-    };
-    job.children_.push_back(start_job(runtime(), body, done));
+  std::vector<std::optional<Error>> errors(std::min(count, RequestScope::has_fibers_to_spare() ? width : 1));
+  for (std::optional<Error>& slot : errors) {
+    job.children_.push_back(
+        start_job(runtime(), std::cref(work), [&slot, waiting = JobActor(&job)](std::optional<Error> error) {
+          slot = std::move(error);
+          caf::anon_send(waiting, WakeAtom::value);
+        }));
     if (job.cancel_reason_) job.children_.back().cancel(*job.cancel_reason_);
   }
-  job.wait_for(bodies.size());
+  job.wait_for(errors.size());
   job.children_.clear();
   for (auto& error : errors) {
     if (error) throw std::move(*error);

@@ -4,14 +4,15 @@
 // It yields at checkpoints, and while it waits for a reply it takes no thread. Nothing here includes CAF.
 
 #include <chrono>
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "actors/runtime/runtime.hpp"
 #include "base/error.hpp"
+#include "base/memory_account.hpp"
 
 namespace troupe {
 
@@ -51,18 +52,32 @@ namespace this_job {
 JobHandle handle();
 Runtime& runtime();
 
-/// A job is not cancellable unless it says so: a write that has begun finishes. The innermost scope decides.
+/// A job is not cancellable unless it says so: a write that has begun finishes. The innermost scope decides. What says
+/// that it must not be cancelled is not stopped by `OverBudget` either.
 class Cancellable {
  public:
-  explicit Cancellable(bool cancellable = true);
+  enum class When {
+    never,
+    /// If the job has not ended 100 ms after the cancel. A client that has only closed its sending half looks as if it
+    /// had gone, and still gets a quick answer.
+    soon,
+    at_once,
+  };
+
+  explicit Cancellable(bool cancellable = true) : Cancellable(cancellable ? When::at_once : When::never) {}
+  explicit Cancellable(When when);
   Cancellable(const Cancellable&) = delete;
   Cancellable& operator=(const Cancellable&) = delete;
   ~Cancellable();
 
  private:
-  bool* flag_;
-  bool outer_;
+  When* when_;
+  When outer_;
+  std::optional<Refusable> unrefusable_;
 };
+
+/// A new account in the budget of requests.
+MemoryAccountPtr open_account();
 
 /// Ends the job here if it is cancellable, and a cancel has been sent to it.
 void heed_cancel();
@@ -76,9 +91,11 @@ Deadline deadline_after(std::chrono::nanoseconds duration);
 void sleep_for(std::chrono::nanoseconds duration);
 /// Runs `work` on a pool and waits for it, rethrowing its error. A cancel waits too, so `work` may use the job's stack.
 void run_blocking(Runtime::Pool pool, const std::function<void()>& work);
-/// Runs each body as a job of its own, on whichever cores are idle, and waits for all; then rethrows the first error.
-/// They may use this job's stack: a cancel is passed on to them, and takes effect here once they have ended.
-void in_parallel(std::vector<std::function<void()>> bodies);
+/// Calls `body` with each number below `count`, in order, on up to `width` jobs: on fewer if fibers are scarce, so no
+/// call may wait for a later one. After an error it begins no more, and rethrows the first once all have ended.
+/// They work for this job's request, and may use its stack: a cancel is passed on to them, and takes effect here
+/// afterwards.
+void in_parallel(std::size_t count, std::size_t width, const std::function<void(std::size_t)>& body);
 
 }  // namespace this_job
 }  // namespace troupe

@@ -50,12 +50,13 @@ class Job final : public SlicedActor<JobActor> {
   friend void this_job::give_way();
   friend const CallerPtr& this_job::caller();
   friend void this_job::act_for(CallerPtr caller);
-  friend void this_job::in_parallel(std::vector<std::function<void()>> bodies);
+  friend void this_job::in_parallel(std::size_t count, std::size_t width, const std::function<void(std::size_t)>& body);
 
   void suspended() override { heed_cancel(); }
   void finished(std::optional<Error> error) override;
   /// Ends the job if it was asked to and may be.
   void heed_cancel();
+  void note_cancel(std::string reason);
   void set_alarm();
   void end_pause(std::uint64_t pause);
 
@@ -67,8 +68,10 @@ class Job final : public SlicedActor<JobActor> {
   /// 0 for none.
   std::uint64_t open_pause_ = 0;
   Deadline pause_deadline_;
-  bool cancellable_ = false;
+  this_job::Cancellable::When cancellable_ = this_job::Cancellable::When::never;
   std::optional<std::string> cancel_reason_;
+  /// When a job that is cancellable `soon` has to heed that.
+  Deadline grace_end_;
   std::vector<JobHandle> children_;
   CallerPtr caller_;
 };
@@ -76,34 +79,56 @@ class Job final : public SlicedActor<JobActor> {
 /// What a request to an actor that has gone turns into: a 503.
 Error actor_gone(const caf::error& cause);
 
-/// From a job: sends each message to its actor, which replies with a `Result<T>`, and waits for all replies.
+/// The replies, each a `Result<T>`, to the messages that a job sends while it goes on with other things. The job must
+/// `await` them, or be cancelled: their handlers refer to this.
+template <class T>
+class Replies {
+ public:
+  /// Returns the place of its reply.
+  template <class Actor, class Message>
+  std::size_t ask(const Actor& actor, Message message) {
+    const Refusable not_now(false);
+    const std::size_t place = results_.size();
+    results_.emplace_back();
+    ++missing_;
+    job_.request(actor, caf::infinite, std::move(message))
+        .then([this, place](Result<T>& reply) { take(place, std::move(reply)); },
+              [this, place](caf::error& cause) { take(place, actor_gone(cause)); });
+    return place;
+  }
+
+  std::vector<Result<T>> await() {
+    awaited_ = missing_ > 0;
+    if (awaited_) job_.wait_for(1);
+    return std::move(results_);
+  }
+
+ private:
+  void take(std::size_t place, Result<T> result) {
+    results_[place] = std::move(result);
+    if (--missing_ == 0 && awaited_) job_.wake();
+  }
+
+  Job& job_ = Job::current();
+  std::vector<Result<T>> results_;
+  std::size_t missing_ = 0;
+  bool awaited_ = false;
+};
+
+/// From a job: sends each message to its actor, and waits for all replies.
 template <class T, class Actor, class Message>
 std::vector<Result<T>> ask_all(std::vector<std::pair<Actor, Message>> requests) {
-  Job& job = Job::current();
-  // The handlers never run once the job has been unwound, because its actor has quit.
-  std::vector<Result<T>> results(requests.size());
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    job.request(requests[i].first, caf::infinite, std::move(requests[i].second))
-        .then(
-            [&job, &result = results[i]](Result<T>& reply) {
-              result = std::move(reply);
-              job.wake();
-            },
-            [&job, &result = results[i]](caf::error& cause) {
-              result = actor_gone(cause);
-              job.wake();
-            });
-  }
-  job.wait_for(requests.size());
-  return results;
+  Replies<T> replies;
+  for (auto& [actor, message] : requests) replies.ask(actor, std::move(message));
+  return replies.await();
 }
 
 /// The same for one actor; throws its error.
 template <class T, class Actor, class Message>
 T ask(const Actor& actor, Message message) {
-  std::vector<std::pair<Actor, Message>> requests;
-  requests.emplace_back(actor, std::move(message));
-  return ask_all<T>(std::move(requests)).front().value_or_throw();
+  Replies<T> replies;
+  replies.ask(actor, std::move(message));
+  return replies.await().front().value_or_throw();
 }
 
 }  // namespace troupe

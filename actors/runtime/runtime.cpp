@@ -23,6 +23,7 @@
 #include "actors/runtime/event_loops.hpp"
 #include "actors/runtime/machine.hpp"
 #include "actors/runtime/stack_log.hpp"
+#include "base/memory_budget.hpp"
 
 namespace troupe {
 namespace {
@@ -85,6 +86,8 @@ struct Runtime::State {
   EventLoops& loops() { return static_cast<EventLoops&>(system.scheduler()); }
 
   Options options;
+  /// It outlives all threads, any of which may free what a request has allocated.
+  MemoryBudget request_memory{PTRDIFF_MAX};
   RuntimeConfig config;
   caf::actor_system system;
   std::array<std::optional<ThreadPool>, 3> pools;
@@ -112,6 +115,7 @@ Runtime::~Runtime() {
 Runtime& Runtime::of(caf::actor_system& system) { return static_cast<const RuntimeConfig&>(system.config()).runtime; }
 caf::actor_system& Runtime::system() { return state_->system; }
 std::chrono::nanoseconds Runtime::slice() const { return state_->options.slice; }
+MemoryBudget& Runtime::request_memory() { return state_->request_memory; }
 bool Runtime::deterministic() const { return state_->options.deterministic; }
 std::size_t Runtime::loop_count() const { return state_->options.loops; }
 boost::asio::io_context& Runtime::loop(std::size_t index) { return state_->loops().context(index); }

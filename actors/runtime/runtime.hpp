@@ -16,6 +16,8 @@ class actor_system_config;
 
 namespace troupe {
 
+class MemoryBudget;
+
 /// The threads of a node: one event loop for each core, on which both sockets and actors run, and pools for what
 /// blocks.
 class Runtime {
@@ -55,6 +57,8 @@ class Runtime {
   caf::actor_system& system();
   std::chrono::nanoseconds slice() const;
   bool deterministic() const;
+  /// For the accounts of all requests. It has no limit until it is given one.
+  MemoryBudget& request_memory();
 
   std::size_t loop_count() const;
   /// Each is run by one thread, so its handlers need no strand.

@@ -22,8 +22,9 @@ std::vector<WriteOutcome> ShardDocuments::apply(std::shared_ptr<WriteBatch> batc
   return ask<WriteOutcomes>(copy_->actor, ApplyWrites{copy_->leading_term, bulk(), std::move(batch)});
 }
 
-Acknowledged ShardDocuments::await(std::int64_t seq_no, Visibility visibility, bool vouches) const {
-  return ask<Acknowledged>(copy_->actor, AwaitWrites{copy_->leading_term, {bulk(), seq_no, visibility, vouches}});
+std::size_t ShardDocuments::ask_to_acknowledge(std::int64_t seq_no, Visibility visibility, bool vouches,
+                                               Replies<Acknowledged>& replies) const {
+  return replies.ask(copy_->actor, AwaitWrites{copy_->leading_term, {bulk(), seq_no, visibility, vouches}});
 }
 
 void ShardDocuments::refresh() const { ask<Done>(copy_->actor, Refresh()); }

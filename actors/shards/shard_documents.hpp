@@ -15,6 +15,9 @@
 
 namespace troupe {
 
+template <class T>
+class Replies;
+
 /// This node's copy of a shard, for one job.
 class ShardDocuments {
  public:
@@ -29,9 +32,10 @@ class ShardDocuments {
   std::optional<StoredDocument> get(std::string_view id, bool realtime) const;
   /// For a primary: applies the writes in order, and returns before they are durable. It waits while there is no room.
   std::vector<WriteOutcome> apply(std::shared_ptr<WriteBatch> batch) const;
-  /// For a primary, also after `apply` has failed: waits until the job may answer, which takes every copy that is in
-  /// sync. The parameters are those of an `AckRequest`.
-  Acknowledged await(std::int64_t seq_no, Visibility visibility, bool vouches) const;
+  /// For a primary, also after `apply` has failed: asks for a reply once the job may answer, which takes every copy
+  /// that is in sync, and returns its place. This object outlasts it. The parameters are those of an `AckRequest`.
+  std::size_t ask_to_acknowledge(std::int64_t seq_no, Visibility visibility, bool vouches,
+                                 Replies<Acknowledged>& replies) const;
   void refresh() const;
 
   DocumentCounters& counters() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/runtime/machine.hpp"
 #include "actors/shards/ask_copies.hpp"
 #include "actors/shards/shard_actor.hpp"
 
@@ -10,7 +11,7 @@ namespace troupe {
 namespace {
 
 /// What all shards' write buffers hold together.
-constexpr std::size_t write_buffer_bytes = std::size_t{160} << 20;
+std::size_t write_buffer_bytes() { return std::min(std::size_t{160} << 20, usable_memory_bytes() / 10); }
 
 }  // namespace
 
@@ -20,7 +21,7 @@ ShardHost::ShardHost(Runtime& runtime, const DataFolder& data, MemoryBudget& req
       data_(data),
       request_memory_(request_memory),
       cluster_(cluster),
-      buffers_(std::make_shared<BufferPool>(write_buffer_bytes)),
+      buffers_(std::make_shared<BufferPool>(write_buffer_bytes())),
       replication_(runtime, cluster, peers) {}
 
 void ShardHost::prepare(const ClusterState& /*before*/, const ClusterState& next) {

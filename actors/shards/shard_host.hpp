@@ -2,8 +2,6 @@
 
 // Nothing here includes CAF.
 
-#include <absl/container/flat_hash_map.h>
-
 #include <memory>
 #include <span>
 #include <string>
@@ -13,6 +11,7 @@
 #include "actors/shards/readers/shard_address.hpp"
 #include "actors/shards/replication.hpp"
 #include "actors/shards/shard_status.hpp"
+#include "base/hash_tables.hpp"
 #include "base/memory_budget.hpp"
 #include "index/shard/shard_folder.hpp"
 
@@ -88,7 +87,7 @@ class ShardHost final : public StateFollower {
 
   mutable Mutex mutex_;
   /// By UUID.
-  absl::flat_hash_map<std::string, LocalIndexPtr> indices_ ABSL_GUARDED_BY(mutex_);
+  HashMap<std::string, LocalIndexPtr> indices_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <string>
 #include <vector>
 
+#include "base/hash_tables.hpp"
 #include "cli/load/load_source.hpp"
 #include "cli/schema/field_reading.hpp"
 
@@ -39,7 +38,7 @@ class BulkItemMaker {
   /// For each column, `"name":`.
   std::vector<std::string> keys_;
   /// The fields of JSON documents that cannot go as they are.
-  absl::flat_hash_map<std::string, const FieldReading*> converted_;
+  HashMap<std::string, const FieldReading*> converted_;
   std::size_t id_place_ = 0;
 };
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
 #include <array>
 #include <future>
 
+#include "base/hash_tables.hpp"
 #include "cli/load/bulk_batch.hpp"
 #include "cli/load/bulk_item_maker.hpp"
 #include "cli/load/rejects_file.hpp"
@@ -35,7 +34,7 @@ class BulkPipeline {
  private:
   struct Lane {
     BulkBatch filling;
-    absl::flat_hash_set<std::string> filling_ids;
+    HashSet<std::string> filling_ids;
     BulkBatch travelling;
     /// Last, since its destructor waits for the thread that reads `travelling`.
     std::future<BatchOutcome> outcome;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <deque>
 #include <string>
 #include <vector>
 
+#include "base/hash_tables.hpp"
 #include "cli/schema/field_profile.hpp"
 
 namespace troupe {
@@ -33,7 +32,7 @@ class FileProfile {
 
  private:
   std::deque<Field> fields_;
-  absl::flat_hash_map<std::string, std::size_t> places_;
+  HashMap<std::string, std::size_t> places_;
 };
 
 }  // namespace troupe

@@ -20,6 +20,12 @@ constexpr std::size_t zlib_step = 16 << 10;
 constexpr int gzip_framing = 16;
 constexpr int any_framing = 32;
 
+/// Its memory counts for the request.
+z_stream charged_stream() {
+  return {.zalloc = [](void*, uInt count, uInt size) { return operator new (std::size_t{count} * size, std::nothrow); },
+          .zfree = [](void*, void* block) { operator delete(block); }};
+}
+
 /// Gives `stream` a step of `input` if it has used the last, calls `code`, and appends what comes out to `out`.
 int run_zlib(z_stream& stream, std::string_view& input, std::string& out, int (*code)(z_stream*, int), int last_flush) {
   checkpoint();
@@ -38,16 +44,15 @@ int run_zlib(z_stream& stream, std::string_view& input, std::string& out, int (*
 
 }  // namespace
 
-std::string inflate_body(std::string_view compressed, std::size_t max_bytes, MemoryCharge& memory) {
-  z_stream stream{};
+std::string inflate_body(std::string_view compressed, std::size_t max_bytes) {
+  z_stream stream = charged_stream();
   if (inflateInit2(&stream, MAX_WBITS + any_framing) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> end(&stream, inflateEnd);
   std::string out;
   for (;;) {
-    const std::size_t before = out.size();
     const int status = run_zlib(stream, compressed, out, inflate, Z_NO_FLUSH);
     if (out.size() > max_bytes) throw body_too_large(max_bytes);
-    memory.add(out.size() - before);
+
     if (status == Z_STREAM_END) {
       if (stream.avail_in == 0 && compressed.empty()) return out;
       inflateReset(&stream);  // A gzip file may be several in a row.
@@ -57,16 +62,21 @@ std::string inflate_body(std::string_view compressed, std::size_t max_bytes, Mem
   }
 }
 
-std::string gzip(std::string_view bytes) {
+GzipWriter::GzipWriter() : stream_(std::make_unique<z_stream>(charged_stream())) {
   constexpr int memory_level = 8;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + gzip_framing, memory_level, Z_DEFAULT_STRATEGY) !=
-      Z_OK) {
+  if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + gzip_framing, memory_level,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
     throw std::bad_alloc();
   }
-  const std::unique_ptr<z_stream, decltype(&deflateEnd)> end(&stream, deflateEnd);
+}
+
+GzipWriter::~GzipWriter() { deflateEnd(stream_.get()); }
+
+std::string GzipWriter::write(std::string_view bytes, bool last) {
   std::string out;
-  while (run_zlib(stream, bytes, out, deflate, Z_FINISH) != Z_STREAM_END) continue;
+  while (last || !bytes.empty() || stream_->avail_in > 0) {
+    if (run_zlib(*stream_, bytes, out, deflate, last ? Z_FINISH : Z_NO_FLUSH) == Z_STREAM_END) break;
+  }
   return out;
 }
 

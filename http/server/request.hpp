@@ -72,12 +72,20 @@ class Request {
   std::string_view one_of(std::string_view name, std::initializer_list<std::string_view> choices) const;
   IndicesOptions indices_options(IndicesOptions defaults = {}) const;
 
+  /// For the body of a 200 that may be large, which it then streams: the job waits in it for the client, and an error
+  /// after that cuts the connection. Pass it to `Response::json` at the end.
+  JsonWriter writer(std::size_t streamed_from = JsonWriter::piece_bytes) const {
+    return body_sink_ != nullptr ? JsonWriter(*body_sink_, streamed_from) : JsonWriter();
+  }
+  void stream_to(const JsonWriter::Sink& sink) { body_sink_ = &sink; }
+
  private:
   const std::string* find(std::string_view name) const;
 
   const Services& services_;
   RawRequest raw_;
   NamedValues params_;
+  const JsonWriter::Sink* body_sink_ = nullptr;
 };
 
 /// The parameters that `Request::indices_options` reads, for `Route::params`.
@@ -108,7 +116,7 @@ void write_error_members(const Error& error, JsonWriter& out, bool trace = false
 std::string error_trace(const Error& error);
 
 /// An endpoint. Its handler runs as a job, and throws an `Error` to refuse. If the client hangs up, the job is
-/// cancelled, which has an effect only within a `this_job::Cancellable`.
+/// cancelled. That stops a handler that only reads `soon`, and any other only within a `this_job::Cancellable`.
 struct Route {
   /// Such as "GET,POST". HEAD is served only where it is listed.
   std::string_view methods;

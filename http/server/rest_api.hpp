@@ -5,6 +5,7 @@
 #include "actors/services/stats/http_stats.hpp"
 #include "http/server/http_options.hpp"
 #include "http/server/request.hpp"
+#include "http/server/response_pipe.hpp"
 #include "http/server/router.hpp"
 #include "http/server/security/authenticator.hpp"
 
@@ -22,19 +23,14 @@ class RestApi {
         router_(routes, lacking),
         users_(options.users_file.empty() ? nullptr : std::make_unique<Authenticator>(options.users_file)) {}
 
-  /// From a job. An error is a response too.
-  Response respond(RawRequest raw) const;
+  /// From a job. An error is a response too, but once `outlet` has had a piece: the result is the rest then, and an
+  /// error is thrown.
+  Response respond(RawRequest raw, const Outlet& outlet) const;
 
  private:
-  /// How the client wants any response, an error included.
-  struct Presentation {
-    bool pretty = false;
-    bool error_trace = false;
-  };
-
-  Response dispatch(RawRequest raw, Presentation& presentation) const;
+  Response dispatch(RawRequest raw, Presentation& presentation, const Outlet& outlet) const;
   Response no_endpoint(const RawRequest& raw, const Url& url) const;
-  void decode_body(RawRequest& raw, MemoryCharge& memory) const;
+  void decode_body(RawRequest& raw) const;
 
   const Services& services_;
   const HttpOptions& options_;

@@ -84,6 +84,8 @@ void Router::add(const Route& route, std::string_view path, Endpoint endpoint) {
   Branch& branch = branch_at(path);
   for (const std::string& method : split_list(route.methods)) {
     endpoint.needs = route_right(method, path);
+    endpoint.only_reads =
+        method == "GET" || method == "HEAD" || (method == "POST" && endpoint.needs.right == Right::read);
     if (!branch.endpoints.emplace(method, endpoint).second) throw illegal_state("two routes for {} {}", method, path);
   }
 }

@@ -30,6 +30,7 @@ class Router {
     /// Null for those that the handler reads.
     std::map<std::string, const Setting*, std::less<>> params;
     RouteRight needs;
+    bool only_reads = false;
   };
 
   /// Throws if two routes claim one method and path. `lacking` is as `lacking_endpoints` gives it.

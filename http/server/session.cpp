@@ -1,7 +1,11 @@
 #include "http/server/session.hpp"
 
+#include <algorithm>
 #include <boost/asio/post.hpp>
 #include <boost/asio/ssl.hpp>
+
+#include "actors/runtime/job_lock.hpp"
+#include "actors/runtime/request_scope.hpp"
 
 namespace troupe {
 namespace {
@@ -12,8 +16,12 @@ constexpr std::size_t least_progress = 16 << 10;
 constexpr std::size_t max_read_ahead = 256 << 10;
 constexpr std::chrono::seconds linger_time{5};
 
-/// An overloaded node must still say why, and let its tasks be cancelled.
-bool is_always_admitted(std::string_view target) {
+/// An overloaded node must still say why, and let its tasks be cancelled. Such requests have this many further places,
+/// and this much memory each whatever the budget.
+constexpr std::size_t places_for_operators = 100;
+constexpr std::size_t operators_bytes = std::size_t{4} << 20;
+
+bool is_operators(std::string_view target) {
   return target.starts_with("/_tasks") || target.starts_with("/_nodes") || target.starts_with("/_cat/") ||
          target.starts_with("/_cluster/");
 }
@@ -112,14 +120,27 @@ void Session::watch_deadline() {
   });
 }
 
+// The kernel keeps what is not read, and pushes back on the client.
+bool Session::may_read_ahead() const {
+  const std::size_t share =
+      context_.options.body_memory_bytes / 4 / std::max<std::size_t>(1, context_.stats.open_connections);
+  return unparsed_.size() < std::clamp(share, small_input_.size(), max_read_ahead);
+}
+
 void Session::read() {
   const bool busy = state_ == State::running || state_ == State::sending;
-  if (reading_ || input_ended_ || state_ == State::closed || (busy && unparsed_.size() >= max_read_ahead)) return;
+  if (reading_ || input_ended_ || state_ == State::closed || (busy && !may_read_ahead())) return;
   reading_ = true;
   auto done = [self = shared_from_this()](const boost::system::error_code& code, std::size_t size) {
     self->on_read(code, size);
   };
-  const auto room = boost::asio::buffer(input_);
+  if (state_ != State::receiving && state_ != State::lingering) {
+    large_input_.reset();
+  } else if (!large_input_) {
+    large_input_ = std::make_unique_for_overwrite<decltype(large_input_)::element_type>();
+  }
+  input_ = large_input_ ? std::span<char>(*large_input_) : small_input_;
+  const auto room = boost::asio::buffer(input_.data(), input_.size());
   tls_ ? tls_->async_read_some(room, std::move(done)) : socket_.async_read_some(room, std::move(done));
 }
 
@@ -154,6 +175,7 @@ void Session::parse(std::string_view bytes) {
     unparsed_ = bytes;
   } else {
     unparsed_.erase(0, unparsed_.size() - bytes.size());
+    if (unparsed_.empty()) unparsed_.shrink_to_fit();
   }
   if (progress == RequestReader::Progress::complete) return run();
   if (progress == RequestReader::Progress::needs_continue) {
@@ -166,32 +188,48 @@ void Session::parse(std::string_view bytes) {
   if (state_ == State::idle && reader_.started()) enter(State::receiving);
 }
 
+std::optional<Error> Session::overload(bool for_operator) const {
+  const std::size_t limit = context_.options.max_running_requests;
+  if (context_.stats.running_requests > limit + (for_operator ? places_for_operators : 0))
+    return rejected("[{}] requests are running; see [http.max_concurrent_requests]", limit);
+  // Requests too small to be refused for their memory, and writes that must finish, may pass the budget together.
+  const MemoryBudget& budget = context_.runtime.request_memory();
+  if (for_operator || budget.used() <= budget.limit() + std::max(budget.limit() / 4, operators_bytes))
+    return std::nullopt;
+  return budget_exceeded("<http_request>", budget.used(), budget.limit());
+}
+
 void Session::run() {
   keep_alive_ = reader_.keep_alive();
   head_only_ = reader_.request().method == "HEAD";
-  HttpStats& stats = context_.stats;
-  const std::size_t limit = context_.options.max_running_requests;
-  if (++stats.running_requests > limit && !is_always_admitted(reader_.request().target)) {
-    --stats.running_requests;
-    ++stats.rejected;
-    response_ = Response::error(rejected("[{}] requests are running; see [http.max_concurrent_requests]", limit));
-    return respond();
+  const bool for_operator = is_operators(reader_.request().target);
+  ++context_.stats.running_requests;
+  if (const std::optional<Error> refusal = overload(for_operator)) {
+    ++context_.stats.rejected;
+    return on_job_done(refusal);
   }
   enter(State::running);
-  job_ = start_job(
-      context_.runtime, [this] { response_ = context_.api.respond(std::move(reader_.request())); },
-      [self = shared_from_this()](std::optional<Error> error) mutable {
-        // Most jobs end on the loop that began them.
-        if (std::this_thread::get_id() == self->thread_) return self->on_job_done(error);
-        const LoopExecutor executor = self->executor_;
-        boost::asio::post(executor, [self = std::move(self), error = std::move(error)] { self->on_job_done(error); });
-      });
+  const auto serve = [this, for_operator] {
+    account_ = this_job::open_account();
+    if (for_operator) account_->spare(operators_bytes);
+    const RequestScope admitted(account_);
+    response_ = context_.api.respond(std::move(reader_.request()),
+                                     [this](const Response& head, std::string_view piece) { stream(head, piece); });
+  };
+  job_ = start_job(context_.runtime, serve, [self = shared_from_this()](std::optional<Error> error) mutable {
+    // Most jobs end on the loop that began them.
+    if (std::this_thread::get_id() == self->thread_) return self->on_job_done(error);
+    const LoopExecutor executor = self->executor_;
+    boost::asio::post(executor, [self = std::move(self), error = std::move(error)] { self->on_job_done(error); });
+  });
   if (input_ended_) job_.cancel("channel closed");
 }
 
 void Session::on_job_done(const std::optional<Error>& error) {
   --context_.stats.running_requests;
   if (state_ == State::closed) return;
+  // The missing end of the body tells the client.
+  if (error && streaming_) return close();
   if (error) response_ = Response::error(*error);
   respond();
   job_ = {};
@@ -204,20 +242,68 @@ void Session::refuse(const Error& error) {
 }
 
 void Session::respond() {
-  head_ = response_head(response_, keep_alive_);
-  if (head_only_) response_.body.clear();
   enter(State::sending);
-  send();
+  if (streaming_) {
+    send_piece(response_.body, true);
+  } else {
+    head_ = response_head(response_, keep_alive_);
+    if (!head_only_) body_ = response_.body;
+    send();
+  }
   reader_.next();
 }
 
+void Session::stream(const Response& head, std::string_view piece) {
+  bool sent = false;
+  suspend_job([&](std::function<void()> resume) {
+    boost::asio::post(executor_, [&, resume = std::move(resume)] {
+      piece_ended_ = [&sent, resume](bool whole) {
+        sent = whole;
+        resume();
+      };
+      if (state_ == State::closed) return end_piece();
+      if (!streaming_) {
+        streaming_ = reader_.takes_chunks() ? BodyEnd::last_chunk : BodyEnd::close;
+        keep_alive_ = keep_alive_ && streaming_ == BodyEnd::last_chunk;
+        head_ = response_head(head, keep_alive_, *streaming_);
+      }
+      enter(State::sending);
+      send_piece(piece, false);
+    });
+  });
+  if (!sent) throw task_cancelled("cancelled task with reason: channel closed");
+}
+
+void Session::send_piece(std::string_view piece, bool last) {
+  body_ = piece;
+  if (streaming_ == BodyEnd::last_chunk) {
+    // An empty chunk would be the last.
+    if (!piece.empty()) head_ += fmt::format("{:x}\r\n", piece.size());
+    tail_ = std::string_view(last ? "\r\n0\r\n\r\n" : "\r\n").substr(piece.empty() ? 2 : 0);
+  }
+  send();
+}
+
+void Session::end_piece() {
+  if (!piece_ended_) return;
+  if (state_ == State::closed) job_.cancel("channel closed");
+  std::exchange(piece_ended_, nullptr)(state_ != State::closed);
+}
+
 void Session::send() {
-  const std::size_t head_sent = std::min(sent_, head_.size());
-  const std::array<boost::asio::const_buffer, 2> rest{boost::asio::buffer(head_) + head_sent,
-                                                      boost::asio::buffer(response_.body) + (sent_ - head_sent)};
+  std::size_t skipped = sent_;
+  const auto rest_of = [&](std::string_view part) {
+    const std::size_t done = std::min(skipped, part.size());
+    skipped -= done;
+    return boost::asio::const_buffer(part.data() + done, part.size() - done);
+  };
+  const std::array rest{rest_of(head_), rest_of(body_), rest_of(tail_)};
   auto done = [this, self = shared_from_this()](const boost::system::error_code& code, std::size_t size) {
-    if (code || state_ == State::closed) return close();
-    if ((sent_ += size) == head_.size() + response_.body.size()) return on_sent();
+    if (code || state_ == State::closed) {
+      close();
+      return end_piece();
+    }
+    if ((sent_ += size) == head_.size() + body_.size() + tail_.size()) return on_sent();
     note_progress(size);
     send();
   };
@@ -226,7 +312,15 @@ void Session::send() {
 
 void Session::on_sent() {
   sent_ = 0;
+  head_.clear();
+  body_ = tail_ = {};
+  if (piece_ended_) {
+    enter(State::running);
+    return end_piece();
+  }
   std::string().swap(response_.body);
+  streaming_.reset();
+  account_.reset();
   if (keep_alive_) {
     enter(std::exchange(continuing_, false) ? State::receiving : State::idle);
     parse(unparsed_);

@@ -12,6 +12,8 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <span>
+#include <string_view>
 
 #include "actors/runtime/job.hpp"
 #include "http/server/rest_api.hpp"
@@ -78,16 +80,25 @@ class Session : public std::enable_shared_from_this<Session> {
   void note_progress(std::size_t bytes);
   void watch_deadline();
 
+  bool may_read_ahead() const;
   void read();
   void on_read(const boost::system::error_code& code, std::size_t size);
   /// Parses `bytes`, which follow all that has been parsed, and keeps the rest.
   void parse(std::string_view bytes);
+  /// The 429 for a request that has come whole, if the node has no room for it.
+  std::optional<Error> overload(bool for_operator) const;
   void run();
   void on_job_done(const std::optional<Error>& error);
 
   void refuse(const Error& error);
   void respond();
+  /// From the job: the `Outlet`.
+  void stream(const Response& head, std::string_view piece);
+  /// Sends `piece` of a streamed body, after what `head_` holds.
+  void send_piece(std::string_view piece, bool last);
   void send();
+  /// Lets the job go on, if it waits for its piece to be sent.
+  void end_piece();
   void on_sent();
 
   Context context_;
@@ -104,6 +115,7 @@ class Session : public std::enable_shared_from_this<Session> {
   RequestReader reader_;
   /// What has been read but not parsed: the start of a header, or pipelined requests.
   std::string unparsed_;
+
   bool reading_ = false;
   bool input_ended_ = false;
   bool keep_alive_ = true;
@@ -111,14 +123,26 @@ class Session : public std::enable_shared_from_this<Session> {
   bool head_only_ = false;
 
   JobHandle job_;
+  /// It stays open until the response has been sent.
+  MemoryAccountPtr account_;
   /// The job writes this; the session reads it once the job is done.
   Response response_;
+  /// What is being sent, in this order.
   std::string head_;
+  std::string_view body_;
+  std::string_view tail_;
   std::size_t sent_ = 0;
   /// What `head_` holds is an interim response.
   bool continuing_ = false;
+  /// How the body ends, once it is streamed.
+  std::optional<BodyEnd> streaming_;
+  /// Wakes the job, and tells it whether its piece was sent.
+  std::function<void(bool)> piece_ended_;
 
-  std::array<char, 64 << 10> input_;
+  /// Reads go to the larger while a request is on its way, which idle connections then need not hold.
+  std::array<char, 4 << 10> small_input_;
+  std::unique_ptr<std::array<char, 64 << 10>> large_input_;
+  std::span<char> input_;
 };
 
 }  // namespace troupe

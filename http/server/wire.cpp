@@ -32,12 +32,22 @@ class MessageParser final : public beast::http::basic_parser<true> {
   RawRequest request;
   std::size_t header_bytes = 0;
   bool expects_continue = false;
+  bool takes_chunks = false;
 
  private:
   using Text = beast::string_view;
   using Code = beast::error_code;
 
-  void on_request_impl(beast::http::verb /*verb*/, Text method, Text target, int /*version*/, Code& /*code*/) override {
+  /// A node whose budget is full still takes small requests.
+  void charge(std::size_t bytes) {
+    const std::size_t spared = std::min(bytes, uncharged_bytes_);
+    uncharged_bytes_ -= spared;
+    memory_.add(bytes - spared);
+  }
+
+  void on_request_impl(beast::http::verb /*verb*/, Text method, Text target, int version, Code& /*code*/) override {
+    takes_chunks = version > 10;
+    charge(target.size());
     request.method.assign(method.data(), method.size());
     request.target.assign(target.data(), target.size());
     request.headers.reserve(8);
@@ -50,6 +60,7 @@ class MessageParser final : public beast::http::basic_parser<true> {
       throw illegal_argument("Transfer-Encoding [{}] is not supported", std::string(value));
     }
     if (field == beast::http::field::expect) expects_continue = beast::iequals(value, "100-continue");
+    charge(sizeof(NamedValues::value_type) + name.size() + value.size());
     absl::AsciiStrToLower(&request.headers.emplace_back(name, value).first);
   }
 
@@ -62,7 +73,7 @@ class MessageParser final : public beast::http::basic_parser<true> {
 
   std::size_t on_body_impl(Text bytes, Code& /*code*/) override {
     if (bytes.size() > max_body_bytes_ - request.body.size()) throw body_too_large(max_body_bytes_);
-    memory_.add(bytes.size());
+    charge(bytes.size());
     request.body.append(bytes.data(), bytes.size());
     return bytes.size();
   }
@@ -77,6 +88,7 @@ class MessageParser final : public beast::http::basic_parser<true> {
   void on_finish_impl(Code& /*code*/) override {}
 
   std::size_t max_body_bytes_;
+  std::size_t uncharged_bytes_ = 4 << 10;
   MemoryCharge memory_;
 };
 
@@ -107,6 +119,7 @@ RequestReader::~RequestReader() = default;
 bool RequestReader::started() const { return state_->parser->got_some(); }
 RawRequest& RequestReader::request() { return state_->parser->request; }
 bool RequestReader::keep_alive() const { return state_->parser->keep_alive(); }
+bool RequestReader::takes_chunks() const { return state_->parser->takes_chunks; }
 void RequestReader::next() { state_->parser.emplace(state_->max_body_bytes, state_->memory); }
 
 RequestReader::Progress RequestReader::read(std::string_view& bytes) {
@@ -130,13 +143,14 @@ RequestReader::Progress RequestReader::read(std::string_view& bytes) {
   return waits ? Progress::needs_continue : Progress::needs_more;
 }
 
-std::string response_head(const Response& response, bool keep_alive) {
+std::string response_head(const Response& response, bool keep_alive, BodyEnd end) {
   const auto reason = beast::http::obsolete_reason(static_cast<beast::http::status>(response.status));
   std::string head;
   head.reserve(256);
   head.append("HTTP/1.1 ").append(std::to_string(response.status)).append(" ").append(reason.data(), reason.size());
   head.append("\r\ncontent-type: ").append(response.content_type);
-  head.append("\r\ncontent-length: ").append(std::to_string(response.body.size()));
+  if (end == BodyEnd::last_chunk) head.append("\r\ntransfer-encoding: chunked");
+  if (end == BodyEnd::length) head.append("\r\ncontent-length: ").append(std::to_string(response.body.size()));
   head.append("\r\nx-content-type-options: nosniff\r\nconnection: ").append(keep_alive ? "keep-alive" : "close");
   for (const auto& [name, value] : response.headers) {
     head.append("\r\n").append(name).append(": ");

@@ -24,7 +24,7 @@ class RequestReader {
     complete,
   };
 
-  /// A body is charged to `memory` as it arrives, until `next`.
+  /// A request is charged to `memory` as it arrives, until `next`.
   RequestReader(std::size_t max_header_bytes, std::size_t max_body_bytes, MemoryBudget& memory);
   ~RequestReader();
 
@@ -38,6 +38,8 @@ class RequestReader {
   // These are for a complete request.
   RawRequest& request();
   bool keep_alive() const;
+  /// HTTP/1.0 has none.
+  bool takes_chunks() const;
   /// Forgets the request, to read the one after it.
   void next();
 
@@ -46,7 +48,10 @@ class RequestReader {
   std::unique_ptr<State> state_;
 };
 
+/// How the end of a response's body is told.
+enum class BodyEnd { length, last_chunk, close };
+
 /// The status line and the headers, with the blank line that ends them.
-std::string response_head(const Response& response, bool keep_alive);
+std::string response_head(const Response& response, bool keep_alive, BodyEnd end = BodyEnd::length);
 
 }  // namespace troupe

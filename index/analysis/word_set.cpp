@@ -1,14 +1,14 @@
 #include "index/analysis/word_set.hpp"
 
-#include <absl/container/flat_hash_set.h>
 #include <unicode/uchar.h>
 
+#include "base/hash_tables.hpp"
 #include "base/utf8.hpp"
 
 namespace troupe {
 
 struct WordSet::Table {
-  absl::flat_hash_set<std::string> words;
+  HashSet<std::string> words;
 };
 
 WordSet::WordSet(const std::vector<std::string>& words, bool ignore_case) : ignore_case_(ignore_case) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/hash_tables.hpp"
 #include "index/analysis/token_stream.hpp"
 #include "index/mapping/field_parameters.hpp"
 #include "index/mapping/field_type.hpp"
@@ -19,7 +18,7 @@ class FieldMapper;
 using FieldMapperPtr = std::shared_ptr<const FieldMapper>;
 
 /// Where the next value of each text field starts, within one document.
-using TextPositions = absl::flat_hash_map<const FieldMapper*, std::uint32_t>;
+using TextPositions = HashMap<const FieldMapper*, std::uint32_t>;
 
 /// The root or nested document that values go to.
 struct FieldOutput {

@@ -1,9 +1,8 @@
 #include "index/mapping/mapping_tree.hpp"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 
+#include "base/hash_tables.hpp"
 #include "base/json_fields.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/mapping_errors.hpp"
@@ -107,7 +106,7 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
 SparedPaths MappingTree::spared_paths() const {
   SparedPaths spared;
   for (const std::string& path : nested_paths) spared.add_objects(path);
-  absl::flat_hash_set<std::string_view> stored;
+  HashSet<std::string_view> stored;
   for (const auto& [path, entry] : entries) {
     if (entry.field == nullptr || !entry.field->traits().stored || entry.source_path.empty()) continue;
     if (stored.insert(entry.source_path).second) spared.add_value(entry.source_path);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/hash_tables.hpp"
 #include "index/mapping/dynamic_rules.hpp"
 #include "index/mapping/mapping.hpp"
 #include "index/mapping/mapping_node.hpp"
@@ -46,7 +45,7 @@ struct MappingTree {
   SourceRules source;
   bool routing_required = false;
   std::int64_t nested_objects_limit = 0;
-  absl::flat_hash_map<std::string_view, Entry> entries;
+  HashMap<std::string_view, Entry> entries;
   /// Of the fields and aliases; sorted.
   std::vector<std::string_view> field_names;
   std::vector<std::string> nested_paths;

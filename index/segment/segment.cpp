@@ -1,7 +1,5 @@
 #include "index/segment/segment.hpp"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 #include <atomic>
 #include <deque>
@@ -9,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
 #include "base/msgpack.hpp"
 #include "index/codec/bloom_filter.hpp"
 #include "index/codec/unknown_codec.hpp"
@@ -109,7 +108,7 @@ struct Segment::Parts {
   Guarded filter_guard;
   std::span<const std::uint64_t> id_filter;
   std::deque<Field> fields;
-  absl::flat_hash_map<std::string_view, const Field*> by_name;
+  HashMap<std::string_view, const Field*> by_name;
   std::optional<Bitset> roots;
   /// A list that only grows, at its front.
   std::atomic<const ConstantField*> constants = nullptr;

@@ -1,8 +1,7 @@
 #include "index/segment/segment_builder.hpp"
 
-#include <absl/container/flat_hash_map.h>
-
 #include "base/error.hpp"
+#include "base/hash_tables.hpp"
 #include "index/segment/field_builder.hpp"
 
 namespace troupe {
@@ -34,7 +33,7 @@ struct SegmentBuilder::State {
   }
 
   SegmentWriter writer;
-  absl::flat_hash_map<std::string, std::unique_ptr<FieldBuilder>> fields;
+  HashMap<std::string, std::unique_ptr<FieldBuilder>> fields;
   FieldBuilder& ids = field(meta_field::id, Kind::keyword);
   FieldBuilder& versions = field(meta_field::version, Kind::number);
   FieldBuilder& seq_nos = field(meta_field::seq_no, Kind::number);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "base/hash_tables.hpp"
 #include "index/shard/segment_set.hpp"
 #include "index/shard/shard_folder.hpp"
 #include "index/shard/write_batch.hpp"
@@ -70,7 +69,7 @@ class WriteBuffer {
   std::vector<std::shared_ptr<const WriteBatch>> batches_;
   std::size_t batch_bytes_ = 0;
   std::vector<Entry> entries_;
-  absl::flat_hash_map<HashedId, Slot, OwnHash> latest_;
+  HashMap<HashedId, Slot, OwnHash> latest_;
   bool has_documents_ = false;
   bool has_deletes_ = false;
 };

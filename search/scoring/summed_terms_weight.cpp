@@ -1,8 +1,8 @@
-#include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
 
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
 #include "search/scoring/description.hpp"
 #include "search/scoring/score_table.hpp"
 #include "search/scoring/shard_context.hpp"
@@ -57,7 +57,7 @@ class SummedTermsWeight final : public Weight {
   };
 
   void count_terms(ShardContext& shard) {
-    absl::flat_hash_map<std::string, std::uint32_t> numbers;
+    HashMap<std::string, std::uint32_t> numbers;
     MemoryCharge for_names(memory_, "phrase prefix");
     Pacer pacer;
     for (const SegmentView& view : shard.snapshot().segments()) {

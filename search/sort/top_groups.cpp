@@ -1,9 +1,8 @@
 #include "search/sort/top_groups.hpp"
 
-#include <absl/container/flat_hash_map.h>
-
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
 
 namespace troupe {
 
@@ -34,7 +33,7 @@ void TopGroups::collect(std::span<const DocId> docs, const float* scores) {
   };
 
   // Only a group's best in the window needs its values.
-  absl::flat_hash_map<StoredGroup, std::uint32_t> best;
+  HashMap<StoredGroup, std::uint32_t> best;
   for (const std::uint32_t contender : contenders.select(docs, scores, after_, bottom_)) {
     const Column::Slice held = stored == nullptr ? Column::Slice() : stored->column().slice(contenders.doc(contender));
     if (held.size() > 1)

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <array>
 #include <span>
 #include <string>
 
+#include "base/hash_tables.hpp"
 #include "base/json.hpp"
 #include "search/suggest/vocabulary.hpp"
 
@@ -57,7 +56,7 @@ class LanguageModel {
   const Vocabulary& vocabulary_;
   const Smoothing& smoothing_;
   const std::string& separator_;
-  absl::flat_hash_map<std::string, double> counts_;
+  HashMap<std::string, double> counts_;
 };
 
 }  // namespace troupe

@@ -76,10 +76,8 @@ void document(std::string_view bytes) {
 }
 
 void bulk(std::string_view bytes) {
-  MemoryBudget budget(std::size_t{1} << 30);
-  MemoryCharge charge(budget, "bulk");
   Bulk parsed;
-  parse_bulk(bytes, {.index = "index"}, parsed, charge);
+  parse_bulk(bytes, {.index = "index"}, parsed);
 }
 
 void node_message(std::string_view bytes) {

@@ -17,6 +17,7 @@ BEYOND_HANDLERS = ("actors/cluster/cluster.hpp", "actors/cluster/stores/", "acto
 HABITS = [
     (r"std::(mutex|lock_guard|unique_lock|scoped_lock|condition_variable)", "base/mutex.hpp", "use base/mutex.hpp"),
     (r'type [!=]= "\w+_exception"', None, "tell errors apart with Error::is"),
+    (r"absl::\w+_hash_(map|set)", "base/hash_tables.hpp", "use base/hash_tables.hpp"),
     (r"constexpr Procedure<", "/procedures.hpp", "list a procedure in its folder's procedures.hpp"),
 ]
 

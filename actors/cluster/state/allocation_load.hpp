@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -12,6 +10,7 @@
 
 #include "actors/cluster/state/allocation_rules.hpp"
 #include "actors/cluster/state/disk_usage.hpp"
+#include "base/hash_tables.hpp"
 
 namespace troupe {
 
@@ -83,7 +82,7 @@ class ClusterLoad {
   const ClusterState& state_;
   ClusterRules rules_;
   std::vector<NodeLoad> nodes_;
-  absl::flat_hash_map<std::string, std::size_t> positions_;
+  HashMap<std::string, std::size_t> positions_;
   std::vector<std::size_t> zone_counts_;
   /// Only those that have been asked for: most plans concern few indices.
   std::map<const IndexMetadata*, IndexLoad> indices_;

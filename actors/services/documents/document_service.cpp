@@ -1,7 +1,6 @@
 #include "actors/services/documents/document_service.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
 #include "actors/services/documents/generated_ids.hpp"
@@ -59,7 +58,11 @@ class BulkRouter {
       if (!item.error) name(item.index).create |= creates_index(item);
       pacer.tick();
     }
-    for (auto& [text, name] : names_) resolve(text, name);
+    for (auto& [text, name] : names_) {
+      const Refusable though_indices_were_created;
+      resolve(text, name);
+      checkpoint();
+    }
     for (BulkItem& item : bulk_.items) {
       try {
         if (!item.error) place(item, name(item.index));
@@ -129,20 +132,22 @@ class BulkRouter {
 
 void DocumentService::write(Bulk& bulk, const WriteOptions& options) const {
   const this_job::Cancellable not_now(false);
-  validate_items(bulk.items);
-  generate_missing_ids(bulk);
-  auto destinations = BulkRouter(cluster_, indices_, bulk).route();
-  std::vector<std::function<void()>> jobs;
-  for (auto& [uuid, destination] : destinations) {
-    bulk.keep(destination.index.metadata);
-    for (std::uint32_t shard = 0; shard < destination.by_shard.size(); ++shard) {
-      if (destination.by_shard[shard].empty()) continue;
-      jobs.emplace_back([this, &options, &to = destination, shard] {
-        primaries_.write(*to.index.metadata, shard, to.by_shard[shard], options);
-      });
+  std::vector<ShardItems> shards;
+  {
+    const Refusable before_any_write;
+    validate_items(bulk.items);
+    generate_missing_ids(bulk);
+    for (auto& [uuid, destination] : BulkRouter(cluster_, indices_, bulk).route()) {
+      bulk.keep(destination.index.metadata);
+      for (std::uint32_t shard = 0; shard < destination.by_shard.size(); ++shard) {
+        if (destination.by_shard[shard].empty()) continue;
+        shards.push_back(
+            {ShardAddress::of(*destination.index.metadata, shard), std::move(destination.by_shard[shard])});
+      }
     }
   }
-  this_job::in_parallel(std::move(jobs));
+  Spending::commit();
+  primaries_.write(std::move(shards), options);
 }
 
 FetchedDocument DocumentService::get(const DocumentName& name, const GetOptions& options) const {

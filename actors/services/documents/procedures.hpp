@@ -30,14 +30,21 @@ struct ForwardedUpdate {
                 update.detect_noop, update.retry_on_conflict, fetches)
 };
 
-struct WriteCall {
+struct ForwardedShard {
   ShardAddress shard;
+  /// How many of the call's writes, after those of the shards before it.
+  std::size_t count = 0;
+  TROUPE_FIELDS(shard, count)
+};
+
+struct WriteCall {
+  std::vector<ForwardedShard> shards;
   Visibility visibility = Visibility::later;
   std::chrono::nanoseconds timeout{};
   std::vector<ForwardedWrite> writes;
   /// One for each write that is an update, in their order.
   std::vector<ForwardedUpdate> updates;
-  TROUPE_FIELDS(shard, visibility, timeout, writes, updates)
+  TROUPE_FIELDS(shards, visibility, timeout, writes, updates)
 };
 
 struct ForwardedOutcome {
@@ -52,7 +59,8 @@ struct ForwardedOutcome {
 
 namespace procedures {
 
-/// To a primary: write these, and reply once they may be acknowledged. What the request itself waits for comes on top.
+/// To a node with primaries: write these, and reply once they may be acknowledged. What the request itself waits for
+/// comes on top.
 inline constexpr Procedure<WriteCall, std::vector<ForwardedOutcome>> write{"primary/write", deadlines::patient};
 
 }  // namespace procedures

@@ -1,13 +1,18 @@
 #include "actors/services/documents/shard_bulk.hpp"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
+#include <atomic>
+#include <memory>
+#include <optional>
 #include <utility>
 
+#include "actors/runtime/job_actor.hpp"
 #include "actors/services/documents/document_update.hpp"
+#include "actors/services/indices/index_service.hpp"
 #include "actors/shards/document_routing.hpp"
+#include "actors/shards/shard_documents.hpp"
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
 #include "base/units.hpp"
 #include "index/shard/copy_role.hpp"
 
@@ -25,26 +30,38 @@ constexpr int most_mapping_updates = 16;
 /// An update is a get, and then a write on the condition that the document is still the same.
 class ShardBulk {
  public:
-  ShardBulk(const ClusterView& cluster, IndexService& indices, const ShardDocuments& primary, IndexMetadataPtr index,
-            std::uint32_t shard, std::span<BulkItem* const> items)
-      : cluster_(cluster),
-        indices_(indices),
-        shard_(primary),
-        index_(std::move(index)),
-        number_(shard),
-        items_(items) {}
+  /// Throws unless this node has the primary.
+  ShardBulk(const ClusterView& cluster, const ShardHost& host, IndexService& indices, const ShardItems& work)
+      : cluster_(cluster), indices_(indices), shard_(host, work.shard), number_(work.shard.shard), items_(work.items) {
+    const ClusterStatePtr state = cluster.state();
+    const IndexEntry* entry = state->same_index(work.shard.index, work.shard.uuid);
+    if (entry == nullptr || !shard_.is_primary())
+      throw stale_primary("node [{}] does not have the primary of [{}][{}]", cluster.self().name, work.shard.index,
+                          number_);
+    index_ = entry->metadata;
+  }
 
-  void run(const WriteOptions& options) {
-    Acknowledged acknowledged;
-    attempt([&] {
-      await_recovery(options);
+  bool recovers() const { return shard_.recovers(); }
+
+  /// Applies the writes. One of the `replies` will say whether they last.
+  void write(const WriteOptions& options, Deadline deadline, Replies<Acknowledged>& replies) {
+    try {
+      await_recovery(options, deadline);
       write_all();
-    });
+    } catch (const std::exception&) {
+      fail(Error::current());
+    }
+    document_ = {};
     const bool vouches = std::ranges::any_of(items_, reports_what_was_read);
     const Visibility visibility = last_seq_no_ >= 0 ? options.visibility : Visibility::later;
-    if (has_applied_ || vouches) attempt([&] { acknowledged = shard_.await(last_seq_no_, visibility, vouches); });
+    if (has_applied_ || vouches) reply_place_ = shard_.ask_to_acknowledge(last_seq_no_, visibility, vouches, replies);
+  }
+
+  void finish(std::span<const Result<Acknowledged>> replies) {
+    const Result<Acknowledged> reply = reply_place_ ? replies[*reply_place_] : Acknowledged();
+    if (!reply.ok()) fail(*reply.error);
     for (BulkItem* item : items_) {
-      if (item->effect != WriteEffect::noop) item->acknowledged = acknowledged;
+      if (item->effect != WriteEffect::noop) item->acknowledged = reply.value;
       if (item->error) ++shard_.counters().writes_failed;
     }
   }
@@ -55,22 +72,16 @@ class ShardBulk {
     return item->error ? item->error->status == 404 || item->error->status == 409 : item->effect == WriteEffect::noop;
   }
 
-  /// If `step` fails, so do the writes that were applied but may not last, and what was read but may not be true.
-  template <class Step>
-  void attempt(const Step& step) {
-    try {
-      step();
-    } catch (const std::exception&) {
-      const auto failure = std::make_shared<Error>(here(Error::current()));
-      for (BulkItem* item : items_) {
-        if (!item->error || reports_what_was_read(item)) item->error = failure;
-      }
+  /// Fails the writes that were applied but may not last, and what was read but may not be true.
+  void fail(Error error) {
+    const auto failure = std::make_shared<Error>(here(std::move(error)));
+    for (BulkItem* item : items_) {
+      if (!item->error || reports_what_was_read(item)) item->error = failure;
     }
   }
 
-  void await_recovery(const WriteOptions& options) const {
-    if (!shard_.recovers() || cluster_.changes().wait_until([&] { return !shard_.recovers(); }, options.deadline()))
-      return;
+  void await_recovery(const WriteOptions& options, Deadline deadline) const {
+    if (!recovers() || cluster_.changes().wait_until([&] { return !recovers(); }, deadline)) return;
     throw unavailable_shards("[{}][{}] primary shard is not active Timeout: [{}]", index_->name, number_,
                              duration_text(options.timeout));
   }
@@ -79,7 +90,7 @@ class ShardBulk {
     const auto start = steady_clock::now();
     const bool has_updates = std::any_of(items_.begin(), items_.end(), [](BulkItem* item) { return item->update; });
     for (const BulkItem* item : items_) unbatched_bytes_ += item->id.size() + item->source.size();
-    absl::flat_hash_set<std::string_view> unsettled_ids;
+    HashSet<std::string_view> unsettled_ids;
     Pacer pacer;
     for (BulkItem* item : items_) {
       // An update must see the earlier writes of its id, and its retries must precede the later ones.
@@ -100,6 +111,7 @@ class ShardBulk {
 
   void add(BulkItem& item) {
     try {
+      const Refusable alone;
       if (item.update) {
         add_update(item);
       } else if (item.action == WriteAction::remove) {
@@ -109,6 +121,9 @@ class ShardBulk {
       }
     } catch (const Error& error) {
       item.error = std::make_shared<Error>(error);
+    } catch (const OverBudget&) {
+      if (!refusal_) refusal_ = std::make_shared<Error>(here(Error::current()));
+      item.error = refusal_;
     }
   }
 
@@ -146,8 +161,7 @@ class ShardBulk {
   }
 
   void add_delete(BulkItem& item, const WriteCondition& condition) {
-    batch().add_delete(item.id, condition);
-    pending_.push_back(&item);
+    add_to_batch(item, [&](WriteBatch& batch) { batch.add_delete(item.id, condition); });
   }
 
   void add_document(BulkItem& item, std::string_view source, std::string_view routing,
@@ -163,8 +177,7 @@ class ShardBulk {
       if (updates == most_mapping_updates) throw illegal_state("the mapping of [{}] does not settle", index_->name);
       extend_mapping(*new_fields);
     }
-    batch().add_document(document_, condition);
-    pending_.push_back(&item);
+    add_to_batch(item, [&](WriteBatch& batch) { batch.add_document(document_, condition); });
   }
 
   /// A batch is analysed with one mapping, so a new one ends it.
@@ -186,14 +199,26 @@ class ShardBulk {
     return cluster_.state()->require_index(index_->name, index_->uuid).metadata;
   }
 
-  WriteBatch& batch() {
-    if (!batch_) {
-      // Analysed, a document is rarely three times its source.
-      batch_ = std::make_shared<WriteBatch>(index_);
-      batch_->reserve(std::min(items_.size(), most_batch_writes),
-                      std::min(3 * unbatched_bytes_, most_batch_bytes * 9 / 8));
-    }
-    return *batch_;
+  /// A batch has an account of its own, which closes when the shard takes it: the write buffers have their own limit.
+  template <class Add>
+  void add_to_batch(BulkItem& item, const Add& add) {
+    if (!batch_) begin_batch();
+    Spending::commit();
+    pending_.push_back(&item);
+    const ChargeTo its_own(batch_account_, false);
+    add(*batch_);
+  }
+
+  void begin_batch() {
+    MemoryAccountPtr account = this_job::open_account();
+    const ChargeTo its_own(account);
+    auto batch = std::make_shared<WriteBatch>(index_);
+    // Analysed, a document is rarely three times its source.
+    batch->reserve(std::min(items_.size(), most_batch_writes),
+                   std::min(3 * unbatched_bytes_, most_batch_bytes * 9 / 8));
+    Spending::heed_budget();
+    batch_ = std::move(batch);
+    batch_account_ = std::move(account);
   }
 
   /// Applies the batch, and then the updates that lost a race, until none is left.
@@ -205,11 +230,14 @@ class ShardBulk {
 
   void submit() {
     if (!batch_) return;
+    Spending::commit();
+    const MemoryAccountPtr account = std::move(batch_account_);
     const auto batch = std::exchange(batch_, nullptr);
     const std::vector<BulkItem*> items = std::exchange(pending_, {});
     std::vector<WriteOutcome> outcomes;
     has_applied_ = true;
     try {
+      const ChargeTo its_own(account, false);
       outcomes = shard_.apply(batch);
     } catch (const Error& error) {
       const auto failure = std::make_shared<Error>(here(error));
@@ -239,7 +267,7 @@ class ShardBulk {
 
   const ClusterView& cluster_;
   IndexService& indices_;
-  const ShardDocuments& shard_;
+  const ShardDocuments shard_;
   IndexMetadataPtr index_;
   std::uint32_t number_;
 
@@ -248,20 +276,47 @@ class ShardBulk {
   /// Its memory is used again for each document.
   Document document_;
   std::shared_ptr<WriteBatch> batch_;
+  MemoryAccountPtr batch_account_;
   /// The item of each of the batch's writes.
   std::vector<BulkItem*> pending_;
   std::vector<BulkItem*> retries_;
+  /// Shared by the items for which there was no memory.
+  std::shared_ptr<const Error> refusal_;
   std::int64_t last_seq_no_ = -1;
   bool has_applied_ = false;
+  std::optional<std::size_t> reply_place_;
 };
 
 }  // namespace
 
-void write_to_shard(const ClusterView& cluster, IndexService& indices, const ShardDocuments& primary,
-                    IndexMetadataPtr index, std::uint32_t shard, std::span<BulkItem* const> items,
-                    const WriteOptions& options) {
-  this_job::give_way();
-  ShardBulk(cluster, indices, primary, std::move(index), shard, items).run(options);
+void write_to_shards(const ClusterView& cluster, const ShardHost& host, IndexService& indices,
+                     std::span<const ShardItems> shards, const WriteOptions& options) {
+  Spending::commit();
+  const Deadline deadline = options.deadline();
+  std::vector<std::unique_ptr<ShardBulk>> bulks;
+  for (const ShardItems& work : shards) {
+    try {
+      bulks.push_back(std::make_unique<ShardBulk>(cluster, host, indices, work));
+    } catch (const Error& error) {
+      const auto failure = std::make_shared<Error>(error);
+      for (BulkItem* item : work.items) item->error = failure;
+    }
+  }
+  // Shards that are ready do not wait behind those that are not.
+  std::partition(bulks.begin(), bulks.end(), [](const auto& bulk) { return !bulk->recovers(); });
+
+  // Twice the cores, because a worker also waits for its shard's actor.
+  const std::size_t workers = std::min(bulks.size(), 2 * this_job::runtime().loop_count());
+  std::atomic<std::size_t> next = 0;
+  this_job::in_parallel(workers, workers, [&](std::size_t /*worker*/) {
+    this_job::give_way();
+    std::vector<ShardBulk*> own;
+    Replies<Acknowledged> replies;
+    for (std::size_t at = next++; at < bulks.size(); at = next++)
+      own.emplace_back(bulks[at].get())->write(options, deadline, replies);
+    const std::vector<Result<Acknowledged>> acknowledged = replies.await();
+    for (ShardBulk* bulk : own) bulk->finish(acknowledged);
+  });
 }
 
 }  // namespace troupe

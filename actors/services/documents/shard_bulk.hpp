@@ -1,18 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <vector>
 
 #include "actors/cluster/cluster_view.hpp"
 #include "actors/services/documents/bulk.hpp"
-#include "actors/services/indices/index_service.hpp"
-#include "actors/shards/shard_documents.hpp"
+#include "actors/shards/readers/shard_address.hpp"
 
 namespace troupe {
 
-/// From a job: analyses the items, which have ids, writes them to this node's `primary`, and leaves each one's outcome
-/// in it. Returns once they are durable on every copy that is in sync.
-void write_to_shard(const ClusterView& cluster, IndexService& indices, const ShardDocuments& primary,
-                    IndexMetadataPtr index, std::uint32_t shard, std::span<BulkItem* const> items,
-                    const WriteOptions& options);
+class IndexService;
+class ShardHost;
+
+/// The items of a bulk that go to one shard. They have ids.
+struct ShardItems {
+  ShardAddress shard;
+  std::vector<BulkItem*> items;
+};
+
+/// From a job: analyses the items, writes them to this node's primaries, and leaves each one's outcome in it. Returns
+/// once they are durable on every copy that is in sync. It takes a few fibers, however many shards it waits for.
+void write_to_shards(const ClusterView& cluster, const ShardHost& host, IndexService& indices,
+                     std::span<const ShardItems> shards, const WriteOptions& options);
 
 }  // namespace troupe

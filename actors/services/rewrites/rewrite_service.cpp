@@ -1,10 +1,10 @@
 #include "actors/services/rewrites/rewrite_service.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <set>
 #include <utility>
 
+#include "actors/runtime/request_scope.hpp"
 #include "actors/services/rewrites/remote_scroll.hpp"
 #include "actors/services/rewrites/rewrite_slice.hpp"
 #include "actors/shards/shard_orders.hpp"
@@ -67,19 +67,17 @@ std::optional<std::string> RewriteService::run_slices(const Rewrite& rewrite, Re
   if (share.max_docs) *share.max_docs /= rewrite.slices;
   if (share.requests_per_second) *share.requests_per_second /= static_cast<float>(at_once);
 
-  std::atomic<std::uint32_t> next = 0;
-  std::vector<std::function<void()>> workers(at_once, [&] {
+  const auto run_slice = [&](std::size_t slice) {
+    if (slice == rewrite.slices) return;
     const this_job::Cancellable between_bulks;
-    for (std::uint32_t slice = next++; slice < rewrite.slices; slice = next++) {
-      Json body = prepared_search(share, rewrite.source.body);
-      if (rewrite.slices > 1) body["slice"] = Json::object({{"id", slice}, {"max", rewrite.slices}});
-      rewrite_slice(share, slice, *open_scroll(rewrite, std::move(body)), documents_, progress);
-    }
-  });
-  // A lone worker would run in this job, and a cancel would then leave nobody to answer.
-  if (at_once == 1) workers.emplace_back([] {});
+    const RequestScope charged(this_job::open_account());
+    Json body = prepared_search(share, rewrite.source.body);
+    if (rewrite.slices > 1) body["slice"] = Json::object({{"id", slice}, {"max", rewrite.slices}});
+    rewrite_slice(share, slice, *open_scroll(rewrite, std::move(body)), documents_, progress);
+  };
   try {
-    this_job::in_parallel(std::move(workers));
+    // With one more, which does nothing: a lone slice would run in this job, and a cancel would leave nobody to answer.
+    this_job::in_parallel(rewrite.slices + 1, at_once, run_slice);
     return std::nullopt;
   } catch (const Error& error) {
     if (!error.is(task_cancelled)) throw;

@@ -20,6 +20,7 @@ class SliceRun {
   void run(HitSource& source) {
     std::chrono::nanoseconds pause{};
     while (outcome_.failures.empty() && remaining() > 0) {
+      const Refusable after_earlier_writes;
       HitPage page = source.next(rewrite_.keep_alive + pause);
       if (counts_.batches == 0) counts_.total = std::min(page.total, remaining());
       outcome_.timed_out = page.timed_out;

@@ -2,6 +2,7 @@
 #include <caf/typed_response_promise.hpp>
 
 #include "actors/runtime/job.hpp"
+#include "actors/runtime/request_scope.hpp"
 #include "actors/runtime/sliced_actor.hpp"
 #include "actors/services/search/search_run.hpp"
 #include "base/units.hpp"
@@ -48,7 +49,10 @@ class Coordinator final : public SlicedActor<SearchActor> {
     monitor(client_ = current_sender()->address());
     Promise promise = promise_ = make_response_promise<Result<SearchResult>>();
     start_ = clock().now();
-    make_fiber([this] { result_ = SearchRun::complete(plan_, *group_); });
+    make_fiber([this] {
+      const RequestScope admitted(plan_.account);
+      result_ = SearchRun::complete(plan_, *group_);
+    });
     if (watch_deadlines()) run_slice();
     return promise;
   }

@@ -1,7 +1,5 @@
 #include "actors/services/search/group_hits.hpp"
 
-#include <atomic>
-
 #include "actors/runtime/job.hpp"
 #include "search/sort/key_reader.hpp"
 
@@ -51,13 +49,12 @@ void add_group_hits(const SearchRequest& request, const std::function<SearchResu
       throw parsing_error("Invalid token in the inner collapse: a second level takes only [field]");
     }
   }
-  std::atomic<std::size_t> next = 0;
-  const std::function<void()> worker = [&] {
-    for (std::size_t at = next++; at < result.hits.size(); at = next++) {
-      result.hits[at].members += "," + search_group(request, search, result.hits[at].group);
-    }
-  };
-  this_job::in_parallel(std::vector(std::min<std::size_t>(request.collapse->concurrency, result.hits.size()), worker));
+  constexpr std::size_t most_per_core = 16;
+  const auto width =
+      std::min<std::size_t>(request.collapse->concurrency, most_per_core * this_job::runtime().loop_count());
+  this_job::in_parallel(result.hits.size(), width, [&](std::size_t at) {
+    result.hits[at].members += "," + search_group(request, search, result.hits[at].group);
+  });
 }
 
 }  // namespace troupe

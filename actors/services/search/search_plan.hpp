@@ -6,6 +6,7 @@
 #include "actors/services/search/search.hpp"
 #include "actors/shards/readers/shard_routes.hpp"
 #include "actors/shards/readers/shard_target.hpp"
+#include "base/memory_account.hpp"
 #include "base/memory_budget.hpp"
 #include "search/phases/search_request.hpp"
 
@@ -30,6 +31,8 @@ struct SearchPlan {
   const ShardRoutes* routes = nullptr;
   /// Is told how much work the search was; may be null.
   SearchWeight* weight = nullptr;
+  /// For all its work on this node.
+  MemoryAccountPtr account;
 };
 
 /// Spawns the coordinator of a search, which waits for `RunSearch`.

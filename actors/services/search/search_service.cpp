@@ -5,6 +5,7 @@
 
 #include "actors/net/peers.hpp"
 #include "actors/runtime/job_actor.hpp"
+#include "actors/runtime/machine.hpp"
 #include "actors/services/search/group_hits.hpp"
 #include "actors/services/search/lookups.hpp"
 #include "actors/services/search/procedures.hpp"
@@ -106,7 +107,7 @@ SearchService::SearchService(Runtime& runtime, MemoryBudget& memory, const Clust
       peers_(peers),
       reads_(reads),
       orders_(orders),
-      cache_(std::make_unique<RequestCache>(request_cache_bytes)),
+      cache_(std::make_unique<RequestCache>(std::min(request_cache_bytes, usable_memory_bytes() / 50))),
       sessions_(std::make_shared<ReaderSessions>(runtime, cluster, peers, reads)),
       queue_(std::make_shared<SearchQueue>(turns_per_core * runtime.loop_count(), longest_turn)) {
   serve_sessions(peers);
@@ -155,6 +156,7 @@ SearchResult SearchService::run(SearchPlan plan) {
   if (options.cancel_after->count() < 0) options.cancel_after.reset();
   plan.memory = &memory_;
   plan.routes = &reads_;
+  plan.account = Spending::account() ? Spending::account() : this_job::open_account();
   plan.weight = &weight_;
   if (weight_.is_light(*plan.request)) gather_on_few_nodes(plan.shards);
   if (worth_caching(plan)) plan.cache = cache_.get();
@@ -170,6 +172,7 @@ SearchResult SearchService::next_page(ReaderSession& scroll) {
   SearchResult page = run({cursor.request, scroll.shards.targets, cursor.options, true, cursor.after});
   if (page.timed_out)
     throw Error(504, "search_timeout_exception", "a page of the scroll timed out; it would have left hits out");
+  Spending::commit();
   if (!cursor.after) std::tie(cursor.total, cursor.max_score) = std::tie(*page.total, page.max_score);
   std::tie(page.total, page.max_score) = std::tie(cursor.total, cursor.max_score);
   if (!page.hits.empty()) cursor.after = page.hits.back().hit;
@@ -230,8 +233,10 @@ SearchResult SearchService::search(Search search) {
 }
 
 SearchResult SearchService::scroll(const std::string& id, std::optional<std::chrono::nanoseconds> keep_alive) {
-  if (const std::string owner = other_owner(id); !owner.empty())
+  if (const std::string owner = other_owner(id); !owner.empty()) {
+    Spending::commit();  // The cursor will have moved by the time that the page is here.
     return peers_.call(procedures::scroll_session, owner, {true, id, keep_alive});
+  }
   const auto start = std::chrono::steady_clock::now();
   const auto lease = sessions_->use(true, id, keep_alive);
   SearchResult page = next_page(lease->session);

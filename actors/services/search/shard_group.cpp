@@ -37,7 +37,7 @@ ShardGroup::ShardGroup(SearchActor::base& self, SearchPlan& plan, std::function<
       wake_(std::move(wake)),
       shards_(plan.shards.size()),
       limits_(*plan.request),
-      local_(self, brief(), limits_) {}
+      local_(self, brief(), limits_, plan.account) {}
 
 SearchBrief ShardGroup::brief() const {
   return {plan_.request,
@@ -169,6 +169,7 @@ void ShardGroup::on_remark(std::uint32_t deputy, const Remark& remark) {
   RemoteShards& remote = found->second;
   NodeReport report;
   try {
+    const ChargeTo as_it_stays(plan_.account, false);
     if (!remark.text.empty()) report = Wire<NodeReport>::decode(remark.text);
     for (QueryProgress& progress : report.progress) take(progress);
     for (const std::string& reply : report.replies) take(Wire<ShardReply>::decode(reply));

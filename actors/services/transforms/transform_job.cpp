@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "actors/runtime/job.hpp"
+#include "actors/runtime/request_scope.hpp"
 #include "actors/services/search/search.hpp"
 #include "actors/services/transforms/transform_pass.hpp"
 #include "actors/services/transforms/transform_record.hpp"
@@ -41,9 +42,10 @@ class TransformJob {
       std::optional<Error> failure;
       const ClusterStatePtr before = cluster_.state();
       try {
+        const RequestScope charged(this_job::open_account());
         if (run_transform_pass(tools_, record_, owner)) transform_.continuous ? void(save()) : end("finished");
-      } catch (const Error& error) {
-        failure = error;
+      } catch (const std::exception&) {
+        failure = Error::current();
       }
       // What a node that stops takes away under a pass is no failure of the transform.
       this_job::heed_cancel();

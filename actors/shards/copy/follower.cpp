@@ -1,5 +1,6 @@
 #include "actors/shards/copy/follower.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace troupe {
@@ -61,10 +62,23 @@ void Follower::send(const Backlog& backlog) {
 }
 
 void Follower::show(std::int64_t seq_no, Visibility visibility, std::function<void()> shown) {
-  const auto answered = [this, shown = std::move(shown)](const Result<Done>& result) {
-    result.ok() ? shown() : note_failure(*result.error);
+  Showing& showing = stream_->showings[visibility];
+  showing.seq_no = std::max(showing.seq_no, seq_no);
+  showing.waiting.push_back(std::move(shown));
+  if (!showing.asked) ask_to_show(visibility);
+}
+
+void Follower::ask_to_show(Visibility visibility) {
+  Showing& showing = stream_->showings[visibility];
+  showing.asked = !showing.waiting.empty();
+  if (!showing.asked) return;
+  const auto answered = [this, visibility, served = std::exchange(showing.waiting, {})](const Result<Done>& result) {
+    if (!result.ok()) return note_failure(*result.error);
+    for (const auto& shown : served) shown();
+    ask_to_show(visibility);
   };
-  seams_.network.append(copy.node, {term_, seq_no, seq_no, visibility}, {}, stream_->lifetime.guard(answered));
+  seams_.network.append(copy.node, {term_, showing.seq_no, showing.seq_no, visibility}, {},
+                        stream_->lifetime.guard(answered));
 }
 
 void Follower::note_failure(const Error& error) {

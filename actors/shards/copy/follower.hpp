@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "actors/shards/copy/backoff.hpp"
 #include "actors/shards/copy/recovery.hpp"
@@ -57,12 +59,21 @@ class Follower {
   enum class Announced { no, under_way, yes } announced = Announced::no;
 
  private:
+  /// Those who wait for one kind of visibility. One call at a time serves all that have gathered.
+  struct Showing {
+    bool asked = false;
+    std::int64_t seq_no = no_seq_no;
+    std::vector<std::function<void()>> waiting;
+  };
+
   struct Stream {
     bool sending;
+    std::map<Visibility, Showing> showings;
     Lifetime lifetime;
   };
 
   void send(const Backlog& backlog);
+  void ask_to_show(Visibility visibility);
   void note_failure(const Error& error);
 
   const CopySeams& seams_;

@@ -5,9 +5,12 @@
 #include <caf/actor_system.hpp>
 #include <caf/send.hpp>
 #include <caf/typed_event_based_actor.hpp>
+#include <list>
 #include <map>
 #include <utility>
 
+#include "actors/runtime/request_scope.hpp"
+#include "actors/runtime/sliced_actor.hpp"
 #include "actors/shards/readers/local_shards.hpp"
 #include "index/shard/copy_role.hpp"
 
@@ -39,10 +42,10 @@ void keep_best_hits(const SearchRequest& request, std::map<std::uint32_t, ShardR
 
 /// Passes tasks on to the shards, and gathers their replies into one report. A failure is reported at once, so that
 /// another copy need not wait. The shards share their limits here, without the wire.
-class Deputy final : public DeputyActor::base {
+class Deputy final : public SlicedActor<DeputyActor> {
  public:
   Deputy(caf::actor_config& config, Voice coordinator, ReaderFinder find_reader)
-      : DeputyActor::base(config), coordinator_(std::move(coordinator)), find_reader_(std::move(find_reader)) {}
+      : SlicedActor(config), coordinator_(std::move(coordinator)), find_reader_(std::move(find_reader)) {}
 
   behavior_type make_behavior() override {
     set_down_handler([this](caf::down_msg& down) { shards_->on_down(down); });
@@ -55,15 +58,23 @@ class Deputy final : public DeputyActor::base {
           if (shards_->on_reply(reply)) on_reply(std::move(reply));
         },
         [this](Remark& remark) {
-          if (!remark.last) return on_tasks(remark.text);
-          coordinator_.hush();
-          quit();
+          if (remark.last) {
+            coordinator_.hush();
+            return quit();
+          }
+          unread_.push_back(std::move(remark.text));
+          if (unread_.size() == 1) read_tasks();
         },
+        [this](SliceAtom) { on_slice(); },
     };
   }
 
   /// Query and fetch actors monitor this one, and so stop too.
   void on_exit() override {
+    drop_fiber();
+    unread_.clear();
+    tasks_ = {};
+    account_.reset();
     coordinator_ = {};
     shards_.reset();
     limits_.reset();
@@ -75,18 +86,29 @@ class Deputy final : public DeputyActor::base {
  private:
   enum class EarlyFetch { off, awaits_queries, runs };
 
-  void on_tasks(std::string_view packed) {
-    NodeTasks tasks;
-    try {
-      tasks = Wire<NodeTasks>::decode(packed);
-    } catch (const Error& error) {
-      report_.failure = error;
-      return send_report();
-    }
+  /// On a fiber, because the first holds the request, which is parsed.
+  void read_tasks() {
+    make_fiber([this] {
+      if (!account_) account_ = std::make_shared<MemoryAccount>(Runtime::of(system()).request_memory());
+      const RequestScope admitted(account_);
+      tasks_ = Wire<NodeTasks>::decode(unread_.front());
+    });
+    run_slice();
+  }
+
+  void finished(std::optional<Error> error) override {
+    unread_.pop_front();
+    report_.failure = std::move(error);
+    if (report_.failure) return send_report();
+    on_tasks(std::exchange(tasks_, {}));
+    if (!unread_.empty()) read_tasks();
+  }
+
+  void on_tasks(NodeTasks tasks) {
     if (tasks.brief) {
       request_ = tasks.brief->request;
       if (tasks.brief->fetch_early) early_fetch_ = EarlyFetch::awaits_queries;
-      shards_.emplace(*this, std::move(*tasks.brief), limits_.emplace(*request_));
+      shards_.emplace(*this, std::move(*tasks.brief), limits_.emplace(*request_), account_);
     }
     limits_->adopt(std::move(tasks.proceed.limits));
     if (tasks.proceed.interrupted) shards_->interrupt();
@@ -186,6 +208,7 @@ class Deputy final : public DeputyActor::base {
   }
 
   void add(const ShardReply& reply) {
+    const ChargeTo until_it_is_sent(account_, false);
     report_bytes_ += report_.replies.emplace_back(Wire<ShardReply>::encode(reply)).size();
   }
 
@@ -198,6 +221,10 @@ class Deputy final : public DeputyActor::base {
 
   Voice coordinator_;
   ReaderFinder find_reader_;
+  /// The first is being read, into `tasks_`.
+  std::list<std::string> unread_;
+  NodeTasks tasks_;
+  MemoryAccountPtr account_;
   SearchRequestPtr request_;
   std::optional<SharedLimits> limits_;
   std::optional<LocalShards> shards_;

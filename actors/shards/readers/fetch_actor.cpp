@@ -12,7 +12,7 @@ class Fetcher final : public ShardWorker<FetchActor> {
 
   behavior_type make_behavior() override {
     follow_coordinator();
-    make_fiber([this] { reply(work_->fetch(hits_)); });
+    make_step([this] { reply(work_->fetch(hits_)); });
     run_slice();
     return {[this](SliceAtom) { on_slice(); }};
   }

@@ -8,8 +8,13 @@
 
 namespace troupe {
 
-LocalShards::LocalShards(caf::local_actor& owner, SearchBrief brief, const SharedLimits& limits)
-    : owner_(owner), brief_(std::move(brief)), limits_(limits), shards_(brief_.role.shard_count) {}
+LocalShards::LocalShards(caf::local_actor& owner, SearchBrief brief, const SharedLimits& limits,
+                         MemoryAccountPtr account)
+    : owner_(owner),
+      brief_(std::move(brief)),
+      limits_(limits),
+      account_(std::move(account)),
+      shards_(brief_.role.shard_count) {}
 
 // A reader lives long, and would keep a monitor for as long.
 LocalShards::~LocalShards() {
@@ -54,8 +59,9 @@ void LocalShards::start(std::uint32_t place, std::optional<Proceed> proceed, Sur
   role.place = place;
   owner_.monitor(shard.reader);
   shard.reader_asked = true;
-  caf::anon_send(shard.reader, owner(),
-                 StartQuery{brief_.request, {place, *shard.attempt}, std::move(role), std::move(proceed), scope});
+  caf::anon_send(
+      shard.reader, owner(),
+      StartQuery{brief_.request, {place, *shard.attempt}, std::move(role), std::move(proceed), scope, account_});
 }
 
 void LocalShards::advance() {

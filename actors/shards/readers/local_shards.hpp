@@ -21,7 +21,7 @@ namespace troupe {
 class LocalShards {
  public:
   /// `owner` is a `CoordinatorActor`, and adds the findings to `limits`. Both outlive this.
-  LocalShards(caf::local_actor& owner, SearchBrief brief, const SharedLimits& limits);
+  LocalShards(caf::local_actor& owner, SearchBrief brief, const SharedLimits& limits, MemoryAccountPtr account);
   LocalShards(const LocalShards&) = delete;
   LocalShards& operator=(const LocalShards&) = delete;
   ~LocalShards();
@@ -80,6 +80,7 @@ class LocalShards {
   caf::local_actor& owner_;
   SearchBrief brief_;
   const SharedLimits& limits_;
+  MemoryAccountPtr account_;
   Proceed proceed_;
   /// By place.
   std::vector<Shard> shards_;

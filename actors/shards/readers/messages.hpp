@@ -11,6 +11,7 @@
 #include "actors/net/conversation.hpp"
 #include "actors/runtime/message.hpp"
 #include "actors/shards/readers/shard_address.hpp"
+#include "base/memory_account.hpp"
 #include "search/phases/search_request.hpp"
 #include "search/phases/search_result.hpp"
 #include "search/phases/shard_results.hpp"
@@ -50,6 +51,7 @@ struct StartQuery {
   /// Without it, the query actor sends a survey and waits.
   std::optional<Proceed> proceed;
   SurveyScope survey;
+  MemoryAccountPtr account;
 };
 
 struct QueryStarted {

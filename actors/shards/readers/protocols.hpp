@@ -58,7 +58,9 @@ using SearchActor = CoordinatorActor::extend<
 /// Runs one search on the shards of its node, for a coordinator on another. It quits when their conversation ends.
 using DeputyActor = CoordinatorActor::extend<
     // From the coordinator: `NodeTasks`.
-    caf::reacts_to<Remark>>;
+    caf::reacts_to<Remark>,
+    // Run the next slice of reading those.
+    caf::reacts_to<SliceAtom>>;
 
 /// What a node offers to others.
 using ContextOpenerActor = caf::typed_actor<

@@ -84,7 +84,7 @@ class Querier final : public ShardWorker<QueryActor> {
   }
 
   void start_step() {
-    make_fiber([this] { steps_.front()(); });
+    make_step([this] { steps_.front()(); });
     queue_slice();
   }
 
@@ -126,7 +126,8 @@ void start_query(caf::actor_system& system, Result<ReaderSource> source, const C
   if (!source.ok()) return caf::anon_send(coordinator, ShardReply{start.attempt, std::move(*source.error)});
   if (!start.proceed && start.survey.is_empty())
     return caf::anon_send(coordinator, ShardReply{start.attempt, Surveyed{version_of(source.value)}});
-  auto work = std::make_shared<ShardWork>(ShardWork{coordinator, start.attempt, std::move(source.value)});
+  auto work = std::make_shared<ShardWork>(
+      ShardWork{coordinator, start.attempt, std::move(source.value), std::move(start.account)});
   system.spawn<Querier>(std::move(work), std::move(start));
 }
 

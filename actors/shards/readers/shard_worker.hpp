@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "actors/runtime/request_scope.hpp"
 #include "actors/runtime/sliced_actor.hpp"
 #include "actors/shards/readers/activity.hpp"
 #include "actors/shards/readers/reader_source.hpp"
@@ -20,6 +22,7 @@ struct ShardWork {
   CoordinatorActor coordinator;
   Attempt attempt;
   ReaderSource source;
+  MemoryAccountPtr account;
   std::unique_ptr<ShardSearch> search;
 };
 
@@ -38,6 +41,14 @@ class ShardWorker : public SlicedActor<Handle> {
  protected:
   ShardWorker(caf::actor_config& config, std::shared_ptr<ShardWork> work)
       : SlicedActor<Handle>(config), work_(std::move(work)) {}
+
+  /// `step` runs as a part of the request.
+  void make_step(std::function<void()> step) {
+    this->make_fiber([this, step = std::move(step)] {
+      const RequestScope admitted(work_->account);
+      step();
+    });
+  }
 
   void follow_coordinator() {
     this->monitor(work_->coordinator);

@@ -18,29 +18,31 @@ Response handle_bulk(Request& request) {
   const bool trace = request.flag("error_trace", false);
   const BulkDefaults defaults{request.text("index"), request.text("routing"), request.text("pipeline"),
                               request.flag("require_alias", false), source_filter_of(request)};
-  MemoryCharge memory(request.services().request_memory, "<bulk>");
+
   this_job::give_way();
   Bulk bulk;
-  parse_bulk(request.body(), defaults, bulk, memory);
+  parse_bulk(request.body(), defaults, bulk);
   request.services().documents.write(bulk, options);
 
   constexpr std::size_t usual_item_bytes = 200;
-  Response response;
-  std::string& out = response.body;
+  // Log shippers read only the start of a response, so all that they usually get declares its length.
+  constexpr std::size_t streamed_from = std::size_t{8} << 20;
+  JsonWriter out = request.writer(streamed_from);
   out.reserve(bulk.items.size() * usual_item_bytes);
   // Log shippers look for `"errors":false,"items":[` as text.
-  out += fmt::format(
-      R"({{"took":{},"errors":{},"items":[)", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1),
-      std::any_of(bulk.items.begin(), bulk.items.end(), [](const BulkItem& item) { return item.error; }));
+  out.begin_object().field("took", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+  out.field("errors", std::ranges::any_of(bulk.items, [](const BulkItem& item) { return item.error != nullptr; }));
+  out.begin_array("items");
   WriteResults results;
+  std::string text;
   Pacer pacer;
   for (const BulkItem& item : bulk.items) {
-    results.append_bulk_item(item, trace, out);
-    out += &item == &bulk.items.back() ? ']' : ',';
-    pacer.tick(4);
+    text.clear();
+    results.append_bulk_item(item, trace, text);
+    out.raw(text);
+    pacer.tick(4 + text.size() / 256);
   }
-  out += '}';
-  return response;
+  return Response::json(out.end_array().end_object());
 }
 
 }  // namespace troupe

@@ -12,9 +12,6 @@
 namespace troupe {
 namespace {
 
-/// An item, its place in its shard's list, and its reply.
-constexpr std::size_t bulk_item_bytes = sizeof(BulkItem) + 256;
-
 std::optional<WriteAction> action_named(std::string_view name) {
   constexpr std::array<std::string_view, 4> names = {"index", "create", "update", "delete"};
   const auto* const found = std::find(names.begin(), names.end(), name);
@@ -90,8 +87,8 @@ class PlainActionReader {
 
 class BulkParser {
  public:
-  BulkParser(std::string_view body, const BulkDefaults& defaults, Bulk& bulk, MemoryCharge& memory)
-      : rest_(body), defaults_(defaults), bulk_(bulk), memory_(memory) {}
+  BulkParser(std::string_view body, const BulkDefaults& defaults, Bulk& bulk)
+      : rest_(body), defaults_(defaults), bulk_(bulk) {}
 
   void parse() {
     if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
@@ -100,7 +97,7 @@ class BulkParser {
     while (const auto line = next_line()) {
       ActionLine action;
       if (!PlainActionReader(*line).read(action)) action = read_action(*line);
-      memory_.add(bulk_item_bytes);
+
       add_item(action);
       if (bulk_.items.size() == sample_items) reserve_like_the_first(size - rest_.size());
       pacer.tick(4);
@@ -242,8 +239,7 @@ class BulkParser {
     update->retry_on_conflict = line.retry_on_conflict;
     update->fetch = line.fetch != nullptr ? SourceFilter::parse(*line.fetch) : defaults_.fetch;
     const std::string_view text = take_source();
-    // A tree of JSON is several times its text.
-    memory_.add(sizeof *update + 4 * text.size());
+
     Json body = Json::parse(text);
     if (!body.is_object()) throw content_error("[UpdateRequest] Expected START_OBJECT but was: {}", body.token_name());
     update->read_body(std::move(body), line.versioning);
@@ -254,7 +250,7 @@ class BulkParser {
   std::string_view rest_;
   const BulkDefaults& defaults_;
   Bulk& bulk_;
-  MemoryCharge& memory_;
+
   std::size_t line_number_ = 0;
   /// The last action line that was not plain.
   Json parsed_action_;
@@ -263,8 +259,8 @@ class BulkParser {
 
 }  // namespace
 
-void parse_bulk(std::string_view body, const BulkDefaults& defaults, Bulk& bulk, MemoryCharge& memory) {
-  BulkParser(body, defaults, bulk, memory).parse();
+void parse_bulk(std::string_view body, const BulkDefaults& defaults, Bulk& bulk) {
+  BulkParser(body, defaults, bulk).parse();
 }
 
 }  // namespace troupe

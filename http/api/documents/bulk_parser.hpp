@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "actors/services/documents/bulk.hpp"
-#include "base/memory_budget.hpp"
 #include "index/source/source_filter.hpp"
 
 namespace troupe {
@@ -18,8 +17,8 @@ struct BulkDefaults {
   std::optional<SourceFilter> fetch;
 };
 
-/// Adds the items of a `_bulk` body, in slices, and charges for them and their replies. They refer to `body` and to the
+/// Adds the items of a `_bulk` body, in slices. They refer to `body` and to the
 /// text of `defaults`; no source is looked at. Throws if an action cannot be read.
-void parse_bulk(std::string_view body, const BulkDefaults& defaults, Bulk& bulk, MemoryCharge& memory);
+void parse_bulk(std::string_view body, const BulkDefaults& defaults, Bulk& bulk);
 
 }  // namespace troupe

@@ -6,7 +6,7 @@
 #include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "base/fiber.hpp"
-#include "base/memory_budget.hpp"
+#include "base/memory_account.hpp"
 #include "http/api/documents/document_view.hpp"
 #include "http/api/documents/handlers.hpp"
 #include "http/api/documents/parameters.hpp"
@@ -129,20 +129,21 @@ Response handle_mget(Request& request) {
   const this_job::Cancellable on_hang_up;
   const Json body = request.require_json();
   validate_mget(request, body);
-  MemoryCharge memory(request.services().request_memory, "<mget>");
-  JsonWriter out;
+  Spending::commit();  // From here on a refusal is that of one document.
+  JsonWriter out = request.writer();
   out.begin_object().begin_array("docs");
   for_each_get_item(request, body, [&](const GetItem& item) {
     JsonWriter doc;
     std::optional<Error> failure;
     try {
+      const Refusable alone;
       const auto [index, document] = fetch_document(request, item);
       item.view.write(*index, item.id, document, doc);
-    } catch (const Error& error) {
-      failure = error;
+    } catch (const std::exception&) {
+      failure = Error::current();
     }
     if (failure) doc = failed_get(item, *failure, request.flag("error_trace", false));
-    memory.add(2 * doc.text().size());
+
     out.raw(doc.text());
   });
   return Response::json(out.end_array().end_object());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "actors/runtime/job.hpp"
 #include "actors/runtime/tasks.hpp"
 #include "actors/services/search/search_queue.hpp"
@@ -14,8 +16,9 @@ class SearchTask {
  public:
   SearchTask(const Request& request, std::string action);
 
-  /// Its `took` includes the wait.
-  Response respond(SearchResult result, bool total_as_number) const;
+  /// Answers with the result of `search`, run as such a task. Its `took` includes the wait. The task has ended by the
+  /// time that the client is waited for.
+  static Response respond(const Request& request, std::string action, const std::function<SearchResult()>& search);
 
  private:
   SearchQueue::Place place_;

@@ -1,8 +1,11 @@
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 
+#include "actors/runtime/job_lock.hpp"
 #include "base/fiber.hpp"
 #include "base/json_fields.hpp"
 #include "http/api/search/endpoints.hpp"
@@ -72,18 +75,72 @@ std::vector<Search> parse_searches(const Request& request) {
   return searches;
 }
 
-std::string run_one_search(const Request& request, Search search) {
-  JsonWriter out;
-  out.begin_object();
-  const bool total_as_number = search.options.total_as_number;
-  try {
-    request.services().searches.search(std::move(search)).write_members(out, total_as_number);
-    out.field("status", 200);
-  } catch (const Error& error) {
-    write_error_members(error, out, request.flag("error_trace", false));
+/// Runs the searches of a request, and writes their responses in order, each as soon as it can.
+class MultiSearch {
+ public:
+  MultiSearch(const Request& request, std::vector<Search> searches, JsonWriter& out)
+      : request_(request), searches_(std::move(searches)), ended_(searches_.size()), out_(out) {}
+
+  void run(std::size_t concurrency) {
+    this_job::in_parallel(searches_.size(), concurrency, [this](std::size_t at) {
+      absl::Cleanup release_the_others = [this] {
+        abandoned_ = true;
+        progress_.notify();
+      };
+      note_end(at, search(at));
+      std::move(release_the_others).Cancel();
+      // Responses that cannot be written yet hold back further searches.
+      progress_.wait_until([&] { return unwritten_bytes_ < JsonWriter::piece_bytes || written_ > at || abandoned_; });
+    });
   }
-  return out.end_object().take();
-}
+
+ private:
+  struct Ended {
+    Result<SearchResult> result;
+    bool total_as_number = false;
+  };
+
+  Ended search(std::size_t at) {
+    const bool total_as_number = searches_[at].options.total_as_number;
+    try {
+      const Refusable alone;
+      return {request_.services().searches.search(std::move(searches_[at])), total_as_number};
+    } catch (const std::exception&) {
+      return {Error::current(), total_as_number};
+    }
+  }
+
+  void note_end(std::size_t at, Ended ended) {
+    unwritten_bytes_ += ended.result.value.size_bytes();
+    const Lock lock(writing_);
+    ended_[at] = std::make_unique<Ended>(std::move(ended));
+    for (; written_ < ended_.size() && ended_[written_]; ++written_) write(*std::exchange(ended_[written_], nullptr));
+    progress_.notify();
+  }
+
+  void write(const Ended& ended) {
+    out_.begin_object();
+    if (ended.result.ok()) {
+      ended.result.value.write_members(out_, ended.total_as_number);
+      out_.field("status", 200);
+    } else {
+      write_error_members(*ended.result.error, out_, request_.flag("error_trace", false));
+    }
+    out_.end_object();
+    unwritten_bytes_ -= ended.result.value.size_bytes();
+  }
+
+  const Request& request_;
+  std::vector<Search> searches_;
+  JobLock writing_;
+  /// Null before a search has ended, and once it is written.
+  std::vector<std::unique_ptr<Ended>> ended_ ABSL_GUARDED_BY(writing_);
+  JsonWriter& out_;
+  std::atomic<std::size_t> written_ = 0;
+  std::atomic<std::size_t> unwritten_bytes_ = 0;
+  std::atomic<bool> abandoned_ = false;
+  Signal progress_;
+};
 
 }  // namespace
 
@@ -95,20 +152,13 @@ Response handle_multi_search(Request& request) {
   if (concurrency < 1) throw illegal_argument("maxConcurrentSearchRequests must be positive");
   std::vector<Search> searches = parse_searches(request);
 
-  std::vector<std::string> responses(searches.size());
-  std::atomic<std::size_t> next = 0;
-  const std::function<void()> worker = [&] {
-    for (std::size_t at = next++; at < searches.size(); at = next++)
-      responses[at] = run_one_search(request, std::move(searches[at]));
-  };
-  this_job::in_parallel(std::vector(std::min<std::size_t>(std::min(concurrency, 16 * cores), searches.size()), worker));
-
-  JsonWriter out;
-  out.begin_object()
-      .field("took", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1))
-      .begin_array("responses");
-  for (const std::string& response : responses) out.raw(response);
-  return Response::json(out.end_array().end_object());
+  // From here on a refusal is that of one search. The time comes last, because the responses do not wait for it.
+  Spending::commit();
+  JsonWriter out = request.writer();
+  out.begin_object().begin_array("responses");
+  MultiSearch(request, std::move(searches), out).run(std::min(concurrency, 16 * cores));
+  out.end_array().field("took", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+  return Response::json(out.end_object());
 }
 
 }  // namespace troupe

@@ -5,7 +5,6 @@
 namespace troupe {
 
 Response handle_scroll(Request& request) {
-  const SearchTask task(request, "indices:data/read/scroll");
   std::optional<std::string> id = request.param("scroll_id");
   std::optional<std::chrono::nanoseconds> keep_alive = request.duration("scroll");
   if (const Json body = request.json(); !body.is_null()) {
@@ -15,8 +14,8 @@ Response handle_scroll(Request& request) {
     fields.finish();
   }
   if (!id) throw validation_error("scrollId is missing");
-  return task.respond(request.services().searches.scroll(*id, keep_alive),
-                      request.flag("rest_total_hits_as_int", false));
+  return SearchTask::respond(request, "indices:data/read/scroll",
+                             [&] { return request.services().searches.scroll(*id, keep_alive); });
 }
 
 Response handle_clear_scroll(Request& request) {

@@ -20,19 +20,25 @@ SearchTask::SearchTask(const Request& request, std::string action)
           request.opaque_id()),
       waited_(place_.await_turn()) {}
 
-Response SearchTask::respond(SearchResult result, bool total_as_number) const {
-  result.took_millis += waited_ / std::chrono::milliseconds(1);
-  JsonWriter out;
+Response SearchTask::respond(const Request& request, std::string action, const std::function<SearchResult()>& search) {
+  const bool total_as_number = request.flag("rest_total_hits_as_int", false);
+  SearchResult result;
+  {
+    const SearchTask task(request, std::move(action));
+    result = search();
+    result.took_millis += task.waited_ / std::chrono::milliseconds(1);
+  }
+  JsonWriter out = request.writer();
   result.write_members(out.begin_object(), total_as_number);
   return Response::json(out.end_object());
 }
 
 Response handle_search(Request& request) {
-  const SearchTask task(request, "indices:data/read/search");
-  Search search{read_shard_choice(request), read_search_body(request), {}, request.duration("scroll")};
-  read_search_options(params_of(request), search.options);
-  const bool total_as_number = search.options.total_as_number;
-  return task.respond(request.services().searches.search(std::move(search)), total_as_number);
+  return SearchTask::respond(request, "indices:data/read/search", [&] {
+    Search search{read_shard_choice(request), read_search_body(request), {}, request.duration("scroll")};
+    read_search_options(params_of(request), search.options);
+    return request.services().searches.search(std::move(search));
+  });
 }
 
 Response handle_count(Request& request) {

@@ -1,13 +1,12 @@
 #include "search/aggregations/terms/threshold_merge.hpp"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <tuple>
 #include <utility>
 
+#include "base/hash_tables.hpp"
 #include "search/aggregations/metrics/compensated_sum.hpp"
 
 namespace troupe::aggs {
@@ -134,7 +133,7 @@ class Candidates {
   std::vector<TermsSummary> summaries_;
   MemoryCharge& memory_;
   Pacer& pacer_;
-  absl::flat_hash_map<std::string_view, std::uint32_t> numbers_;
+  HashMap<std::string_view, std::uint32_t> numbers_;
   std::vector<Candidate> terms_;
   /// By term, then source: whether the source has told its part.
   std::vector<char> heard_;

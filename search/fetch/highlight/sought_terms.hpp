@@ -1,13 +1,12 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/hash_tables.hpp"
 #include "index/analysis/analyzer.hpp"
 #include "search/scoring/weight.hpp"
 
@@ -58,7 +57,7 @@ class SoughtTerms : private TermVisitor {
   std::function<bool(std::string_view)> concerns_;
   std::uint32_t clause_count_ = 0;
   float outer_boost_ = 1;
-  absl::flat_hash_map<std::string, Clause> terms_;
+  HashMap<std::string, Clause> terms_;
   std::vector<Phrase> phrases_;
   std::vector<std::pair<Clause, const StretchRule*>> spans_;
   std::vector<std::pair<Clause, std::function<bool(std::string_view)>>> patterns_;

@@ -3,6 +3,7 @@
 #include "actors/cluster/cluster.hpp"
 #include "actors/net/peers.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/memory_file_system.hpp"
 
 namespace troupe {
@@ -60,7 +61,7 @@ TEST_F(ClusterOfOne, AppliesConcurrentUpdatesOneAtATime) {
         counter = seen + 1;
       });
     };
-    this_job::in_parallel(std::vector<std::function<void()>>(20, count));
+    all_at_once(std::vector<std::function<void()>>(20, count));
   });
   with_cluster([](Cluster& cluster) { EXPECT_EQ(cluster.state()->definitions("test").at("a/b"), Json(20)); });
 }

@@ -8,6 +8,7 @@
 
 #include "actors/runtime/job.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/mock_http_server.hpp"
 
 namespace troupe {
@@ -290,7 +291,7 @@ TEST(HttpClient, JobsWaitWithoutAThreadAndACancelClosesTheirConnections) {
   Runtime runtime({.loops = 1});
   const auto body = [&] {
     const this_job::Cancellable cancellable;
-    this_job::in_parallel(std::vector<std::function<void()>>(jobs, [&] { client.send("GET", "/"); }));
+    all_at_once(std::vector<std::function<void()>>(jobs, [&] { client.send("GET", "/"); }));
   };
   const JobHandle job =
       start_job(runtime, body, [&](std::optional<Error> error) { ended.set_value(std::move(error)); });
@@ -315,7 +316,7 @@ TEST(HttpClient, CallersAtOnceEachGetTheirOwnReplies) {
     });
   }
   Runtime runtime({.loops = 3});
-  run_job(runtime, [&] { this_job::in_parallel(bodies); });
+  run_job(runtime, [&] { all_at_once(bodies); });
   EXPECT_LE(server.connection_count(), callers);
 }
 

@@ -12,6 +12,7 @@
 #include "actors/runtime/signal.hpp"
 #include "actors/runtime/stop_actor.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/slow_relay.hpp"
 
 namespace troupe {
@@ -134,11 +135,10 @@ TEST_F(TwoPeers, ACallFailsAtItsDeadlineAndTheLinkServesOn) {
     a.peers.call(greet, "b", {"you", 600ms});
     b.released.notify();
   };
-  EXPECT_EQ(
-      test::error_of([&] {
-        run_job(a.runtime, [&] { this_job::in_parallel({release_late, [&] { a.peers.call(hang, "b", {}, 1min); }}); });
-      }),
-      "no error");
+  EXPECT_EQ(test::error_of([&] {
+              run_job(a.runtime, [&] { all_at_once({release_late, [&] { a.peers.call(hang, "b", {}, 1min); }}); });
+            }),
+            "no error");
 }
 
 TEST_F(TwoPeers, ACallIsCancelledWithItsCaller) {

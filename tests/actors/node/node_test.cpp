@@ -10,6 +10,7 @@
 #include "actors/services/settings/settings_service.hpp"
 #include "actors/services/stats/health_service.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace troupe {
@@ -42,7 +43,7 @@ class NodeTest : public testing::Test {
 
 TEST_F(NodeTest, WritesAtOnceToAMissingIndexCreateItOnce) {
   with_node([](const Services& node) {
-    this_job::in_parallel(std::vector<std::function<void()>>(20, [&] { write_one(node, "shared"); }));
+    all_at_once(std::vector<std::function<void()>>(20, [&] { write_one(node, "shared"); }));
     EXPECT_EQ(node.cluster.state()->indices.size(), 1U);
     EXPECT_EQ(write_one(node, "shared").seq_no, 20);
   });
@@ -95,8 +96,8 @@ TEST_F(NodeTest, AWaitForHealthEndsWhenTheIndexComes) {
   with_node([](const Services& node) {
     const HealthWishes wishes{.worst = Health::Status::yellow, .timeout = 1h};
     EXPECT_TRUE(node.health.await("a", {}, {.timeout = 1ms}).timed_out);
-    this_job::in_parallel({[&] { EXPECT_EQ(node.health.await("a", {}, wishes).health.active_primaries, 1); },
-                           [&] { node.indices.create("a", {}); }});
+    all_at_once({[&] { EXPECT_EQ(node.health.await("a", {}, wishes).health.active_primaries, 1); },
+                 [&] { node.indices.create("a", {}); }});
   });
 }
 
@@ -108,7 +109,7 @@ TEST_F(NodeTest, OfManyJobsThatRollAFullIndexOverOneDoes) {
     EXPECT_FALSE(node.rollovers.roll_over(rollover).rolled_over);
     write_one(node, "logs");
     std::atomic<int> rolled = 0;
-    this_job::in_parallel(std::vector<std::function<void()>>(
+    all_at_once(std::vector<std::function<void()>>(
         8, [&] { rolled += node.rollovers.roll_over(rollover).rolled_over ? 1 : 0; }));
     EXPECT_EQ(rolled, 1);
     EXPECT_THAT(node.cluster.state()->aliases.at("logs"), testing::ElementsAre("logs-000002"));

@@ -7,6 +7,7 @@
 
 #include "base/fiber.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace troupe {
 namespace {
@@ -34,14 +35,14 @@ TEST(Job, WaitsForPoolsTimersAndOtherJobs) {
   run_job(runtime, [&] {
     this_job::run_blocking(Runtime::Pool::disk, [&] { sum += 1; });
     this_job::sleep_for(std::chrono::milliseconds(1));
-    this_job::in_parallel(std::vector<std::function<void()>>(100, [&] { sum += 10; }));
+    all_at_once(std::vector<std::function<void()>>(100, [&] { sum += 10; }));
   });
   EXPECT_EQ(sum, 1001);
 }
 
 TEST(Job, PassesOnTheErrorOfWhatItWaitedFor) {
   Runtime runtime({.deterministic = true});
-  const auto body = [] { this_job::in_parallel({[] {}, [] { throw illegal_argument("no"); }}); };
+  const auto body = [] { all_at_once({[] {}, [] { throw illegal_argument("no"); }}); };
   EXPECT_EQ(test::error_of([&] { run_job(runtime, body); }), "400 illegal_argument_exception: no");
 }
 
@@ -52,7 +53,7 @@ TEST(Job, ACancelStopsEndlessWorkInItsChildrenToo) {
     const auto forever = [&] {
       for (started = true;;) checkpoint();
     };
-    this_job::in_parallel({forever, forever, forever});
+    all_at_once({forever, forever, forever});
   });
   ASSERT_TRUE(job.error);
   EXPECT_EQ(job.error->reason, "cancelled task with reason: enough");

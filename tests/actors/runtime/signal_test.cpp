@@ -5,6 +5,7 @@
 
 #include "actors/runtime/job_group.hpp"
 #include "actors/runtime/signal.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace troupe {
 namespace {
@@ -25,7 +26,7 @@ TEST(Signal, NoChangeIsSleptThrough) {
       changed.notify();
     }
   };
-  run_job(runtime, [&] { this_job::in_parallel(std::vector<std::function<void()>>(players, play)); });
+  run_job(runtime, [&] { all_at_once(std::vector<std::function<void()>>(players, play)); });
   EXPECT_EQ(turn, turns);
 }
 
@@ -39,8 +40,7 @@ TEST(Signal, LooksOnlyWhenNotifiedAndGivesUpAtTheDeadline) {
       this_job::sleep_for(10s);
       changed.notify();
     };
-    this_job::in_parallel(
-        {notify_once, [&] { EXPECT_FALSE(changed.wait_until([&] { return ++looks < 0; }, deadline)); }});
+    all_at_once({notify_once, [&] { EXPECT_FALSE(changed.wait_until([&] { return ++looks < 0; }, deadline)); }});
     EXPECT_EQ(looks, 2);
     EXPECT_EQ(this_job::deadline_after({}), deadline);
     EXPECT_EQ(this_job::deadline_after(std::chrono::nanoseconds::max()), no_deadline);

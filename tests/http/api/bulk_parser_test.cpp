@@ -2,20 +2,21 @@
 
 #include <gtest/gtest.h>
 
+#include "base/memory_account.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe::test {
 namespace {
 
 /// A line for each item, or the status of the refusal.
-std::string parsed_items(const std::string& body, std::size_t memory_limit = 1 << 20) {
-  MemoryBudget budget(memory_limit);
-  MemoryCharge memory(budget, "<bulk>");
+std::string parsed_items(const std::string& body) {
+  MemoryBudget budget(1 << 19);
+  const ChargeTo account(std::make_shared<MemoryAccount>(budget));
   Bulk bulk;
   try {
-    parse_bulk(body, {.index = "usual"}, bulk, memory);
-  } catch (const Error& error) {
-    return std::to_string(error.status);
+    parse_bulk(body, {.index = "usual"}, bulk);
+  } catch (const std::exception&) {
+    return std::to_string(Error::current().status);
   }
   std::string items;
   for (const BulkItem& item : bulk.items) {

@@ -9,10 +9,16 @@
 #include "base/glob.hpp"
 #include "base/json.hpp"
 #include "base/json_pretty.hpp"
+#include "base/json_tokens.hpp"
+#include "http/server/response_pipe.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe {
 namespace {
+
+std::string filter_paths(std::string json, const std::vector<std::string>& filters) {
+  return ResponsePipe({}, filters, {}).finish({.body = std::move(json)}).body;
+}
 
 using Names = std::span<const std::string>;
 
@@ -69,9 +75,35 @@ TEST(FilterPath, AgreesWithTestingEachLeafsPath) {
   }
 }
 
+TEST(ResponsePipe, GivesTheSameWhereverTheTextIsCut) {
+  test::Random random(2);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string text = random_tree(random, 0).dump();
+    const Presentation presentation{.pretty = random.chance(0.5)};
+    std::vector<std::string> filters(random.between(0, 2));
+    for (std::string& filter : filters)
+      filter = random.pick<std::string>({"a", "-b", "*.a", "-**.b", "**.a*", "-a.*.a"});
+    const Outlet none;
+    ResponsePipe pipe(presentation, filters, none);
+    std::string_view unwritten = text;
+    for (std::string_view rest = text; !take_json_token(rest).empty() && !rest.empty();) {
+      if (random.chance(0.7)) continue;
+      pipe.inlet()(unwritten.substr(0, unwritten.size() - rest.size()));
+      unwritten = rest;
+    }
+    ASSERT_EQ(pipe.finish({.body = std::string(unwritten)}).body,
+              ResponsePipe(presentation, filters, none).finish({.body = text}).body)
+        << text;
+  }
+}
+
 TEST(FilterPath, KeepsValuesAsWritten) {
   EXPECT_EQ(filter_paths(R"({"a.b":1.50,"a":{"b":2,"c":{}},"d":1.0E7})", {"a\\.b", "a", "d", "-a.b"}),
             R"({"a.b":1.50,"a":{"c":{}},"d":1.0E7})");
+}
+
+TEST(FilterPath, ReadsStringsThatEndInBackslashes) {
+  EXPECT_EQ(filter_paths(R"({"\u0061":"\\","b":"\\\"}","c":""})", {"a", "c"}), R"({"\u0061":"\\","c":""})");
 }
 
 TEST(Pretty, IndentsAsOpenSearchDoes) {

@@ -70,10 +70,11 @@ TEST(RequestReader, RefusesABodyWhoseEndIsAmbiguous) {
 
 TEST(RequestReader, ChargesABodyUntilTheNextRequest) {
   MemoryBudget memory(1 << 20);
-  RequestReader reader(200, 1000, memory);
-  std::string_view bytes = "PUT / HTTP/1.1\r\nContent-Length: 2\r\n\r\nab";
+  RequestReader reader(200, 100'000, memory);
+  const std::string request = "PUT / HTTP/1.1\r\nContent-Length: 50000\r\n\r\n" + std::string(50'000, 'a');
+  std::string_view bytes = request;
   ASSERT_EQ(reader.read(bytes), RequestReader::Progress::complete);
-  EXPECT_GE(memory.used(), 2U);
+  EXPECT_GE(memory.used(), 45'000U);
   reader.next();
   EXPECT_EQ(memory.used(), 0U);
 }

@@ -6,6 +6,7 @@
 
 #include "actors/runtime/job.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace troupe {
 namespace {
@@ -27,7 +28,7 @@ TEST(SearchQueue, OnlySoManyWorkAtOnceAndAllFinish) {
     --working;
     ++finished;
   };
-  run_job(runtime, [&] { this_job::in_parallel(std::vector<std::function<void()>>(100, search)); });
+  run_job(runtime, [&] { all_at_once(std::vector<std::function<void()>>(100, search)); });
   EXPECT_EQ(finished, 100);
 }
 
@@ -43,7 +44,7 @@ TEST(SearchQueue, TurnsFollowTheOrderOfArrival) {
     nap();
     order.push_back(number);
   };
-  run_job(runtime, [&] { this_job::in_parallel(std::vector<std::function<void()>>(5, search)); });
+  run_job(runtime, [&] { all_at_once(std::vector<std::function<void()>>(5, search)); });
   EXPECT_THAT(order, testing::ElementsAre(0, 1, 2, 3, 4));
 }
 
