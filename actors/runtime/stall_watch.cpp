@@ -1,6 +1,7 @@
 #include "actors/runtime/stall_watch.hpp"
 
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -28,8 +29,13 @@ nanoseconds thread_cpu_time() {
   return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
 }
 
-/// The fewest samples that lie `threshold` apart.
-std::int64_t samples_of_a_stall(nanoseconds threshold) { return (threshold - nanoseconds(1)) / sample_period + 2; }
+nanoseconds thread_own_work() {
+  constexpr std::chrono::microseconds page_fault_price{1};
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return std::chrono::seconds(usage.ru_utime.tv_sec) + std::chrono::microseconds(usage.ru_utime.tv_usec) +
+         usage.ru_minflt * page_fault_price;
+}
 
 }  // namespace
 
@@ -66,9 +72,15 @@ StallWatch::~StallWatch() {
 void StallWatch::take_sample(int /*signal*/, siginfo_t* info, void* /*context*/) {
   if (info->si_code != SI_TIMER) return;
   StallWatch& watch = *static_cast<StallWatch*>(info->si_value.sival_ptr);
-  const std::int64_t samples = ++watch.samples_;
-  if (samples == 1) watch.start_ = thread_cpu_time();
-  if (samples != samples_of_a_stall(watch.threshold_)) return;
+  const std::int64_t earlier_samples = watch.samples_++;
+  if (earlier_samples == 0) {
+    watch.start_ = thread_cpu_time();
+    watch.work_before_ = thread_own_work();
+  }
+  if (watch.stalled_ || earlier_samples * sample_period < watch.threshold_ ||
+      thread_own_work() - watch.work_before_.load() < watch.threshold_) {
+    return;
+  }
 
   const int interrupted_errno = errno;
   const nanoseconds so_far = thread_cpu_time() - watch.start_.load();
@@ -77,13 +89,15 @@ void StallWatch::take_sample(int /*signal*/, siginfo_t* info, void* /*context*/)
                  watch.threshold_.count());
   log_stack(spdlog::level::warn, {message.data(), message.size()}, signal_frames);
   watch.start_ = thread_cpu_time() - so_far;
+  watch.stalled_ = true;
   ++stalls_seen;
   errno = interrupted_errno;
 }
 
 void StallWatch::end_sampled_turn() {
   const nanoseconds start = start_;
-  if (samples_.exchange(0) < samples_of_a_stall(threshold_)) return;
+  samples_ = 0;
+  if (!stalled_.exchange(false)) return;
   spdlog::warn("the stall has ended, after {} ms of CPU",
                std::chrono::ceil<milliseconds>(thread_cpu_time() - start).count());
 }
