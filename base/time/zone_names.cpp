@@ -7,6 +7,7 @@
 #include <unicode/tznames.h>
 
 #include "base/error.hpp"
+#include "base/fiber.hpp"
 #include "base/time/locale_resources.hpp"
 #include "base/units.hpp"
 
@@ -145,38 +146,37 @@ std::string ZoneNames::name(const TimeZone& asked, ZoneNameKind kind, bool full)
   return own_->offset_name(observance ? observance->offset : zone.offset_at(now));
 }
 
+/// Making a list reads every zone, which is too long for a slice. So whoever needs it takes the next step, and many who
+/// need it at once share the work.
 const ZoneNames::Meanings& ZoneNames::meanings(bool full) const {
-  const std::size_t which = full ? 1 : 0;
-  std::call_once(listing_[which], [&] { meanings_[which] = list_meanings(full); });
-  return meanings_[which];
+  Listing& listing = listings_[full ? 1 : 0];
+  const std::vector<std::string>& ids = TimeZone::region_ids();
+  const std::size_t step_count = ids.size() * (full ? 2 : 4);
+  for (; listing.steps_done < step_count; checkpoint()) {
+    const Lock lock(listing.mutex);
+    const std::size_t step = listing.steps_done;
+    if (step == step_count) break;
+    add_meanings(ids[step % ids.size()], full, static_cast<Pass>(step / ids.size()), listing.found);
+    ++listing.steps_done;
+  }
+  return listing.found;
 }
 
-ZoneNames::Meanings ZoneNames::list_meanings(bool full) const {
-  Meanings found;
-  const auto add = [&](const auto& name_of) {
-    for (const std::string& id : TimeZone::region_ids()) {
-      const auto zone = id.find('/') == std::string::npos ? std::nullopt : TimeZone::find(id);
-      for (const ZoneNameKind kind : zone_name_kinds) {
-        const std::string text = zone ? name_of(*zone, kind) : "";
-        if (!zone || text.empty() || found.contains(text)) continue;
-        const TimeZone best = own_->representative(*zone);
-        found.try_emplace(text, Meaning{name_of(best, kind) == text ? best : *zone, kind});
-      }
-    }
+void ZoneNames::add_meanings(const std::string& id, bool full, Pass pass, Meanings& found) const {
+  const auto name_of = [&](const TimeZone& zone, ZoneNameKind kind) -> std::string {
+    if (pass == Pass::own) return own_->name(zone, kind, full);
+    if (pass == Pass::fallback) return full ? own_->city_name(zone, kind) : english_->name(zone, kind, full);
+    const bool used = kind != ZoneNameKind::daylight || zone.next_transition(now_millis() / 1000);
+    return used || pass == Pass::any_abbreviation ? abbreviation(zone, kind) : "";
   };
-  add([&](const TimeZone& zone, ZoneNameKind kind) { return own_->name(zone, kind, full); });
-  if (full) {
-    add([&](const TimeZone& zone, ZoneNameKind kind) { return own_->city_name(zone, kind); });
-  } else {
-    add([&](const TimeZone& zone, ZoneNameKind kind) { return english_->name(zone, kind, full); });
-    // Those in use come first: "BST" is British time now, and was Bolivia's once.
-    add([](const TimeZone& zone, ZoneNameKind kind) {
-      const bool used = kind != ZoneNameKind::daylight || zone.next_transition(now_millis() / 1000);
-      return used ? abbreviation(zone, kind) : "";
-    });
-    add(abbreviation);
+  const auto zone = id.find('/') == std::string::npos ? std::nullopt : TimeZone::find(id);
+  if (!zone) return;
+  for (const ZoneNameKind kind : zone_name_kinds) {
+    const std::string text = name_of(*zone, kind);
+    if (text.empty() || found.contains(text)) continue;
+    const TimeZone best = own_->representative(*zone);
+    found.try_emplace(text, Meaning{name_of(best, kind) == text ? best : *zone, kind});
   }
-  return found;
 }
 
 }  // namespace troupe
