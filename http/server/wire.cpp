@@ -40,9 +40,8 @@ class MessageParser final : public beast::http::basic_parser<true> {
 
   /// A node whose budget is full still takes small requests.
   void charge(std::size_t bytes) {
-    const std::size_t spared = std::min(bytes, uncharged_bytes_);
-    uncharged_bytes_ -= spared;
-    memory_.add(bytes - spared);
+    constexpr std::size_t small_request_bytes = 4 << 10;
+    if ((bytes_ += bytes) > small_request_bytes) memory_.add(bytes_ - memory_.held());
   }
 
   void on_request_impl(beast::http::verb /*verb*/, Text method, Text target, int version, Code& /*code*/) override {
@@ -88,7 +87,7 @@ class MessageParser final : public beast::http::basic_parser<true> {
   void on_finish_impl(Code& /*code*/) override {}
 
   std::size_t max_body_bytes_;
-  std::size_t uncharged_bytes_ = 4 << 10;
+  std::size_t bytes_ = 0;
   MemoryCharge memory_;
 };
 

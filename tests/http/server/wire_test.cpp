@@ -74,7 +74,7 @@ TEST(RequestReader, ChargesABodyUntilTheNextRequest) {
   const std::string request = "PUT / HTTP/1.1\r\nContent-Length: 50000\r\n\r\n" + std::string(50'000, 'a');
   std::string_view bytes = request;
   ASSERT_EQ(reader.read(bytes), RequestReader::Progress::complete);
-  EXPECT_GE(memory.used(), 45'000U);
+  EXPECT_GE(memory.used(), 50'000U);
   reader.next();
   EXPECT_EQ(memory.used(), 0U);
 }
