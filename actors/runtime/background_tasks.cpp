@@ -10,12 +10,15 @@ namespace troupe {
 /// What a task's job and its callbacks share.
 struct BackgroundTasks::Run {
   TaskSpec spec;
+  /// Of the request that made `spec`, which so counts for as long as it is kept.
+  MemoryAccountPtr account = Spending::account();
   /// Outlives the job's stack, so that a cancelled task is still listed when its outcome is recorded.
   std::optional<TaskList::Entry> entry;
   Json response;
 };
 
 std::uint64_t BackgroundTasks::start(TaskSpec spec) {
+  Spending::commit();
   std::uint64_t id = 0;
   suspend_job([&](std::function<void()> resume) {
     const auto listed = [&id, resume = std::move(resume)](std::uint64_t given) {
@@ -28,6 +31,7 @@ std::uint64_t BackgroundTasks::start(TaskSpec spec) {
 }
 
 Json BackgroundTasks::run(TaskSpec spec) {
+  Spending::commit();
   Result<Json> result;
   suspend_job([&](std::function<void()> resume) {
     launch(std::move(spec), {}, [&result, resume = std::move(resume)](Result<Json> response) {
@@ -59,6 +63,7 @@ void BackgroundTasks::launch(TaskSpec spec, std::function<void(std::uint64_t)> l
     if (!ended) record(run->entry->id(), response);
     run->entry.reset();
     run->spec = {};
+    run->account.reset();
     if (ended) ended(std::move(response));
   };
   if (!jobs_.start(body, done)) throw node_closed("{}", shutting_down);

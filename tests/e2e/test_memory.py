@@ -73,6 +73,12 @@ class BudgetTest(ServerTest):
             "POST", "/large/_search", '{"query":{"bool":{"should":[' + ",".join([clause] * 40) + "]}}}"
         )
 
+    def test_the_query_of_a_scroll_counts_until_it_is_closed(self):
+        body = {"size": 1, "query": {"bool": {"must_not": {"ids": {"values": [f"{n:040}" for n in range(10_000)]}}}}}
+        self.eventually(lambda: self.send("POST", "/large/_search?scroll=10m", body)[0] == 429)
+        self.assertLess(self.ok("DELETE", "/_search/scroll/_all")["num_freed"], 50)
+        self.assertEqual(self.ids("large", body), ["0"])
+
     def test_a_highlight_counts(self):
         self.load("words", [{"t": "a " * 30_000}])
         field = {"number_of_fragments": 0, "pre_tags": ["x" * 2000], "post_tags": ["y"]}

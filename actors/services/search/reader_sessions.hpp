@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actors/services/search/shard_choice.hpp"
+#include "base/memory_account.hpp"
 #include "base/mutex.hpp"
 
 namespace troupe {
@@ -31,6 +32,8 @@ struct ReaderSession {
   struct Cursor {
     SearchRequestPtr request;
     SearchOptions options;
+    /// Of the request that opened it, so that `request` counts for as long as it is kept.
+    MemoryAccountPtr account;
     std::optional<Hit> after;
     SearchResult::Total total;
     float max_score = 0;

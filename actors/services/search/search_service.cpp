@@ -216,7 +216,7 @@ SearchResult SearchService::search(Search search) {
   SearchResult result;
   if (search.scroll) {
     const auto lease = sessions_->open(true, shards, *search.scroll);
-    lease->session.cursor = {request, search.options};
+    lease->session.cursor = {request, search.options, Spending::account()};
     result = next_page(lease->session);
     lease->keep();
   } else {

@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <atomic>
+#include <deque>
 #include <future>
 
+#include "actors/runtime/request_scope.hpp"
 #include "base/fiber.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/jobs.hpp"
@@ -66,6 +69,55 @@ TEST(Job, FinishesDespiteACancelUnlessItIsCancellable) {
     this_job::sleep_for(std::chrono::milliseconds(20));
   });
   EXPECT_FALSE(job.error);
+}
+
+TEST(Job, ParallelWorkTakesNoMoreFibersThanItsWidth) {
+  Runtime runtime({.deterministic = true});
+  std::vector<int> calls(1000);
+  std::size_t most_fibers = 0;
+  run_job(runtime, [&] {
+    this_job::in_parallel(calls.size(), 3, [&](std::size_t at) {
+      this_job::sleep_for(std::chrono::milliseconds(1));
+      most_fibers = std::max(most_fibers, Fiber::count());
+      ++calls[at];
+    });
+  });
+  EXPECT_EQ(calls, std::vector(1000, 1));
+  EXPECT_EQ(most_fibers, 4);
+}
+
+TEST(Job, AmongManyFibersWorkIsDoneInTurnAndThenRefused) {
+  Runtime runtime({.deterministic = true});
+  std::deque<Fiber> others;
+  const auto crowd_to = [&](std::size_t count) {
+    while (others.size() < count) others.emplace_back(Fiber::wait).resume({});
+  };
+  const auto request = [] {
+    const RequestScope admitted(this_job::open_account());
+    const std::size_t before = Fiber::count();
+    this_job::in_parallel(10, 10, [&](std::size_t) {
+      this_job::sleep_for(std::chrono::milliseconds(1));
+      EXPECT_EQ(Fiber::count(), before + 1);
+    });
+  };
+  crowd_to(2000);
+  run_job(runtime, request);
+  crowd_to(16'000);
+  EXPECT_THAT([&] { run_job(runtime, request); }, testing::Throws<Error>(testing::Field(&Error::status, 429)));
+  run_job(runtime, [] { const RequestScope own_work_of_the_node(nullptr); });
+}
+
+TEST(Job, OneThatIsCancellableSoonMayFinishQuickWork) {
+  Runtime runtime({.deterministic = true});
+  const auto cancelled_work_of = [](std::chrono::milliseconds duration) {
+    return [duration] {
+      const this_job::Cancellable soon(this_job::Cancellable::When::soon);
+      this_job::handle().cancel("gone");
+      this_job::sleep_for(duration);
+    };
+  };
+  EXPECT_NO_THROW(run_job(runtime, cancelled_work_of(std::chrono::milliseconds(90))));
+  EXPECT_THROW(run_job(runtime, cancelled_work_of(std::chrono::milliseconds(110))), Error);
 }
 
 }  // namespace troupe
