@@ -38,6 +38,8 @@ Error Error::current() {
     return error;
   } catch (const OverBudget& refusal) {
     return budget_exceeded("<request>", refusal.wanted, refusal.limit);
+  } catch (const std::bad_alloc&) {
+    return rejected("the node is out of memory");
   } catch (const std::exception& other) {
     return unclassified_error("{}", other.what());
   }

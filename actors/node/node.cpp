@@ -42,14 +42,15 @@ namespace {
 
 class RequestMemory final : public StateFollower {
  public:
-  explicit RequestMemory(Runtime& runtime) : budget(runtime.request_memory()) {}
+  explicit RequestMemory(Runtime& runtime) : budget_(runtime.request_memory()) {}
 
   void prepare(const ClusterState& before, const ClusterState& next) override {
     if (before.settings != next.settings || before.version == 0)
-      budget.set_limit(memory_setting(next.settings, "indices.breaker.request.limit"));
+      budget_.set_limit(memory_setting(next.settings, "indices.breaker.request.limit"));
   }
 
-  MemoryBudget& budget;
+ private:
+  MemoryBudget& budget_;
 };
 
 }  // namespace
@@ -77,21 +78,21 @@ struct Node::Parts {
   Cluster cluster{runtime, self, data, *store, peers};
   LeaderJobs leader_jobs{runtime, cluster, peers, running_tasks};
 
-  ShardHost host{runtime, data, memory.budget, cluster, peers};
+  ShardHost host{runtime, data, cluster, peers};
   ReplicaServer replicas{host, peers};
   ReaderPort reader_port{runtime, host, peers};
   ShardOrders orders{host, peers};
   ShardReads reads{cluster, host, peers};
 
-  SearchService searches{runtime, memory.budget, cluster, peers, reads, orders};
-  StatsService stats{runtime, memory.budget, http, cluster, peers, host};
+  SearchService searches{runtime, cluster, peers, reads, orders};
+  StatsService stats{runtime, http, cluster, peers, host};
   HealthService health{cluster, peers, host};
   AllocationService allocation{data, cluster, peers, host, health};
   DiskSurvey disks{data, cluster, peers, leader_jobs};
   TaskService tasks{cluster, peers, running_tasks, background_tasks};
-  InspectionService inspection{memory.budget, cluster, peers, host, reads, searches};
+  InspectionService inspection{cluster, peers, host, reads, searches};
   SettingsService settings{cluster};
-  ScriptService scripts{data.files(), memory.budget, cluster, searches};
+  ScriptService scripts{data.files(), cluster, searches};
   IndexService indices{cluster, orders, searches};
   AliasService aliases{cluster, searches};
   RolloverService rollovers{cluster, searches, stats, indices};
@@ -102,13 +103,11 @@ struct Node::Parts {
   RewriteService rewrites{cluster, orders, searches, documents};
   SnapshotService snapshots{data, cluster, peers, host, orders};
   CheckpointReader checkpoints{cluster, peers, host};
-  TransformService transforms{
-      cluster, leader_jobs, {memory.budget, cluster, orders, searches, indices, documents, checkpoints}};
+  TransformService transforms{cluster, leader_jobs, {cluster, orders, searches, indices, documents, checkpoints}};
 
-  Services services{cluster,   memory.budget, running_tasks, background_tasks, http,      searches, stats,
-                    health,    allocation,    tasks,         inspection,       settings,  scripts,  indices,
-                    aliases,   rollovers,     templates,     maintenance,      documents, rewrites, snapshots,
-                    transforms};
+  Services services{cluster,    running_tasks, background_tasks, http,      searches, stats,     health,
+                    allocation, tasks,         inspection,       settings,  scripts,  indices,   aliases,
+                    rollovers,  templates,     maintenance,      documents, rewrites, snapshots, transforms};
   bool stopped = false;
 };
 

@@ -11,7 +11,6 @@ class HealthService;
 class IndexService;
 class InspectionService;
 class MaintenanceService;
-class MemoryBudget;
 class RewriteService;
 class RolloverService;
 class ScriptService;
@@ -29,8 +28,6 @@ struct HttpStats;
 /// another node.
 struct Services {
   const ClusterView& cluster;
-  /// For what requests hold: aggregations, scripts, hits.
-  MemoryBudget& request_memory;
   TaskList& running_tasks;
   BackgroundTasks& background_tasks;
   HttpStats& http;

@@ -267,7 +267,7 @@ Result<ReaderSource> ShardActorImpl::source() {
   const auto report = [self = ShardActor(this), opening = setup_.stored.status->openings.load()](const Error& error) {
     caf::anon_send(self, FoundDamage{opening, error});
   };
-  return ReaderSource{reader(), searches_, setup_.request_memory, setup_.stored.data->node_id(), report};
+  return ReaderSource{reader(), searches_, setup_.stored.data->node_id(), report};
 }
 
 Result<Whereabouts> ShardActorImpl::whereabouts(const FindDocument& find) {

@@ -20,7 +20,6 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
     StoredCopy::Setup stored;
     UsePlace place;
     Replication* replication;
-    MemoryBudget* request_memory;
   };
 
   ShardActorImpl(caf::actor_config& config, Setup setup) : ShardActor::base(config), setup_(std::move(setup)) {}

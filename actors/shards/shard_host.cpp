@@ -15,11 +15,9 @@ std::size_t write_buffer_bytes() { return std::min(std::size_t{160} << 20, usabl
 
 }  // namespace
 
-ShardHost::ShardHost(Runtime& runtime, const DataFolder& data, MemoryBudget& request_memory, Cluster& cluster,
-                     Peers& peers)
+ShardHost::ShardHost(Runtime& runtime, const DataFolder& data, Cluster& cluster, Peers& peers)
     : runtime_(runtime),
       data_(data),
-      request_memory_(request_memory),
       cluster_(cluster),
       buffers_(std::make_shared<BufferPool>(write_buffer_bytes())),
       replication_(runtime, cluster, peers) {}
@@ -50,8 +48,8 @@ void ShardHost::place(const LocalIndex* before, const IndexEntry& next, std::uin
       caf::anon_send(own.actor, UsePlace{next, version});
     } else {
       own.status = std::make_shared<ShardStatus>();
-      own.actor = runtime_.system().spawn<ShardActorImpl>(ShardActorImpl::Setup{
-          {next.metadata, shard, &data_, buffers_, own.status}, {next, version}, &replication_, &request_memory_});
+      own.actor = runtime_.system().spawn<ShardActorImpl>(
+          ShardActorImpl::Setup{{next.metadata, shard, &data_, buffers_, own.status}, {next, version}, &replication_});
     }
   }
   hold(index);

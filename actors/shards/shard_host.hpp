@@ -12,7 +12,6 @@
 #include "actors/shards/replication.hpp"
 #include "actors/shards/shard_status.hpp"
 #include "base/hash_tables.hpp"
-#include "base/memory_budget.hpp"
 #include "index/shard/shard_folder.hpp"
 
 namespace troupe {
@@ -26,7 +25,7 @@ struct LocalIndex;
 class ShardHost final : public StateFollower {
  public:
   /// The references must outlive it.
-  ShardHost(Runtime& runtime, const DataFolder& data, MemoryBudget& request_memory, Cluster& cluster, Peers& peers);
+  ShardHost(Runtime& runtime, const DataFolder& data, Cluster& cluster, Peers& peers);
 
   void prepare(const ClusterState& before, const ClusterState& next) override;
   void conclude(const ClusterState& before, const ClusterState& after) override;
@@ -77,7 +76,6 @@ class ShardHost final : public StateFollower {
 
   Runtime& runtime_;
   const DataFolder& data_;
-  MemoryBudget& request_memory_;
   const ClusterView& cluster_;
   std::shared_ptr<BufferPool> buffers_;
   Replication replication_;

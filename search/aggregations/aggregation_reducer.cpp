@@ -10,14 +10,13 @@ struct AggregationReducer::State {
 };
 
 AggregationReducer::AggregationReducer(const Aggregations& aggregations, const Settings& cluster_settings,
-                                       MemoryBudget& memory, std::int64_t now_millis)
-    : state_(new State{aggregations, {cluster_settings, memory, now_millis}}) {}
+                                       std::int64_t now_millis)
+    : state_(new State{aggregations, {cluster_settings, now_millis}}) {}
 
 AggregationReducer::~AggregationReducer() = default;
 
 // Merging waits for all shards: sums and sketches depend on the order, and questions need each shard's part.
 void AggregationReducer::add(std::uint32_t shard_index, AggregationPart part) {
-  for (const AggregationTable& table : part.tables) state_->reduction.memory.add(table.bytes());
   state_->reduction.shards[shard_index] = std::move(part);
 }
 

@@ -71,8 +71,7 @@ using AskShards =
 /// Merges the shards' aggregations. Runs on the coordinator's fiber; all arguments must outlive it.
 class AggregationReducer {
  public:
-  AggregationReducer(const Aggregations& aggregations, const Settings& cluster_settings, MemoryBudget& memory,
-                     std::int64_t now_millis);
+  AggregationReducer(const Aggregations& aggregations, const Settings& cluster_settings, std::int64_t now_millis);
   AggregationReducer(const AggregationReducer&) = delete;
   AggregationReducer& operator=(const AggregationReducer&) = delete;
   ~AggregationReducer();

@@ -37,8 +37,6 @@ struct TermsSummary {
 /// One aggregation's results on one shard, with a row for each bucket of its parent. An aggregation fills only the
 /// columns that it needs.
 struct AggregationTable {
-  /// About the memory that the table holds.
-  std::size_t bytes() const;
   /// The number of the row's first bucket or hit.
   std::uint32_t begin(std::uint32_t row) const { return row == 0 ? 0 : ends[row - 1]; }
 

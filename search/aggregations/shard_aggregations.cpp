@@ -17,9 +17,6 @@ struct ShardAggregations::State {
               .styles = std::vector<std::vector<ValueStyle>>(needs.aggregation_count)},
         top(scope, aggregations.top.aggregations) {}
 
-  /// The reply is about to leave the shard.
-  void release_reply() { scope.reply_memory.remove(scope.reply_memory.held()); }
-
   const aggs::Needs& needs;
   aggs::ShardScope scope;
   aggs::Collectors top;
@@ -50,10 +47,7 @@ void ShardAggregations::collect(const SegmentView& segment, const DocWindow& mat
 AggregationPart ShardAggregations::finish() {
   constexpr aggs::BucketId everything = 0;
   state_->top.finish();
-  AggregationPart part{state_->top.build({&everything, 1}), std::move(state_->scope.styles),
-                       std::move(state_->scope.with_meta)};
-  state_->release_reply();
-  return part;
+  return {state_->top.build({&everything, 1}), std::move(state_->scope.styles), std::move(state_->scope.with_meta)};
 }
 
 bool ShardAggregations::expects_questions() const { return state_->needs.questions; }
@@ -61,7 +55,6 @@ bool ShardAggregations::expects_questions() const { return state_->needs.questio
 AggregationPart ShardAggregations::answer(const AggregationQuestion& question) {
   AggregationPart part;
   part.tables.push_back(state_->scope.collectors.at(question.aggregation)->answer(question));
-  state_->release_reply();
   return part;
 }
 

@@ -11,11 +11,10 @@
 
 namespace troupe {
 
-ShardSearch::ShardSearch(SearchRequestPtr request, ShardRole role, ShardReader reader, MemoryBudget& memory,
-                         std::string node_id)
+ShardSearch::ShardSearch(SearchRequestPtr request, ShardRole role, ShardReader reader, std::string node_id)
     : request_(std::move(request)),
       role_(std::move(role)),
-      shard_(std::move(reader), request_->source.cluster_settings, memory, request_->source.now_millis) {
+      shard_(std::move(reader), request_->source.cluster_settings, request_->source.now_millis) {
   shard_.node_id = std::move(node_id);
   shard_.place = role_.place;
   check_limits();
@@ -159,7 +158,6 @@ std::vector<std::string> ShardSearch::fetch(std::span<const Hit> hits) {
   std::vector<std::uint32_t> order(hits.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::uint32_t at) { return hits[at].doc; });
-  MemoryCharge charge(shard_.memory(), "fetch");
   for (const std::uint32_t at : order) {
     checkpoint();
     JsonWriter out;
@@ -170,7 +168,6 @@ std::vector<std::string> ShardSearch::fetch(std::span<const Hit> hits) {
     }
     fetcher.write(hits[at], out);
     rendered[at] = out.take();
-    charge.add(rendered[at].size());
   }
   return rendered;
 }

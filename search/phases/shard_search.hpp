@@ -15,8 +15,8 @@ namespace troupe {
 /// fiber.
 class ShardSearch {
  public:
-  /// Throws a 400 if the request passes the index's limits. `memory` must outlive the search.
-  ShardSearch(SearchRequestPtr request, ShardRole role, ShardReader reader, MemoryBudget& memory, std::string node_id);
+  /// Throws a 400 if the request passes the index's limits.
+  ShardSearch(SearchRequestPtr request, ShardRole role, ShardReader reader, std::string node_id);
 
   const SearchRequest& request() const { return *request_; }
 

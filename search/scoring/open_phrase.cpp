@@ -10,7 +10,7 @@ namespace troupe {
 /// The proposed documents of some consecutive windows, each with the positions at which it has a last word.
 class OpenPhrase::Batch {
  public:
-  Batch(OpenPhrase& owner, DocId from) : owner_(owner), from_(from), charge_(owner.memory_, "phrase prefix") {}
+  Batch(OpenPhrase& owner, DocId from) : owner_(owner), from_(from) {}
 
   std::size_t size() const { return proposals_.size(); }
   DocId end() const { return from_ + words_.size() * 64; }
@@ -18,8 +18,6 @@ class OpenPhrase::Batch {
   /// Adds those of `docs` in which the leading words stand as they should. It lies past the windows added before.
   void propose(DocWindow docs) {
     owner_.phrase_->approximate(docs);
-    const std::size_t word_count = (docs.end() - from_) / 64;
-    charge_.add(2 * (docs.count() * sizeof(Proposal) + (word_count - words_.size()) * sizeof(Word)));
     words_.resize((docs.base - from_) / 64, {0, static_cast<std::uint32_t>(size())});
     for (std::uint32_t w = 0; w < DocWindow::word_count; ++w) {
       Word& word = words_.emplace_back(Word{0, static_cast<std::uint32_t>(size())});
@@ -82,7 +80,6 @@ class OpenPhrase::Batch {
 
   void note(Proposal& proposal, std::uint32_t position) {
     if (((proposal.folded_ends >> (position % 64)) & 1) == 0) return;
-    charge_.add(2 * sizeof(Found));
     found_.push_back({position, proposal.latest});
     proposal.latest = found_.size() - 1;
   }
@@ -127,7 +124,6 @@ class OpenPhrase::Batch {
 
   OpenPhrase& owner_;
   DocId from_;
-  MemoryCharge charge_;
   std::vector<Word> words_;
   std::vector<Proposal> proposals_;
   std::vector<Found> found_;
@@ -136,8 +132,8 @@ class OpenPhrase::Batch {
 };
 
 OpenPhrase::OpenPhrase(std::unique_ptr<PhraseScorer> phrase, const TermSelector& last_word, const SegmentField& field,
-                       const TermScoring& scoring, MemoryBudget& memory)
-    : phrase_(std::move(phrase)), last_word_(last_word), field_(field), scoring_(scoring), memory_(memory) {}
+                       const TermScoring& scoring)
+    : phrase_(std::move(phrase)), last_word_(last_word), field_(field), scoring_(scoring) {}
 
 DocId OpenPhrase::find_batch(DocId from, std::vector<ScoreTable::Match>& out, std::size_t batch_size) {
   const DocId doc_count = field_.presence().doc_count();

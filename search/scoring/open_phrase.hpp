@@ -20,7 +20,7 @@ class OpenPhrase {
  public:
   /// The arguments must outlive it.
   OpenPhrase(std::unique_ptr<PhraseScorer> phrase, const TermSelector& last_word, const SegmentField& field,
-             const TermScoring& scoring, MemoryBudget& memory);
+             const TermScoring& scoring);
 
   /// A `ScoreTable::FindBatch`, which proposes about `batch_size` documents.
   DocId find_batch(DocId from, std::vector<ScoreTable::Match>& out, std::size_t batch_size = 1U << 17);
@@ -33,7 +33,6 @@ class OpenPhrase {
   const TermSelector& last_word_;
   const SegmentField& field_;
   const TermScoring& scoring_;
-  MemoryBudget& memory_;
 };
 
 }  // namespace troupe

@@ -20,8 +20,7 @@ class PhraseWeight final : public Weight {
         slop_(slop),
         boost_(scoring.boost),
         stacked_(field.index_analyzer()->stacking() != Stacking::none),
-        work_(shard.work),
-        memory_(shard.memory()) {
+        work_(shard.work) {
     std::vector<TermStatistics> statistics;
     Pacer pacer;
     for (const PhraseSlot& slot : slots_) {
@@ -48,7 +47,7 @@ class PhraseWeight final : public Weight {
       auto find_batch = [open = open_phrase(std::move(phrase), segment)](DocId from, auto& out) {
         return open->find_batch(from, out);
       };
-      table = std::make_unique<ScoreTable>(segment.segment->doc_count(), cost, std::move(find_batch), memory_);
+      table = std::make_unique<ScoreTable>(segment.segment->doc_count(), cost, std::move(find_batch));
     }
     return table->scorer();
   }
@@ -72,7 +71,7 @@ class PhraseWeight final : public Weight {
 
   std::shared_ptr<OpenPhrase> open_phrase(std::unique_ptr<PhraseScorer> phrase, const SegmentView& segment) const {
     return std::make_shared<OpenPhrase>(std::move(phrase), *slots_.back().selector, *segment.segment->field(field_),
-                                        scoring_, memory_);
+                                        scoring_);
   }
 
   std::unique_ptr<PhraseScorer> phrase_scorer(const SegmentView& segment) const {
@@ -98,7 +97,6 @@ class PhraseWeight final : public Weight {
   float boost_;
   bool stacked_;
   WorkCounters& work_;
-  MemoryBudget& memory_;
   /// Empty for a slot with a selector.
   std::vector<std::vector<ShardTerm>> terms_;
   TermScoring scoring_;

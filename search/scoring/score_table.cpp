@@ -36,8 +36,8 @@ class ScoreTable::Reader final : public Scorer {
   ScoreTable& table_;
 };
 
-ScoreTable::ScoreTable(DocId doc_count, std::uint64_t cost, FindBatch find_batch, MemoryBudget& memory)
-    : doc_count_(doc_count), cost_(cost), find_batch_(std::move(find_batch)), charge_(memory, "phrase prefix") {}
+ScoreTable::ScoreTable(DocId doc_count, std::uint64_t cost, FindBatch find_batch)
+    : doc_count_(doc_count), cost_(cost), find_batch_(std::move(find_batch)) {}
 
 ScorerPtr ScoreTable::scorer() { return std::make_unique<Reader>(*this); }
 
@@ -46,7 +46,6 @@ std::span<const ScoreTable::Match> ScoreTable::rest_of_batch(DocId doc) {
   while (batches_.empty() || batches_.back().end <= doc) {
     Batch batch;
     batch.end = find_batch_(batches_.empty() ? 0 : batches_.back().end, batch.matches);
-    charge_.add(batch.matches.capacity() * sizeof(Match));
     batches_.push_back(std::move(batch));
   }
   const std::vector<Match>& matches = std::ranges::upper_bound(batches_, doc, {}, &Batch::end)->matches;

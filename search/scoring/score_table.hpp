@@ -4,7 +4,6 @@
 #include <memory>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "search/scoring/scorer.hpp"
 
 namespace troupe {
@@ -22,7 +21,7 @@ class ScoreTable {
   using FindBatch = std::function<DocId(DocId from, std::vector<Match>& out)>;
 
   /// `cost` is that of its scorers.
-  ScoreTable(DocId doc_count, std::uint64_t cost, FindBatch find_batch, MemoryBudget& memory);
+  ScoreTable(DocId doc_count, std::uint64_t cost, FindBatch find_batch);
 
   /// The table must outlive it.
   ScorerPtr scorer();
@@ -44,7 +43,6 @@ class ScoreTable {
   DocId doc_count_;
   std::uint64_t cost_;
   FindBatch find_batch_;
-  MemoryCharge charge_;
   std::vector<Batch> batches_;
 };
 

@@ -38,9 +38,8 @@ void ScoringStatistics::add(const ScoringStatistics& other) {
   }
 }
 
-ShardContext::ShardContext(ShardReader reader, const Settings& cluster_settings, MemoryBudget& memory,
-                           std::int64_t now_millis)
-    : reader_(std::move(reader)), cluster_settings_(cluster_settings), memory_(memory), now_millis_(now_millis) {
+ShardContext::ShardContext(ShardReader reader, const Settings& cluster_settings, std::int64_t now_millis)
+    : reader_(std::move(reader)), cluster_settings_(cluster_settings), now_millis_(now_millis) {
   for (const auto& [field, value] : mapping().constants()) {
     for (const SegmentView& view : snapshot().segments()) view.segment->assume_constant(field, value);
   }

@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "base/settings.hpp"
 #include "index/metadata/index_metadata.hpp"
 #include "index/segment/snapshot.hpp"
@@ -36,8 +35,8 @@ class ShardContext {
     std::string nested_path;
   };
 
-  /// `cluster_settings` and `memory` must outlive the context.
-  ShardContext(ShardReader reader, const Settings& cluster_settings, MemoryBudget& memory, std::int64_t now_millis);
+  /// `cluster_settings` must outlive the context.
+  ShardContext(ShardReader reader, const Settings& cluster_settings, std::int64_t now_millis);
 
   const ShardReader& reader() const { return reader_; }
   const IndexMetadata& index() const { return *reader_.index; }
@@ -45,7 +44,6 @@ class ShardContext {
   /// All of the shard. It is for matching the search's query, which holds the restriction, and for scoring.
   const Snapshot& snapshot() const { return *reader_.snapshot; }
   const Settings& cluster_settings() const { return cluster_settings_; }
-  MemoryBudget& memory() const { return memory_; }
   /// The same on every shard of a search.
   std::int64_t now_millis() const { return now_millis_; }
 
@@ -89,7 +87,6 @@ class ShardContext {
  private:
   ShardReader reader_;
   const Settings& cluster_settings_;
-  MemoryBudget& memory_;
   std::int64_t now_millis_;
   WeightPtr restriction_;
   SnapshotPtr visible_;

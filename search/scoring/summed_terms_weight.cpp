@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include "base/fiber.hpp"
@@ -23,8 +22,6 @@ class SummedTermsWeight final : public Weight {
         description_(std::move(description)),
         batch_windows_(batch_windows),
         similarity_(shard.similarity(field)),
-        memory_(shard.memory()),
-        charge_(memory_, "phrase prefix"),
         segments_(shard.snapshot().segments().size()) {
     count_terms(shard);
   }
@@ -33,10 +30,10 @@ class SummedTermsWeight final : public Weight {
     SegmentTerms& own = segments_[view.index];
     if (own.numbers.empty()) return nullptr;
     if (own.table == nullptr) {
-      own.table = std::make_unique<ScoreTable>(
-          view.segment->doc_count(), own.cost,
-          [this, &own, &segment = *view.segment](DocId from, auto& out) { return find_batch(segment, own, from, out); },
-          memory_);
+      own.table = std::make_unique<ScoreTable>(view.segment->doc_count(), own.cost,
+                                               [this, &own, &segment = *view.segment](DocId from, auto& out) {
+                                                 return find_batch(segment, own, from, out);
+                                               });
     }
     return own.table->scorer();
   }
@@ -58,7 +55,6 @@ class SummedTermsWeight final : public Weight {
 
   void count_terms(ShardContext& shard) {
     HashMap<std::string, std::uint32_t> numbers;
-    MemoryCharge for_names(memory_, "phrase prefix");
     Pacer pacer;
     for (const SegmentView& view : shard.snapshot().segments()) {
       const SegmentField* const field = view.segment->field(field_);
@@ -67,11 +63,7 @@ class SummedTermsWeight final : public Weight {
       selector_->select(field->terms(), [&](TermDictionary::Cursor& term) {
         pacer.tick(4);
         const auto [entry, is_new] = numbers.try_emplace(std::string(term.term()), statistics_.size());
-        charge_.add(2 * (sizeof(std::uint32_t) + (is_new ? sizeof(TermStatistics) : 0)));
-        if (is_new) {
-          for_names.add(2 * sizeof(*entry) + term.term().size());
-          statistics_.emplace_back();
-        }
+        if (is_new) statistics_.emplace_back();
         own.numbers.push_back(entry->second);
         own.cost += term.info().doc_freq;
         statistics_[entry->second].doc_freq += term.info().doc_freq;
@@ -89,8 +81,6 @@ class SummedTermsWeight final : public Weight {
     // Each batch reads the dictionary again, so there are few.
     const DocId size = std::max(batch_windows_ * DocWindow::size, DocWindow::base_of(segment.doc_count() / 4));
     const DocId count = std::min(size, segment.doc_count() - from);
-    MemoryCharge for_sums(memory_, "phrase prefix");
-    for_sums.add(count * sizeof(float));
     std::vector<float> sums(count, no_match);
     const SegmentField& field = *segment.field(field_);
     Pacer pacer;
@@ -138,8 +128,6 @@ class SummedTermsWeight final : public Weight {
   std::string description_;
   std::uint32_t batch_windows_;
   const Similarity& similarity_;
-  MemoryBudget& memory_;
-  MemoryCharge charge_;
   std::vector<TermStatistics> statistics_;
   mutable std::vector<SegmentTerms> segments_;
 };

@@ -55,7 +55,7 @@ T aggregated(Value value, painless::Meter& meter) {
 
 struct DocumentScript::State {
   State(const Script& script, ShardContext& shard, Evaluation evaluation)
-      : machine(script, &shard.memory()), document(shard, machine.heap), evaluation(evaluation) {
+      : machine(script), document(shard, machine.heap), evaluation(evaluation) {
     machine.document = &document;
     machine.input(Input::doc) = Value::of_object(Type::document, &document);
     shard.volatile_answer |= script.program().unrepeatable;

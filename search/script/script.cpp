@@ -122,7 +122,7 @@ bool Script::needs_scores() const { return program_->reads(painless::Input::scor
 bool Script::reads_value() const { return program_->reads(painless::Input::value); }
 
 std::string Script::describe() const {
-  painless::Heap heap(nullptr);
+  painless::Heap heap;
   painless::Meter meter;
   const std::string params = to_text(painless::from_json(*params_, {heap, meter}), meter);
   if (!id_.empty())

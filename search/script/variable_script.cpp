@@ -14,7 +14,7 @@ struct VariableScript::State : painless::Machine {
   using Machine::Machine;
 };
 
-VariableScript::VariableScript(const Script& script) : state_(std::make_unique<State>(script, nullptr)) {}
+VariableScript::VariableScript(const Script& script) : state_(std::make_unique<State>(script)) {}
 VariableScript::~VariableScript() = default;
 
 void VariableScript::set(std::string_view name, double value) { state_->set_param(name, Value::of_double(value)); }

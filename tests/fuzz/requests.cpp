@@ -25,7 +25,7 @@ ShardContext sample_shard() {
     index.add(R"({"t": "a fox", "g": [1, 2], "r": {"gte": 1}, "c": "fox", "o": [{"k": "a"}], "x": {"a": 1}})");
     return index.reader();
   }();
-  return {reader, index.cluster_settings, index.memory, 0};
+  return {reader, index.cluster_settings, 0};
 }
 
 void run_query(const Query& query) {

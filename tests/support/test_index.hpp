@@ -62,11 +62,10 @@ class TestIndex {
 
   /// A new context over all documents so far; it lives as long as the index.
   ShardContext& context(std::int64_t now_millis = 0) {
-    return contexts_.emplace_back(reader(), cluster_settings, memory, now_millis);
+    return contexts_.emplace_back(reader(), cluster_settings, now_millis);
   }
 
   Settings cluster_settings;
-  MemoryBudget memory{std::size_t{1} << 30};
 
  private:
   TemporaryFolder folder_;

@@ -10,11 +10,11 @@
 namespace troupe {
 
 InspectedShard::InspectedShard(const InspectCall& call, ParseContext& parsing, ShardReader reader,
-                               ClusterStatePtr state, MemoryBudget& memory)
+                               ClusterStatePtr state)
     : state_(std::move(state)),
       query_(parse_query(call.query, parsing)),
       filter_query_(call.filter.is_null() ? nullptr : parse_query(call.filter, parsing)),
-      context_(std::move(reader), state_->settings, memory, now_millis()) {
+      context_(std::move(reader), state_->settings, now_millis()) {
   context_.shows_expansions = !filter_query_ && call.rewrite;
   if (filter_query_) filter_ = filter_query_->weigh(context_, Scoring::none());
   context_.restrict_to(filter_);

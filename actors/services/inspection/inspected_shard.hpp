@@ -9,8 +9,7 @@ namespace troupe {
 /// A query on a snapshot of a shard, with the filter of the aliases that lead there.
 class InspectedShard {
  public:
-  InspectedShard(const InspectCall& call, ParseContext& parsing, ShardReader reader, ClusterStatePtr state,
-                 MemoryBudget& memory);
+  InspectedShard(const InspectCall& call, ParseContext& parsing, ShardReader reader, ClusterStatePtr state);
 
   std::optional<ExplainedDocument> explain(std::string_view id, bool with_document);
   std::string describe() { return weigh()->describe(); }

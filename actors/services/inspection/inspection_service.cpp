@@ -9,9 +9,9 @@
 
 namespace troupe {
 
-InspectionService::InspectionService(MemoryBudget& memory, const ClusterView& cluster, Peers& peers,
-                                     const ShardHost& host, const ShardReads& reads, SearchService& searches)
-    : memory_(memory), cluster_(cluster), peers_(peers), host_(host), reads_(reads), searches_(searches) {
+InspectionService::InspectionService(const ClusterView& cluster, Peers& peers, const ShardHost& host,
+                                     const ShardReads& reads, SearchService& searches)
+    : cluster_(cluster), peers_(peers), host_(host), reads_(reads), searches_(searches) {
   peers.serve(procedures::explain, [this](const InspectCall& call) {
     const this_job::Cancellable with_its_caller;
     return own_copy(call).explain(call.id, call.with_document);
@@ -26,7 +26,7 @@ InspectionService::InspectionService(MemoryBudget& memory, const ClusterView& cl
 InspectedShard InspectionService::own_copy(const InspectCall& call) const {
   const ClusterStatePtr state = cluster_.state();
   require_open_index(*state, call.shard.index, call.shard.uuid);
-  return {call, *searches_.parse_context(), host_.reader_of(call.shard), state, memory_};
+  return {call, *searches_.parse_context(), host_.reader_of(call.shard), state};
 }
 
 template <class Reply>

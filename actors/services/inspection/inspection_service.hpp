@@ -9,7 +9,6 @@
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/services/inspection/field_capabilities.hpp"
 #include "actors/services/inspection/procedures.hpp"
-#include "base/memory_budget.hpp"
 
 namespace troupe {
 
@@ -45,8 +44,8 @@ struct QueryVerdict {
 /// Looks into queries and mappings outside any search, on whichever nodes have the shards. For jobs.
 class InspectionService {
  public:
-  InspectionService(MemoryBudget& memory, const ClusterView& cluster, Peers& peers, const ShardHost& host,
-                    const ShardReads& reads, SearchService& searches);
+  InspectionService(const ClusterView& cluster, Peers& peers, const ShardHost& host, const ShardReads& reads,
+                    SearchService& searches);
 
   /// Throws unless it is a query.
   void check_query(const Json& query) const;
@@ -65,7 +64,6 @@ class InspectionService {
                 const std::string& preference = {}) const;
   InspectedShard own_copy(const InspectCall& call) const;
 
-  MemoryBudget& memory_;
   const ClusterView& cluster_;
   const Peers& peers_;
   const ShardHost& host_;

@@ -44,7 +44,7 @@ Json ScriptService::execute(const Script& script, ScriptUse use, const TrialDocu
   const ClusterStatePtr state = cluster_.state();
   const IndexEntry index = resolve_for_read(*state, trial.index, {}).index;
   ShardContext shard(shard_of_one(files_, cluster_.self().data_path, *index.metadata, trial.source), state->settings,
-                     memory_, now_millis());
+                     now_millis());
   const SegmentView& segment = shard.snapshot().segments().front();
   const DocId doc = segment.segment->doc_count() - 1;
   DocumentScript runner(script, shard);

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/file_system.hpp"
-#include "base/memory_budget.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe {
@@ -24,8 +23,8 @@ struct TrialDocument {
 /// Stores scripts, and tries them out. For jobs.
 class ScriptService {
  public:
-  ScriptService(FileSystem& files, MemoryBudget& memory, Cluster& cluster, SearchService& searches)
-      : files_(files), memory_(memory), cluster_(cluster), searches_(searches) {}
+  ScriptService(FileSystem& files, Cluster& cluster, SearchService& searches)
+      : files_(files), cluster_(cluster), searches_(searches) {}
 
   /// `script` has `lang` and `source`. Which variables it may use depends on its `use`, so without one it cannot be
   /// compiled yet.
@@ -38,7 +37,6 @@ class ScriptService {
 
  private:
   FileSystem& files_;
-  MemoryBudget& memory_;
   Cluster& cluster_;
   SearchService& searches_;
 };

@@ -7,7 +7,6 @@
 #include "actors/shards/readers/shard_routes.hpp"
 #include "actors/shards/readers/shard_target.hpp"
 #include "base/memory_account.hpp"
-#include "base/memory_budget.hpp"
 #include "search/phases/search_request.hpp"
 
 namespace troupe {
@@ -25,7 +24,6 @@ struct SearchPlan {
   /// Whether this is a page of a scroll, and the last hit of the page before.
   bool scroll = false;
   std::optional<Hit> after;
-  MemoryBudget* memory = nullptr;
   /// Null if the answer is not to be cached.
   RequestCache* cache = nullptr;
   const ShardRoutes* routes = nullptr;

@@ -139,8 +139,7 @@ void SearchRun::take(std::uint32_t place, Queried& queried) {
   if (!queried.fetched.hits.empty()) fetched_[place] = std::move(queried.fetched);
   if (shard.aggregations) {
     if (!aggregations_) {
-      aggregations_.emplace(*request_.aggregations, request_.source.cluster_settings, *plan_.memory,
-                            request_.source.now_millis);
+      aggregations_.emplace(*request_.aggregations, request_.source.cluster_settings, request_.source.now_millis);
     }
     aggregations_->add(place, std::move(*shard.aggregations));
   }

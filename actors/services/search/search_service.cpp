@@ -99,10 +99,9 @@ bool worth_caching(const SearchPlan& plan) {
 
 }  // namespace
 
-SearchService::SearchService(Runtime& runtime, MemoryBudget& memory, const ClusterView& cluster, Peers& peers,
-                             const ShardReads& reads, const ShardOrders& orders)
+SearchService::SearchService(Runtime& runtime, const ClusterView& cluster, Peers& peers, const ShardReads& reads,
+                             const ShardOrders& orders)
     : runtime_(runtime),
-      memory_(memory),
       cluster_(cluster),
       peers_(peers),
       reads_(reads),
@@ -154,7 +153,6 @@ SearchResult SearchService::run(SearchPlan plan) {
   if (!options.cancel_after)
     options.cancel_after = settings.duration("search.cancel_after_time_interval", std::chrono::seconds(-1));
   if (options.cancel_after->count() < 0) options.cancel_after.reset();
-  plan.memory = &memory_;
   plan.routes = &reads_;
   plan.account = Spending::account() ? Spending::account() : this_job::open_account();
   plan.weight = &weight_;

@@ -11,7 +11,6 @@
 #include "actors/services/search/search.hpp"
 #include "actors/services/search/search_queue.hpp"
 #include "actors/services/search/search_weight.hpp"
-#include "base/memory_budget.hpp"
 #include "search/phases/search_result.hpp"
 #include "search/query/parse_context.hpp"
 
@@ -36,8 +35,8 @@ class SearchService final : public StateFollower {
     std::size_t cache_bytes = 0;
   };
 
-  SearchService(Runtime& runtime, MemoryBudget& memory, const ClusterView& cluster, Peers& peers,
-                const ShardReads& reads, const ShardOrders& orders);
+  SearchService(Runtime& runtime, const ClusterView& cluster, Peers& peers, const ShardReads& reads,
+                const ShardOrders& orders);
   SearchService(const SearchService&) = delete;
   SearchService& operator=(const SearchService&) = delete;
   ~SearchService();
@@ -88,7 +87,6 @@ class SearchService final : public StateFollower {
   std::size_t close_own(bool scroll, const std::string& id);
 
   Runtime& runtime_;
-  MemoryBudget& memory_;
   const ClusterView& cluster_;
   const Peers& peers_;
   const ShardReads& reads_;

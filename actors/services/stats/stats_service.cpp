@@ -34,9 +34,9 @@ void visit_own_copies(const ShardHost& host, std::span<const IndexEntry> indices
 
 }  // namespace
 
-StatsService::StatsService(const Runtime& runtime, const MemoryBudget& request_memory, const HttpStats& http,
-                           const ClusterView& cluster, Peers& peers, const ShardHost& host)
-    : runtime_(runtime), request_memory_(request_memory), http_(http), cluster_(cluster), peers_(peers), host_(host) {
+StatsService::StatsService(Runtime& runtime, const HttpStats& http, const ClusterView& cluster, Peers& peers,
+                           const ShardHost& host)
+    : runtime_(runtime), http_(http), cluster_(cluster), peers_(peers), host_(host) {
   peers.serve(procedures::node_info, [this](Done /*request*/) { return own_info(); });
   peers.serve(procedures::node_stats, std::bind_front(&StatsService::own_stats, this));
   peers.serve(procedures::report_copies, std::bind_front(&StatsService::own_copies, this));
@@ -72,7 +72,7 @@ NodeStats StatsService::own_stats(const NodeStatsChoice& choice) const {
                   .leads = cluster_.leads(),
                   .machine = MachineStats::read(cluster_.self().data_path),
                   .http = {http_.open_connections, http_.total_connections, http_.running_requests, http_.rejected},
-                  .request_memory = budget_figures(request_memory_),
+                  .request_memory = budget_figures(runtime_.request_memory()),
                   .body_memory = budget_figures(http_.body_memory),
                   .actors = runtime_.actor_count()};
   if (!choice.figures) return stats;

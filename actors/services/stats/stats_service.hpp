@@ -15,8 +15,8 @@ class ShardHost;
 /// Gathers what nodes and copies of shards say of themselves. For jobs.
 class StatsService {
  public:
-  StatsService(const Runtime& runtime, const MemoryBudget& request_memory, const HttpStats& http,
-               const ClusterView& cluster, Peers& peers, const ShardHost& host);
+  StatsService(Runtime& runtime, const HttpStats& http, const ClusterView& cluster, Peers& peers,
+               const ShardHost& host);
 
   /// `filter` is as for `ClusterView::select_nodes`.
   std::vector<NodeReply<NodeInfo>> node_infos(std::string_view filter) const;
@@ -30,8 +30,7 @@ class StatsService {
   NodeInfo own_info() const;
   OwnCopyReports own_copies(const CopiesCall& call) const;
 
-  const Runtime& runtime_;
-  const MemoryBudget& request_memory_;
+  Runtime& runtime_;
   const HttpStats& http_;
   const ClusterView& cluster_;
   const Peers& peers_;

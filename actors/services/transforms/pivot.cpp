@@ -48,8 +48,7 @@ Pivot::Pivot(const TransformTools& tools, const Transform& transform, const Sour
       transform_(transform),
       view_(view),
       writes_(std::move(writes)),
-      metrics_(parse_aggregations(transform.aggregations, *tools.searches.parse_context())->top.aggregations,
-               tools.memory) {
+      metrics_(parse_aggregations(transform.aggregations, *tools.searches.parse_context())->top.aggregations) {
   for (const Transform::Group& group : transform.groups) {
     const Json* pattern = group.options.find("format");
     if (pattern == nullptr) continue;

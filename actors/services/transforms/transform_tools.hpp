@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/memory_budget.hpp"
-
 namespace troupe {
 
 class CheckpointReader;
@@ -13,7 +11,6 @@ class ShardOrders;
 
 /// What a transform reads its source and writes its target with.
 struct TransformTools {
-  MemoryBudget& memory;
   const ClusterView& cluster;
   const ShardOrders& shards;
   SearchService& searches;

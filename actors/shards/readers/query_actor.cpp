@@ -47,8 +47,7 @@ class Querier final : public ShardWorker<QueryActor> {
  private:
   void begin() {
     const ReaderSource& source = work_->source;
-    work_->search =
-        std::make_unique<ShardSearch>(start_.request, start_.role, source.reader, *source.memory, source.node_id);
+    work_->search = std::make_unique<ShardSearch>(start_.request, start_.role, source.reader, source.node_id);
     if (start_.proceed) return query(*start_.proceed);
     reply(Surveyed{version_of(source), work_->search->survey(start_.survey)});
   }

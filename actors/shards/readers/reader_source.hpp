@@ -11,7 +11,6 @@
 
 #include "actors/shards/readers/protocols.hpp"
 #include "actors/shards/readers/search_counters.hpp"
-#include "base/memory_budget.hpp"
 #include "search/scoring/shard_context.hpp"
 
 namespace troupe {
@@ -20,8 +19,6 @@ namespace troupe {
 struct ReaderSource {
   ShardReader reader;
   std::shared_ptr<SearchCounters> counters;
-  /// The node's budget for requests.
-  MemoryBudget* memory = nullptr;
   std::string node_id;
   /// Called, on any loop thread, when a search finds the snapshot's files damaged. May be empty.
   std::function<void(const Error&)> on_damage;

@@ -93,10 +93,8 @@ class AutoDateHistogram final : public Aggregation {
         reduction.check_buckets(static_cast<std::uint64_t>(std::min(about, 1e18)));
       }
       std::vector<double> keys;
-      MemoryCharge memory(reduction.budget, "drawing a date histogram");
       for (double key = binning.floor(values.min), end = binning.floor(values.max); key <= end;
            key = binning.next(key)) {
-        reserve_charged(keys, keys.size() + 1, memory);
         keys.push_back(key);
         reduction.pacer.tick(4);
       }

@@ -152,9 +152,6 @@ bool BinKeys::within_hard_bounds(double key) const {
 }
 
 void BinKeys::keep(double key, std::uint32_t place) {
-  MemoryCharge& memory = source_.bound.scope.memory;
-  reserve_charged(kept_.values, kept_.values.size() + 1, memory);
-  reserve_charged(kept_.places, kept_.places.size() + 1, memory);
   kept_.values.push_back(key);
   kept_.places.push_back(place);
 }

@@ -10,8 +10,8 @@ void DocQueue::flush(const SegmentView& segment, bool with_scores, Buckets& buck
     return std::tie(a.doc, a.bucket) < std::tie(b.doc, b.bucket);
   };
   if (!std::is_sorted(entries_.begin(), entries_.end(), before)) paced_sort(entries_, before);
-  grow(buckets_, entries_.size(), memory_);
-  grow(places_, entries_.size(), memory_);
+  grow(buckets_, entries_.size());
+  grow(places_, entries_.size());
 
   BlockArray<DocId> docs;
   BlockArray<float> scores;

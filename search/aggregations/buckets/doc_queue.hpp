@@ -9,12 +9,7 @@ namespace troupe::aggs {
 /// Documents of one segment, gathered in any order, on their way into buckets.
 class DocQueue {
  public:
-  explicit DocQueue(MemoryCharge& memory) : memory_(memory) {}
-
-  void push(DocId doc, BucketId bucket, float score) {
-    reserve_charged(entries_, entries_.size() + 1, memory_);
-    entries_.push_back({doc, bucket, score});
-  }
+  void push(DocId doc, BucketId bucket, float score) { entries_.push_back({doc, bucket, score}); }
   /// Adds each document to each of its buckets once, and forgets them.
   void flush(const SegmentView& segment, bool with_scores, Buckets& buckets);
 
@@ -25,7 +20,6 @@ class DocQueue {
     float score;
   };
 
-  MemoryCharge& memory_;
   std::vector<Entry> entries_;
   std::vector<BucketId> buckets_;
   std::vector<std::uint32_t> places_;

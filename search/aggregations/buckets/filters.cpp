@@ -24,7 +24,7 @@ class FiltersCollector final : public SlotCollector {
   FiltersCollector(ShardScope& scope, const Aggregation& aggregation, std::span<const GivenFilter> filters,
                    std::uint32_t slots, ExtraBuckets extra)
       : SlotCollector(scope, aggregation, slots), extra_(extra) {
-    grow(matched_, filters.size(), scope.memory);
+    grow(matched_, filters.size());
     for (const auto& [json, query] : filters) {
       matchers_.emplace_back(*query, scope.shard);
       if (is_simplified(json, scope.shard.mapping())) scope.with_meta.push_back(aggregation.id);

@@ -22,7 +22,7 @@ class DistanceCollector final : public RangeCollector {
 
   void collect(const Block& block) override {
     const Values<GeoPoint> points = source_.read(block);
-    const std::span<double> distances = distances_.take(points.size(), scope_.memory);
+    const std::span<double> distances = distances_.take(points.size());
     Pacer pacer;
     for (std::size_t i = 0; i < points.size(); ++i, pacer.tick()) {
       const GeoPoint point = points.values[i];

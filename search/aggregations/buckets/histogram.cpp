@@ -16,10 +16,7 @@ class HistogramCollector final : public Collector {
  public:
   HistogramCollector(const Aggregation& aggregation, const BoundValues& values, const Binning& binning,
                      HistogramBounds::Resolved hard_bounds)
-      : scope_(values.scope),
-        keys_(values, binning, hard_bounds),
-        index_(scope_.memory),
-        buckets_(scope_, aggregation.children.aggregations) {}
+      : keys_(values, binning, hard_bounds), buckets_(values.scope, aggregation.children.aggregations) {}
 
   void collect(const Block& block) override {
     const auto take = [&](Code code, const DocWindow& docs) {
@@ -38,7 +35,6 @@ class HistogramCollector final : public Collector {
     Pacer pacer;
     for (const BucketId owner : owners) {
       const std::span<const BucketId> sorted = index_.sorted(owner);
-      scope_.reply_memory.add(sorted.size() * (sizeof(std::string) + sizeof(BucketId)));
       for (const BucketId bucket : sorted) {
         table.keys.push_back(keys_.key(index_.code(bucket)));
         buckets.push_back(bucket);
@@ -51,7 +47,6 @@ class HistogramCollector final : public Collector {
   }
 
  private:
-  ShardScope& scope_;
   BinKeys keys_;
   BucketIndex index_;
   Buckets buckets_;

@@ -14,11 +14,7 @@ constexpr std::size_t numbers_per_interval = 4;
 }  // namespace
 
 IntervalCollector::IntervalCollector(const Aggregation& aggregation, const BoundValues& values, CollectorPtr summary)
-    : scope_(values.scope),
-      source_(values),
-      summary_(std::move(summary)),
-      recording_(scope_.memory),
-      buckets_(scope_, aggregation.children.aggregations) {}
+    : source_(values), summary_(std::move(summary)), buckets_(values.scope, aggregation.children.aggregations) {}
 
 void IntervalCollector::collect(const Block& block) {
   summary_->collect(block);
@@ -44,14 +40,13 @@ AggregationTable IntervalCollector::answer(const AggregationQuestion& question) 
     table.ends.push_back(count += item.boundaries.size());
   }
 
-  std::vector<Statistics> statistics;
-  grow(statistics, count, scope_.reply_memory);
+  std::vector<Statistics> statistics(count);
   ValueBuffer<Code> found;
   ValueBuffer<BucketId> buckets;
   recording_.replay([&](const Block& block) {
     const Values<double> values = source_.reals(block);
-    found.take(values.size(), scope_.reply_memory);
-    grow(found.places, values.size(), scope_.reply_memory);
+    found.take(values.size());
+    grow(found.places, values.size());
     std::size_t size = 0;
     auto asked = by_owner.end();
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -64,9 +59,8 @@ AggregationTable IntervalCollector::answer(const AggregationQuestion& question) 
       statistics[found.values[size]].add(values.values[i]);
       found.places[size++] = values.place(i);
     }
-    const Values<Code> distinct =
-        distinct_codes({{found.values.data(), size}, found.places.data()}, buckets.places, scope_.reply_memory);
-    const std::span<BucketId> ids = buckets.take(distinct.size(), scope_.reply_memory);
+    const Values<Code> distinct = distinct_codes({{found.values.data(), size}, found.places.data()}, buckets.places);
+    const std::span<BucketId> ids = buckets.take(distinct.size());
     std::ranges::copy(distinct.values, ids.begin());
     buckets_.add(block, {ids, distinct.places}, count);
   });

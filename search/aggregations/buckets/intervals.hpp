@@ -24,7 +24,6 @@ class IntervalCollector final : public Collector {
   AggregationTable answer(const AggregationQuestion& question) override;
 
  private:
-  ShardScope& scope_;
   NumberSource source_;
   CollectorPtr summary_;
   Recording recording_;

@@ -20,7 +20,7 @@ class IpRangeCollector final : public RangeCollector {
 
   void collect(const Block& block) override {
     const Values<Code> codes = keys_->read(block);
-    const std::span<double> numbers = numbers_.take(codes.size(), scope_.memory);
+    const std::span<double> numbers = numbers_.take(codes.size());
     std::ranges::transform(codes.values, numbers.begin(), [](Code code) { return static_cast<double>(code); });
     distribute(block, {numbers, codes.places});
   }

@@ -15,11 +15,7 @@ class LevelCollector final : public SlotCollector {
   /// Without a path to go `to`, the bucket stays empty.
   LevelCollector(ShardScope& scope, const Aggregation& aggregation, std::string from, std::optional<std::string> to,
                  bool upwards)
-      : SlotCollector(scope, aggregation),
-        from_(std::move(from)),
-        to_(std::move(to)),
-        upwards_(upwards),
-        queue_(scope.memory) {}
+      : SlotCollector(scope, aggregation), from_(std::move(from)), to_(std::move(to)), upwards_(upwards) {}
 
   void collect(const Block& block) override {
     if (!to_) return;

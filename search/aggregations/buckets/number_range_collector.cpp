@@ -88,7 +88,7 @@ class LargeIntegerRangeCollector final : public NumberRangeCollector {
  private:
   Values<double> read(const Block& block) override {
     const Values<std::int64_t> integers = source_.integers(block);
-    const std::span<double> ranks = buffer_.take(integers.size(), scope_.memory);
+    const std::span<double> ranks = buffer_.take(integers.size());
     const bool is_signed = source_.bound.kind == ValueStyle::Kind::integer;
     std::ranges::transform(integers.values, ranks.begin(), [&](std::int64_t value) {
       return ranks_.of(is_signed ? static_cast<WideNumber>(value) : static_cast<WideNumber>(sortable_unsigned(value)));

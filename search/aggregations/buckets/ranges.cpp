@@ -37,11 +37,11 @@ void sort_ranges(std::vector<NumberRange>& ranges) {
 
 RangeCollector::RangeCollector(ShardScope& scope, const Aggregation& aggregation, std::span<const NumberRange> ranges)
     : SlotCollector(scope, aggregation, ranges.size()) {
-  reserve_charged(ranges_, ranges.size(), scope.memory);
+  ranges_.reserve(ranges.size());
   for (const NumberRange& range : ranges)
     ranges_.push_back({static_cast<double>(range.from), static_cast<double>(range.to)});
-  grow(reach_, ranges_.size(), scope.memory);
-  grow(last_taken_, ranges_.size(), scope.memory, UINT64_MAX);
+  grow(reach_, ranges_.size());
+  grow(last_taken_, ranges_.size(), UINT64_MAX);
   for (std::size_t i = 0; i < ranges_.size(); ++i)
     reach_[i] = i == 0 ? ranges_[i].to : std::max(reach_[i - 1], ranges_[i].to);
 }
@@ -59,8 +59,6 @@ void RangeCollector::distribute(const Block& block, const Values<double>& number
          slot < slots_ && ranges_[slot].from <= number; ++slot, pacer.tick()) {
       if (number >= ranges_[slot].to || std::exchange(last_taken_[slot], first_doc + place) == first_doc + place)
         continue;
-      reserve_charged(found_, found_.size() + 1, scope_.memory);
-      reserve_charged(places_, places_.size() + 1, scope_.memory);
       found_.push_back(block.owner_at(place) * slots_ + slot);
       places_.push_back(place);
     }

@@ -18,7 +18,7 @@ class SampleCollector final : public SlotCollector {
       : SlotCollector(scope, aggregation), size_(size), keys_(std::move(keys)), most_per_key_(most_per_key) {}
 
   void collect(const Block& block) override {
-    grow(samples_, block.owner_limit(), scope_.memory);
+    grow(samples_, block.owner_limit());
     const Values<Code> codes = keys_ == nullptr ? Values<Code>() : keys_->read(block);
     std::size_t next = 0;
     for (std::uint32_t place = 0; place < block.size(); ++place) {
@@ -38,8 +38,7 @@ class SampleCollector final : public SlotCollector {
     for (BucketId owner = 0; owner < samples_.size(); ++owner) {
       for (const Sampled& sampled : samples_[owner].best) {
         const SegmentView& segment = snapshot.segment_of(sampled.doc);
-        by_segment.try_emplace(segment.index, scope_.memory)
-            .first->second.push(sampled.doc - segment.doc_base, owner, sampled.score);
+        by_segment.try_emplace(segment.index).first->second.push(sampled.doc - segment.doc_base, owner, sampled.score);
         pacer_.tick(2);
       }
     }
@@ -76,10 +75,8 @@ class SampleCollector final : public SlotCollector {
   std::size_t size_of(BucketId owner) const { return owner < samples_.size() ? samples_[owner].best.size() : 0; }
 
   void offer(Sample& sample, const Sampled& sampled) {
-    constexpr std::size_t entry_bytes = 256;
     if (sample.best.size() == size_ && !(sampled < *sample.best.rbegin())) return;
     pacer_.tick(8);
-    scope_.memory.add(entry_bytes);
     std::set<Sampled>& peers = sample.by_key[sampled.key];
     peers.insert(sampled);
     sample.best.insert(sampled);
@@ -90,7 +87,6 @@ class SampleCollector final : public SlotCollector {
     const auto group = sample.by_key.find(dropped.key);
     group->second.erase(dropped);
     if (group->second.empty()) sample.by_key.erase(group);
-    scope_.memory.remove(entry_bytes);
   }
 
   std::uint32_t size_;

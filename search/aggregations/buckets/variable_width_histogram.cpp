@@ -84,11 +84,9 @@ class VariableWidthHistogram final : public Aggregation {
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     std::vector<std::vector<double>> boundaries;
-    merge_distributions(reduction, rows, method_, [&](Distribution& merged) {
+    merge_distributions(rows, method_, [&](Distribution& merged) {
       if (std::ranges::any_of(merged.clusters(), [](const auto& cluster) { return std::isinf(cluster.value); }))
         throw illegal_argument("[variable_width_histogram] cannot place an infinite value: [{}]", name);
-      MemoryCharge memory(reduction.budget, "clustering a histogram");
-      memory.add(8 * merged.clusters().size_bytes());
       boundaries.push_back(cluster_boundaries(merged.clusters(), target_, reduction.pacer));
       reduction.count_buckets(boundaries.back().size());
     });

@@ -26,13 +26,13 @@ inline BucketId& BucketIndex::hashed_cell(BucketId owner, Code code) {
 
 void BucketIndex::make_room(std::size_t more, BucketId owner_limit) {
   const std::size_t most = size_ + more + 1;
-  grow(codes_, most, memory_);
-  grow(owners_, most, memory_);
+  grow(codes_, most);
+  grow(owners_, most);
   owner_limit_ = std::max(owner_limit_, owner_limit);
 
   const bool direct = code_count_ != 0 && code_count_ <= (most * direct_cells_per_bucket) / owner_limit_;
   if (direct && !direct_) return rebuild(owner_limit_ * code_count_, true);
-  if (direct) return grow(cells_, owner_limit_ * code_count_, memory_, no_bucket);
+  if (direct) return grow(cells_, owner_limit_ * code_count_, no_bucket);
   if (direct_ ? cells_.size() < owner_limit_ * code_count_ : cells_.size() < 2 * most) {
     if (direct_) code_count_ = 0;  // Owners outgrow the array, and would again.
     rebuild(std::max(fewest_cells, std::bit_ceil(2 * most)), false);
@@ -42,8 +42,8 @@ void BucketIndex::make_room(std::size_t more, BucketId owner_limit) {
 // A timeout may interrupt this, which leaves the cells incomplete. Only `sorted` is called after that.
 void BucketIndex::rebuild(std::size_t cell_count, bool direct) {
   direct_ = false;
-  release(cells_, memory_);
-  grow(cells_, cell_count, memory_, no_bucket);
+  release(cells_);
+  grow(cells_, cell_count, no_bucket);
   hash_shift_ = 64 - std::countr_zero(cell_count);
   paced_for(size_, [&](BucketId bucket) {
     (direct ? direct_cell(owners_[bucket], codes_[bucket]) : hashed_cell(owners_[bucket], codes_[bucket])) = bucket;
@@ -64,7 +64,7 @@ BucketId BucketIndex::add(BucketId owner, Code code) {
 
 Values<BucketId> BucketIndex::add(const Block& block, const Values<Code>& codes) {
   make_room(codes.size(), block.owner_limit());
-  grow(found_, codes.size(), memory_);
+  grow(found_, codes.size());
   // Whether a pair is new cannot be predicted, so each is written as if it were, and kept by arithmetic.
   const auto number = [&](auto cell_of, auto owner_of) {
     BucketId next = size_;
@@ -98,8 +98,8 @@ Values<BucketId> BucketIndex::add(const Block& block, const Values<Code>& codes)
 
 Values<BucketId> BucketIndex::find(const Block& block, const Values<Code>& codes) {
   if (size_ == 0) return {};
-  grow(found_, codes.size(), memory_);
-  grow(found_places_, codes.size(), memory_);
+  grow(found_, codes.size());
+  grow(found_places_, codes.size());
   std::size_t size = 0;
   for (std::size_t i = 0; i < codes.size(); ++i) {
     const std::uint32_t place = codes.place(i);
@@ -112,8 +112,8 @@ Values<BucketId> BucketIndex::find(const Block& block, const Values<Code>& codes
 }
 
 void BucketIndex::group_by_owner() {
-  grow(grouped_, std::size_t{size_} + 1, memory_);
-  grow(group_starts_, std::size_t{owner_limit_} + 2, memory_);
+  grow(grouped_, std::size_t{size_} + 1);
+  grow(group_starts_, std::size_t{owner_limit_} + 2);
   if (direct_) {
     std::uint32_t size = 0;
     for (BucketId owner = 0; owner < owner_limit_; ++owner) {
@@ -129,7 +129,7 @@ void BucketIndex::group_by_owner() {
     std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
     paced_for(size_, [&](BucketId bucket) { grouped_[group_starts_[owners_[bucket] + 1]++] = bucket; });
   }
-  release(cells_, memory_);
+  release(cells_);
 }
 
 std::span<const BucketId> BucketIndex::sorted(BucketId owner) {

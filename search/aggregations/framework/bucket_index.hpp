@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "search/aggregations/framework/block.hpp"
 
 namespace troupe::aggs {
@@ -19,7 +18,7 @@ using Code = std::uint64_t;
 class BucketIndex {
  public:
   /// All codes are below `code_count`, unless that is 0.
-  explicit BucketIndex(MemoryCharge& memory, std::uint64_t code_count = 0) : memory_(memory), code_count_(code_count) {}
+  explicit BucketIndex(std::uint64_t code_count = 0) : code_count_(code_count) {}
 
   BucketId size() const { return size_; }
   Code code(BucketId bucket) const { return codes_[bucket]; }
@@ -41,7 +40,6 @@ class BucketIndex {
   BucketId& direct_cell(BucketId owner, Code code) { return cells_[owner * code_count_ + code]; }
   void group_by_owner();
 
-  MemoryCharge& memory_;
   std::uint64_t code_count_;
   BucketId size_ = 0;
   BucketId owner_limit_ = 0;

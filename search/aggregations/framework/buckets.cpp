@@ -5,7 +5,7 @@
 namespace troupe::aggs {
 
 void Buckets::add(const Block& block) {
-  grow(counts_, block.owner_limit(), scope_.memory);
+  grow(counts_, block.owner_limit());
   std::uint64_t* const counts = counts_.data();
   if (block.origin().doc_counts != nullptr) {
     for (std::uint32_t place = 0; place < block.size(); ++place)
@@ -71,15 +71,13 @@ void Buckets::add(const Block& block, const Values<BucketId>& buckets, BucketId 
 }
 
 void Buckets::build(Owners buckets, AggregationTable& table) {
-  scope_.reply_memory.add(buckets.size() * sizeof(std::uint64_t));
   table.counts.resize(buckets.size());
   paced_for(buckets.size(), [&](std::size_t i) { table.counts[i] = count(buckets[i]); });
   table.children = children_.build(buckets);
 }
 
 AggregationTable Buckets::build_slots(Owners owners, std::uint32_t slots) {
-  std::vector<BucketId> buckets;
-  grow(buckets, owners.size() * slots, scope_.reply_memory);
+  std::vector<BucketId> buckets(owners.size() * slots);
   paced_for(buckets.size(), [&](std::size_t i) {
     buckets[i] = std::min<std::uint64_t>(std::uint64_t{owners[i / slots]} * slots + i % slots, no_bucket);
   });

@@ -5,14 +5,6 @@
 #include "search/query/nested/nested_level.hpp"
 
 namespace troupe::aggs {
-namespace {
-
-/// What a collector may allocate to read one block.
-constexpr std::size_t scratch_bytes = 32 << 10;
-/// What a row takes in a table, apart from its keys, sketches and buckets.
-constexpr std::size_t row_bytes = 48;
-
-}  // namespace
 
 AggregationTable Collector::answer(const AggregationQuestion& /*question*/) {
   throw illegal_state("this aggregation takes no questions");
@@ -22,9 +14,8 @@ void Collector::weigh(Owners /*owners*/, std::string_view /*property*/, double* 
   throw illegal_state("this aggregation has no weights");
 }
 
-Collectors::Collectors(ShardScope& scope, std::span<const AggregationPtr> aggregations) : scope_(scope) {
+Collectors::Collectors(ShardScope& scope, std::span<const AggregationPtr> aggregations) {
   for (const AggregationPtr& aggregation : aggregations) {
-    scope.memory.add(scratch_bytes);
     const std::size_t with_meta = scope.with_meta.size();
     collectors_.push_back(aggregation->bind(scope));
     if (scope.with_meta.size() != with_meta) scope.with_meta.push_back(aggregation->id);
@@ -48,7 +39,6 @@ std::vector<AggregationTable> Collectors::build(Owners owners) {
   std::vector<AggregationTable> tables;
   tables.reserve(collectors_.size());
   for (const CollectorPtr& collector : collectors_) {
-    scope_.reply_memory.add(owners.size() * row_bytes);
     tables.push_back(collector->build(owners));
     checkpoint();
   }

@@ -22,9 +22,6 @@ struct ShardScope {
   std::uint32_t shard_index;
   std::uint32_t shard_count;
   bool needs_scores;
-  /// For what collectors keep, and for the reply that is being built.
-  MemoryCharge memory{shard.memory(), "aggregations"};
-  MemoryCharge reply_memory{shard.memory(), "aggregation results"};
   /// By `Aggregation::id`.
   std::vector<Collector*> collectors{};
   std::vector<std::vector<ValueStyle>> styles{};
@@ -65,7 +62,6 @@ class Collectors {
   std::vector<AggregationTable> build(Owners owners);
 
  private:
-  ShardScope& scope_;
   std::vector<CollectorPtr> collectors_;
 };
 

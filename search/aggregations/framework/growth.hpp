@@ -1,46 +1,30 @@
 #pragma once
 
-// Arrays that are charged before they grow, and loops over them that hear a cancel.
+// Arrays that grow with the buckets, and loops over them that hear a cancel.
 
 #include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "base/fiber.hpp"
-#include "base/memory_budget.hpp"
 
 namespace troupe::aggs {
 
-template <class T>
-void reserve_charged(std::vector<T>& items, std::size_t size, MemoryCharge& memory) {
-  if (size <= items.capacity()) return;
-  const std::size_t old = items.capacity();
-  const std::size_t capacity = std::max(size, 2 * old);
-  memory.add(capacity * sizeof(T));
-  items.reserve(capacity);
-  memory.remove(old * sizeof(T));
-}
-
 /// Makes `items` hold at least `size`.
 template <class T>
-void grow(std::vector<T>& items, std::size_t size, MemoryCharge& memory) {
-  if (size <= items.size()) return;
-  reserve_charged(items, size, memory);
-  items.resize(size);
+void grow(std::vector<T>& items, std::size_t size) {
+  if (size > items.size()) items.resize(size);
 }
 
 /// The same, but several times slower than with zeros.
 template <class T>
-void grow(std::vector<T>& items, std::size_t size, MemoryCharge& memory, const T& fill) {
-  if (size <= items.size()) return;
-  reserve_charged(items, size, memory);
-  items.resize(size, fill);
+void grow(std::vector<T>& items, std::size_t size, const T& fill) {
+  if (size > items.size()) items.resize(size, fill);
 }
 
-/// For an array that only ever grew through the functions above.
+/// Unlike `clear`, it gives the memory back.
 template <class T>
-void release(std::vector<T>& items, MemoryCharge& memory) {
-  memory.remove(items.capacity() * sizeof(T));
+void release(std::vector<T>& items) {
   std::vector<T>().swap(items);
 }
 

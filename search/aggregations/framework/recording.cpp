@@ -6,7 +6,6 @@ namespace troupe::aggs {
 
 void Recording::add(const Block& block) {
   const auto append = [&](auto& items, const auto* first, std::size_t count) {
-    reserve_charged(items, items.size() + count, memory_);
     items.insert(items.end(), first, first + count);
   };
   const bool has_owners = block.owners() != nullptr;
@@ -20,7 +19,6 @@ void Recording::add(const Block& block) {
   }
   if (has_owners) append(owners_, block.owners(), block.size());
   if (entry.has_scores) {
-    reserve_charged(scores_, scores_.size() + block.size(), memory_);
     for (const DocId doc : block.docs()) scores_.push_back(block.score(doc));
   }
   append(entries_, &entry, 1);
@@ -45,11 +43,11 @@ void Recording::replay(const std::function<void(const Block&)>& take) {
     take(block);
     checkpoint();
   }
-  release(entries_, memory_);
-  release(windows_, memory_);
-  release(docs_, memory_);
-  release(owners_, memory_);
-  release(scores_, memory_);
+  release(entries_);
+  release(windows_);
+  release(docs_);
+  release(owners_);
+  release(scores_);
 }
 
 }  // namespace troupe::aggs

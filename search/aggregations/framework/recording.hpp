@@ -3,7 +3,6 @@
 #include <functional>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "search/aggregations/framework/block.hpp"
 
 namespace troupe::aggs {
@@ -12,8 +11,6 @@ namespace troupe::aggs {
 /// its block has several owners or scores.
 class Recording {
  public:
-  explicit Recording(MemoryCharge& memory) : memory_(memory) {}
-
   void add(const Block& block);
   /// Passes the blocks on in their order, and forgets them.
   void replay(const std::function<void(const Block&)>& take);
@@ -29,7 +26,6 @@ class Recording {
     bool has_scores;
   };
 
-  MemoryCharge& memory_;
   std::vector<Entry> entries_;
   std::vector<DocWindow> windows_;
   std::vector<DocId> docs_;

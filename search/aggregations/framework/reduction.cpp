@@ -5,13 +5,6 @@
 #include "search/aggregations/pipelines/pipeline.hpp"
 
 namespace troupe::aggs {
-namespace {
-
-/// What a bucket, and what one result below it, take on the coordinator and in the response.
-constexpr std::size_t bucket_bytes = 128;
-constexpr std::size_t result_bytes = 96;
-
-}  // namespace
 
 std::uint64_t max_buckets(const Settings& cluster_settings) {
   return cluster_settings.integer("search.max_buckets", 65535);
@@ -41,18 +34,13 @@ std::uint64_t add_slot(std::span<const Part> row, std::uint32_t slot, std::uint3
   return count;
 }
 
-Reduction::Reduction(const Settings& cluster_settings, MemoryBudget& budget, std::int64_t now_millis)
-    : budget(budget),
-      memory(budget, "reducing aggregations"),
-      now_millis(now_millis),
-      max_buckets_(max_buckets(cluster_settings)) {}
+Reduction::Reduction(const Settings& cluster_settings, std::int64_t now_millis)
+    : now_millis(now_millis), max_buckets_(max_buckets(cluster_settings)) {}
 
 void Reduction::reduce_aggregations(const Siblings& siblings, const Rows& buckets, Level& level) {
   level.row_count = buckets.size();
   for (std::size_t i = 0; i < siblings.aggregations.size(); ++i) {
     const Aggregation& aggregation = *siblings.aggregations[i];
-    memory.add(buckets.size() * (result_bytes + aggregation.name.size()));
-    if (!aggregation.meta.is_null()) memory.add(buckets.size() * aggregation.meta.dump().size());
     level.entries.push_back({&aggregation, aggregation.reduce(*this, buckets.below(i)),
                              std::ranges::count(shards.begin()->second.with_meta, aggregation.id) != 0});
     checkpoint();
@@ -61,7 +49,6 @@ void Reduction::reduce_aggregations(const Siblings& siblings, const Rows& bucket
 
 void Reduction::run_pipelines(const Siblings& siblings, Level& level, BucketResults* parent) {
   for (const PipelinePtr& pipeline : siblings.pipelines) {
-    memory.add(level.row_count * (result_bytes + pipeline->name.size()));
     if (ResultsPtr results = pipeline->apply(*this, level, parent)) {
       level.entries.push_back({pipeline.get(), std::move(results)});
     }
@@ -90,7 +77,6 @@ void Reduction::check_buckets(std::uint64_t count) const {
 
 void Reduction::count_buckets(std::uint64_t count) {
   check_buckets(count);
-  memory.add(count * bucket_bytes);
   bucket_count_ += count;
 }
 
@@ -123,10 +109,7 @@ Reduction::Exchange& Reduction::exchange(const Aggregation& aggregation) {
 }
 
 Round::Round(Reduction& reduction, const Aggregation& aggregation, AggregationQuestion::Kind kind)
-    : reduction_(reduction),
-      aggregation_(aggregation),
-      kind_(kind),
-      memory_(reduction.budget, "refining aggregations") {}
+    : reduction_(reduction), aggregation_(aggregation), kind_(kind) {}
 
 Round::Ticket Round::add(const Part& about, AggregationQuestion::Item item) {
   item.owner = about.table->owners[about.index];
@@ -134,7 +117,6 @@ Round::Ticket Round::add(const Part& about, AggregationQuestion::Item item) {
 }
 
 Round::Ticket Round::add(std::uint32_t shard, AggregationQuestion::Item item) {
-  memory_.add(sizeof item + item.keys.size() * sizeof(std::string) + item.boundaries.size() * sizeof(double));
   std::vector<AggregationQuestion::Item>& items = items_[shard];
   items.push_back(std::move(item));
   reduction_.pacer.tick(4);
@@ -155,7 +137,6 @@ void Round::run() {
   auto answer = answers.begin();
   for (const auto& [shard, items] : items_) {
     AggregationTable& table = (answer++)->tables.front();
-    memory_.add(table.bytes());
     exchange.terms += table.keys.size();
     answers_[shard] = std::move(table);
   }

@@ -66,7 +66,7 @@ class Reduction {
     bool paged = false;
   };
 
-  Reduction(const Settings& cluster_settings, MemoryBudget& budget, std::int64_t now_millis);
+  Reduction(const Settings& cluster_settings, std::int64_t now_millis);
 
   /// The tables of `siblings` are the children of those in `buckets`.
   void reduce_aggregations(const Siblings& siblings, const Rows& buckets, Level& level);
@@ -91,8 +91,6 @@ class Reduction {
   }
   Exchange& exchange(const Aggregation& aggregation);
 
-  MemoryBudget& budget;
-  MemoryCharge memory;
   const std::int64_t now_millis;
   Pacer pacer;
   /// The first results, by shard.
@@ -107,7 +105,7 @@ class Reduction {
   std::uint64_t bucket_count_ = 0;
 };
 
-/// One round of questions about one aggregation. It holds the answers, and is charged for them.
+/// One round of questions about one aggregation. It holds the answers.
 class Round {
  public:
   /// Names an item, and later its row of the answer.
@@ -129,7 +127,6 @@ class Round {
   Reduction& reduction_;
   const Aggregation& aggregation_;
   AggregationQuestion::Kind kind_;
-  MemoryCharge memory_;
   std::map<std::uint32_t, std::vector<AggregationQuestion::Item>> items_;
   std::map<std::uint32_t, AggregationTable> answers_;
 };

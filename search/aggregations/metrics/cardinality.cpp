@@ -50,8 +50,7 @@ class CardinalityCollector final : public Collector {
   }
 
   void collect(const Block& block) override {
-    MemoryCharge& memory = bound_.scope.memory;
-    grow(sketches_, block.owner_limit(), memory, DistinctSketch(threshold_, memory));
+    grow(sketches_, block.owner_limit(), DistinctSketch(threshold_));
     if (block.owner_limit() == 1 && mark_terms(block)) return;
     const Values<std::uint64_t> hashes = read_hashes(block);
     if (block.owners() == nullptr) return sketches_[block.owner()].add(hashes.values);
@@ -66,7 +65,6 @@ class CardinalityCollector final : public Collector {
     Pacer pacer;
     for (const BucketId owner : owners) {
       table.sketches.push_back(owner < sketches_.size() ? sketches_[owner].serialize() : "");
-      bound_.scope.reply_memory.add(table.sketches.back().size());
       pacer.tick(1 + table.sketches.back().size() / 64);
     }
     return table;
@@ -81,7 +79,7 @@ class CardinalityCollector final : public Collector {
     if (field == nullptr) return true;
     if (field != marked_field_) {
       add_marked();
-      grow(marked_, field->terms().size() / 64 + 1, bound_.scope.memory);
+      grow(marked_, field->terms().size() / 64 + 1);
       marked_field_ = field;
     }
     const auto mark = [words = marked_.data()](std::uint32_t ordinal) {
@@ -113,7 +111,7 @@ class CardinalityCollector final : public Collector {
 
   template <class T, class Hash>
   Values<std::uint64_t> hash_all(const Values<T>& values, Hash hash) {
-    const std::span<std::uint64_t> hashes = hashes_.take(values.size(), bound_.scope.memory);
+    const std::span<std::uint64_t> hashes = hashes_.take(values.size());
     std::ranges::transform(values.values, hashes.begin(), hash);
     return {hashes, values.places};
   }
@@ -136,7 +134,7 @@ class CardinalityCollector final : public Collector {
       const std::uint64_t* by_ordinal = field->term_hashes().data();
       hashes = hash_all(reader_.read(block), [by_ordinal](std::int64_t ordinal) { return by_ordinal[ordinal]; });
     }
-    return missing_ ? filled_.with_missing(hashes, block, *missing_, bound_.scope.memory) : hashes;
+    return missing_ ? filled_.with_missing(hashes, block, *missing_) : hashes;
   }
 
   BoundValues bound_;
@@ -176,8 +174,7 @@ class Cardinality final : public Aggregation {
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     std::vector<double> counts(rows.size());
     for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      MemoryCharge memory(reduction.budget, "merging cardinalities");
-      DistinctSketch merged(threshold_, memory);
+      DistinctSketch merged(threshold_);
       for (const Part& part : rows[row]) {
         merged.merge(part.table->sketches[part.index]);
         reduction.pacer.tick(1 + part.table->sketches[part.index].size() / 32);

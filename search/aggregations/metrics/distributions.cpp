@@ -9,8 +9,7 @@
 namespace troupe::aggs {
 
 void DistributionCollector::collect(const Block& block) {
-  MemoryCharge& memory = source_.bound.scope.memory;
-  grow(distributions_, block.owner_limit(), memory, Distribution(method_, memory));
+  grow(distributions_, block.owner_limit(), Distribution(method_));
   const Values<double> values = source_.reals(block);
   Pacer pacer;
   for (std::size_t i = 0; i < values.size(); ++i, pacer.tick()) {
@@ -23,19 +22,16 @@ AggregationTable DistributionCollector::build(Owners owners) {
   table.sketches.resize(owners.size());
   for (std::size_t i = 0; i < owners.size(); ++i) {
     if (owners[i] >= distributions_.size()) continue;
-    Distribution& distribution = distributions_[owners[i]];
-    source_.bound.scope.reply_memory.add(distribution.clusters().size_bytes());
-    table.sketches[i] = distribution.serialize();
+    table.sketches[i] = distributions_[owners[i]].serialize();
     checkpoint();
   }
   return table;
 }
 
-void merge_distributions(Reduction& reduction, const Rows& rows, Distribution::Method method,
+void merge_distributions(const Rows& rows, Distribution::Method method,
                          const std::function<void(Distribution&)>& take) {
   for (std::uint32_t row = 0; row < rows.size(); ++row) {
-    MemoryCharge memory(reduction.budget, "merging percentiles");
-    Distribution merged(method, memory);
+    Distribution merged(method);
     for (const Part& part : rows[row]) {
       merged.merge(part.table->sketches[part.index]);
       checkpoint();

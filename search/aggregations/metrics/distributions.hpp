@@ -25,8 +25,7 @@ class DistributionCollector final : public Collector {
 };
 
 /// Passes each row's merged distribution to `take`, in order.
-void merge_distributions(Reduction& reduction, const Rows& rows, Distribution::Method method,
-                         const std::function<void(Distribution&)>& take);
+void merge_distributions(const Rows& rows, Distribution::Method method, const std::function<void(Distribution&)>& take);
 
 /// For each row, a number for each of `keys`; NaN for none.
 class PercentileResults final : public Results {

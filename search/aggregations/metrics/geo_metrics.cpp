@@ -60,13 +60,12 @@ class PointCollector final : public Collector {
   explicit PointCollector(BoundValues values) : source_(std::move(values)) {}
 
   void collect(const Block& block) override {
-    grow(summaries_, block.owner_limit(), source_.bound.scope.memory);
+    grow(summaries_, block.owner_limit());
     const Values<GeoPoint> points = source_.read(block);
     for (std::size_t i = 0; i < points.size(); ++i) summaries_[block.owner_at(points.place(i))].add(points.values[i]);
   }
 
   AggregationTable build(Owners owners) override {
-    source_.bound.scope.reply_memory.add(owners.size() * sizeof(PointSummary));
     AggregationTable table;
     for (const BucketId owner : owners) {
       append_fixed(table.sketches.emplace_back(), owner < summaries_.size() ? summaries_[owner] : PointSummary());

@@ -64,8 +64,6 @@ class Percentiles final : public Aggregation {
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     auto results = std::make_unique<PercentileResults>((method_.hdr() ? "hdr_" : "tdigest_") + type, keys_, keyed_,
                                                        reduction.format(*this));
-    constexpr std::size_t shown_bytes = 32;
-    reduction.memory.add(rows.size() * keys_.size() * shown_bytes);
     results->numbers = answers(reduction, rows, keys_);
     return results;
   }
@@ -84,7 +82,7 @@ class Percentiles final : public Aggregation {
  private:
   std::vector<double> answers(Reduction& reduction, const Rows& rows, const std::vector<double>& keys) const {
     std::vector<double> numbers;
-    merge_distributions(reduction, rows, method_, [&](Distribution& merged) {
+    merge_distributions(rows, method_, [&](Distribution& merged) {
       for (const double key : keys) {
         numbers.push_back(ranks_ ? merged.percent_up_to(key) : merged.percentile(key));
         reduction.pacer.tick(16);
@@ -118,9 +116,8 @@ class MedianAbsoluteDeviation final : public Aggregation {
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     std::vector<double> numbers;
-    merge_distributions(reduction, rows, method_, [&](Distribution& merged) {
-      MemoryCharge memory(reduction.budget, "merging percentiles");
-      Distribution deviations(method_, memory);
+    merge_distributions(rows, method_, [&](Distribution& merged) {
+      Distribution deviations(method_);
       const double median = merged.percentile(50);
       for (const auto& [value, count] : merged.clusters()) deviations.add(std::abs(value - median), count);
       numbers.push_back(deviations.percentile(50));

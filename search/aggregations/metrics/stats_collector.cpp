@@ -37,12 +37,11 @@ class StatsCollector final : public Collector {
   StatsCollector(BoundValues values, KeptStatistics kept) : source_(std::move(values)), kept_(kept) {}
 
   void collect(const Block& block) override {
-    MemoryCharge& memory = source_.bound.scope.memory;
-    if (kept_.count) grow(counts_, block.owner_limit(), memory);
-    if (kept_.sum) grow(sums_, block.owner_limit(), memory);
-    if (kept_.min) grow(mins_, block.owner_limit(), memory, double{INFINITY});
-    if (kept_.max) grow(maxes_, block.owner_limit(), memory, double{-INFINITY});
-    if (kept_.squares) grow(squares_, block.owner_limit(), memory);
+    if (kept_.count) grow(counts_, block.owner_limit());
+    if (kept_.sum) grow(sums_, block.owner_limit());
+    if (kept_.min) grow(mins_, block.owner_limit(), double{INFINITY});
+    if (kept_.max) grow(maxes_, block.owner_limit(), double{-INFINITY});
+    if (kept_.squares) grow(squares_, block.owner_limit());
     if (block.owners() == nullptr && cannot_change_extreme(block)) return;
     const Values<double> values = source_.reals(block);
     block.owners() == nullptr ? fold(block.owner(), values.values) : spread(block, values);
@@ -123,7 +122,7 @@ class StatsCollector final : public Collector {
   void spread(const Block& block, const Values<double>& values) {
     const BucketId* owners = block.owners();
     if (values.places != nullptr) {
-      const std::span<BucketId> by_value = owners_.take(values.size(), source_.bound.scope.memory);
+      const std::span<BucketId> by_value = owners_.take(values.size());
       for (std::size_t i = 0; i < values.size(); ++i) by_value[i] = owners[values.places[i]];
       owners = by_value.data();
     }

@@ -33,7 +33,7 @@ class TopHitsCollector final : public Collector {
 
   void collect(const Block& block) override {
     if (segment_ != &block.segment()) sort_.begin_segment(*(segment_ = &block.segment()));
-    grow(groups_, block.owner_limit(), scope_.memory);
+    grow(groups_, block.owner_limit());
     if (block.owners() == nullptr) return add(block, block.owner(), block.docs());
 
     std::vector<std::uint64_t> by_owner(block.size());
@@ -76,7 +76,7 @@ class TopHitsCollector final : public Collector {
           out.field("_node", scope_.shard.node_id);
         }
         fetcher_.write(hit, out);
-        scope_.reply_memory.add(out.end_object().text().size());
+        out.end_object();
         table.sketches.push_back(out.take());
         checkpoint();
       }
@@ -96,8 +96,8 @@ class TopHitsCollector final : public Collector {
     Group& group = groups_[owner];
     const std::uint32_t limit = options_.from + options_.size;
     if (group.best == nullptr) {
-      scope_.memory.add(sizeof(TopHits) + limit * (sizeof(Hit) + options_.sort.keys.size() * sizeof(SortValue)));
       group.best = std::make_unique<TopHits>(sort_, limit);
+      checkpoint();
     }
     BlockArray<float> scores;
     for (std::size_t i = 0; options_.scores && i < docs.size(); ++i) {
@@ -197,7 +197,6 @@ class TopHitsAggregation final : public Aggregation {
       for (const Round::Ticket ticket : tickets[row]) {
         const Part fetched = round.answer(ticket);
         const std::string& hit = fetched.table->sketches[fetched.begin()];
-        reduction.memory.add(2 * hit.size());
         results->pages[row].hits.push_back(hit);
         reduction.pacer.tick(8);
       }

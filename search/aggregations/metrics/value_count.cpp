@@ -8,10 +8,10 @@ namespace {
 
 class ValueCountCollector final : public Collector {
  public:
-  explicit ValueCountCollector(BoundValues values) : memory_(values.scope.memory), counter_(std::move(values)) {}
+  explicit ValueCountCollector(BoundValues values) : counter_(std::move(values)) {}
 
   void collect(const Block& block) override {
-    grow(totals_, block.owner_limit(), memory_);
+    grow(totals_, block.owner_limit());
     const std::span<const std::uint32_t> counts = counter_.count(block);
     if (counts.empty() && block.owners() == nullptr) {
       totals_[block.owner()] += block.size();
@@ -35,7 +35,6 @@ class ValueCountCollector final : public Collector {
   }
 
  private:
-  MemoryCharge& memory_;
   ValueCounter counter_;
   std::vector<std::uint64_t> totals_;
 };

@@ -13,7 +13,7 @@ class WeightedAvgCollector final : public Collector {
       : values_(std::move(values)), weights_(std::move(weights)) {}
 
   void collect(const Block& block) override {
-    grow(sums_, block.owner_limit(), values_.bound.scope.memory);
+    grow(sums_, block.owner_limit());
     const Values<double> values = values_.reals(block);
     const Values<double> weights = weights_.reals(block);
     std::size_t w = 0;

@@ -80,7 +80,7 @@ class Census final : public Aggregation {
     return std::make_unique<CensusCollector>(scope.shard, writes_.on(scope.shard), fields_);
   }
 
-  ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
+  ResultsPtr reduce(Reduction& /*reduction*/, const Rows& rows) const override {
     std::map<std::string, std::array<std::uint64_t, census_counts.size()>> indices;
     for (const Part& part : rows[0]) {
       auto& totals = indices[part.table->sketches.front()];
@@ -91,7 +91,7 @@ class Census final : public Aggregation {
       for (std::size_t i = 0; i < totals.size(); ++i) result[uuid][census_counts[i]] = totals[i];
     }
     auto results = std::make_unique<MemberResults>(type);
-    results->add(result, reduction.memory);
+    results->add(result);
     return results;
   }
 

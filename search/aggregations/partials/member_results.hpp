@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "search/aggregations/framework/results.hpp"
 
 namespace troupe::aggs {
@@ -13,9 +12,8 @@ class MemberResults final : public Results {
  public:
   using Results::Results;
 
-  void add(const Json& object, MemoryCharge& memory) {
+  void add(const Json& object) {
     const std::string text = object.dump();
-    memory.add(2 * text.size());
     members_.push_back(text.substr(1, text.size() - 2));
   }
 

@@ -7,8 +7,6 @@
 namespace troupe::aggs {
 namespace {
 
-constexpr const char* combining_partials = "combining summaries";
-
 std::string_view state_at(const Partial& partial, std::size_t metric) {
   return metric < partial.metrics.size() ? std::string_view(partial.metrics[metric]) : std::string_view();
 }
@@ -32,7 +30,7 @@ Json Partial::to_json() const {
   return json;
 }
 
-PartialMetrics::PartialMetrics(std::span<const AggregationPtr> metrics, MemoryBudget& budget) : budget_(budget) {
+PartialMetrics::PartialMetrics(std::span<const AggregationPtr> metrics) {
   for (const AggregationPtr& metric : metrics) {
     names_.push_back(metric->name);
     forms_.push_back(metric->partial_form());
@@ -54,10 +52,9 @@ Partial PartialMetrics::sum(std::span<const Partial> partials) const {
     total.doc_count += partial.doc_count;
   }
   for (std::size_t i = 0; i < forms_.size() && total.docs != 0; ++i) {
-    MemoryCharge memory(budget_, combining_partials);
     std::vector<std::string_view> states;
     for (const Partial& partial : partials) states.push_back(state_at(partial, i));
-    total.metrics.push_back(forms_[i]->merge(states, memory));
+    total.metrics.push_back(forms_[i]->merge(states));
   }
   return total;
 }
@@ -66,8 +63,7 @@ Partial PartialMetrics::without(const Partial& whole, const Partial& part) const
   Partial rest{whole.docs - part.docs};
   rest.doc_count = std::max(rest.docs, whole.doc_count - std::min(whole.doc_count, part.doc_count));
   for (std::size_t i = 0; i < forms_.size(); ++i) {
-    MemoryCharge memory(budget_, combining_partials);
-    rest.metrics.push_back(forms_[i]->without(state_at(whole, i), state_at(part, i), memory));
+    rest.metrics.push_back(forms_[i]->without(state_at(whole, i), state_at(part, i)));
   }
   return rest;
 }
@@ -75,8 +71,7 @@ Partial PartialMetrics::without(const Partial& whole, const Partial& part) const
 Json PartialMetrics::show(const Partial& partial) const {
   Json shown = Json::object();
   for (std::size_t i = 0; i < forms_.size(); ++i) {
-    MemoryCharge memory(budget_, combining_partials);
-    shown[names_[i]] = forms_[i]->show(state_at(partial, i), memory);
+    shown[names_[i]] = forms_[i]->show(state_at(partial, i));
   }
   return shown;
 }
@@ -84,10 +79,9 @@ Json PartialMetrics::show(const Partial& partial) const {
 Partial PartialMetrics::from_shown(const Json& shown, std::uint64_t doc_count) const {
   Partial partial{doc_count, doc_count};
   for (std::size_t i = 0; i < forms_.size(); ++i) {
-    MemoryCharge memory(budget_, combining_partials);
     const Json* value = shown.find(names_[i]);
     partial.metrics.push_back(value == nullptr ? std::string()
-                                               : forms_[i]->from_shown(*value, static_cast<double>(doc_count), memory));
+                                               : forms_[i]->from_shown(*value, static_cast<double>(doc_count)));
   }
   return partial;
 }

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "search/aggregations/framework/aggregation.hpp"
 
 namespace troupe::aggs {
@@ -26,10 +25,10 @@ struct Partial {
   std::vector<std::string> metrics{};
 };
 
-/// The arithmetic of partials, for a list of metrics that all have a partial form. `budget` must outlive it.
+/// The arithmetic of partials, for a list of metrics that all have a partial form.
 class PartialMetrics {
  public:
-  PartialMetrics(std::span<const AggregationPtr> metrics, MemoryBudget& budget);
+  explicit PartialMetrics(std::span<const AggregationPtr> metrics);
 
   /// The states of a shard's bucket, whose sub-aggregations are the metrics.
   std::vector<std::string> states_of(const Part& bucket) const;
@@ -44,7 +43,6 @@ class PartialMetrics {
  private:
   std::vector<std::string> names_;
   std::vector<PartialMetricPtr> forms_;
-  MemoryBudget& budget_;
 };
 
 }  // namespace troupe::aggs

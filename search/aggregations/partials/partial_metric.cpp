@@ -19,11 +19,9 @@ class PartialStatistic final : public PartialMetric {
 
   std::string of(const Part& row) const override { return write(kept_.merge({&row, 1})); }
 
-  std::string merge(std::span<const std::string_view> states, MemoryCharge& /*memory*/) const override {
-    return write(read(states));
-  }
+  std::string merge(std::span<const std::string_view> states) const override { return write(read(states)); }
 
-  std::string without(std::string_view whole, std::string_view part, MemoryCharge& /*memory*/) const override {
+  std::string without(std::string_view whole, std::string_view part) const override {
     Statistics rest = read({&whole, 1});
     const Statistics taken = read({&part, 1});
     rest.count -= taken.count;
@@ -31,14 +29,14 @@ class PartialStatistic final : public PartialMetric {
     return write(rest);
   }
 
-  Json show(std::string_view state, MemoryCharge& /*memory*/) const override {
+  Json show(std::string_view state) const override {
     const double number = read({&state, 1}).property(property_, false, 0).value_or(NAN);
     return property_ == "count" && std::abs(number) < 0x1p63 ? Json(static_cast<std::int64_t>(number))
                                                              : finite_or_null(number);
   }
 
   // An average is taken to be of one value for each document.
-  std::string from_shown(const Json& shown, double docs, MemoryCharge& /*memory*/) const override {
+  std::string from_shown(const Json& shown, double docs) const override {
     if (!shown.is_number()) return {};
     const double number = shown.as_double();
     const bool average = property_ == "avg";
@@ -77,24 +75,22 @@ class PartialCardinality final : public PartialMetric {
 
   std::string of(const Part& row) const override { return write(0, row.table->sketches[row.index]); }
 
-  std::string merge(std::span<const std::string_view> states, MemoryCharge& memory) const override {
-    DistinctSketch merged(threshold_, memory);
+  std::string merge(std::span<const std::string_view> states) const override {
+    DistinctSketch merged(threshold_);
     std::uint64_t least = 0;
     for (const std::string_view state : states) least = std::max(least, read(state, merged));
     return write(least, merged.serialize());
   }
 
-  std::string without(std::string_view whole, std::string_view /*part*/, MemoryCharge& /*memory*/) const override {
-    return std::string(whole);
-  }
+  std::string without(std::string_view whole, std::string_view /*part*/) const override { return std::string(whole); }
 
-  Json show(std::string_view state, MemoryCharge& memory) const override {
-    DistinctSketch sketch(threshold_, memory);
+  Json show(std::string_view state) const override {
+    DistinctSketch sketch(threshold_);
     const std::uint64_t least = read(state, sketch);
     return std::max(least, sketch.estimate());
   }
 
-  std::string from_shown(const Json& shown, double /*docs*/, MemoryCharge& /*memory*/) const override {
+  std::string from_shown(const Json& shown, double /*docs*/) const override {
     return shown.is_integer() ? write(shown.as_unsigned(), {}) : std::string();
   }
 
@@ -123,18 +119,16 @@ class PartialPercentiles final : public PartialMetric {
 
   std::string of(const Part& row) const override { return row.table->sketches[row.index]; }
 
-  std::string merge(std::span<const std::string_view> states, MemoryCharge& memory) const override {
-    return read(states, memory).serialize();
-  }
+  std::string merge(std::span<const std::string_view> states) const override { return read(states).serialize(); }
 
-  std::string without(std::string_view whole, std::string_view part, MemoryCharge& memory) const override {
-    Distribution rest = read({&whole, 1}, memory);
-    rest.remove(read({&part, 1}, memory).clusters());
+  std::string without(std::string_view whole, std::string_view part) const override {
+    Distribution rest = read({&whole, 1});
+    rest.remove(read({&part, 1}).clusters());
     return rest.serialize();
   }
 
-  Json show(std::string_view state, MemoryCharge& memory) const override {
-    Distribution distribution = read({&state, 1}, memory);
+  Json show(std::string_view state) const override {
+    Distribution distribution = read({&state, 1});
     Json values;
     for (const double percent : percents_) {
       Json value = finite_or_null(distribution.percentile(percent));
@@ -148,8 +142,8 @@ class PartialPercentiles final : public PartialMetric {
   }
 
   // Each percentile stands for the documents whose rank is nearer to it than to another.
-  std::string from_shown(const Json& shown, double docs, MemoryCharge& memory) const override {
-    Distribution distribution(method_, memory);
+  std::string from_shown(const Json& shown, double docs) const override {
+    Distribution distribution(method_);
     double placed = 0;
     for (std::size_t i = 0; i < percents_.size(); ++i) {
       const bool listed = shown.is_array() && i < shown.items().size();
@@ -164,8 +158,8 @@ class PartialPercentiles final : public PartialMetric {
   }
 
  private:
-  Distribution read(std::span<const std::string_view> states, MemoryCharge& memory) const {
-    Distribution merged(method_, memory);
+  Distribution read(std::span<const std::string_view> states) const {
+    Distribution merged(method_);
     for (const std::string_view state : states) {
       merged.merge(state);
       checkpoint();

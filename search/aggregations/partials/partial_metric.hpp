@@ -17,14 +17,14 @@ class PartialMetric {
 
   /// From a shard's row.
   virtual std::string of(const Part& row) const = 0;
-  virtual std::string merge(std::span<const std::string_view> states, MemoryCharge& memory) const = 0;
+  virtual std::string merge(std::span<const std::string_view> states) const = 0;
   /// For the documents of `whole` that are not those of `part`. An extreme or a set cannot be taken apart, and stays
   /// whole; merging `part` in again does not change it.
-  virtual std::string without(std::string_view whole, std::string_view part, MemoryCharge& memory) const = 0;
+  virtual std::string without(std::string_view whole, std::string_view part) const = 0;
   /// What a response has as `value` or `values`; null stands for a number that is not finite.
-  virtual Json show(std::string_view state, MemoryCharge& memory) const = 0;
+  virtual Json show(std::string_view state) const = 0;
   /// The nearest state to a result that is only known as it was shown, for so many documents.
-  virtual std::string from_shown(const Json& shown, double docs, MemoryCharge& memory) const = 0;
+  virtual std::string from_shown(const Json& shown, double docs) const = 0;
 };
 
 /// `property` is one of those of `Statistics`.

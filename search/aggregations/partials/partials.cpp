@@ -31,7 +31,7 @@ class PartialsCollector final : public SlotCollector {
       : SlotCollector(scope, aggregation, partial_buckets), writes_(writes), with_carried_(with_carried) {}
 
   void collect(const Block& block) override {
-    grow(docs_, block.owner_limit(), scope_.memory);
+    grow(docs_, block.owner_limit());
     const Segment& segment = *block.segment().segment;
     const DocWindow& all = block.window();
     const std::array windows{created_up_to(segment, writes_.until, all),
@@ -75,11 +75,10 @@ class Partials final : public Aggregation {
                                                std::ranges::count(carried_, scope.shard.index().uuid) != 0);
   }
 
-  ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
-    const PartialMetrics metrics(children.aggregations, reduction.budget);
+  ResultsPtr reduce(Reduction& /*reduction*/, const Rows& rows) const override {
+    const PartialMetrics metrics(children.aggregations);
     auto results = std::make_unique<MemberResults>(type);
-    for (std::uint32_t row = 0; row < rows.size(); ++row, checkpoint())
-      results->add(by_index(metrics, rows[row]), reduction.memory);
+    for (std::uint32_t row = 0; row < rows.size(); ++row, checkpoint()) results->add(by_index(metrics, rows[row]));
     return results;
   }
 

@@ -57,7 +57,7 @@ class BucketMetric final : public Pipeline {
         reduction.pacer.tick(2);
       }
     }
-    if (metric_ == "percentiles") return percentiles(reduction, rows);
+    if (metric_ == "percentiles") return percentiles(rows);
     std::vector<Statistics> statistics(rows.size());
     for (std::size_t row = 0; row < rows.size(); ++row) {
       for (const auto& [value, bucket] : rows[row]) statistics[row].add(value);
@@ -86,9 +86,9 @@ class BucketMetric final : public Pipeline {
   /// Values, with their buckets.
   using Series = std::vector<std::pair<double, std::uint32_t>>;
 
-  ResultsPtr percentiles(Reduction& reduction, std::vector<Series>& rows) const {
+  ResultsPtr percentiles(std::vector<Series>& rows) const {
     auto results = std::make_unique<PercentileResults>(type, percents_, keyed_, format_);
-    reserve_charged(results->numbers, rows.size() * percents_.size(), reduction.memory);
+    results->numbers.reserve(rows.size() * percents_.size());
     for (Series& series : rows) {
       paced_sort(series, std::less());
       const double last = static_cast<double>(series.size()) - 1;

@@ -31,9 +31,8 @@ double corrected_empty_share(double share) {
 
 }  // namespace
 
-DistinctSketch::DistinctSketch(std::uint32_t threshold, MemoryCharge& memory)
-    : memory_(&memory),
-      precision_(std::clamp<unsigned>(std::bit_width((threshold * 4 + 2) / 3 * 4), 4, 18)),
+DistinctSketch::DistinctSketch(std::uint32_t threshold)
+    : precision_(std::clamp<unsigned>(std::bit_width((threshold * 4 + 2) / 3 * 4), 4, 18)),
       most_exact_(std::max(threshold, (3U << precision_) / 16)) {}
 
 void DistinctSketch::add(std::span<const std::uint64_t> hashes) {
@@ -50,20 +49,19 @@ void DistinctSketch::add_exact(std::uint64_t hash) {
   };
   if (2 * size_ >= cells_.size()) {
     std::vector<std::uint64_t> old = std::exchange(cells_, {});
-    grow(cells_, std::max<std::size_t>(4, 4 * old.size()), *memory_);
+    grow(cells_, std::max<std::size_t>(4, 4 * old.size()));
     for (const std::uint64_t held : old) {
       if (held != 0) cell_of(held) = held;
     }
-    release(old, *memory_);
   }
   if (std::exchange(cell_of(hash), hash) == 0 && ++size_ > most_exact_) start_registers();
 }
 
 void DistinctSketch::start_registers() {
-  grow(registers_, std::size_t{1} << precision_, *memory_);
+  grow(registers_, std::size_t{1} << precision_);
   std::erase(cells_, 0);
   add_to_registers(cells_);
-  release(cells_, *memory_);
+  release(cells_);
 }
 
 void DistinctSketch::add_to_registers(std::span<const std::uint64_t> hashes) {

@@ -6,15 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "base/memory_budget.hpp"
-
 namespace troupe::aggs {
 
 /// Counts distinct 64-bit hashes: exactly while they are few, then as a HyperLogLog.
 class DistinctSketch {
  public:
   /// The count is exact up to `threshold` at least, which also decides the number of registers, as in OpenSearch.
-  DistinctSketch(std::uint32_t threshold, MemoryCharge& memory);
+  explicit DistinctSketch(std::uint32_t threshold);
 
   void add(std::span<const std::uint64_t> hashes);
   std::string serialize() const;
@@ -27,7 +25,6 @@ class DistinctSketch {
   void add_to_registers(std::span<const std::uint64_t> hashes);
   void start_registers();
 
-  MemoryCharge* memory_;
   unsigned precision_;
   std::uint32_t most_exact_;
   std::uint32_t size_ = 0;

@@ -50,7 +50,6 @@ void Distribution::add(double value, double count) {
         method_.hdr() ? "an HDR histogram, which takes no negative or infinite values" : "a t-digest");
   }
   if (clusters_.size() >= std::max(room(), 2 * settled_)) settle();
-  reserve_charged(clusters_, clusters_.size() + 1, *memory_);
   clusters_.push_back({method_.hdr() ? hdr_edge(value) : value, count});
   total_ += count;
 }

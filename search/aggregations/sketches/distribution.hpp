@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/memory_budget.hpp"
-
 namespace troupe::aggs {
 
 /// A summary of many numbers, as a bounded list of clusters. It is a t-digest, whose clusters are small towards both
@@ -27,7 +25,7 @@ class Distribution {
     double count = 0;
   };
 
-  Distribution(Method method, MemoryCharge& memory) : method_(method), memory_(&memory) {}
+  explicit Distribution(Method method) : method_(method) {}
 
   /// Throws a 400 for a number that the method cannot hold.
   void add(double value, double count = 1);
@@ -53,7 +51,6 @@ class Distribution {
   double hdr_percentile(double percent) const;
 
   Method method_;
-  MemoryCharge* memory_;
   std::vector<Cluster> clusters_;
   /// So many of the clusters, from the first, are in order.
   std::size_t settled_ = 0;

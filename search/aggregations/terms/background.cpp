@@ -23,7 +23,6 @@ void Background::survey() {
   for (const SegmentView& segment : scope.shard.visible().segments()) {
     if (!listed_) *size_ += scope.shard.restricted() ? live_doc_count(segment) : segment.segment->doc_count();
     if (!listed_ || !from_postings_) continue;
-    scope.memory.add(segment.segment->doc_count() / 8);
     matched_.emplace_back(segment.segment->doc_count());
   }
   if (!listed_ && from_postings_) return;

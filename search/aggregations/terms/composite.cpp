@@ -144,8 +144,8 @@ class Composite final : public Aggregation {
         only[i].push_back(source.parse_after(only_[i][parts.size()], values));
       parts.push_back({source.keys(values), source.order, source.missing_bucket});
     }
-    KeySourcePtr keys = only.empty() ? leading_tuple_keys(std::move(parts), after, plan_.size, scope.memory)
-                                     : listed_tuple_keys(std::move(parts), only, scope.memory);
+    KeySourcePtr keys = only.empty() ? leading_tuple_keys(std::move(parts), after, plan_.size)
+                                     : listed_tuple_keys(std::move(parts), only);
     return std::make_unique<TermsCollector>(scope, *this, plan_, std::move(keys));
   }
 

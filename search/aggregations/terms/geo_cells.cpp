@@ -21,10 +21,9 @@ class CellKeys final : public KeySource {
   CellKeys(BoundValues values, const GeoCells& cells) : source_(std::move(values)), cells_(cells) {}
 
   Values<Code> read(const Block& block) override {
-    MemoryCharge& memory = source_.bound.scope.memory;
     const Values<GeoPoint> points = source_.read(block);
-    const std::span<Code> codes = codes_.take(points.size(), memory);
-    grow(codes_.places, points.size(), memory);
+    const std::span<Code> codes = codes_.take(points.size());
+    grow(codes_.places, points.size());
     std::size_t size = 0;
     Pacer pacer;
     for (std::size_t i = 0; i < points.size(); ++i, pacer.tick(2)) {
@@ -32,7 +31,7 @@ class CellKeys final : public KeySource {
       codes[size] = cells_.cell(points.values[i]);
       codes_.places[size++] = points.place(i);
     }
-    return distinct_codes({codes.first(size), codes_.places.data()}, codes_.places, memory);
+    return distinct_codes({codes.first(size), codes_.places.data()}, codes_.places);
   }
 
   std::string key(Code code) const override { return number_key(code); }

@@ -70,7 +70,7 @@ class MultiTerms final : public Aggregation {
       TuplePart& part = parts.emplace_back(TuplePart{value_keys(values, by_ordinals_)});
       part.excluded = codes_of(source.excluded, values, *part.keys);
     }
-    return std::make_unique<TermsCollector>(scope, *this, plan_, tuple_keys(std::move(parts), scope.memory));
+    return std::make_unique<TermsCollector>(scope, *this, plan_, tuple_keys(std::move(parts)));
   }
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {

@@ -13,15 +13,14 @@ namespace troupe::aggs {
 namespace {
 
 /// Sorts numbers below `limit`, 11 bits at a time.
-void radix_sort(std::vector<std::uint32_t>& numbers, std::uint32_t limit, MemoryCharge& memory) {
+void radix_sort(std::vector<std::uint32_t>& numbers, std::uint32_t limit) {
   if (numbers.size() < 256) return std::sort(numbers.begin(), numbers.end());
   constexpr unsigned most_bits = 11;
   const unsigned width = std::bit_width(limit);
   const unsigned passes = (width + most_bits - 1) / most_bits;
   const unsigned bits = (width + passes - 1) / passes;
   const std::uint32_t mask = (1U << bits) - 1;
-  std::vector<std::uint32_t> other;
-  grow(other, numbers.size(), memory);
+  std::vector<std::uint32_t> other(numbers.size());
   for (unsigned shift = 0; shift < width; shift += bits) {
     std::array<std::uint32_t, 1U << most_bits> starts{};
     const std::uint32_t* const from = numbers.data();
@@ -33,18 +32,16 @@ void radix_sort(std::vector<std::uint32_t>& numbers, std::uint32_t limit, Memory
               [&starts, from, to, shift, mask](std::size_t i) { to[starts[from[i] >> shift & mask]++] = from[i]; });
     numbers.swap(other);
   }
-  release(other, memory);
 }
 
 /// For plain counts of a bounded number of codes. An owner's codes are merely listed while they are few, and sorted at
 /// the end: a request that matches little pays nothing for the size of the dictionary. Past that, they index an array.
 class ArrayCounter final : public TermCounter {
  public:
-  ArrayCounter(ShardScope& scope, KeySource& keys)
-      : memory_(scope.memory), keys_(keys), code_count_(keys.code_count()) {}
+  explicit ArrayCounter(KeySource& keys) : keys_(keys), code_count_(keys.code_count()) {}
 
   void add(const Block& block) override {
-    grow(tallies_, block.owner_limit(), memory_);
+    grow(tallies_, block.owner_limit());
     BlockArray<std::uint32_t> room;
     const auto [values, map] = keys_.read_narrow(block, room.data());
     if (values == nullptr) {
@@ -73,9 +70,9 @@ class ArrayCounter final : public TermCounter {
     }
     std::vector<std::uint32_t>& listed = tally.cells;
     if (listed.empty()) return row;
-    radix_sort(listed, code_count_, memory_);
-    grow(row.codes, listed.size(), memory_);
-    grow(row.counts, listed.size(), memory_);
+    radix_sort(listed, code_count_);
+    grow(row.codes, listed.size());
+    grow(row.counts, listed.size());
     std::size_t last = 0;
     std::uint32_t previous = listed.front();
     paced_for(listed.size(), [&, codes = row.codes.data(), counts = row.counts.data()](std::size_t i) {
@@ -85,7 +82,7 @@ class ArrayCounter final : public TermCounter {
     });
     row.codes.resize(last + 1);
     row.counts.resize(last + 1);
-    release(listed, memory_);
+    release(listed);
     return row;
   }
 
@@ -103,14 +100,12 @@ class ArrayCounter final : public TermCounter {
   Tally& prepare(BucketId owner, std::size_t more) {
     Tally& tally = tallies_[owner];
     if (!tally.dense && (tally.total + more) * cells_per_listed_code >= code_count_) {
-      std::vector<std::uint32_t> counts;
-      grow(counts, code_count_, memory_);
+      std::vector<std::uint32_t> counts(code_count_);
       for (const std::uint32_t code : tally.cells) ++counts[code];
-      release(tally.cells, memory_);
       tally.cells = std::move(counts);
       tally.dense = true;
     }
-    if (!tally.dense) grow(tally.cells, tally.total + more, memory_);
+    if (!tally.dense) grow(tally.cells, tally.total + more);
     tally.total += more;
     return tally;
   }
@@ -127,7 +122,6 @@ class ArrayCounter final : public TermCounter {
     for (std::size_t i = 0; i < count; ++i) listed[i] = code_at(i);
   }
 
-  MemoryCharge& memory_;
   KeySource& keys_;
   std::uint32_t code_count_;
   std::vector<Tally> tallies_;
@@ -139,12 +133,10 @@ class ArrayCounter final : public TermCounter {
 class BucketCounter final : public TermCounter {
  public:
   BucketCounter(ShardScope& scope, KeySource& keys, std::span<const AggregationPtr> eager, bool may_use_codes)
-      : memory_(scope.memory),
-        keys_(keys),
-        index_(scope.memory, keys.code_count()),
+      : keys_(keys),
+        index_(keys.code_count()),
         buckets_(scope, eager),
-        numbering_(may_use_codes ? Numbering::undecided : Numbering::by_index),
-        waiting_(scope.memory) {}
+        numbering_(may_use_codes ? Numbering::undecided : Numbering::by_index) {}
 
   void add(const Block& block) override {
     constexpr std::uint64_t codes_per_doc = 16;
@@ -174,12 +166,12 @@ class BucketCounter final : public TermCounter {
   }
 
   void add_by_code(const Block& block) {
-    grow(codes_, std::tuple_size_v<BlockArray<BucketId>>, memory_);
+    grow(codes_, std::tuple_size_v<BlockArray<BucketId>>);
     const auto [values, map] = keys_.read_narrow(block, codes_.data());
     Values<BucketId> found{{codes_.data(), block.size()}};
     if (values == nullptr) {
       const Values<Code> codes = keys_.read(block);
-      grow(codes_, codes.size(), memory_);
+      grow(codes_, codes.size());
       std::ranges::copy(codes.values, codes_.begin());
       found = {{codes_.data(), codes.size()}, codes.places};
     } else if (map != nullptr) {
@@ -190,8 +182,8 @@ class BucketCounter final : public TermCounter {
 
   TermRow dense_row() {
     TermRow row;
-    grow(row.tallies, keys_.code_count(), memory_);
-    grow(row.buckets, keys_.code_count(), memory_);
+    grow(row.tallies, keys_.code_count());
+    grow(row.buckets, keys_.code_count());
     std::iota(row.buckets.begin(), row.buckets.end(), 0);
     std::uint64_t total = 0;
     paced_for(row.tallies.size(), [&](BucketId code) { total += row.tallies[code] = buckets_.count(code); });
@@ -202,9 +194,8 @@ class BucketCounter final : public TermCounter {
   TermRow listed_row(BucketId owner) {
     const std::span<const BucketId> sorted = index_.sorted(owner);
     TermRow row;
-    grow(row.codes, sorted.size(), memory_);
-    grow(row.counts, sorted.size(), memory_);
-    reserve_charged(row.buckets, sorted.size(), memory_);
+    grow(row.codes, sorted.size());
+    grow(row.counts, sorted.size());
     row.buckets.assign(sorted.begin(), sorted.end());
     paced_for(sorted.size(), [&](std::size_t i) {
       row.codes[i] = index_.code(sorted[i]);
@@ -214,7 +205,6 @@ class BucketCounter final : public TermCounter {
     return row;
   }
 
-  MemoryCharge& memory_;
   KeySource& keys_;
   BucketIndex index_;
   Buckets buckets_;
@@ -232,7 +222,7 @@ std::unique_ptr<TermCounter> make_term_counter(ShardScope& scope, KeySource& key
   constexpr std::uint64_t always_fits = 1 << 20;
   const std::uint64_t most_codes = keys.has_dictionary() ? UINT32_MAX : always_fits;
   const bool fits_array = !weighted && keys.code_count() != 0 && keys.code_count() <= most_codes;
-  if (fits_array && eager.empty()) return std::make_unique<ArrayCounter>(scope, keys);
+  if (fits_array && eager.empty()) return std::make_unique<ArrayCounter>(keys);
   return std::make_unique<BucketCounter>(scope, keys, eager, fits_array && one_owner);
 }
 

@@ -77,9 +77,9 @@ std::optional<std::vector<std::uint32_t>> TermRow::at_least(double threshold, st
 }
 
 std::vector<std::uint32_t> TermRow::page(const std::string* after, std::uint32_t count, bool descending,
-                                         const KeySource& keys, MemoryCharge& memory) {
+                                         const KeySource& keys) {
   if (!keys.ordered() && by_key.empty()) {
-    grow(by_key, limit(), memory);
+    grow(by_key, limit());
     std::iota(by_key.begin(), by_key.end(), 0);
     paced_sort(by_key, [&](std::uint32_t a, std::uint32_t b) { return keys.less(code(a), code(b)); });
   }
@@ -124,18 +124,17 @@ void TermRow::keep(const std::function<bool(Code)>& accepts) {
   if (!buckets.empty()) buckets.resize(size);
 }
 
-void TermRow::include(const std::vector<Code>& all, MemoryCharge& memory) {
+void TermRow::include(const std::vector<Code>& all) {
   TermRow full;
   full.doc_count = doc_count;
   for (std::uint32_t at = 0; at < tallies.size(); ++at) {
     if (tallies[at] == 0) continue;
-    reserve_charged(codes, codes.size() + 1, memory);
     codes.push_back(at);
   }
-  grow(full.codes, all.size() + codes.size(), memory);
+  grow(full.codes, all.size() + codes.size());
   full.codes.erase(std::ranges::set_union(all, codes, full.codes.begin()).out, full.codes.end());
-  grow(full.counts, full.codes.size(), memory);
-  grow(full.buckets, full.codes.size(), memory, no_bucket);
+  grow(full.counts, full.codes.size());
+  grow(full.buckets, full.codes.size(), no_bucket);
   paced_for(full.codes.size(), [&](std::size_t i) {
     if (const std::optional<std::uint32_t> at = find(full.codes[i])) {
       full.counts[i] = count(*at);

@@ -27,14 +27,14 @@ struct TermRow {
   std::optional<std::vector<std::uint32_t>> at_least(double threshold, std::uint32_t most,
                                                      std::optional<double>& next_weight) const;
   /// `count` terms in key order, after `after` unless that is null.
-  std::vector<std::uint32_t> page(const std::string* after, std::uint32_t count, bool descending, const KeySource& keys,
-                                  MemoryCharge& memory);
+  std::vector<std::uint32_t> page(const std::string* after, std::uint32_t count, bool descending,
+                                  const KeySource& keys);
   double weight(std::uint32_t at) const { return weights.empty() ? static_cast<double>(count(at)) : weights[at]; }
 
   /// Drops the terms that `accepts` refuses.
   void keep(const std::function<bool(Code)>& accepts);
   /// Adds, with a count of 0, those of `all` that the row lacks. They ascend.
-  void include(const std::vector<Code>& all, MemoryCharge& memory);
+  void include(const std::vector<Code>& all);
 
   std::vector<std::uint32_t> tallies;
   std::vector<Code> codes;

@@ -9,12 +9,7 @@ namespace troupe::aggs {
 
 TermsCollector::TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan,
                                KeySourcePtr keys)
-    : scope_(scope),
-      keys_(std::move(keys)),
-      aggregation_(aggregation),
-      plan_(plan),
-      weighing_(plan.weighing()),
-      recording_(scope.memory) {
+    : scope_(scope), keys_(std::move(keys)), aggregation_(aggregation), plan_(plan), weighing_(plan.weighing()) {
   std::vector<AggregationPtr> deferred;
   for (const AggregationPtr& child : aggregation.children.aggregations) {
     const auto decides = [&](const BucketOrder::Criterion& criterion) { return criterion.child == child.get(); };
@@ -37,12 +32,12 @@ const std::vector<Code>& TermsCollector::all_codes() {
   if (all_codes_) return *all_codes_;
   std::vector<Code>& all = all_codes_.emplace();
   if (keys_->has_dictionary() && !scope_.shard.restricted()) {
-    grow(all, keys_->code_count(), scope_.memory);
+    grow(all, keys_->code_count());
     std::iota(all.begin(), all.end(), 0);
   } else {
-    BucketIndex seen(scope_.memory);
+    BucketIndex seen;
     for_each_live_block(scope_, nested_path_, [&](const Block& block) { seen.add(block, keys_->read(block)); });
-    reserve_charged(all, seen.size(), scope_.memory);
+    all.reserve(seen.size());
     for (const BucketId bucket : seen.sorted(0)) all.push_back(seen.code(bucket));
   }
   return all;
@@ -52,18 +47,17 @@ TermRow& TermsCollector::row_of(BucketId owner) {
   const auto [entry, added] = rows_.try_emplace(owner);
   TermRow& row = entry->second;
   if (!added) return row;
-  scope_.memory.add(sizeof *entry);
   row = counter_->take(owner);
   const auto accepts = [&](Code code) { return filter_->accepts(code); };
   if (filter_) row.keep(accepts);
   const bool by_top_counts = weighing_ != Weighing::none && plan_.weighs_counts();
   if (plan_.min_doc_count == 0 && !(by_top_counts && row.heaviest(plan_.size, *keys_).size() == plan_.size)) {
-    row.include(all_codes(), scope_.memory);
+    row.include(all_codes());
     if (filter_) row.keep(accepts);
   }
   if (weighing_ != Weighing::none && !plan_.weighs_counts()) {
     const BucketOrder::Criterion& weight = plan_.order.criteria.front();
-    grow(row.weights, row.buckets.size(), scope_.memory);
+    grow(row.weights, row.buckets.size());
     scope_.collectors[weight.target->id]->weigh(row.buckets, weight.property, row.weights.data());
   }
   pacer_.tick(16);
@@ -72,12 +66,9 @@ TermRow& TermsCollector::row_of(BucketId owner) {
 
 void TermsCollector::append(Reply& reply, const TermRow& row, std::span<const std::uint32_t> positions,
                             TermsSummary summary, bool with_weights) {
-  constexpr std::size_t term_bytes = 64;
   AggregationTable& table = reply.table;
   for (const std::uint32_t at : positions) {
-    std::string key = keys_->key(row.code(at));
-    scope_.reply_memory.add(term_bytes + key.size());
-    table.keys.push_back(std::move(key));
+    table.keys.push_back(keys_->key(row.code(at)));
     table.counts.push_back(row.count(at));
     if (with_weights && !plan_.weighs_counts()) table.numbers.push_back(row.weight(at));
     if (!with_weights && !eager_.empty()) reply.buckets.push_back(row.bucket(at));
@@ -129,7 +120,7 @@ void TermsCollector::append_named(Reply& reply, const AggregationQuestion::Item&
 }
 
 void TermsCollector::append_page(Reply& reply, TermRow& row, const std::string* after, std::uint32_t count) {
-  std::vector<std::uint32_t> page = row.page(after, count + 1, plan_.pages_descend(), *keys_, scope_.memory);
+  std::vector<std::uint32_t> page = row.page(after, count + 1, plan_.pages_descend(), *keys_);
   const bool more = page.size() > count;
   if (more) page.pop_back();
   append(reply, row, page, {.more = more}, false);
@@ -176,7 +167,7 @@ AggregationTable TermsCollector::answer(const AggregationQuestion& question) {
 
 AggregationTable TermsCollector::collect_winners(const AggregationQuestion& question) {
   AggregationTable table;
-  BucketIndex winners(scope_.memory);
+  BucketIndex winners;
   std::vector<BucketId> eager_buckets;
   std::vector<BucketId> deferred_buckets;
   for (const AggregationQuestion::Item& item : question.items) {

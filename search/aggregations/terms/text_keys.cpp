@@ -10,12 +10,10 @@ namespace {
 class TextKeys final : public InternedKeys {
  public:
   TextKeys(const BoundValues& values, std::vector<std::string> paths, bool drop_duplicates)
-      : InternedKeys(values.scope.memory),
-        field_(values.field),
+      : field_(values.field),
         rules_(values.scope.shard.mapping().source()),
         paths_(std::move(paths)),
-        drop_duplicates_(drop_duplicates),
-        runs_(memory_) {
+        drop_duplicates_(drop_duplicates) {
     if (field_ != nullptr && paths_.empty()) paths_ = values.scope.shard.mapping().source_paths(field_->name());
   }
 

@@ -19,12 +19,8 @@ namespace {
 /// bound is below τ, heard of or not, is no winner. Terms that can tie with τ stay in.
 class Candidates {
  public:
-  Candidates(const TermPlan& plan, std::span<const Part> sources, MemoryCharge& memory, Pacer& pacer)
-      : plan_(plan),
-        sums_(plan.weighing() == Weighing::sum),
-        summaries_(sources.size()),
-        memory_(memory),
-        pacer_(pacer) {
+  Candidates(const TermPlan& plan, std::span<const Part> sources, Pacer& pacer)
+      : plan_(plan), sums_(plan.weighing() == Weighing::sum), summaries_(sources.size()), pacer_(pacer) {
     std::size_t leaders = 0;
     for (const Part& source : sources) leaders += source.end() - source.begin();
     numbers_.reserve(leaders);
@@ -38,7 +34,6 @@ class Candidates {
     for (std::uint32_t i = reply.begin(); i < reply.end(); ++i, pacer_.tick(2)) {
       const auto [entry, added] = numbers_.try_emplace(table.keys[i], terms_.size());
       if (added) {
-        memory_.add(2 * sizeof(Candidate) + summaries_.size());
         terms_.push_back({table.keys[i]});
         heard_.resize(heard_.size() + summaries_.size());
       }
@@ -131,7 +126,6 @@ class Candidates {
   bool sums_;
   /// By source.
   std::vector<TermsSummary> summaries_;
-  MemoryCharge& memory_;
   Pacer& pacer_;
   HashMap<std::string_view, std::uint32_t> numbers_;
   std::vector<Candidate> terms_;
@@ -147,10 +141,9 @@ class Candidates {
 std::vector<std::uint32_t> merge_by_threshold(Reduction& reduction, const Aggregation& aggregation,
                                               const TermPlan& plan, const Rows& first, std::vector<Winners>& winners) {
   using Item = AggregationQuestion::Item;
-  MemoryCharge memory(reduction.budget, "merging terms");
   std::vector<Candidates> rows;
   rows.reserve(first.size());
-  for (std::uint32_t row = 0; row < first.size(); ++row) rows.emplace_back(plan, first[row], memory, reduction.pacer);
+  for (std::uint32_t row = 0; row < first.size(); ++row) rows.emplace_back(plan, first[row], reduction.pacer);
 
   // Asks each source of each row that still has a chance what `item_for` gives, if anything.
   const auto ask = [&](Round& round, bool has_cutoffs,

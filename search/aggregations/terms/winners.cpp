@@ -12,7 +12,6 @@ void Winners::offer(Term term) {
   reduction_->pacer.tick(2);
   if (!full()) {
     reduction_->count_buckets(1);
-    reduction_->memory.add(term.key.size());
   } else if (before(term, terms_.front())) {
     std::ranges::pop_heap(terms_, before);
     terms_.pop_back();

@@ -11,14 +11,6 @@ Values<std::int64_t> ColumnReader::read(const Block& block) {
     source->gather(docs, buffer_.values.data());
     return {{buffer_.values.data(), docs.size()}};
   }
-  if (source->multi_valued()) {
-    std::size_t count = 0;
-    for (const DocId doc : docs) count += source->slice(doc).size();
-    if (count > charged_) {
-      values_.scope.memory.add((count - charged_) * 2 * (sizeof(std::int64_t) + sizeof(std::uint32_t)));
-      charged_ = count;
-    }
-  }
   source->read(docs, buffer_);
   const bool one_each = !source->multi_valued() && buffer_.values.size() == docs.size();
   return {buffer_.values, one_each ? nullptr : buffer_.places.data()};

@@ -28,23 +28,22 @@ class ColumnReader {
   const SegmentView* segment_ = nullptr;
   const SegmentField* field_ = nullptr;
   ColumnValues buffer_;
-  std::size_t charged_ = DocWindow::size;
 };
 
 /// Holds values that are made from those of a column.
 template <class T>
 struct ValueBuffer {
   /// Room for `size` values. What was there is lost.
-  std::span<T> take(std::size_t size, MemoryCharge& memory) {
-    grow(values, size, memory);
+  std::span<T> take(std::size_t size) {
+    grow(values, size);
     return {values.data(), size};
   }
 
   /// `given`, which lies in another buffer, with `missing` for each document of the block that has no value.
-  Values<T> with_missing(const Values<T>& given, const Block& block, T missing, MemoryCharge& memory) {
+  Values<T> with_missing(const Values<T>& given, const Block& block, T missing) {
     if (given.places == nullptr && given.size() != 0) return given;
-    grow(values, given.size() + block.size(), memory);
-    grow(places, given.size() + block.size(), memory);
+    grow(values, given.size() + block.size());
+    grow(places, given.size() + block.size());
     std::size_t size = 0;
     std::size_t next = 0;
     for (std::uint32_t place = 0; place < block.size(); ++place) {

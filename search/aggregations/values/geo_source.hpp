@@ -20,9 +20,9 @@ class GeoSource {
 
   Values<GeoPoint> read(const Block& block) {
     const Values<std::int64_t> stored = reader_.read(block);
-    const Values<GeoPoint> points{decoded_.take(stored.size(), bound.scope.memory), stored.places};
+    const Values<GeoPoint> points{decoded_.take(stored.size()), stored.places};
     for (std::size_t i = 0; i < stored.size(); ++i) points.values[i] = decode_geo_point(stored.values[i]);
-    return missing_ ? filled_.with_missing(points, block, *missing_, bound.scope.memory) : points;
+    return missing_ ? filled_.with_missing(points, block, *missing_) : points;
   }
 
   const BoundValues bound;

@@ -34,9 +34,9 @@ Json format_key(std::string_view key, ValueStyle::Kind kind, const ValueFormat& 
   return plain.is_integer() ? format.format_long(plain.as_long()) : format.format_double(plain.as_double());
 }
 
-Values<Code> distinct_codes(Values<Code> codes, std::vector<std::uint32_t>& places, MemoryCharge& memory) {
+Values<Code> distinct_codes(Values<Code> codes, std::vector<std::uint32_t>& places) {
   if (codes.places == nullptr) return codes;
-  grow(places, codes.size(), memory);
+  grow(places, codes.size());
   Code* const values = codes.values.data();
   std::size_t size = 0;
   for (std::size_t from = 0, to = 0; from < codes.size(); from = to) {

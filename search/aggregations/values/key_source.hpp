@@ -66,6 +66,6 @@ Json format_key(std::string_view key, ValueStyle::Kind kind, const ValueFormat& 
 Json plain_key(std::string_view key, ValueStyle::Kind kind);
 
 /// Sorts each document's codes and drops those that repeat. The result lies in `codes.values` and `places`.
-Values<Code> distinct_codes(Values<Code> codes, std::vector<std::uint32_t>& places, MemoryCharge& memory);
+Values<Code> distinct_codes(Values<Code> codes, std::vector<std::uint32_t>& places);
 
 }  // namespace troupe::aggs

@@ -15,12 +15,11 @@ class IntegerKeys final : public KeySource {
   }
 
   Values<Code> read(const Block& block) override {
-    MemoryCharge& memory = source_.bound.scope.memory;
     const Values<std::int64_t> integers = source_.integers(block);
-    const std::span<Code> codes = codes_.take(integers.size(), memory);
+    const std::span<Code> codes = codes_.take(integers.size());
     const auto least = static_cast<Code>(bounds_.min);
     for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = static_cast<Code>(integers.values[i]) - least;
-    return distinct_codes({codes, integers.places}, codes_.places, memory);
+    return distinct_codes({codes, integers.places}, codes_.places);
   }
 
   Narrow read_narrow(const Block& block, std::uint32_t* room) override {
@@ -65,12 +64,11 @@ KeySourcePtr number_keys(BoundValues values) {
 }
 
 Values<Code> RealKeys::encode(const Values<double>& numbers) {
-  MemoryCharge& memory = source_.bound.scope.memory;
-  const std::span<Code> codes = codes_.take(numbers.size(), memory);
+  const std::span<Code> codes = codes_.take(numbers.size());
   for (std::size_t i = 0; i < codes.size(); ++i) {
     codes[i] = code_of(std::isnan(numbers.values[i]) ? NAN : numbers.values[i]);
   }
-  return distinct_codes({codes, numbers.places}, codes_.places, memory);
+  return distinct_codes({codes, numbers.places}, codes_.places);
 }
 
 std::string RealKeys::key(Code code) const { return number_key(number_of(code)); }

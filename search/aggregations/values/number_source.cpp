@@ -36,10 +36,9 @@ void decode_narrow(const Column& column, std::span<const DocId> docs, bool float
 
 }  // namespace
 
-const float* scores_of(const Block& block, std::span<const DocId> docs, ValueBuffer<float>& buffer,
-                       MemoryCharge& memory) {
+const float* scores_of(const Block& block, std::span<const DocId> docs, ValueBuffer<float>& buffer) {
   if (block.origin().scores == nullptr) return nullptr;
-  const std::span<float> scores = buffer.take(docs.size(), memory);
+  const std::span<float> scores = buffer.take(docs.size());
   for (std::size_t i = 0; i < docs.size(); ++i) scores[i] = block.score(docs[i]);
   return scores.data();
 }
@@ -66,42 +65,40 @@ NumberSource::NumberSource(BoundValues values)
 template <class T>
 Values<T> NumberSource::finish(const Block& block, Values<T> values, ScriptResults<T>& evaluated) {
   if (script_ == nullptr) return values;
-  MemoryCharge& memory = bound.scope.memory;
   script_->begin_segment(block.segment());
   std::span<const DocId> docs = block.docs();
   if (bound.field == nullptr) {
-    script_->evaluate(docs, scores_of(block, docs, script_scores_, memory), evaluated);
+    script_->evaluate(docs, scores_of(block, docs, script_scores_), evaluated);
     bool one_each = evaluated.values.size() == docs.size();
     for (std::uint32_t i = 0; one_each && i < docs.size(); ++i) one_each = evaluated.places[i] == i;
     return {evaluated.values, one_each ? nullptr : evaluated.places.data()};
   }
   if (values.size() == 0) return values;
   if (values.places != nullptr) {
-    const std::span<DocId> holders = script_docs_.take(values.size(), memory);
+    const std::span<DocId> holders = script_docs_.take(values.size());
     for (std::size_t i = 0; i < values.size(); ++i) holders[i] = docs[values.places[i]];
     docs = holders;
   }
-  script_->map(docs, scores_of(block, docs, script_scores_, memory), values.values.data());
+  script_->map(docs, scores_of(block, docs, script_scores_), values.values.data());
   return values;
 }
 
 Values<double> NumberSource::reals(const Block& block) {
-  MemoryCharge& memory = bound.scope.memory;
   const Column* column = reader_.column(block);
   Values<double> values;
   if (script_ != nullptr && !bound.script->reads_value() && column != nullptr && column->dense()) {
-    values.values = decoded_.take(block.size(), memory);
+    values.values = decoded_.take(block.size());
   } else if (column != nullptr && column->dense() && !nanos_ &&
              ValueBounds{INT32_MIN, INT32_MAX}.contains(column->bounds()) &&
              (encoding() == NumberEncoding::float32 || encoding() == NumberEncoding::integer)) {
-    values.values = decoded_.take(block.size() + 8, memory).first(block.size());
+    values.values = decoded_.take(block.size() + 8).first(block.size());
     decode_narrow(*column, block.docs(), encoding() == NumberEncoding::float32, values.values.data());
   } else if (column != nullptr) {
     const Values<std::int64_t> stored = reader_.read(block);
     if (nanos_) {
       for (std::int64_t& value : stored.values) value = floor_div(value, nanos_per_milli);
     }
-    values = {decoded_.take(stored.size(), memory), stored.places};
+    values = {decoded_.take(stored.size()), stored.places};
     const auto decode = encoding() == NumberEncoding::integer   ? decode_all<NumberEncoding::integer>
                         : encoding() == NumberEncoding::float32 ? decode_all<NumberEncoding::float32>
                         : encoding() == NumberEncoding::float64 ? decode_all<NumberEncoding::float64>
@@ -109,7 +106,7 @@ Values<double> NumberSource::reals(const Block& block) {
     decode(stored.values, values.values.data());
   }
   values = finish(block, values, evaluated_reals_);
-  return missing_real_ ? filled_reals_.with_missing(values, block, *missing_real_, memory) : values;
+  return missing_real_ ? filled_reals_.with_missing(values, block, *missing_real_) : values;
 }
 
 Values<std::int64_t> NumberSource::integers(const Block& block) {
@@ -132,7 +129,7 @@ Values<std::int64_t> NumberSource::integers(const Block& block) {
     }
   }
   if (!missing_integer_) return values;
-  return filled_integers_.with_missing(values, block, *missing_integer_, bound.scope.memory);
+  return filled_integers_.with_missing(values, block, *missing_integer_);
 }
 
 const Column* NumberSource::plain_column(const Block& block) {

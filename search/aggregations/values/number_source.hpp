@@ -56,7 +56,6 @@ class NumberSource {
 };
 
 /// The scores of `docs` in `buffer`; null if the block has none.
-const float* scores_of(const Block& block, std::span<const DocId> docs, ValueBuffer<float>& buffer,
-                       MemoryCharge& memory);
+const float* scores_of(const Block& block, std::span<const DocId> docs, ValueBuffer<float>& buffer);
 
 }  // namespace troupe::aggs

@@ -21,9 +21,8 @@ class OrdinalKeys final : public KeySource {
   }
 
   Values<Code> read(const Block& block) override {
-    MemoryCharge& memory = bound_.scope.memory;
     const Values<std::int64_t> ordinals = reader_.read(block);
-    const Values<Code> codes{codes_.take(ordinals.size(), memory), ordinals.places};
+    const Values<Code> codes{codes_.take(ordinals.size()), ordinals.places};
     const Ordinal* const globals = ordinals.size() == 0 ? nullptr : map_->of_segment(block.segment().index);
     if (globals == nullptr) {
       std::copy(ordinals.values.begin(), ordinals.values.end(), codes.values.begin());
@@ -32,7 +31,7 @@ class OrdinalKeys final : public KeySource {
     }
     if (!missing_) return codes;
     for (Code& code : codes.values) code = shifted(code);
-    return filled_.with_missing(codes, block, *missing_, memory);
+    return filled_.with_missing(codes, block, *missing_);
   }
 
   Narrow read_narrow(const Block& block, std::uint32_t* room) override {
@@ -57,7 +56,6 @@ class OrdinalKeys final : public KeySource {
   bool has_dictionary() const override { return true; }
 
   Bitset select(const TermSelector& selector) const override {
-    bound_.scope.memory.add(code_count() / 8);
     Bitset chosen(code_count());
     for (const SegmentView& segment : bound_.scope.shard.snapshot().segments()) {
       const SegmentField* field = bound_.in(segment);
@@ -94,7 +92,7 @@ class OrdinalKeys final : public KeySource {
 
 class StringKeys final : public InternedKeys {
  public:
-  explicit StringKeys(BoundValues values) : InternedKeys(values.scope.memory), bound_(std::move(values)) {
+  explicit StringKeys(BoundValues values) : bound_(std::move(values)) {
     if (bound_.script != nullptr) script_.emplace(*bound_.script, bound_.scope.shard);
     if (!bound_.missing.is_null()) missing_ = place(bound_.format->parse_term(bound_.missing)).code;
   }
@@ -104,7 +102,7 @@ class StringKeys final : public InternedKeys {
     if (script_) script_->begin_segment(block.segment());
     start();
     if (script_ && bound_.field == nullptr) {
-      script_->evaluate(docs, scores_of(block, docs, scores_, memory_), evaluated_);
+      script_->evaluate(docs, scores_of(block, docs, scores_), evaluated_);
       for (std::size_t i = 0; i < evaluated_.values.size(); ++i) add_text(evaluated_.places[i], evaluated_.values[i]);
     } else {
       const Values<std::int64_t> ordinals = reader_.read(block);
@@ -120,7 +118,7 @@ class StringKeys final : public InternedKeys {
         add_text(ordinals.place(i), script_->map(doc, block.score(doc), text));
       }
     }
-    return missing_ ? filled_.with_missing(added(), block, *missing_, memory_) : added();
+    return missing_ ? filled_.with_missing(added(), block, *missing_) : added();
   }
 
  private:
@@ -151,8 +149,6 @@ KeySourcePtr string_keys(BoundValues values) { return std::make_unique<StringKey
 
 Code InternedKeys::intern(std::string_view key) {
   if (const auto found = codes_by_key_.find(key); found != codes_by_key_.end()) return found->second;
-  constexpr std::size_t entry_bytes = 96;
-  memory_.add(entry_bytes + key.size());
   codes_by_key_.emplace(keys_.emplace_back(key), codes_by_key_.size());
   return keys_.size() - 1;
 }
@@ -163,13 +159,11 @@ void InternedKeys::start() {
 }
 
 void InternedKeys::add(std::uint32_t place, std::string_view key) {
-  reserve_charged(codes_, codes_.size() + 1, memory_);
-  reserve_charged(places_, places_.size() + 1, memory_);
   codes_.push_back(intern(key));
   places_.push_back(place);
   pacer_.tick(2);
 }
 
-Values<Code> InternedKeys::added() { return distinct_codes({codes_, places_.data()}, places_, memory_); }
+Values<Code> InternedKeys::added() { return distinct_codes({codes_, places_.data()}, places_); }
 
 }  // namespace troupe::aggs

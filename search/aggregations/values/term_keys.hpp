@@ -16,8 +16,6 @@ KeySourcePtr string_keys(BoundValues values);
 /// Keys that are only known as they come, and are numbered so.
 class InternedKeys : public KeySource {
  public:
-  explicit InternedKeys(MemoryCharge& memory) : memory_(memory) {}
-
   std::string key(Code code) const override { return keys_[code]; }
   Place place(std::string_view key) override { return {intern(key), true}; }
   bool ordered() const override { return false; }
@@ -28,8 +26,6 @@ class InternedKeys : public KeySource {
   void start();
   void add(std::uint32_t place, std::string_view key);
   Values<Code> added();
-
-  MemoryCharge& memory_;
 
  private:
   Code intern(std::string_view key);

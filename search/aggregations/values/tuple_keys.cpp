@@ -18,8 +18,8 @@ using Tuple = std::span<const Element>;
 /// Reads the parts, and walks their combinations.
 class Combinations : public KeySource {
  protected:
-  Combinations(std::vector<TuplePart> parts, MemoryCharge& memory)
-      : parts_(std::move(parts)), memory_(memory), cursors_(parts_.size()), tuple_(parts_.size()) {}
+  explicit Combinations(std::vector<TuplePart> parts)
+      : parts_(std::move(parts)), cursors_(parts_.size()), tuple_(parts_.size()) {}
 
   /// `code_of` gives the code of a tuple, or none to drop it. No tuple is made of a first part that `admits` refuses.
   template <class Admits, class CodeOf>
@@ -35,8 +35,6 @@ class Combinations : public KeySource {
         pacer_.tick();
         const std::optional<Code> code = fill_tuple() ? code_of(Tuple(tuple_)) : std::nullopt;
         if (!code) continue;
-        reserve_charged(out_.values, out_.values.size() + 1, memory_);
-        reserve_charged(out_.places, out_.places.size() + 1, memory_);
         out_.values.push_back(*code);
         out_.places.push_back(place);
       } while (advance());
@@ -66,7 +64,6 @@ class Combinations : public KeySource {
   }
 
   std::vector<TuplePart> parts_;
-  MemoryCharge& memory_;
 
  private:
   /// The current document's codes are those from `begin` to `end`.
@@ -124,8 +121,7 @@ class PackedTuples final : public Combinations {
     return product;
   }
 
-  PackedTuples(std::vector<TuplePart> parts, MemoryCharge& memory)
-      : Combinations(std::move(parts), memory), code_count_(capacity(parts_)) {
+  explicit PackedTuples(std::vector<TuplePart> parts) : Combinations(std::move(parts)), code_count_(capacity(parts_)) {
     for (const TuplePart& part : parts_) radixes_.push_back(part.keys->code_count());
   }
 
@@ -178,8 +174,8 @@ class PackedTuples final : public Combinations {
 /// come back, so one that stays has had the same code for all its documents.
 class RankedTuples final : public Combinations {
  public:
-  RankedTuples(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t limit, MemoryCharge& memory)
-      : Combinations(std::move(parts), memory), limit_(limit), kept_(Before{this}) {
+  RankedTuples(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t limit)
+      : Combinations(std::move(parts)), limit_(limit), kept_(Before{this}) {
     // A part that the shard lacks lies between two codes, and the parts after it do not matter.
     for (std::size_t p = 0; p < after.size() && after_exact_; ++p) {
       const Place found = after[p] ? parts_[p].keys->place(*after[p]) : Place{0, true};
@@ -247,8 +243,6 @@ class RankedTuples final : public Combinations {
     const auto next = kept_.lower_bound(tuple);
     if (next != kept_.end() && !Before{this}(tuple, next->first)) return next->second;
     if (closed_) return std::nullopt;
-    constexpr std::size_t entry_bytes = 128;
-    memory_.add(entry_bytes + tuple.size_bytes());
     const Code code = tuples_.size();
     kept_.emplace_hint(next, tuples_.emplace_back(tuple.begin(), tuple.end()), code);
     if (kept_.size() > limit_) kept_.erase(std::prev(kept_.end()));
@@ -276,23 +270,21 @@ class RankedTuples final : public Combinations {
 
 }  // namespace
 
-KeySourcePtr tuple_keys(std::vector<TuplePart> parts, MemoryCharge& memory) {
-  if (PackedTuples::capacity(parts) != 0) return std::make_unique<PackedTuples>(std::move(parts), memory);
-  return leading_tuple_keys(std::move(parts), {}, UINT32_MAX, memory);
+KeySourcePtr tuple_keys(std::vector<TuplePart> parts) {
+  if (PackedTuples::capacity(parts) != 0) return std::make_unique<PackedTuples>(std::move(parts));
+  return leading_tuple_keys(std::move(parts), {}, UINT32_MAX);
 }
 
-KeySourcePtr leading_tuple_keys(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t size,
-                                MemoryCharge& memory) {
+KeySourcePtr leading_tuple_keys(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t size) {
   // Counting a few thousand possible tuples in an array is quicker than ranking them.
   constexpr std::uint64_t few = 4096;
   const std::uint64_t capacity = PackedTuples::capacity(parts);
-  if (after.empty() && capacity != 0 && capacity <= few)
-    return std::make_unique<PackedTuples>(std::move(parts), memory);
-  return std::make_unique<RankedTuples>(std::move(parts), after, size, memory);
+  if (after.empty() && capacity != 0 && capacity <= few) return std::make_unique<PackedTuples>(std::move(parts));
+  return std::make_unique<RankedTuples>(std::move(parts), after, size);
 }
 
-KeySourcePtr listed_tuple_keys(std::vector<TuplePart> parts, std::span<const TupleKey> listed, MemoryCharge& memory) {
-  auto keys = std::make_unique<RankedTuples>(std::move(parts), TupleKey(), listed.size(), memory);
+KeySourcePtr listed_tuple_keys(std::vector<TuplePart> parts, std::span<const TupleKey> listed) {
+  auto keys = std::make_unique<RankedTuples>(std::move(parts), TupleKey(), listed.size());
   keys->keep_only(listed);
   return keys;
 }

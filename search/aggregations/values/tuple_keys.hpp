@@ -21,13 +21,12 @@ struct TuplePart {
 using TupleKey = std::vector<std::optional<std::string>>;
 
 /// Every combination of a document's keys from each part.
-KeySourcePtr tuple_keys(std::vector<TuplePart> parts, MemoryCharge& memory);
+KeySourcePtr tuple_keys(std::vector<TuplePart> parts);
 
 /// As `tuple_keys`, for a reader who wants only the first `size` keys that follow `after`, unless that is empty. Other
 /// keys may be given for only some of their documents.
-KeySourcePtr leading_tuple_keys(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t size,
-                                MemoryCharge& memory);
+KeySourcePtr leading_tuple_keys(std::vector<TuplePart> parts, const TupleKey& after, std::uint32_t size);
 /// As `tuple_keys`, but only those that are `listed`.
-KeySourcePtr listed_tuple_keys(std::vector<TuplePart> parts, std::span<const TupleKey> listed, MemoryCharge& memory);
+KeySourcePtr listed_tuple_keys(std::vector<TuplePart> parts, std::span<const TupleKey> listed);
 
 }  // namespace troupe::aggs

@@ -9,13 +9,12 @@ ValueCounter::ValueCounter(BoundValues values) : bound_(std::move(values)) {
 std::span<const std::uint32_t> ValueCounter::count(const Block& block) {
   const Column* column = reader_.column(block);
   if (column != nullptr && column->dense()) return {};
-  MemoryCharge& memory = bound_.scope.memory;
   const std::span<const DocId> docs = block.docs();
-  const std::span<std::uint32_t> counts = counts_.take(docs.size(), memory);
+  const std::span<std::uint32_t> counts = counts_.take(docs.size());
   for (std::size_t i = 0; i < docs.size(); ++i) counts[i] = column == nullptr ? 0 : column->slice(docs[i]).size();
   if (script_) {
     script_->begin_segment(block.segment());
-    script_->evaluate(docs, scores_of(block, docs, scores_, memory), evaluated_);
+    script_->evaluate(docs, scores_of(block, docs, scores_), evaluated_);
     for (const std::uint32_t place : evaluated_.places) ++counts[place];
   }
   if (!bound_.missing.is_null()) {

@@ -42,13 +42,10 @@ Completions first_completions(const ShardContext& shard, const FieldType& field,
 Completions limited_completions(const ShardContext& shard, const FieldType& field, const PhraseSlot& typed,
                                 std::size_t limit) {
   Completions terms;
-  MemoryCharge charge(shard.memory(), "phrase prefix");
   for (auto prefix = typed.terms.begin(); prefix != typed.terms.end() && terms.size() <= limit; ++prefix) {
     bool full = false;
     offer_completions(shard, field, *prefix, [&](std::string_view term) {
       if (full) return false;
-      // With the two copies that the slot will hold.
-      charge.add(3 * (sizeof(std::string) + term.size()));
       terms.emplace(term);
       full = terms.size() >= limit;
       return true;

@@ -11,10 +11,7 @@ namespace {
 /// What an expression gives for each term of a field, and in the last place, for a document without one.
 class TermResults {
  public:
-  TermResults(std::size_t term_count, MemoryBudget& budget) : charge_(budget, "script") {
-    charge_.add((term_count + 1) * sizeof(std::int64_t));
-    results_.assign(term_count + 1, pending);
-  }
+  explicit TermResults(std::size_t term_count) : results_(term_count + 1, pending) {}
 
   std::int64_t& operator[](std::size_t place) { return results_[place]; }
   std::size_t missing_place() const { return results_.size() - 1; }
@@ -24,7 +21,6 @@ class TermResults {
   static constexpr std::int64_t failed = INT64_MAX - 2;
 
  private:
-  MemoryCharge charge_;
   std::vector<std::int64_t> results_;
 };
 
@@ -108,7 +104,7 @@ Operand PlanBuilder::term_equals(FieldValues& field, std::string_view text) {
 Operand PlanBuilder::per_term(FieldValues& field, Type wanted, std::function<Value()> compute) {
   const Loaded loaded = load(field);
   const std::size_t term_count = field.stored() == nullptr ? 0 : field.stored()->terms().size();
-  const auto results = std::make_shared<TermResults>(term_count, machine_.document->shard.memory());
+  const auto results = std::make_shared<TermResults>(term_count);
   Lanes& out = new_register();
   Lanes& failed = new_register();
   plan_.steps.emplace_back([&out, &failed, &ordinals = *loaded.first, &counts = lanes_of(loaded.count),

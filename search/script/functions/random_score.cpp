@@ -14,7 +14,7 @@ struct RandomScores {
     document.begin_segment(segment);
   }
 
-  painless::Heap heap{nullptr};
+  painless::Heap heap;
   painless::DocumentFields document;
 };
 

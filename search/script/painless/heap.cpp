@@ -8,10 +8,6 @@
 
 namespace troupe::painless {
 
-Heap::Heap(MemoryBudget* budget) {
-  if (budget != nullptr) charge_.emplace(*budget, "script");
-}
-
 Value Heap::concatenate(std::string_view left, std::string_view right) {
   const std::size_t size = left.size() + right.size();
   if (size == 0) return Value::of_text("");
@@ -78,7 +74,6 @@ void Heap::add_chunk(std::size_t bytes) {
          fmt::format("The script needs more than the {}mb of memory that it may use.", max_heap_bytes >> 20));
   }
   const std::size_t size = std::min(room, std::max({bytes, held_, std::size_t{1024}}));
-  if (charge_) charge_->add(size);
   held_ += size;
   start_ = top_ = chunks_.emplace_back(Chunk{std::make_unique_for_overwrite<char[]>(size), size}).memory.get();
   end_ = start_ + size;
@@ -91,7 +86,6 @@ void Heap::release_chunks() {
   const std::size_t kept = last <= most_kept ? last : 0;
   chunks_.erase(chunks_.begin(), chunks_.end() - (kept == 0 ? 0 : 1));
   if (kept == 0) start_ = end_ = nullptr;
-  if (charge_) charge_->remove(held_ - kept);
   held_ = kept;
 }
 

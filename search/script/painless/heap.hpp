@@ -4,12 +4,10 @@
 #include <cstddef>
 #include <memory>
 #include <memory_resource>
-#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "base/memory_budget.hpp"
 #include "search/script/painless/value.hpp"
 
 namespace troupe::painless {
@@ -18,9 +16,6 @@ namespace troupe::painless {
 /// counting, and cycles do no harm. Throws past `max_heap_bytes`.
 class Heap final : public std::pmr::memory_resource {
  public:
-  /// `budget` may be null.
-  explicit Heap(MemoryBudget* budget);
-
   template <class T, class... Arguments>
   Value make(Type type, Arguments&&... arguments) {
     return Value::of_object(type, new (take(sizeof(T), alignof(T))) T{std::forward<Arguments>(arguments)...});
@@ -69,7 +64,6 @@ class Heap final : public std::pmr::memory_resource {
   std::size_t growing_count_ = 0;
   std::vector<Chunk> chunks_;
   std::size_t held_ = 0;
-  std::optional<MemoryCharge> charge_;
   /// Within the last chunk.
   char* start_ = nullptr;
   char* top_ = nullptr;

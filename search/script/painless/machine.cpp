@@ -6,12 +6,8 @@
 
 namespace troupe::painless {
 
-Machine::Machine(Script script, MemoryBudget* budget)
-    : heap(budget),
-      script_(std::move(script)),
-      lasting_heap_(budget),
-      fields_(program().fields.size()),
-      stack_(program().main.frame_size) {
+Machine::Machine(Script script)
+    : script_(std::move(script)), fields_(program().fields.size()), stack_(program().main.frame_size) {
   load_params();
 }
 

@@ -25,8 +25,7 @@ class FieldValues;
 /// it, and hands it the documents that it cannot decide. For one actor at a time.
 class Machine {
  public:
-  /// `budget` may be null.
-  Machine(Script script, MemoryBudget* budget);
+  explicit Machine(Script script);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 

@@ -157,7 +157,6 @@ TEST_P(ExactTerms, EqualBruteForceOnAnySharding) {
         ASSERT_EQ(lines_of(group["x"]), brute_force(request, own));
       }
     }
-    EXPECT_EQ(index.memory.used(), 0U);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "base/fiber.hpp"
 #include "tests/search/aggregations/sharded_index.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/within_budget.hpp"
 
 namespace troupe::test {
 namespace {
@@ -31,31 +32,23 @@ class Limits : public testing::Test {
 
 TEST_F(Limits, AnyBudgetGivesTheAnswerOrA429AndIsGivenBack) {
   const Json answer = index.aggregate(everything);
+  const auto aggregate = [&] { EXPECT_EQ(index.aggregate(everything), answer); };
   std::size_t refusals = 0;
   for (std::size_t limit = 1 << 10;; limit += limit / 4, ++refusals) {
-    index.memory.set_limit(limit);
-    const std::string error = outcome(everything);
-    ASSERT_EQ(index.memory.used(), 0U);
+    const std::string error = within_budget(limit, aggregate);
     if (error == "no error") break;
-    ASSERT_THAT(error, StartsWith("429 circuit_breaking_exception"));
+    ASSERT_EQ(error, "429 circuit_breaking_exception");
   }
   EXPECT_GT(refusals, 10U);
-  EXPECT_EQ(index.aggregate(everything), answer);
 }
 
 TEST_F(Limits, WorkEndsAtAnyCheckpointAndIsGivenBack) {
   const Json answer = index.aggregate(everything);
-  Json sliced;
+  const auto aggregate = [&] { EXPECT_EQ(index.aggregate(everything), answer); };
   std::size_t slices = 1;
-  for (bool finished = false; !finished; slices += 1 + slices / 3) {
-    {
-      Fiber fiber([&] { sliced = index.aggregate(everything); });
-      for (std::size_t i = 0; i < slices && !finished; ++i) finished = fiber.resume({}) == Fiber::State::finished;
-    }
-    ASSERT_EQ(index.memory.used(), 0U);
-  }
+  while (within_budget(std::size_t{1} << 30, aggregate, slices) == "stopped") slices += 1 + slices / 3;
   EXPECT_GT(slices, 50U);
-  EXPECT_EQ(sliced, answer);
+  EXPECT_EQ(within_budget(std::size_t{1} << 30, aggregate), "no error");
 }
 
 TEST_F(Limits, BucketsOfAllLevelsCountAgainstMaxBuckets) {

@@ -15,9 +15,9 @@ T sent(const T& message) {
 }
 
 struct RunningShard {
-  RunningShard(ShardReader reader, const Settings& settings, MemoryBudget& memory, const Query& query,
-               const Aggregations& aggregations, std::uint32_t index, std::uint32_t count)
-      : context(std::move(reader), settings, memory, 0),
+  RunningShard(ShardReader reader, const Settings& settings, const Query& query, const Aggregations& aggregations,
+               std::uint32_t index, std::uint32_t count)
+      : context(std::move(reader), settings, 0),
         weight(query.weigh(context, {})),
         collector(aggregations, context, *weight, index, count) {}
 
@@ -57,12 +57,12 @@ Json ShardedIndex::aggregate(const Json& aggs, const Json& query) {
   const QueryPtr parsed = parse_query(query, parsing);
   std::deque<RunningShard> running;
   for (TestIndex& shard : shards_) {
-    running.emplace_back(shard.reader(), settings, memory, *parsed, *aggregations, running.size(), shards_.size());
+    running.emplace_back(shard.reader(), settings, *parsed, *aggregations, running.size(), shards_.size());
   }
   std::vector<std::uint32_t> order(shards_.size());
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.end(), arrival_.engine);
-  AggregationReducer reducer(*aggregations, settings, memory, 0);
+  AggregationReducer reducer(*aggregations, settings, 0);
   for (const std::uint32_t shard : order) reducer.add(shard, sent(running[shard].run()));
 
   const AskShards ask = [&](const std::vector<std::pair<std::uint32_t, AggregationQuestion>>& questions) {

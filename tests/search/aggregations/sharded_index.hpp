@@ -25,7 +25,6 @@ class ShardedIndex {
   /// Of the last search.
   Json profile;
   Settings settings;
-  MemoryBudget memory{std::size_t{1} << 30};
 
  private:
   std::deque<TestIndex> shards_;

@@ -15,7 +15,7 @@ class Sketches : public testing::Test {
  protected:
   /// The numbers, spread over three sketches and merged.
   Distribution merged(Distribution::Method method, const std::vector<double>& numbers) {
-    std::vector<Distribution> parts(4, Distribution(method, memory));
+    std::vector<Distribution> parts(4, Distribution(method));
     for (const double number : numbers) parts[1 + random.below(3)].add(number);
     for (std::size_t i = 1; i < parts.size(); ++i) parts[0].merge(parts[i].serialize());
     return parts[0];
@@ -27,8 +27,6 @@ class Sketches : public testing::Test {
     return numbers;
   }
 
-  MemoryBudget budget{1 << 28};
-  MemoryCharge memory{budget, "test"};
   test::Random random{1};
 };
 
@@ -36,8 +34,8 @@ TEST_F(Sketches, DistinctCountsAreExactUpToTheThresholdAndCloseBeyond) {
   for (const std::size_t count : {0, 1, 3000, 3100, 10'000, 45'000, 200'000}) {
     std::vector<std::uint64_t> hashes(count);
     for (std::uint64_t& hash : hashes) hash = random.engine();
-    DistinctSketch whole(3000, memory);
-    DistinctSketch part(3000, memory);
+    DistinctSketch whole(3000);
+    DistinctSketch part(3000);
     whole.add(std::span(hashes).first(count / 2));
     part.add(std::span(hashes).subspan(count / 4));
     whole.merge(part.serialize());

@@ -71,7 +71,7 @@ class QueryPhases : public testing::Test {
   }
 
   ShardResult search(const Json& body, const std::optional<Hit>& after = {}, const Limits& limits = {}) {
-    ShardSearch search(SearchRequest::parse({body}, &context_), {.after = after}, reader_, index_.memory, "node");
+    ShardSearch search(SearchRequest::parse({body}, &context_), {.after = after}, reader_, "node");
     search.prepare(nullptr);
     search.phase().receive(limits);
     search.run();

@@ -9,6 +9,7 @@
 #include "search/scoring/weights.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/test_index.hpp"
+#include "tests/support/within_budget.hpp"
 
 namespace troupe {
 namespace {
@@ -94,10 +95,9 @@ TEST_F(ManyTerms, APhraseIsFoundTheSameInBatchesOfOneWindow) {
   terms[0].push_back(std::make_unique<TermScorer>(stored, *stored.terms().find("t"), unscored, shard_->work));
   OpenPhrase phrase(
       std::make_unique<PhraseScorer>(slots, std::move(terms), 0, false, unscored, stored.norms(), shard_->work),
-      *slots[1].selector, stored, unscored, index_.memory);
-  ScoreTable table(
-      view.segment->doc_count(), 1, [&](DocId from, auto& out) { return phrase.find_batch(from, out, 1); },
-      index_.memory);
+      *slots[1].selector, stored, unscored);
+  ScoreTable table(view.segment->doc_count(), 1,
+                   [&](DocId from, auto& out) { return phrase.find_batch(from, out, 1); });
   expect_same(*table.scorer(), *phrase_weight(*shard_, field(), {slots[0], {1, slots[1].terms}}, 0, Scoring::none()),
               view);
 }
@@ -119,9 +119,8 @@ TEST_F(ManyTerms, TheirMemoryIsChargedAndGivenBack) {
     return phrase_weight(*shard_, field(), slots, 0, {})->score_of(view, 0);
   };
   search();
-  EXPECT_EQ(index_.memory.used(), 0);
-  index_.memory.set_limit(1000);
-  EXPECT_THROW(search(), Error);
+  EXPECT_EQ(test::within_budget(std::size_t{1} << 30, search), "no error");
+  EXPECT_EQ(test::within_budget(1000, search), "429 circuit_breaking_exception");
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class Uncalled {
   /// Which builtin a method is depends on its receiver, so a script that needs no document is run.
   void run(const Script& script) {
     read_static_calls(script.program());
-    Machine machine(script, nullptr);
+    Machine machine(script);
     machine.observer = [&](const Builtin& builtin, std::string_view name, std::size_t arity) {
       left_[fmt::format("{}/{}", name, arity)].erase(&builtin);
     };

@@ -27,7 +27,7 @@ TEST(LongTexts, AreIndexedAsAScanFindsThem) {
 
 TEST(LongTexts, GrowWithoutChangingTheirEarlierSelves) {
   test::Random random(2);
-  Heap heap(nullptr);
+  Heap heap;
   std::vector<std::pair<Value, std::string>> texts(20, {Value::of_text(""), ""});
   for (int round = 0; round < 5000; ++round) {
     const auto [left, expected] = texts[random.below(texts.size())];

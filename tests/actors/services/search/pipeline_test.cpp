@@ -114,7 +114,7 @@ class Pipeline : public testing::Test {
 
   ShardTarget::Copy copy_on(char node, std::uint32_t shard) {
     ShardTarget::Copy copy =
-        copy_of(ReaderSource{pipeline_indices()[shard].reader(), std::make_shared<SearchCounters>(), &memory_, "node"});
+        copy_of(ReaderSource{pipeline_indices()[shard].reader(), std::make_shared<SearchCounters>(), "node"});
     scheduler().run();
     idle_actors_ = runtime_.actor_count();
     if (node == '.') return copy;
@@ -124,10 +124,9 @@ class Pipeline : public testing::Test {
 
   SearchPlan plan(std::string_view body, SearchOptions options = {}, std::string_view layout = "...") {
     options.allow_partial_results = options.allow_partial_results.value_or(false);
-    SearchPlan plan{.request = SearchRequest::parse({Json::parse(body)}, &context_),
-                    .options = options,
-                    .memory = &memory_,
-                    .routes = &nodes_};
+    SearchPlan plan{
+        .request = SearchRequest::parse({Json::parse(body)}, &context_), .options = options, .routes = &nodes_};
+    plan.account = std::make_shared<MemoryAccount>(runtime_.request_memory());
     for (std::uint32_t shard = 0; shard < pipeline_shards; ++shard)
       plan.shards.push_back({pipeline_indices()[shard].reader().index, shard, {copy_on(layout[shard], shard)}});
     return plan;
@@ -180,7 +179,6 @@ class Pipeline : public testing::Test {
 
   test::Random random_{2};
   test::PlainParseContext context_;
-  MemoryBudget memory_{std::size_t{1} << 30};
   std::optional<Result<SearchResult>> outcome_;
   Runtime runtime_{{.slice = {}, .deterministic = true}};
   caf::actor owner_ = runtime_.system().spawn<Idler>();
@@ -240,7 +238,7 @@ TEST_F(Pipeline, ACancelAtAnyMomentLeavesNoActorAndNoMemory) {
       job.cancel("gone");
       deliver();
       ASSERT_EQ(runtime_.actor_count(), idle_actors_) << moment;
-      ASSERT_EQ(memory_.used(), 0);
+      ASSERT_EQ(searched.account.use_count(), 1) << moment;
       cancelled += outcome_->ok() ? 0 : 1;
     }
     EXPECT_GT(cancelled, 20);
@@ -295,8 +293,7 @@ TEST_F(Pipeline, TheCacheCostsARoundOfItsOwnOnlyWhenItsAnswerIsStale) {
 
   ShardReader emptied = pipeline_indices()[1].reader();
   emptied.snapshot = std::make_shared<Snapshot>(std::vector<SegmentView>());
-  nodes_.readers[{"b", 1}] =
-      copy_of(ReaderSource{emptied, std::make_shared<SearchCounters>(), &memory_, "node"}).reader;
+  nodes_.readers[{"b", 1}] = copy_of(ReaderSource{emptied, std::make_shared<SearchCounters>(), "node"}).reader;
   ++idle_actors_;
   EXPECT_EQ(total_and_requests(), "4800 in 2");
   EXPECT_EQ(total_and_requests(), "4800 in 1");
