@@ -8,6 +8,7 @@
 #include <vector>
 
 #ifdef TROUPE_SANITIZED
+#include <cxxabi.h>
 #include <sanitizer/common_interface_defs.h>
 #endif
 
@@ -86,9 +87,21 @@ struct SanitizedStack {
 #endif
 };
 
+/// The exceptions that a thread is handling or unwinding for, as the Itanium C++ ABI lays them out. Each fiber has its
+/// own, so that it can pause in a `catch` block or while it unwinds.
+struct ExceptionState {
+  void* caught = nullptr;
+  unsigned uncaught = 0;
+
+  [[gnu::noinline]] void swap_with_thread() {
+    std::swap(*this, *reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals()));
+  }
+};
+
 }  // namespace
 
 struct Fiber::Context {
+  ExceptionState exceptions;
   std::function<void()> body;
   std::exception_ptr failure;
   boost::context::fiber inside;
@@ -134,7 +147,9 @@ Fiber::State Fiber::resume(std::chrono::nanoseconds slice) {
   Fiber* const outer = std::exchange(running_fiber, this);
   Spending::exchange(context.spending);
   context.inside_stack.entering();
+  context.exceptions.swap_with_thread();
   context.inside = std::move(context.inside).resume();
+  context.exceptions.swap_with_thread();
   context.inside_stack.left();
   Spending::exchange(context.spending);
   running_fiber = outer;
@@ -142,12 +157,22 @@ Fiber::State Fiber::resume(std::chrono::nanoseconds slice) {
   return state_;
 }
 
-void Fiber::suspend(State state) {
+void Fiber::switch_out(State state) {
   state_ = state;
   context_->outside_stack.entering();
   context_->outside = std::move(context_->outside).resume();
   context_->outside_stack.left();
+}
+
+void Fiber::suspend(State state) {
+  switch_out(state);
   if (unwinding_) throw Unwind();
+}
+
+void Fiber::pause_if_due() noexcept {
+  Fiber* const fiber = current();
+  if (fiber == nullptr || fiber->unwinding_ || Mutex::any_held()) return;
+  if (std::chrono::steady_clock::now() >= fiber->slice_end_) fiber->switch_out(State::ready);
 }
 
 // Not inlined, so that no caller keeps the thread-local's address across a move to another thread.
@@ -169,6 +194,7 @@ Fiber::Interruptible::~Interruptible() {
 }
 
 void checkpoint() {
+  if (Mutex::any_held()) return;
   Spending::heed_budget();
   Fiber* const fiber = Fiber::current();
   if (fiber == nullptr) return;

@@ -11,8 +11,8 @@ namespace troupe {
 /// A function that runs in slices on a stack of its own. This is what makes all long work resumable: code of any depth
 /// calls `checkpoint()`, and the actor that owns the fiber gets to read its mail before it runs the next slice.
 ///
-/// A fiber may move to another thread between slices. Code on a fiber must therefore hold no lock, no pointer to a
-/// thread-local, and be in no `catch` block or destructor, where it reaches a checkpoint or waits.
+/// A fiber may move to another thread between slices. Where code on it reaches a checkpoint or waits, it must
+/// therefore hold no pointer to a thread-local, and be in no destructor and no initializer of a static.
 class Fiber {
  public:
   enum class State { ready, waiting, finished };
@@ -53,11 +53,14 @@ class Fiber {
   static std::size_t count();
   /// Makes `resume` return `waiting`. Only on a fiber.
   static void wait();
+  /// What a destructor may call in place of `checkpoint`: it only ends a slice whose time is up.
+  static void pause_if_due() noexcept;
 
  private:
   friend void checkpoint();
   struct Context;
 
+  void switch_out(State state);
   void suspend(State state);
 
   std::unique_ptr<Context> context_;

@@ -1,6 +1,9 @@
 #include "base/glob.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include "base/pacing.hpp"
 
 namespace troupe {
 
@@ -14,9 +17,12 @@ bool glob_match(std::string_view pattern, std::string_view text) {
     pattern.remove_prefix(star + 1);
     star = pattern.find('*');
     if (star == std::string_view::npos) return text.ends_with(pattern);
-    const std::size_t found = text.find(pattern.substr(0, star));
-    if (found == std::string_view::npos) return false;
-    text.remove_prefix(found + star);
+    pace_at(pattern.size());
+    if (star == 0) continue;
+    // Unlike `find`, `memmem` takes linear time.
+    const void* found = text.empty() ? nullptr : memmem(text.data(), text.size(), pattern.data(), star);
+    if (found == nullptr) return false;
+    text.remove_prefix(static_cast<const char*>(found) - text.data() + star);
   }
 }
 
@@ -24,7 +30,8 @@ std::vector<std::string> split_list(std::string_view list, char separator) {
   std::vector<std::string> parts;
   for (std::size_t start = 0; start < list.size();) {
     const std::size_t end = std::min(list.find(separator, start), list.size());
-    if (end > start) parts.emplace_back(list.substr(start, end - start));
+    if (end > start) push_paced(parts, copy_paced(list.substr(start, end - start)));
+    if (((end + 1) ^ start) >= piece_bytes) checkpoint();
     start = end + 1;
   }
   return parts;

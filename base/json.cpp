@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/json_writer.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -19,6 +21,14 @@ namespace {
     throw parsing_error("expected {} but found [{}]", wanted, found.token_name());
   }
   throw parsing_error("expected {} but found [{}]", wanted, text);
+}
+
+std::vector<const JsonMember*> by_key(std::span<const JsonMember> members) {
+  std::vector<const JsonMember*> sorted;
+  sorted.reserve(members.size());
+  for (const JsonMember& member : paced(members)) sorted.push_back(&member);
+  sort_paced(sorted, {}, &JsonMember::key);
+  return sorted;
 }
 
 }  // namespace
@@ -37,13 +47,57 @@ Json::Json(std::uint64_t value) {
 Json::Json(double value) : value_(value) {}
 Json::Json(BigInteger value) : value_(std::move(value)) {}
 Json::Json(const char* value) : value_(std::string(value)) {}
-Json::Json(std::string_view value) : value_(std::string(value)) {}
+Json::Json(std::string_view value) : value_(copy_paced(value)) {}
 Json::Json(std::string value) : value_(std::move(value)) {}
 Json::Json(Array value) : value_(std::move(value)) {}
 Json::Json(Object value) : value_(std::move(value)) {}
-Json::Json(const Json& other) = default;
 Json::Json(Json&& other) noexcept = default;
-Json::~Json() = default;
+
+// It delegates, so that the destructor runs if a checkpoint throws.
+Json::Json(const Json& other) : Json() {
+  Pacer pacer;
+  copy_from(other, pacer);
+}
+
+void Json::copy_from(const Json& other, Pacer& pacer) {
+  if (const auto* items = std::get_if<Array>(&other.value_)) {
+    Array& copies = value_.emplace<Array>();
+    copies.reserve(items->size());
+    for (const Json& item : *items) {
+      pacer.tick();
+      copies.emplace_back().copy_from(item, pacer);
+    }
+  } else if (const auto* members = std::get_if<Object>(&other.value_)) {
+    Object& copies = value_.emplace<Object>();
+    copies.reserve(members->size());
+    for (const JsonMember& member : *members) {
+      pacer.tick();
+      copies.push_back({copy_paced(member.key), Json()});
+      copies.back().value.copy_from(member.value, pacer);
+    }
+  } else if (const auto* text = std::get_if<std::string>(&other.value_)) {
+    value_ = copy_paced(*text);
+  } else {
+    value_ = other.value_;
+  }
+}
+
+Json::~Json() {
+  if (std::size_t count = 0; kind() >= Kind::array) dismantle(count);
+}
+
+void Json::dismantle(std::size_t& count) noexcept {
+  constexpr std::size_t batch = 4096;
+  const auto end_of = [&count](Json& part) {
+    if (part.kind() >= Kind::array) part.dismantle(count);
+    if (++count % batch == 0) Fiber::pause_if_due();
+  };
+  if (auto* items = std::get_if<Array>(&value_)) {
+    for (; !items->empty(); items->pop_back()) end_of(items->back());
+  } else if (auto* members = std::get_if<Object>(&value_)) {
+    for (; !members->empty(); members->pop_back()) end_of(members->back().value);
+  }
+}
 
 // Both assignments go through a temporary, because `other` may be a part of this value.
 Json& Json::operator=(const Json& other) {
@@ -52,8 +106,12 @@ Json& Json::operator=(const Json& other) {
 }
 
 Json& Json::operator=(Json&& other) noexcept {
-  auto taken = std::move(other.value_);
-  value_ = std::move(taken);
+  Json taken = std::move(other);
+  if (kind() >= Kind::array) {
+    std::size_t count = 0;
+    dismantle(count);
+  }
+  value_ = std::move(taken.value_);
   return *this;
 }
 
@@ -113,7 +171,7 @@ double Json::as_double() const {
 }
 
 std::string Json::as_string() const {
-  if (is_string()) return string();
+  if (is_string()) return copy_paced(string());
   if (!is_scalar()) throw_expected("a string", *this);
   if (const auto* real = std::get_if<double>(&value_); real != nullptr && !std::isfinite(*real))
     return java_text(*real);
@@ -123,7 +181,8 @@ std::string Json::as_string() const {
 std::vector<std::string> Json::as_strings() const {
   if (!is_array()) return {as_string()};
   std::vector<std::string> strings;
-  for (const Json& item : items()) strings.push_back(item.as_string());
+  strings.reserve(items().size());
+  for (const Json& item : paced(items())) strings.push_back(item.as_string());
   return strings;
 }
 
@@ -148,7 +207,7 @@ Json::Object& Json::members() { return const_cast<Object&>(std::as_const(*this).
 
 const Json* Json::find(std::string_view key) const {
   if (!is_object()) return nullptr;
-  for (const JsonMember& member : members()) {
+  for (const JsonMember& member : paced(members())) {
     if (member.key == key) return &member.value;
   }
   return nullptr;
@@ -159,7 +218,7 @@ Json* Json::find(std::string_view key) { return const_cast<Json*>(std::as_const(
 Json& Json::operator[](std::string_view key) {
   if (is_null()) value_ = Object();
   if (Json* found = find(key)) return *found;
-  members().push_back({std::string(key), Json()});
+  push_paced(members(), {std::string(key), Json()});
   return members().back().value;
 }
 
@@ -177,7 +236,7 @@ Json Json::take(std::string_view key) {
 
 void Json::push_back(Json item) {
   if (is_null()) value_ = Array();
-  items().push_back(std::move(item));
+  push_paced(items(), std::move(item));
 }
 
 std::string Json::dump() const {
@@ -195,16 +254,27 @@ std::string_view Json::token_name() const {
 }
 
 bool Json::operator==(const Json& other) const {
+  Pacer pacer;
+  return equals(other, pacer);
+}
+
+bool Json::equals(const Json& other, Pacer& pacer) const {
+  pacer.tick();
   if (kind() != other.kind()) return false;
-  if (is_array()) return items() == other.items();
-  if (is_object()) {
-    return members().size() == other.members().size() &&
-           std::all_of(members().begin(), members().end(), [&](const JsonMember& member) {
-             const Json* twin = other.find(member.key);
-             return twin != nullptr && *twin == member.value;
-           });
+  if (is_string()) return string() == other.string();
+  if (is_array()) {
+    return std::ranges::equal(items(), other.items(), [&](const Json& a, const Json& b) { return a.equals(b, pacer); });
   }
-  return is_null() || as_string() == other.as_string();
+  if (!is_object()) return is_null() || as_string() == other.as_string();
+  if (members().size() != other.members().size()) return false;
+  // Mostly the order is the same, and nothing is left to sort.
+  std::size_t same = 0;
+  for (; same < members().size() && members()[same].key == other.members()[same].key; ++same) {
+    if (!members()[same].value.equals(other.members()[same].value, pacer)) return false;
+  }
+  return std::ranges::equal(
+      by_key(std::span(members()).subspan(same)), by_key(std::span(other.members()).subspan(same)),
+      [&](const JsonMember* a, const JsonMember* b) { return a->key == b->key && a->value.equals(b->value, pacer); });
 }
 
 }  // namespace troupe

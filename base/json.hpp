@@ -11,8 +11,10 @@
 namespace troupe {
 
 struct JsonMember;
+class Pacer;
 
-/// A JSON value. Objects keep their members in order.
+/// A JSON value. Objects keep their members in order. Copying, comparing, searching, printing or destroying a large
+/// one ends slices; see `JsonObjectBuilder` to look up many keys.
 ///
 /// The `as_*` accessors coerce as OpenSearch's request parsers do ("5" is a number, 5 is a string) and throw a 400
 /// `Error` that shows the value where they cannot.
@@ -108,6 +110,10 @@ class Json {
   bool operator==(const Json& other) const;
 
  private:
+  void copy_from(const Json& other, Pacer& pacer);
+  void dismantle(std::size_t& count) noexcept;
+  bool equals(const Json& other, Pacer& pacer) const;
+
   std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, BigInteger, std::string, Array, Object>
       value_;
 };

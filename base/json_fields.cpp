@@ -1,6 +1,7 @@
 #include "base/json_fields.hpp"
 
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -16,7 +17,7 @@ JsonFields::JsonFields(const Json& object, std::string_view owner)
     : members_(members_of(object, owner)), owner_(owner), taken_(members_.size()) {}
 
 const Json* JsonFields::take(std::string_view key) {
-  for (std::size_t i = 0; i < members_.size(); ++i) {
+  for (std::size_t i = 0; i < members_.size(); pace_at(++i)) {
     if (members_[i].key != key) continue;
     taken_[i] = true;
     return members_[i].value.is_null() ? nullptr : &members_[i].value;

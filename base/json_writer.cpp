@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 
 namespace troupe {
@@ -17,19 +18,19 @@ void append_escaped(std::string& out, std::string_view text) {
     const std::size_t start = at;
     const UChar32 c = utf8::next_or_negative(text, at);
     if (c >= ' ' && c != '"' && c != '\\') continue;
-    out.append(text, copied, start - copied);
+    append_paced(out, text.substr(copied, start - copied));
     copied = at;
     constexpr std::string_view plain = "\"\\\n\r\t\b\f";
     constexpr std::string_view escaped = "\"\\nrtbf";
     if (c < 0) {
-      out += "\xEF\xBF\xBD";
+      append_paced(out, "\xEF\xBF\xBD");
     } else if (const auto which = plain.find(static_cast<char>(c)); which != std::string_view::npos) {
-      out += {'\\', escaped[which]};
+      append_paced(out, std::string{'\\', escaped[which]});
     } else {
-      out += fmt::format("\\u{:04X}", c);
+      append_paced(out, fmt::format("\\u{:04X}", c));
     }
   }
-  out.append(text, copied);
+  append_paced(out, text.substr(copied));
 }
 
 }  // namespace
@@ -43,25 +44,25 @@ void JsonWriter::hand_over() {
 void JsonWriter::separate() {
   if (out_.size() >= full_bytes_) [[unlikely]]
     hand_over();
-  if (std::exchange(needs_comma_, true)) out_ += ',';
+  if (std::exchange(needs_comma_, true)) append_paced(out_, ",");
 }
 
 JsonWriter& JsonWriter::open(char bracket) {
   separate();
-  out_ += bracket;
+  append_paced(out_, {&bracket, 1});
   needs_comma_ = false;
   return *this;
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
-  out_ += bracket;
+  append_paced(out_, {&bracket, 1});
   needs_comma_ = true;
   return *this;
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
-  out_ += ':';
+  append_paced(out_, ":");
   needs_comma_ = false;
   return *this;
 }
@@ -70,7 +71,7 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
   separate();
   if (out_.size() + json.size() > full_bytes_) [[unlikely]]
     hand_over();
-  json.size() > full_bytes_ ? (*sink_)(json) : void(out_ += json);
+  json.size() > full_bytes_ ? (*sink_)(json) : append_paced(out_, json);
   return *this;
 }
 
@@ -94,9 +95,9 @@ JsonWriter& JsonWriter::value(double number) {
 
 JsonWriter& JsonWriter::value(std::string_view text) {
   separate();
-  out_ += '"';
+  append_paced(out_, "\"");
   append_escaped(out_, text);
-  out_ += '"';
+  append_paced(out_, "\"");
   return *this;
 }
 

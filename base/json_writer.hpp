@@ -12,7 +12,7 @@
 namespace troupe {
 
 /// Appends JSON to a string, placing commas and colons. The caller balances the brackets.
-/// Floats and doubles are printed as Java prints them.
+/// Floats and doubles are printed as Java prints them. A long text reaches checkpoints as it grows.
 class JsonWriter {
  public:
   /// Is given the text in pieces, each of which ends between two tokens.

@@ -11,11 +11,13 @@
 
 namespace troupe {
 
-/// Held for moments only: never across a checkpoint, or while a job waits.
+/// Held for moments only, and never while a job waits. Under it, checkpoints do nothing.
 class ABSL_LOCKABLE Mutex {
  public:
-  void lock() ABSL_EXCLUSIVE_LOCK_FUNCTION() { mutex_.lock(); }
-  void unlock() ABSL_UNLOCK_FUNCTION() { mutex_.unlock(); }
+  void lock() ABSL_EXCLUSIVE_LOCK_FUNCTION();
+  void unlock() ABSL_UNLOCK_FUNCTION();
+  /// Whether the calling thread holds any.
+  static bool any_held();
 
  private:
   std::mutex mutex_;

@@ -2,21 +2,23 @@
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 
 namespace troupe {
 namespace {
 
 void flatten(const Json& object, const std::string& prefix, Settings& out) {
-  for (const auto& [key, value] : object.members()) {
+  for (const auto& [key, value] : paced(object.members())) {
     if (value.is_object()) {
       flatten(value, prefix + key + '.', out);
       continue;
     }
+    if (prefix.size() > piece_bytes) checkpoint();
     Json& slot = out.values[prefix + key];
     if (value.is_array()) {
       slot = Json::array();
-      for (std::string& item : value.as_strings()) slot.push_back(std::move(item));
+      for (std::string& item : paced(value.as_strings())) slot.push_back(std::move(item));
     } else if (!value.is_null()) {
       slot = value.as_string();
     }
@@ -33,18 +35,21 @@ Settings Settings::from_json(const Json& object) {
 
 Json Settings::to_json(bool flat) const {
   Json root = Json::object();
-  for (const auto& [name, value] : values) {
+  for (const auto& [name, value] : paced(values, 4)) {
     Json* parent = &root;
     std::string_view rest = name;
     for (int depth = 1; !flat && depth < Json::max_depth / 2; ++depth) {
       const std::size_t dot = rest.find('.');
+      if (dot == std::string_view::npos) break;
       const Json* existing = parent->find(rest.substr(0, dot));
       // Where "a" is a setting itself, "a.b" keeps its dot.
-      if (dot == std::string_view::npos || (existing != nullptr && !existing->is_object())) break;
+      if (existing != nullptr && !existing->is_object()) break;
       parent = &(*parent)[rest.substr(0, dot)];
       rest.remove_prefix(dot + 1);
     }
-    (*parent)[rest] = value;
+    // The names are distinct, and a group of this one would sort after it.
+    if (parent->is_null()) *parent = Json::object();
+    parent->members().push_back({std::string(rest), value});
   }
   return root;
 }

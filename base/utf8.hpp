@@ -2,6 +2,8 @@
 
 // Reading, writing, counting and cutting UTF-8. Any bytes are safe to pass. Stored terms and the routing of ids depend
 // on how ill-formed ones read, so that never changes. For text that may hold halves of surrogate pairs, see wtf8.hpp.
+//
+// Whatever reads or writes a long text through these reaches a checkpoint for each piece of it.
 
 #include <unicode/utf16.h>
 #include <unicode/utf8.h>
@@ -12,6 +14,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/pacing.hpp"
+
 namespace troupe::utf8 {
 
 constexpr char32_t last_code_point = 0x10FFFF;
@@ -19,6 +23,7 @@ constexpr char32_t last_code_point = 0x10FFFF;
 /// The code point at `at`, which is before the end and moves past it. Each maximal part of an ill-formed sequence, as
 /// Unicode defines that, reads as U+FFFD. A surrogate is ill-formed.
 inline UChar32 next(std::string_view text, std::size_t& at) {
+  pace_at(at);
   UChar32 code = 0;
   U8_NEXT_OR_FFFD(text.data(), at, text.size(), code);
   return code;
@@ -26,6 +31,7 @@ inline UChar32 next(std::string_view text, std::size_t& at) {
 
 /// As `next`, but what is ill-formed reads as a negative number.
 inline UChar32 next_or_negative(std::string_view text, std::size_t& at) {
+  pace_at(at);
   UChar32 code = 0;
   U8_NEXT(text.data(), at, text.size(), code);
   return code;
@@ -48,12 +54,14 @@ inline void append(std::string& out, UChar32 code) {
   std::array<char, U8_MAX_LENGTH> bytes{};
   std::size_t size = 0;
   U8_APPEND_UNSAFE(bytes, size, code);
-  out.append(bytes.data(), size);
+  append_paced(out, {bytes.data(), size});
 }
 
 inline bool is_ascii(std::string_view text) {
   unsigned char all = 0;
-  for (const char c : text) all |= c;
+  for_each_piece(text, [&](std::string_view piece) {
+    for (const char c : piece) all |= c;
+  });
   return all < 0x80;
 }
 
@@ -66,7 +74,11 @@ inline bool is_valid(std::string_view text) {
 
 /// The number of code points. It counts the bytes that start one, without decoding.
 inline std::size_t length(std::string_view text) {
-  return std::ranges::count_if(text, [](char c) { return !U8_IS_TRAIL(c); });
+  std::size_t count = 0;
+  for_each_piece(text, [&](std::string_view piece) {
+    count += std::ranges::count_if(piece, [](char c) { return !U8_IS_TRAIL(c); });
+  });
+  return count;
 }
 
 /// The first offset from `at` on that is not within a code point, or the end.
@@ -91,7 +103,9 @@ inline int utf16_units(char byte) {
 
 inline std::size_t utf16_length(std::string_view text) {
   std::size_t units = 0;
-  for (const char byte : text) units += utf16_units(byte);
+  for_each_piece(text, [&](std::string_view piece) {
+    for (const char byte : piece) units += utf16_units(byte);
+  });
   return units;
 }
 

@@ -1,0 +1,24 @@
+#include "base/mutex.hpp"
+
+namespace troupe {
+namespace {
+
+thread_local int held_mutexes = 0;
+
+}  // namespace
+
+// Not inlined, so that no caller keeps the thread-local's address across a fiber's move to another thread.
+
+[[gnu::noinline]] void Mutex::lock() {
+  mutex_.lock();
+  ++held_mutexes;
+}
+
+[[gnu::noinline]] void Mutex::unlock() {
+  --held_mutexes;
+  mutex_.unlock();
+}
+
+[[gnu::noinline]] bool Mutex::any_held() { return held_mutexes != 0; }
+
+}  // namespace troupe
