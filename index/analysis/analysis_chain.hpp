@@ -20,6 +20,8 @@ struct AnalysisStep {
   Stacking stacking = Stacking::none;
   /// If set, what a later filter runs instead when it analyses its own synonyms.
   std::function<void(Subject&)> for_synonyms;
+  /// Whether it analyses its own options with the steps before it, of which those like it do nothing then.
+  bool reads_earlier_steps = false;
   /// For `_analyze` to show.
   std::string name;
 };

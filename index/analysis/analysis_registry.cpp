@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <tuple>
 
 #include "base/error.hpp"
+#include "base/json_strings.hpp"
+#include "base/pacing.hpp"
 #include "index/analysis/built_in_analyzers.hpp"
 #include "index/analysis/steps.hpp"
 
 namespace troupe {
+/// The steps that have been made from names, so that a long list of words or rules is held once, however many analyzers
+/// name it. A key is the kind and the name; and then, if the step reads those before it, their names.
+struct MadeSteps {
+  template <class Step>
+  using ByKey = std::map<std::vector<std::string>, Step>;
+  std::tuple<ByKey<CharFilter>, ByKey<TokenFilter>> steps;
+};
+
 namespace {
 
 template <class Step>
@@ -118,8 +129,10 @@ Settings definition_of(const Settings& index_settings, std::string_view kind, st
 
 std::set<std::string> defined_names(const Settings& index_settings, std::string_view kind) {
   std::set<std::string> names;
-  for (const auto& [key, value] : index_settings.below(fmt::format("index.analysis.{}.", kind)).values) {
-    if (!value.is_null()) names.insert(key.substr(0, key.find('.')));
+  const std::string prefix = fmt::format("index.analysis.{}.", kind);
+  for (const auto& [key, value] : paced(index_settings.values)) {
+    if (!value.is_null() && key.starts_with(prefix))
+      names.insert(key.substr(prefix.size(), key.find('.', prefix.size()) - prefix.size()));
   }
   return names;
 }
@@ -129,6 +142,32 @@ struct StepMaker {
   /// `step` is a built-in type, the name of a definition in the settings, or a definition.
   template <class Step, std::size_t count>
   Step make(const std::array<StepType<Step>, count>& types, std::string_view kind, const Json& step) const {
+    if (step.is_object()) return make_new(types, kind, step);
+    auto& known = std::get<MadeSteps::ByKey<Step>>(made_steps.steps);
+    const std::vector<std::string> key{std::string(kind), step.as_string()};
+    const auto first = known.lower_bound(key);
+    if (first != known.end() && first->first == key) return first->second;
+    const bool reads = first != known.end() && first->first[0] == key[0] && first->first[1] == key[1];
+    if (const auto same = reads ? known.find(with_earlier_steps(key)) : known.end(); same != known.end())
+      return same->second;
+    Step made = make_new(types, kind, step);
+    known.emplace(made.reads_earlier_steps ? with_earlier_steps(key) : key, made);
+    return made;
+  }
+
+  std::vector<std::string> with_earlier_steps(std::vector<std::string> key) const {
+    key.push_back(std::to_string(chain.char_filters.size()));
+    for (const CharFilter& filter : chain.char_filters) key.push_back(filter.name);
+    key.push_back(chain.tokenizer.name);
+    for (const TokenFilter& filter : chain.filters) {
+      if (!filter.reads_earlier_steps) key.push_back(filter.name);
+    }
+    return key;
+  }
+
+  template <class Step, std::size_t count>
+  Step make_new(const std::array<StepType<Step>, count>& types, std::string_view kind, const Json& step) const {
+    checkpoint();
     const StepOptions options = options_of(kind, step);
     const bool defined = !options.settings.values.empty();
     const std::string type = defined ? options.text("type") : options.name;
@@ -138,6 +177,12 @@ struct StepMaker {
     if (found == types.end()) throw unknown(kind, options.name, type, defined);
     Step made = found->make(options);
     made.name = options.name;
+    if (defined) {
+      // Copies of the step share what its options have become.
+      made.apply = [shared = std::make_shared<const decltype(made.apply)>(std::move(made.apply))](auto& subject) {
+        (*shared)(subject);
+      };
+    }
     return made;
   }
 
@@ -160,6 +205,7 @@ struct StepMaker {
   const Settings& index_settings;
   std::string_view owner;
   const AnalysisChain& chain;
+  MadeSteps& made_steps;
 };
 
 }  // namespace
@@ -172,12 +218,13 @@ void check_requested_analysis(const Settings& index_settings) {
 }
 
 AnalysisRegistry::AnalysisRegistry(Settings index_settings) : settings_(std::move(index_settings)) {
+  MadeSteps made;
   for (const std::string& name : defined_names(settings_, "analyzer")) {
     if (name.starts_with('_')) throw illegal_argument("analyzer name must not start with '_'. got \"{}\"", name);
-    analyzers_[name] = define_analyzer(name, definition_of(settings_, "analyzer", name), false);
+    analyzers_[name] = define_analyzer(name, definition_of(settings_, "analyzer", name), false, made);
   }
   for (const std::string& name : defined_names(settings_, "normalizer")) {
-    normalizers_[name] = define_analyzer(name, definition_of(settings_, "normalizer", name), true);
+    normalizers_[name] = define_analyzer(name, definition_of(settings_, "normalizer", name), true, made);
   }
   if (!normalizers_.contains("lowercase")) {
     const StepOptions none{"lowercase", {}, settings_};
@@ -185,12 +232,14 @@ AnalysisRegistry::AnalysisRegistry(Settings index_settings) : settings_(std::mov
         AnalysisChain{.tokenizer = analysis::keyword_tokenizer(none), .filters = {analysis::lowercase_filter(none)}});
   }
   // A bad definition is an error even if no analyzer uses it.
-  for (const std::string& name : defined_names(settings_, "tokenizer")) assemble(name, {}, {});
-  for (const std::string& name : defined_names(settings_, "char_filter")) assemble("keyword", {name}, {});
-  for (const std::string& name : defined_names(settings_, "filter")) assemble("keyword", {}, {name});
+  for (const std::string& name : defined_names(settings_, "tokenizer")) assemble(name, {}, {}, {}, made);
+  for (const std::string& name : defined_names(settings_, "char_filter")) assemble("keyword", {name}, {}, {}, made);
+  for (const std::string& name : defined_names(settings_, "filter")) assemble("keyword", {}, {name}, {}, made);
 }
 
-AnalyzerPtr AnalysisRegistry::define_analyzer(const std::string& name, Settings definition, bool normalizer) const {
+AnalyzerPtr AnalysisRegistry::define_analyzer(const std::string& name, Settings definition, bool normalizer,
+                                              MadeSteps& made) const {
+  checkpoint();
   const StepOptions options{name, std::move(definition), settings_};
   const std::string tokenizer = options.text("tokenizer");
   const std::string type = options.text("type", normalizer || !tokenizer.empty() ? "custom" : "");
@@ -208,9 +257,10 @@ AnalyzerPtr AnalysisRegistry::define_analyzer(const std::string& name, Settings 
   if (!normalizer && tokenizer.empty()) throw illegal_argument("analyzer [{}] must specify a tokenizer", name);
   const auto names = [&](std::string_view key) {
     const std::vector<std::string> list = options.list(key);
-    return Json::Array(list.begin(), list.end());
+    return json_strings(list);
   };
-  AnalysisChain chain = assemble(normalizer ? Json() : Json(tokenizer), names("char_filter"), names("filter"), name);
+  AnalysisChain chain =
+      assemble(normalizer ? Json() : Json(tokenizer), names("char_filter"), names("filter"), name, made);
   chain.position_increment_gap = options.count("position_increment_gap", chain.position_increment_gap);
   if (const std::int64_t gap = options.settings.integer("offset_gap", -1); gap >= 0 && gap <= INT32_MAX)
     chain.offset_gap = gap;
@@ -218,13 +268,20 @@ AnalyzerPtr AnalysisRegistry::define_analyzer(const std::string& name, Settings 
 }
 
 AnalysisChain AnalysisRegistry::assemble(const Json& tokenizer, const Json::Array& char_filters,
-                                         const Json::Array& filters, std::string_view owner) const {
+                                         const Json::Array& filters) const {
+  MadeSteps made;
+  return assemble(tokenizer, char_filters, filters, {}, made);
+}
+
+// `owner` names the result in errors; it is empty for a request's own chain.
+AnalysisChain AnalysisRegistry::assemble(const Json& tokenizer, const Json::Array& char_filters,
+                                         const Json::Array& filters, std::string_view owner, MadeSteps& made) const {
   constexpr std::size_t max_steps = 100;
   if (char_filters.size() + filters.size() > max_steps) {
     throw illegal_argument("An analyzer may have at most [{}] filters", max_steps);
   }
   AnalysisChain chain{.custom = true};
-  const StepMaker maker{settings_, owner, chain};
+  const StepMaker maker{settings_, owner, chain, made};
   const auto add = [&](auto& steps, auto step, std::string_view kind) {
     if (tokenizer.is_null() && !step.normalizes) {
       throw illegal_argument("Custom normalizer {}may not use {} [{}]",
@@ -238,6 +295,18 @@ AnalysisChain AnalysisRegistry::assemble(const Json& tokenizer, const Json::Arra
   chain.tokenizer = maker.make(tokenizer_types, "tokenizer", tokenizer.is_null() ? Json("keyword") : tokenizer);
   for (const Json& step : filters) add(chain.filters, maker.make(filter_types, "filter", step), "filter");
   return chain;
+}
+
+AnalyzerPtr AnalysisRegistry::extended(const AnalyzerPtr& analyzer, std::string name,
+                                       std::initializer_list<TokenFilter> filters) const {
+  const Lock lock(mutex_);
+  AnalyzerPtr& held = extended_[{analyzer, std::move(name)}];
+  if (!held) {
+    AnalysisChain chain = analyzer->chain();
+    chain.filters.insert(chain.filters.end(), filters);
+    held = std::make_shared<Analyzer>(std::move(chain));
+  }
+  return held;
 }
 
 AnalyzerPtr AnalysisRegistry::analyzer(std::string_view name) const {

@@ -1,13 +1,19 @@
 #pragma once
 
+#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "base/mutex.hpp"
 #include "base/settings.hpp"
+#include "index/analysis/analysis_chain.hpp"
 #include "index/analysis/analyzer.hpp"
 
 namespace troupe {
+
+struct MadeSteps;
 
 /// Throws a 400 if a request defines a step with an option that would not have its effect. An index that holds such a
 /// definition already still opens.
@@ -26,17 +32,22 @@ class AnalysisRegistry {
   AnalyzerPtr normalizer(std::string_view name) const;
   bool defines_analyzer(std::string_view name) const { return analyzers_.contains(name); }
 
-  /// Each step is a name, or an object that defines it. Without a tokenizer, this makes a normalizer. `owner` names
-  /// the result in errors; it is empty for a request's own chain.
-  AnalysisChain assemble(const Json& tokenizer, const Json::Array& char_filters, const Json::Array& filters,
-                         std::string_view owner = {}) const;
+  /// Each step is a name, or an object that defines it. Without a tokenizer, this makes a normalizer.
+  AnalysisChain assemble(const Json& tokenizer, const Json::Array& char_filters, const Json::Array& filters) const;
+
+  /// `analyzer` and then `filters`, which `name` stands for. All the fields that ask for the same share it.
+  AnalyzerPtr extended(const AnalyzerPtr& analyzer, std::string name, std::initializer_list<TokenFilter> filters) const;
 
  private:
-  AnalyzerPtr define_analyzer(const std::string& name, Settings definition, bool normalizer) const;
+  AnalyzerPtr define_analyzer(const std::string& name, Settings definition, bool normalizer, MadeSteps& made) const;
+  AnalysisChain assemble(const Json& tokenizer, const Json::Array& char_filters, const Json::Array& filters,
+                         std::string_view owner, MadeSteps& made) const;
 
   Settings settings_;
   std::map<std::string, AnalyzerPtr, std::less<>> analyzers_;
   std::map<std::string, AnalyzerPtr, std::less<>> normalizers_;
+  mutable Mutex mutex_;
+  mutable std::map<std::pair<AnalyzerPtr, std::string>, AnalyzerPtr> extended_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace troupe

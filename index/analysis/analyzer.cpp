@@ -12,6 +12,7 @@ void tokenize_rewritten(const AnalysisChain& chain, std::string_view text, Token
   std::vector<TextRewrite> rewrites;
   std::string rewritten;
   for (const CharFilter& filter : chain.char_filters) {
+    stream.tick(text.size());
     filter.apply(rewrites.emplace_back(text));
     text = rewritten = rewrites.back().finish();
   }
@@ -19,7 +20,7 @@ void tokenize_rewritten(const AnalysisChain& chain, std::string_view text, Token
   stream.end_offset = original_size;
   chain.tokenizer.apply(stream);
   for (auto rewrite = rewrites.rbegin(); rewrite != rewrites.rend(); ++rewrite) {
-    for (TokenSlot& token : stream.tokens) {
+    for (TokenSlot& token : stream.paced(stream.tokens)) {
       token.start = rewrite->input_offset(token.start);
       token.end = std::max(token.start, rewrite->input_offset(token.end));
     }
@@ -39,7 +40,11 @@ void Analyzer::analyze_into(std::string_view text, TokenStream& stream) const {
   } else {
     tokenize_rewritten(*chain_, text, stream);
   }
-  for (const TokenFilter& filter : chain_->filters) filter.apply(stream);
+  stream.tick(text.size());
+  for (const TokenFilter& filter : chain_->filters) {
+    filter.apply(stream);
+    stream.tick(text.size());
+  }
 }
 
 std::vector<Token> Analyzer::analyze(std::string_view text, std::vector<Token>* removed) const {
@@ -48,12 +53,12 @@ std::vector<Token> Analyzer::analyze(std::string_view text, std::vector<Token>* 
   analyze_into(text, stream);
   std::vector<Token> tokens;
   tokens.reserve(stream.tokens.size());
-  for (const TokenSlot& slot : stream.tokens) {
-    tokens.push_back({std::string(stream.term(slot)), slot.position, slot.position_length, slot.start, slot.end,
+  for (const TokenSlot& slot : stream.paced(stream.tokens)) {
+    tokens.push_back({copy_paced(stream.term(slot)), slot.position, slot.position_length, slot.start, slot.end,
                       token_type_name(slot.type)});
   }
-  for (std::size_t i = 0; removed != nullptr && i < stream.removed.size(); ++i)
-    removed->push_back({.position = stream.removed[i].position, .position_length = stream.removed[i].length});
+  for (std::size_t i = 0; removed != nullptr && i < stream.removed.size(); pace_at(++i))
+    push_paced(*removed, {.position = stream.removed[i].position, .position_length = stream.removed[i].length});
   return tokens;
 }
 
@@ -71,7 +76,7 @@ std::string Analyzer::normalize(std::string_view text) const {
   for (const TokenFilter& filter : chain_->filters) {
     if (filter.normalizes) filter.apply(stream);
   }
-  return std::string(stream.term(stream.tokens.front()));
+  return copy_paced(stream.term(stream.tokens.front()));
 }
 
 }  // namespace troupe

@@ -1,5 +1,6 @@
 #include "index/analysis/pattern_options.hpp"
 
+#include "base/fiber.hpp"
 #include "index/patterns/stored_patterns.hpp"
 
 namespace troupe::analysis {
@@ -22,6 +23,7 @@ void check_new_patterns(const Settings& index_settings) {
     if (!key.starts_with("index.analysis.") || !value.is_string()) continue;
     const std::size_t name = key.rfind('.') + 1;
     if (key.ends_with(".pattern") || key.ends_with(".keywords_pattern")) {
+      checkpoint();
       pattern_of({"", index_settings.below(key.substr(0, name)), Settings()}, key.substr(name));
     }
   }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -39,18 +40,18 @@ std::vector<std::string> StepOptions::list(std::string_view key) const {
   if (value == nullptr) return {};
   if (value->is_array()) return value->as_strings();
   std::vector<std::string> items = split_list(value->as_string());
-  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
+  for (std::string& item : paced(items)) absl::StripAsciiWhitespace(&item);
   return items;
 }
 
 WordSet StepOptions::words(std::string_view key, std::string_view otherwise, bool ignore_case) const {
   if (settings.find(key) == nullptr) return WordSet(named_stop_words(otherwise), ignore_case);
   std::vector<std::string> all;
-  for (std::string& word : list(key)) {
+  for (std::string& word : paced(list(key))) {
     if (word.size() > 2 && word.starts_with('_') && word.ends_with('_') && absl::ascii_isalpha(word[1])) {
-      for (std::string& named : named_stop_words(word)) all.push_back(std::move(named));
+      for (std::string& named : named_stop_words(word)) push_paced(all, std::move(named));
     } else {
-      all.push_back(std::move(word));
+      push_paced(all, std::move(word));
     }
   }
   return WordSet(all, ignore_case);

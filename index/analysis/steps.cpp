@@ -7,19 +7,17 @@
 #include <charconv>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
 #include "base/utf8.hpp"
 
 namespace troupe::analysis {
 
 TokenFilter term_filter(std::function<void(std::string& term)> change, TermChange kind) {
   return {[change = std::move(change), kind](TokenStream& stream) {
-            Pacer pacer;
             std::string& term = stream.scratch;
-            for (TokenSlot& token : stream.tokens) {
+            for (TokenSlot& token : stream.paced(stream.tokens)) {
               if (token.keyword && kind == TermChange::stemming) continue;
-              pacer.tick(4);
-              change(term.assign(stream.term(token)));
+
+              change(assign_paced(term, stream.term(token)));
               if (stream.term(token).starts_with(term)) {
                 token.term_size = term.size();
               } else {
@@ -46,7 +44,7 @@ std::string unescape_setting(std::string_view text) {
     return unit;
   };
   std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  for (std::size_t at = 0; at < text.size(); pace_at(++at)) {
     if (text[at] != '\\') {
       out += text[at];
     } else if (at + 1 < text.size() && text[at + 1] != 'u') {

@@ -75,6 +75,8 @@ enum class TermChange {
 
 /// A filter that changes each term by itself.
 TokenFilter term_filter(std::function<void(std::string& term)> change, TermChange kind = TermChange::other);
+/// Stemmers leave a term of more bytes as it is. It is no word, nor could it be indexed.
+constexpr std::size_t longest_stemmed = 40'000;
 TokenFilter without_words(WordSet words);
 TokenFilter mark_keywords(WordSet words);
 /// Only shingles of `size` words. With `pad`, empty words follow the last, so that every word starts a shingle.

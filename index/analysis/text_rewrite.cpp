@@ -3,20 +3,20 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 #include "index/analysis/token_stream.hpp"
 
 namespace troupe {
 
 void TextRewrite::replace(std::size_t start, std::size_t end, std::string_view replacement) {
-  output_.append(input_.substr(copied_, start - copied_));
+  append_paced(output_, input_.substr(copied_, start - copied_));
   // The characters pair off in order; those that the replacement has over stand for the last one replaced.
   for (std::size_t at = 0, from = start; at < replacement.size(); at = utf8::advance(replacement, at)) {
     anchor(output_.size() + at, from);
     if (const std::size_t next = utf8::advance(input_, from); next < end) from = next;
   }
-  output_.append(replacement);
+  append_paced(output_, replacement);
   anchor(output_.size(), end);
   copied_ = end;
   if (output_.size() > TokenStream::max_bytes) {
@@ -26,7 +26,7 @@ void TextRewrite::replace(std::size_t start, std::size_t end, std::string_view r
 }
 
 std::string TextRewrite::finish() {
-  output_.append(input_.substr(copied_));
+  append_paced(output_, input_.substr(copied_));
   return std::move(output_);
 }
 
@@ -35,7 +35,7 @@ void TextRewrite::anchor(std::size_t output, std::size_t input) {
   if (anchors_.size() >= TokenStream::max_tokens) {
     throw illegal_argument("A character filter changed one value in more than [{}] places", TokenStream::max_tokens);
   }
-  anchors_.push_back({static_cast<std::uint32_t>(output), static_cast<std::uint32_t>(input)});
+  push_paced(anchors_, {static_cast<std::uint32_t>(output), static_cast<std::uint32_t>(input)});
 }
 
 std::uint32_t TextRewrite::input_offset(std::uint32_t output_offset) const {

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
 
 namespace troupe {
 namespace {
@@ -25,7 +24,7 @@ std::string_view token_type_name(TokenType type) {
 
 void TokenStream::reset(std::string_view text) {
   check_stream_bytes(text.size());
-  bytes_.assign(text).append(padding, '\0');
+  assign_paced(bytes_, text).append(padding, '\0');
   end_offset = text_size_ = text.size();
   tokens.clear();
   removed.clear();
@@ -42,11 +41,12 @@ void TokenStream::set_term(TokenSlot& token, std::string_view term) {
   check_stream_bytes(bytes_.size() + term.size());
   token.term_at = bytes_.size();
   token.term_size = term.size();
-  bytes_.append(term);
+  append_paced(bytes_, term);
 }
 
-void TokenStream::pace() const {
+void TokenStream::pace() {
   if (tokens.size() > max_tokens) throw illegal_argument("One value has more than [{}] tokens", max_tokens);
+  make_room(tokens, batch);
   checkpoint();
 }
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/pacing.hpp"
+
 namespace troupe {
 
 enum class TokenType : std::uint8_t {
@@ -64,7 +66,7 @@ class TokenStream {
 
   void push(const TokenSlot& token) {
     tokens.push_back(token);
-    if (tokens.size() % 512 == 0) [[unlikely]] {
+    if (tokens.size() % batch == 0) [[unlikely]] {
       pace();
     }
   }
@@ -77,8 +79,18 @@ class TokenStream {
     return take_tokens();
   }
 
+  /// For the head of a loop over tokens of this stream, which then reaches checkpoints by their number and their bytes.
+  template <class Tokens>
+  auto paced(Tokens&& range) {
+    const auto work = [](const TokenSlot& token) { return work_of(token.term_size); };
+    return PacedRange<Tokens, decltype(work), Pacer&>{std::forward<Tokens>(range), work, pacer_};
+  }
+  /// For any other loop: one step has dealt with so many bytes.
+  void tick(std::size_t bytes = 0) { pacer_.tick(work_of(bytes)); }
+
   /// Valid until the next `set_term`.
   std::string_view term(const TokenSlot& token) const { return {bytes_.data() + token.term_at, token.term_size}; }
+  /// `term` does not lie in the stream.
   void set_term(TokenSlot& token, std::string_view term);
   /// The bytes of all terms, among others. Terms may share theirs.
   std::span<char> bytes() { return bytes_; }
@@ -86,7 +98,7 @@ class TokenStream {
   /// The positions that hold a token: the length of the text for scoring.
   std::uint32_t occupied_positions() const {
     std::uint32_t count = 0;
-    for (std::size_t i = 0; i < tokens.size(); ++i)
+    for (std::size_t i = 0; i < tokens.size(); pace_at(++i))
       count += i == 0 || tokens[i].position != tokens[i - 1].position ? 1 : 0;
     return count;
   }
@@ -107,11 +119,15 @@ class TokenStream {
   std::string scratch;
 
  private:
-  void pace() const;
+  static constexpr std::size_t batch = 512;
+
+  static std::uint32_t work_of(std::size_t bytes) { return 1 + bytes / 16; }
+  void pace();
 
   std::string bytes_;
   std::size_t text_size_ = 0;
   std::vector<TokenSlot> taken_;
+  Pacer pacer_;
 };
 
 }  // namespace troupe

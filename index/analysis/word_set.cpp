@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include "base/hash_tables.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 
 namespace troupe {
@@ -13,7 +14,8 @@ struct WordSet::Table {
 
 WordSet::WordSet(const std::vector<std::string>& words, bool ignore_case) : ignore_case_(ignore_case) {
   auto table = std::make_shared<Table>();
-  for (const std::string& word : words) {
+  table->words.reserve(words.size());
+  for (const std::string& word : paced(words)) {
     table->words.insert(ignore_case ? to_lower_case(word) : word);
     longest_ = std::max(longest_, word.size());
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "base/fiber.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/mapping_errors.hpp"
@@ -87,7 +87,7 @@ class DocumentParser {
   void parse_value(const MappingNode& node, const SourceValue& value, DynamicMode mode) {
     if (value.is_array() &&
         !(node.mapper && value.size > 1 && node.mapper->takes_array((*value.begin()).is_number()))) {
-      for (const SourceValue& item : value) parse_value(node, item, mode);
+      for (const SourceValue& item : paced(value)) parse_value(node, item, mode);
     } else if (node.mapper) {
       parse_field(node, value);
     } else if (node.kind == MappingNode::Kind::alias) {
@@ -204,7 +204,7 @@ class DocumentParser {
   }
 
   void index(const FieldMapper& field, const SourceValue& value, DocumentLevel& level) {
-    pacer_.tick(4);
+    pacer_.tick(3 + value.size + value.text.size() / 16);
     level.output.check_size();
     const std::size_t before = level.output.fields.size();
     try {
@@ -225,6 +225,7 @@ class DocumentParser {
       if (!field.ignores_malformed() && !acknowledged)
         throw field_failure(field.name(), field.type_name(), value, cause);
       level.output.fields.resize(before);
+      pacer_.tick(64);
       if (std::ranges::find(ignored_, field.name()) == ignored_.end()) ignored_.emplace_back(field.name());
     }
   }
@@ -237,6 +238,7 @@ class DocumentParser {
   }
 
   void parse_unmapped(const MappingNode& parent, std::string_view key, const SourceValue& value, DynamicMode mode) {
+    pacer_.tick(8);
     if (key.empty()) throw parse_failure(illegal_argument("field name cannot be an empty string"));
     if (mode == DynamicMode::ignore) return;
     if (mode == DynamicMode::strict) throw strict_failure(parent, key, mode);
@@ -264,6 +266,7 @@ class DocumentParser {
   /// the same, so that a bad document fails before it has changed the mapping.
   const MappingNode* add_node(const MappingNode& parent, std::string_view key, const SourceValue& value,
                               DynamicMode mode) {
+    checkpoint();
     const std::string path = parent.child_path(key);
     const bool open = mode != DynamicMode::ignore && mode != DynamicMode::strict;
     Json definition = open ? tree_.dynamic_rules.define(path, value, mode != DynamicMode::add) : Json();

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "index/patterns/stored_patterns.hpp"
 
 namespace troupe {
@@ -21,9 +22,9 @@ Json fill_placeholders(const Json& value, const std::string& name, const std::st
   if (value.is_string()) return fill(value.string());
   Json filled = value;
   if (value.is_array()) {
-    for (Json& item : filled.items()) item = fill_placeholders(item, name, type);
+    for (Json& item : paced(filled.items())) item = fill_placeholders(item, name, type);
   } else if (value.is_object()) {
-    for (JsonMember& member : filled.members())
+    for (JsonMember& member : paced(filled.members()))
       member = {fill(member.key), fill_placeholders(member.value, name, type)};
   }
   return filled;
@@ -66,14 +67,14 @@ DynamicRules::DynamicRules(const Json& root) {
   if (const Json* templates = root.find("dynamic_templates")) {
     if (!templates->is_array())
       throw mapper_error("Dynamic template syntax error. An array of named objects is expected.");
-    for (const Json& named : templates->items()) {
+    for (const Json& named : paced(templates->items(), 64)) {
       if (!named.is_object() || named.members().size() != 1)
         throw mapper_error("A dynamic template must be defined with a name");
       templates_.emplace_back(named.members().front().key, named.members().front().value);
     }
   }
   if (const Json* formats = root.find("dynamic_date_formats")) {
-    for (const std::string& pattern : formats->as_strings()) {
+    for (const std::string& pattern : paced(formats->as_strings(), 64)) {
       if (pattern.starts_with("epoch_"))
         throw mapper_error("Epoch [{}] is not supported as dynamic date format", pattern);
       date_formats_.emplace_back(pattern);
@@ -94,7 +95,7 @@ std::pair<std::string_view, const DateFormat*> DynamicRules::detect(const Source
   if (value.text.find_first_of("nN") == std::string_view::npos && parse_number<double>(value.text)) {
     return {!numeric_detection_ ? "string" : parse_number<std::int64_t>(value.text) ? "long" : "double", nullptr};
   }
-  for (const DateFormat& format : date_formats_) {
+  for (const DateFormat& format : paced(date_formats_, 8)) {
     if (format.try_parse(value.text)) return {"date", &format};
   }
   return {"string", nullptr};
@@ -104,7 +105,7 @@ Json DynamicRules::define(std::string_view path, const SourceValue& value, bool 
   const auto [value_type, date_format] = detect(value);
   const std::string type(value_type == "string" ? "text" : value_type == "double" ? "float" : value_type);
   Json definition;
-  for (const Template& candidate : templates_) {
+  for (const Template& candidate : paced(templates_, 1 + path.size() / 64)) {
     if ((!candidate.value_type.empty() && candidate.value_type != value_type) ||
         !std::ranges::all_of(candidate.conditions, [&](const Condition& condition) { return condition.holds(path); })) {
       continue;

@@ -1,6 +1,7 @@
 #include "index/mapping/field_mapper.hpp"
 
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/mapping_errors.hpp"
@@ -131,13 +132,14 @@ void FieldMapper::append_source_values(const Json& value, const std::optional<st
 
 void FieldMapper::append_viewed(const Json& value, const SourceView& view, Json::Array& out) const {
   if (value.is_array() && (value.items().empty() || !takes_array(value.items().front().is_number()))) {
-    for (const Json& item : value.items()) append_viewed(item, view, out);
+    for (const Json& item : paced(value.items(), 8)) append_viewed(item, view, out);
     return;
   }
   const bool missing = value.is_null() || (blank_is_null_ && value == "");
   if (missing && null_value().is_null()) return;
   try {
-    if (Json shown = view(missing ? null_value().to_json() : value); !shown.is_null()) out.push_back(std::move(shown));
+    if (Json shown = view(missing ? null_value().to_json() : value); !shown.is_null())
+      push_paced(out, std::move(shown));
   } catch (const Error&) {
     // The value is malformed, and was ignored when the document was indexed.
   }

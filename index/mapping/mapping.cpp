@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/mapping_errors.hpp"
 #include "index/mapping/mapping_tree.hpp"
@@ -30,7 +31,15 @@ MappingPtr Mapping::merge(const Json& update) const {
 }
 
 void Mapping::check_new_fields(const Mapping* before) const {
-  for (const auto& [name, entry] : tree_->entries) {
+  // Each field keeps its full name, so a long name above many fields would take far more memory than its text.
+  const std::size_t most = 1024 * std::max<std::size_t>(tree_->context->total_fields_limit, 1000);
+  if (tree_->repeated_name_bytes > std::max(most, before == nullptr ? 0 : before->tree_->repeated_name_bytes)) {
+    throw illegal_argument(
+        "The names of objects take [{}] bytes in the full names of the fields below them, which is more than [{}]. "
+        "Shorten them, or raise [index.mapping.total_fields.limit]",
+        tree_->repeated_name_bytes, most);
+  }
+  for (const auto& [name, entry] : paced(tree_->entries)) {
     if (entry.field == nullptr || entry.field->traits().objection.empty()) continue;
     if (before == nullptr || before->field(entry.field->name()) == nullptr)
       throw mapper_error("{}", entry.field->traits().objection);
@@ -40,8 +49,10 @@ void Mapping::check_new_fields(const Mapping* before) const {
 Json Mapping::to_json() const {
   Json json = tree_->root.to_json();
   Json::Object& members = json.members();
-  const Json::Object& options = tree_->root_options.members();
-  members.insert(members.end() - (tree_->root.children.empty() ? 0 : 1), options.begin(), options.end());
+  Json copy = tree_->root_options;
+  Json::Object& options = copy.members();
+  members.insert(members.end() - (tree_->root.children.empty() ? 0 : 1), std::move_iterator(options.begin()),
+                 std::move_iterator(options.end()));
   return json;
 }
 
@@ -64,8 +75,12 @@ FieldTypePtr Mapping::keyed_field(std::string_view name) const {
 std::vector<std::string> Mapping::field_names(std::string_view pattern) const {
   const std::string_view prefix = pattern.substr(0, pattern.find('*'));
   std::vector<std::string> names;
+  checkpoint();
+  Pacer pacer;
   for (auto name = std::ranges::lower_bound(tree_->field_names, prefix);
        name != tree_->field_names.end() && name->starts_with(prefix); ++name) {
+    if (prefix.size() == pattern.size() && *name != pattern) break;
+    pacer.tick(1 + (name->size() + pattern.size()) / 64);
     if (!glob_match(pattern, *name) || (prefix.empty() && tree_->find(*name)->node == nullptr)) continue;
     names.emplace_back(*name);
   }
@@ -82,9 +97,8 @@ std::vector<std::string> Mapping::source_paths(std::string_view name) const {
   const MappingTree::Entry* entry = tree_->find(name);
   if (entry == nullptr || entry->source_path.empty()) return {};
   std::vector<std::string> paths{std::string(entry->source_path)};
-  for (const MappingNode* node : tree_->copying_fields) {
-    if (std::ranges::find(node->copy_to, entry->source_path) != node->copy_to.end()) paths.push_back(node->path);
-  }
+  if (const auto copied = tree_->copied_from.find(entry->source_path); copied != tree_->copied_from.end())
+    paths.insert(paths.end(), copied->second.begin(), copied->second.end());
   return paths;
 }
 

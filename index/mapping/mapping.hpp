@@ -31,7 +31,8 @@ class Mapping {
 
   /// This mapping with `update` merged in. Throws if they conflict.
   MappingPtr merge(const Json& update) const;
-  /// Throws the `objection` of any field that `before`, which may be null, does not have. `merge` calls it.
+  /// Throws the `objection` of any field that `before`, which may be null, does not have, and refuses names that have
+  /// grown too long. `merge` calls it.
   void check_new_fields(const Mapping* before) const;
   /// As `_mapping` shows it; `parse` takes it back.
   Json to_json() const;

@@ -2,8 +2,10 @@
 
 #include <array>
 
-#include "base/fiber.hpp"
+#include "base/json_strings.hpp"
+#include "base/pacing.hpp"
 #include "index/mapping/mapping_errors.hpp"
+#include "index/mapping/property_groups.hpp"
 
 namespace troupe {
 namespace {
@@ -37,7 +39,7 @@ std::string type_of(std::string_view name, const Json& definition) {
   throw mapper_error("No type specified for field [{}]", name);
 }
 
-void merge_property(MappingNode& parent, std::string_view name, const Json& definition, const MappingContext& context);
+void merge_properties(MappingNode& parent, std::span<const Property> properties, const MappingContext& context);
 
 void merge_object(MappingNode& node, const std::string& type, const Json& definition, bool is_new,
                   const MappingContext& context) {
@@ -88,7 +90,7 @@ void merge_field(MappingNode& node, const std::string& type, const Json& definit
   const Json* fields = definition.find("fields");
   if (fields == nullptr || *fields == Json::array()) return;
   if (!fields->is_object()) throw mapper_error("expected map for property [fields] on field [{}]", node.name);
-  for (const auto& [name, multi_field] : fields->members()) {
+  for (const auto& [name, multi_field] : paced(fields->members())) {
     if (name.find('.') != std::string::npos) {
       throw mapper_error("Field name [{}] which is a multi field of [{}] cannot contain '.'", name, node.name);
     }
@@ -100,8 +102,8 @@ void merge_field(MappingNode& node, const std::string& type, const Json& definit
     if (multi_field.find("copy_to") != nullptr) {
       throw illegal_argument("[copy_to] may not be used to copy from a multi-field: [{}]", node.child_path(name));
     }
-    merge_property(node, name, multi_field, context);
   }
+  merge_properties(node, properties_in(*fields), context);
 }
 
 void merge_definition(MappingNode& node, const Json& definition, bool is_new, const MappingContext& context) {
@@ -130,22 +132,41 @@ MappingNode blank_child(const MappingNode& parent, std::string_view name, const 
           .nested_parent = parent.nested_scope()};
 }
 
-/// `name` may have dots, and then leads through objects.
-void merge_property(MappingNode& parent, std::string_view name, const Json& definition, const MappingContext& context) {
-  const std::size_t dot = name.find('.');
-  const std::string head(name.substr(0, dot));
-  auto child = std::ranges::lower_bound(parent.children, head, {}, &MappingNode::name);
-  const bool is_new = child == parent.children.end() || child->name != head;
-  if (is_new) {
-    // Each insertion moves the later ones, so a hopeless mapping is stopped here and not after it was built.
-    if (const std::int64_t limit = context.total_fields_limit; std::ssize(parent.children) >= limit) {
-      throw too_many_fields(limit);
+void merge_group(MappingNode& child, const PropertyGroup& group, bool is_new, const MappingContext& context) {
+  for (const auto& [definition, below] : group.parts) {
+    if (definition != nullptr) {
+      merge_definition(child, *definition, is_new, context);
+    } else {
+      if (!child.is_object()) throw object_conflict(child.path);
+      merge_properties(child, below, context);
     }
-    child = parent.children.insert(child, blank_child(parent, head, context));
+    is_new = false;
   }
-  if (dot == std::string_view::npos) return merge_definition(*child, definition, is_new, context);
-  if (!child->is_object()) throw object_conflict(child->path);
-  merge_property(*child, name.substr(dot + 1), definition, context);
+}
+
+void merge_properties(MappingNode& parent, std::span<const Property> properties, const MappingContext& context) {
+  std::vector<MappingNode> added;
+  for (const PropertyGroup& group : group_by_child(properties)) {
+    checkpoint();
+    if (const MappingNode* held = parent.find(group.child)) {
+      merge_group(parent.children[held - parent.children.data()], group, false, context);
+      continue;
+    }
+    // A hopeless mapping is stopped here, and not after it was built.
+    if (const std::int64_t limit = context.total_fields_limit; std::ssize(parent.children) + std::ssize(added) >= limit)
+      throw too_many_fields(limit);
+    push_paced(added, blank_child(parent, group.child, context));
+    merge_group(added.back(), group, true, context);
+  }
+  if (added.empty()) return;
+  sort_paced(added, {}, &MappingNode::name);
+  std::vector<MappingNode> all;
+  all.reserve(parent.children.size() + added.size());
+  Pacer pacer;
+  std::merge(std::move_iterator(parent.children.begin()), std::move_iterator(parent.children.end()),
+             std::move_iterator(added.begin()), std::move_iterator(added.end()), std::back_inserter(all),
+             pacing([](const MappingNode& a, const MappingNode& b) { return a.name < b.name; }, pacer));
+  parent.children = std::move(all);
 }
 
 }  // namespace
@@ -176,7 +197,7 @@ bool MappingNode::merge_object_parameter(std::string_view key, const Json& value
   if (key == "properties") {
     if (value == Json::array()) return true;
     if (!value.is_object()) throw parse_error("properties must be a map type");
-    for (const auto& [child, definition] : value.members()) merge_property(*this, child, definition, context);
+    merge_properties(*this, properties_in(value), context);
   } else if (key == "dynamic") {
     dynamic = parse_dynamic_mode(value, path);
   } else if (key == "enabled") {
@@ -192,6 +213,7 @@ bool MappingNode::merge_object_parameter(std::string_view key, const Json& value
 }
 
 Json MappingNode::to_json(bool include_defaults) const {
+  checkpoint();
   if (kind == Kind::alias) return Json::object({{"type", "alias"}, {"path", alias_target}});
   Json json = mapper ? mapper->definition(include_defaults) : Json::object();
   if (kind == Kind::nested) json["type"] = "nested";
@@ -205,7 +227,7 @@ Json MappingNode::to_json(bool include_defaults) const {
     for (const MappingNode& child : children) members.push_back({child.name, child.to_json(include_defaults)});
     json[mapper ? "fields" : "properties"] = std::move(members);
   }
-  if (!copy_to.empty()) json["copy_to"] = Json::Array(copy_to.begin(), copy_to.end());
+  if (!copy_to.empty()) json["copy_to"] = json_strings(copy_to);
   return json;
 }
 

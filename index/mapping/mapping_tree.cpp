@@ -4,6 +4,8 @@
 
 #include "base/hash_tables.hpp"
 #include "base/json_fields.hpp"
+#include "base/json_strings.hpp"
+#include "base/pacing.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/mapping_errors.hpp"
 
@@ -22,7 +24,7 @@ Json metadata_options(const std::string& key, const Json& value) {
   for (const std::string_view list : {"includes", "excludes"}) {
     const Json* patterns = key == "_source" ? fields.take(list) : nullptr;
     if (patterns == nullptr) continue;
-    for (std::string& pattern : patterns->as_strings()) options[list].push_back(std::move(pattern));
+    for (std::string& pattern : paced(patterns->as_strings())) options[list].push_back(std::move(pattern));
   }
   if (const JsonMember* unknown = fields.leftover()) {
     throw mapper_error("unknown parameter [{}] on mapper [{}] of type [{}]", unknown->key, key, key);
@@ -89,13 +91,18 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
       std::ssize(nested_paths) > limit) {
     throw MappingLimitError(illegal_argument("Limit of nested fields [{}] has been exceeded", limit));
   }
-  std::ranges::sort(field_names);
+  sort_paced(field_names);
   std::ranges::sort(nested_paths);
-  for (auto& [path, entry] : entries) {
+  for (auto& [path, entry] : paced(entries)) {
     if (entry.node != nullptr && entry.node->kind == MappingNode::Kind::alias) resolve_alias(entry);
   }
-  for (const MappingNode* field : copying_fields) {
-    for (const std::string& target : field->copy_to) check_copy(*field, target);
+  for (const MappingNode* field : paced(copying_fields)) {
+    for (const std::string& target : field->copy_to) {
+      checkpoint();
+      check_copy(*field, target);
+      std::vector<std::string_view>& sources = copied_from[target];
+      if (sources.empty() || sources.back() != field->path) sources.emplace_back(field->path);
+    }
   }
   if (const Json* options = root_options.find("_source")) {
     source = {{options->find("enabled") == nullptr, strings_at(*options, "includes"), strings_at(*options, "excludes")},
@@ -107,11 +114,11 @@ SparedPaths MappingTree::spared_paths() const {
   SparedPaths spared;
   for (const std::string& path : nested_paths) spared.add_objects(path);
   HashSet<std::string_view> stored;
-  for (const auto& [path, entry] : entries) {
+  for (const auto& [path, entry] : paced(entries)) {
     if (entry.field == nullptr || !entry.field->traits().stored || entry.source_path.empty()) continue;
     if (stored.insert(entry.source_path).second) spared.add_value(entry.source_path);
   }
-  for (const MappingNode* field : copying_fields) {
+  for (const MappingNode* field : paced(copying_fields)) {
     const auto is_stored = [&](std::string_view target) { return stored.contains(target); };
     if (std::ranges::any_of(field->copy_to, is_stored)) spared.add_value(field->path);
   }
@@ -127,7 +134,7 @@ void MappingTree::merge_root_option(const std::string& key, const Json& value, b
     root_options[key] = value.as_bool();
   } else if (key == "dynamic_date_formats" || key == "date_formats") {
     const std::vector<std::string> formats = value == "none" ? std::vector<std::string>() : value.as_strings();
-    root_options["dynamic_date_formats"] = Json::Array(formats.begin(), formats.end());
+    root_options["dynamic_date_formats"] = json_strings(formats);
   } else if (key == "dynamic_templates" || (key == "_meta" && value.is_object())) {
     root_options[key] = value;
   } else {
@@ -141,6 +148,8 @@ void MappingTree::add_entry(std::string_view path, Entry entry) {
 }
 
 void MappingTree::add_entries(const MappingNode& node, std::string_view source_path) {
+  checkpoint();
+  repeated_name_bytes += node.path.size() - node.name.size();
   if (source_path.empty() && node.mapper) source_path = node.path;
   add_entry(node.path, {&node, node.mapper.get(), source_path});
   if (node.kind == MappingNode::Kind::nested) nested_paths.push_back(node.path);

@@ -50,6 +50,10 @@ struct MappingTree {
   std::vector<std::string_view> field_names;
   std::vector<std::string> nested_paths;
   std::vector<const MappingNode*> copying_fields;
+  /// The paths of those fields, by the path that they copy to.
+  HashMap<std::string_view, std::vector<std::string_view>> copied_from;
+  /// The bytes by which the full names of all nodes exceed their own.
+  std::size_t repeated_name_bytes = 0;
   std::vector<std::pair<std::string_view, std::string_view>> constants;
 
  private:

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
 #include "base/json_reader.hpp"
+#include "base/pacing.hpp"
 #include "index/mapping/source_value.hpp"
 
 namespace troupe {
@@ -27,7 +27,7 @@ bool classify_atom(std::string_view text, SourceValue::Kind& kind) {
   };
   const auto digits = [&] {
     const std::size_t start = at;
-    while (at < text.size() && text[at] >= '0' && text[at] <= '9') ++at;
+    while (at < text.size() && text[at] >= '0' && text[at] <= '9') pace_at(++at);
     return at > start;
   };
   if (!skip('0', '0') && !digits()) return false;
@@ -46,7 +46,7 @@ class SourceReader::State {
   /// False for anything but strict JSON with an object at its root.
   bool try_read(std::string_view source) {
     values.clear();
-    padded_.assign(source).append(simdjson::SIMDJSON_PADDING, ' ');
+    assign_paced(padded_, source).append(simdjson::SIMDJSON_PADDING, ' ');
     simdjson::ondemand::document document;
     simdjson::ondemand::object root;
     if (parser_.iterate(padded_.data(), source.size(), padded_.size()).get(document) != simdjson::SUCCESS ||
@@ -89,7 +89,8 @@ class SourceReader::State {
     pacer_.tick();
     if (values.size() >= max_source_values)
       throw illegal_argument("A document may hold at most [{}] values", max_source_values);
-    SourceValue& added = values.emplace_back(SourceValue{.key = key});
+    push_paced(values, {.key = key});
+    SourceValue& added = values.back();
     std::string_view token = value.raw_json_token();
     if (token.starts_with('"')) {
       added.kind = SourceValue::Kind::string;
@@ -117,10 +118,10 @@ class SourceReader::State {
 
   bool has_distinct_keys(const SourceValue& object) {
     keys_.clear();
-    for (const SourceValue& member : object) keys_.push_back(member.key);
+    for (const SourceValue& member : object) push_paced(keys_, member.key);
     if (keys_.size() > 24) {
-      std::ranges::sort(keys_);
-      return std::ranges::adjacent_find(keys_) == keys_.end();
+      sort_paced(keys_);
+      return std::ranges::adjacent_find(keys_, pacing(std::equal_to(), pacer_)) == keys_.end();
     }
     for (auto key = keys_.begin(); key != keys_.end(); ++key) {
       if (std::find(keys_.begin(), key, *key) != key) return false;

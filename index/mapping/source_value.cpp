@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 
@@ -16,8 +17,9 @@ Json SourceValue::to_json() const {
     return Json::BigInteger{std::string(text)};
   }
   Json json = is_array() ? Json::array() : Json::object();
-  for (const SourceValue& child : *this) {
-    is_array() ? json.push_back(child.to_json()) : json.members().push_back({std::string(child.key), child.to_json()});
+  for (const SourceValue& child : paced(*this)) {
+    is_array() ? json.push_back(child.to_json())
+               : push_paced(json.members(), {std::string(child.key), child.to_json()});
   }
   return json;
 }
@@ -42,7 +44,10 @@ std::string java_preview(const Json& value) {
   if (value.is_null()) return "null";
   if (value.is_scalar()) return value.as_string();
   std::string text;
-  const auto add = [&](const std::string& part) { text += text.empty() ? part : ", " + part; };
+  const auto add = [&](const std::string& part) {
+    if (!text.empty()) append_paced(text, ", ");
+    append_paced(text, part);
+  };
   if (value.is_array()) {
     for (const Json& item : value.items()) add(java_preview(item));
     return '[' + text + ']';

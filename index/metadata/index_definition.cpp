@@ -6,6 +6,7 @@
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 #include "index/mapping/mapping_errors.hpp"
 #include "index/metadata/index_settings.hpp"
@@ -67,8 +68,7 @@ void check_routing(const IndexMetadata& index) {
 }
 
 MappingPtr parse_new_mapping(const Json& mappings, const Settings& settings) {
-  const MappingPtr without_fields = Mapping::parse({}, settings);  // Errors in the settings are not the mapping's.
-  MappingPtr mapping = mappings.is_null() ? without_fields : Mapping::parse(mappings, settings);
+  MappingPtr mapping = Mapping::parse(mappings, settings);
   try {
     mapping->check_new_fields(nullptr);
   } catch (const Error& objection) {
@@ -91,7 +91,7 @@ IndexDefinition IndexDefinition::take_from(JsonFields& fields, Origin origin) {
     definition.mappings = *mappings;
   }
   if (const Json* aliases = fields.take("aliases")) {
-    for (const auto& [name, alias] : aliases->members()) definition.aliases[name] = Alias::from_json(alias);
+    for (const auto& [name, alias] : paced(aliases->members(), 16)) definition.aliases[name] = Alias::from_json(alias);
   }
   return definition;
 }
@@ -118,7 +118,7 @@ IndexDefinition IndexDefinition::overlay(std::vector<IndexDefinition> layers, La
   for (IndexDefinition& layer : layers) {
     index_settings().apply(layer.settings, result.settings);
     mappings.push_back(std::move(layer.mappings));
-    for (auto& [name, alias] : layer.aliases) result.aliases[name] = std::move(alias);
+    for (auto& [name, alias] : paced(layer.aliases, 4)) result.aliases[name] = std::move(alias);
   }
   result.mappings = overlay_mappings(std::move(mappings), layering);
   return result;
@@ -140,12 +140,13 @@ IndexMetadata IndexDefinition::instantiate(const std::string& name, const std::s
   index.mapping = parse_new_mapping(mappings, index.settings);
   check_routing(index);
   check_index_sort(index);
-  for (const auto& [pattern, alias] : aliases) put_alias(index, resolve_date_math_name(pattern, now_millis()), alias);
+  for (const auto& [pattern, alias] : paced(aliases, 16))
+    put_alias(index, resolve_date_math_name(pattern, now_millis()), alias);
   return index;
 }
 
 void update_index_settings(IndexMetadata& index, const Settings& update) {
-  for (const auto& [name, value] : update.values) {
+  for (const auto& [name, value] : paced(update.values, 16)) {
     const Setting* setting = index_settings().find(name);
     if (setting == nullptr || setting->change == Setting::Change::dynamic) continue;
     if (!index.closed) {

@@ -56,7 +56,7 @@ Json Alias::to_json() const {
 
 Json aliases_to_json(const Aliases& aliases) {
   Json json = Json::object();
-  for (const auto& [name, alias] : aliases) json.members().push_back({name, alias.to_json()});
+  for (const auto& [name, alias] : paced(aliases, 8)) push_paced(json.members(), {name, alias.to_json()});
   return json;
 }
 
@@ -72,7 +72,8 @@ IndexMetadata IndexMetadata::from_stored(const Json& stored) {
   index.routing_shard_count = fields.require("routing_shard_count").as_int();
   index.version = fields.require("version").as_unsigned();
   index.closed = fields.require("closed").as_bool();
-  for (const auto& [name, alias] : fields.require("aliases").members()) index.aliases[name] = Alias::from_json(alias);
+  for (const auto& [name, alias] : paced(fields.require("aliases").members(), 16))
+    index.aliases[name] = Alias::from_json(alias);
   fields.finish();
   return index;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/paced_map.hpp"
 #include "base/settings.hpp"
 #include "index/mapping/mapping.hpp"
 
@@ -34,7 +34,7 @@ struct Alias {
   std::optional<bool> is_hidden;
 };
 
-using Aliases = std::map<std::string, Alias, std::less<>>;
+using Aliases = PacedMap<Alias>;
 
 Json aliases_to_json(const Aliases& aliases);
 

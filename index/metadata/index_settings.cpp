@@ -1,5 +1,6 @@
 #include "index/metadata/index_settings.hpp"
 
+#include "base/fiber.hpp"
 #include "base/glob.hpp"
 #include "index/analysis/analysis_registry.hpp"
 #include "index/analysis/pattern_options.hpp"
@@ -96,6 +97,7 @@ Settings parse_index_settings(const Json& object, const std::function<bool(const
   check_setting_count(flattened);
   Settings settings;
   for (auto& [given, value] : flattened.values) {
+    checkpoint();
     std::string name = given.starts_with("index.") ? given : "index." + given;
     const Setting* setting = index_settings().find(name);
     if (!value.is_null() || !(is_glob(name) || (setting == nullptr && is_held && is_held(name)))) {

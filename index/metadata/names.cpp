@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/pacing.hpp"
 #include "base/time/date_math.hpp"
 
 namespace troupe {
@@ -17,6 +18,8 @@ namespace {
 std::string name_problem(std::string_view name) {
   constexpr std::size_t max_bytes = 255;
   if (name.empty()) return "must not be empty";
+  const std::size_t size = name.size();
+  name = name.substr(0, piece_bytes);  // What is longer has a problem anyway.
   if (name.find_first_of(" \"*\\<|,>/?") != std::string_view::npos) {
     return R"(must not contain the following characters [ , ", *, \, <, |, ,, >, /, ?])";
   }
@@ -24,7 +27,7 @@ std::string name_problem(std::string_view name) {
   if (name.find(':') != std::string_view::npos) return "must not contain ':'";
   if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) return "must not contain control characters";
   if (name.find_first_of("_-+") == 0) return "must not start with '_', '-', or '+'";
-  if (name.size() > max_bytes) return fmt::format("index name is too long, ({} > {})", name.size(), max_bytes);
+  if (size > max_bytes) return fmt::format("index name is too long, ({} > {})", size, max_bytes);
   return name == "." || name == ".." ? "must not be '.' or '..'" : "";
 }
 
@@ -73,12 +76,13 @@ std::string resolve_date_math_name(std::string_view name, std::int64_t now_milli
   std::string resolved;
   std::string placeholder;
   int depth = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  for (std::size_t i = 0; i < text.size(); pace_at(++i)) {
     const bool escaped = text[i] == '\\' && i + 1 < text.size();
     const char c = text[escaped ? ++i : i];
     if (!escaped && c == '{' && depth++ == 0) continue;
     if (!escaped && c == '}' && --depth <= 0) {
       if (depth < 0) throw parse_error("invalid dynamic name expression [{}]. `}}` must be escaped with `\\`", text);
+      checkpoint();
       resolved += placeholder_text(std::exchange(placeholder, {}), now_millis);
     } else {
       (depth > 0 ? placeholder : resolved) += c;

@@ -7,6 +7,7 @@
 
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
+#include "base/glob_set.hpp"
 #include "base/number_text.hpp"
 #include "base/units.hpp"
 
@@ -96,16 +97,21 @@ Settings SettingRegistry::with_defaults(const Settings& set) const {
 
 void SettingRegistry::apply(const Settings& update, Settings& settings) const {
   check_setting_count(update);
-  for (const auto& entry : update.values) {
-    checkpoint();
-    if (!entry.second.is_null()) continue;
+  std::vector<std::string> removed;
+  for (const auto& [name, value] : update.values) {
+    if (value.is_null() && is_glob(name)) removed.push_back(name);
+    if (value.is_null()) settings.values.erase(name);
+  }
+  if (const GlobSet patterns(removed); !patterns.empty()) {
     std::erase_if(settings.values, [&](const auto& held) {
+      checkpoint();
+      if (!patterns.matches(held.first)) return false;
       const Setting* setting = find(held.first);
-      const bool dynamic = setting == nullptr || setting->change == Setting::Change::dynamic;
-      return held.first == entry.first || (dynamic && glob_match(entry.first, held.first));
+      return setting == nullptr || setting->change == Setting::Change::dynamic;
     });
   }
   for (const auto& [name, value] : update.values) {
+    checkpoint();
     if (!value.is_null()) settings.values[name] = value;
   }
   check_setting_count(settings);

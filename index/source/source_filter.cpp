@@ -3,29 +3,23 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
 #include "base/glob.hpp"
+#include "base/json_strings.hpp"
+#include "base/pacing.hpp"
 #include "index/source/source_text.hpp"
 
 namespace troupe {
 namespace {
 
 /// Whether a pattern fits the path, or the part of it before a dot. Shorter parts than `from` bytes were tried before.
-bool covers_path(const std::vector<std::string>& patterns, std::string_view path, std::size_t from) {
+bool covers_path(const GlobSet& patterns, std::string_view path, std::size_t from) {
+  if (patterns.empty()) return false;
+  Pacer pacer;
   for (std::size_t end = path.find('.', from);; end = path.find('.', end + 1)) {
-    for (const std::string& pattern : patterns) {
-      if (glob_match(pattern, path.substr(0, end))) return true;
-    }
+    pacer.tick(1 + path.size() / 256);
+    if (patterns.matches(path.substr(0, end))) return true;
     if (end == std::string_view::npos) return false;
   }
-}
-
-/// Whether a pattern could fit a longer path that starts with `prefix`.
-bool reaches_below(const std::vector<std::string>& patterns, std::string_view prefix) {
-  return std::ranges::any_of(patterns, [&](std::string_view pattern) {
-    const std::size_t star = pattern.find('*');
-    return star < prefix.size() ? prefix.starts_with(pattern.substr(0, star)) : pattern.starts_with(prefix);
-  });
 }
 
 /// Copies what a filter keeps. An object or array that ends up empty is taken back, unless it was chosen by name or is
@@ -35,19 +29,19 @@ class SourceCopier {
   /// What the patterns say of a path, and so of all below it. Only an exclusion is final.
   enum class Choice { open, included, excluded };
 
-  SourceCopier(const SourceFilter& filter, const SparedPaths& spared, std::string& out)
-      : filter_(filter), spared_(spared), out_(out) {}
+  SourceCopier(const GlobSet& includes, const GlobSet& excludes, const SparedPaths& spared, std::string& out)
+      : includes_(includes), excludes_(excludes), spared_(spared), out_(out) {}
 
   /// These return whether the copy holds anything. `path_` is the container's, with a final dot.
   bool copy_object(std::string_view object, Choice outer) {
     const std::size_t depth = path_.size();
     out_ += '{';
     for (SourceCursor member(object); member.next(); path_.resize(depth)) {
-      pacer_.tick(1 + filter_.includes.size() + filter_.excludes.size());
+      pacer_.tick(4);
       path_ += member.key();
       Choice choice = outer;
-      if (choice != Choice::excluded && covers_path(filter_.excludes, path_, depth)) choice = Choice::excluded;
-      if (choice == Choice::open && covers_path(filter_.includes, path_, depth)) choice = Choice::included;
+      if (choice != Choice::excluded && covers_path(excludes_, path_, depth)) choice = Choice::excluded;
+      if (choice == Choice::open && covers_path(includes_, path_, depth)) choice = Choice::included;
       copy_member(member, choice);
     }
     return close('}');
@@ -61,12 +55,12 @@ class SourceCopier {
     const bool spared = container && spared_.has_objects(path_);
     const bool included = choice == Choice::included;
     path_ += '.';
-    const bool leads_on = container && choice == Choice::open && reaches_below(filter_.includes, path_);
+    const bool leads_on = container && choice == Choice::open && includes_.reaches(path_);
     if (!spared_whole && !spared && !included && !leads_on) return;
     const std::size_t start = out_.size();
     out_.append(member.quoted_key()) += ':';
-    if (spared_whole || !container || (included && !reaches_below(filter_.excludes, path_))) {
-      out_ += value;
+    if (spared_whole || !container || (included && !excludes_.reaches(path_))) {
+      append_paced(out_, value);
     } else if (!copy_container(value, choice, spared) && !included && !spared) {
       out_.resize(start);
       return;
@@ -87,7 +81,7 @@ class SourceCopier {
       const std::string_view value = item.value();
       const std::size_t start = out_.size();
       const bool container = is_container(value);
-      if (!container) out_ += value;
+      if (!container) append_paced(out_, value);
       if (container ? copy_container(value, choice, spared) || spared : choice == Choice::included) {
         out_ += ',';
       } else {
@@ -104,7 +98,8 @@ class SourceCopier {
     return filled;
   }
 
-  const SourceFilter& filter_;
+  const GlobSet& includes_;
+  const GlobSet& excludes_;
   const SparedPaths& spared_;
   std::string& out_;
   std::string path_;
@@ -177,15 +172,19 @@ std::optional<SourceFilter> SourceFilter::from_parameters(std::optional<std::str
 
 Json SourceFilter::to_json() const {
   if (!enabled) return false;
-  return Json::object({{"includes", Json::Array(includes.begin(), includes.end())},
-                       {"excludes", Json::Array(excludes.begin(), excludes.end())}});
+  return Json::object({{"includes", json_strings(includes)}, {"excludes", json_strings(excludes)}});
 }
 
 std::string SourceFilter::apply(std::string_view source, const SparedPaths& spared) const {
-  if (keeps_all()) return std::string(source);
+  return SourceSelector(*this).apply(source, spared);
+}
+
+std::string SourceSelector::apply(std::string_view source, const SparedPaths& spared) const {
+  if (keeps_all()) return copy_paced(source);
   std::string out;
   using Choice = SourceCopier::Choice;
-  SourceCopier(*this, spared, out).copy_object(source, includes.empty() ? Choice::included : Choice::open);
+  SourceCopier(includes_, excludes_, spared, out)
+      .copy_object(source, includes_.empty() ? Choice::included : Choice::open);
   return out;
 }
 

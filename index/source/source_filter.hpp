@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/glob_set.hpp"
 #include "base/json.hpp"
 
 namespace troupe {
@@ -48,6 +49,20 @@ struct SourceFilter {
   /// Empty for everything.
   std::vector<std::string> includes;
   std::vector<std::string> excludes;
+};
+
+/// A `SourceFilter` that is ready for many sources.
+class SourceSelector {
+ public:
+  explicit SourceSelector(const SourceFilter& filter = {}) : includes_(filter.includes), excludes_(filter.excludes) {}
+
+  bool keeps_all() const { return includes_.empty() && excludes_.empty(); }
+  /// As `SourceFilter::apply`.
+  std::string apply(std::string_view source, const SparedPaths& spared = {}) const;
+
+ private:
+  GlobSet includes_;
+  GlobSet excludes_;
 };
 
 }  // namespace troupe

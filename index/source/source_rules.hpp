@@ -18,9 +18,9 @@ namespace troupe {
 class SourceRules {
  public:
   SourceRules() = default;
-  SourceRules(SourceFilter filter, SparedPaths spared);
+  SourceRules(const SourceFilter& filter, SparedPaths spared);
 
-  bool enabled() const { return filter_.enabled; }
+  bool enabled() const { return enabled_; }
   bool hides_nothing() const { return filter_.keeps_all(); }
 
   /// These take any earlier form, or their own. Nothing of a disabled source is visible: that is `{}`.
@@ -28,13 +28,14 @@ class SourceRules {
   std::string visible(std::string_view source) const { return filter_.apply(source); }
 
  private:
-  SourceFilter filter_;
+  bool enabled_ = true;
+  SourceSelector filter_;
   SparedPaths spared_;
 };
 
-inline SourceRules::SourceRules(SourceFilter filter, SparedPaths spared)
-    : filter_(std::move(filter)), spared_(std::move(spared)) {
-  if (!filter_.enabled) filter_.excludes = {"*"};
-}
+inline SourceRules::SourceRules(const SourceFilter& filter, SparedPaths spared)
+    : enabled_(filter.enabled),
+      filter_(enabled_ ? filter : SourceFilter{.excludes = {"*"}}),
+      spared_(std::move(spared)) {}
 
 }  // namespace troupe

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/json.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -10,13 +11,13 @@ namespace {
 bool is_json_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 const char* skip_spaces(const char* at) {
-  while (is_json_space(*at)) ++at;
+  for (std::size_t count = 0; is_json_space(*at); pace_at(++count)) ++at;
   return at;
 }
 
 /// `at` is on the opening quote.
 const char* skip_string(const char* at, const char* end) {
-  while (true) {
+  for (std::size_t quotes = 0;; pace_at(++quotes)) {
     at = static_cast<const char*>(std::memchr(at + 1, '"', end - at - 1));
     const char* before = at - 1;
     while (*before == '\\') --before;
@@ -30,7 +31,8 @@ const char* skip_value(const char* at, const char* end) {
     while (*at != ',' && *at != '}' && *at != ']' && !is_json_space(*at)) ++at;
     return at;
   }
-  for (int depth = 0;;) {
+  int depth = 0;
+  for (std::size_t steps = 0;; pace_at(++steps)) {
     if (*at == '"') {
       at = skip_string(at, end);
       continue;
@@ -45,7 +47,7 @@ void append_items(std::string_view value, std::vector<std::string_view>& out) {
   if (value[0] == '[') {
     for (SourceCursor item(value); item.next();) append_items(item.value(), out);
   } else if (value != "null") {
-    out.push_back(value);
+    push_paced(out, value);
   }
 }
 
@@ -75,13 +77,14 @@ bool SourceCursor::next() {
   }
   value_ = {at_, skip_value(at_, end_)};
   at_ += value_.size();
+  pacer_.tick(1 + value_.size() / 256);
   return true;
 }
 
 std::string source_scalar_text(std::string_view value) {
   if (!value.starts_with('"')) return std::string(value);
   if (value.find('\\') != std::string_view::npos) return Json::parse(value).string();
-  return std::string(value.substr(1, value.size() - 2));
+  return copy_paced(value.substr(1, value.size() - 2));
 }
 
 void find_source_values(std::string_view object, std::string_view path, std::vector<std::string_view>& out) {
@@ -89,7 +92,7 @@ void find_source_values(std::string_view object, std::string_view path, std::vec
     if (!path.starts_with(member.key())) continue;
     const std::string_view rest = path.substr(member.key().size());
     if (rest.empty()) {
-      out.push_back(member.value());
+      push_paced(out, member.value());
     } else if (rest[0] == '.') {
       find_below(member.value(), rest.substr(1), out);
     }
@@ -99,7 +102,7 @@ void find_source_values(std::string_view object, std::string_view path, std::vec
 void find_source_items(std::string_view object, std::string_view path, std::vector<std::string_view>& out) {
   std::vector<std::string_view> values;
   find_source_values(object, path, values);
-  for (const std::string_view value : values) append_items(value, out);
+  for (const std::string_view value : paced(values)) append_items(value, out);
 }
 
 }  // namespace troupe

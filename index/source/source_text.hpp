@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fiber.hpp"
+
 namespace troupe {
 
 /// Walks the members of an object, or the items of an array.
@@ -30,6 +32,7 @@ class SourceCursor {
   std::string_view quoted_key_;
   std::string_view value_;
   std::string unescaped_key_;
+  Pacer pacer_;
 };
 
 /// A scalar as text: a string unescaped, anything else as it is written.

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
 #include "search/fetch/sub_phase.hpp"
@@ -27,7 +28,9 @@ class ColumnField {
   void add_to(FetchedDoc& doc) const {
     Json::Array values = type_->name() == meta_field::id ? Json::Array{doc.segment().id(doc.root())} : read(doc);
     // A field may be asked for several times, in different formats.
-    for (Json& value : values) doc.fields[name_].push_back(std::move(value));
+    if (values.empty()) return;
+    Json& shown = doc.fields[name_];
+    for (Json& value : paced(values)) shown.push_back(std::move(value));
   }
 
  private:
@@ -38,7 +41,9 @@ class ColumnField {
     const Column& column = field->column();
     const Column::Slice slice = column.slice(type_->name() == meta_field::seq_no ? doc.root() : doc.doc());
     const std::string& prefix = type_->traits().term_prefix;
-    for (std::uint32_t i = slice.begin; i < slice.end; ++i) {
+    Pacer pacer;
+    values.reserve(slice.end - slice.begin);
+    for (std::uint32_t i = slice.begin; i < slice.end; ++i, pacer.tick(4)) {
       if (field->kind() == FieldEncoder::Kind::number) {
         values.push_back(show_number(column.value(i)));
       } else if (const std::string term = field->terms().term(column.value(i)); term.starts_with(prefix)) {
@@ -89,7 +94,7 @@ SubPhase docvalue_fields_phase(const FetchContext& context) {
   }
   return [fields = std::move(fields), index](FetchedDoc& doc, JsonWriter& /*out*/) {
     if (index != nullptr) doc.fields["_index"] = Json::Array{*index};
-    for (const ColumnField& field : fields) field.add_to(doc);
+    for (const ColumnField& field : paced(fields, 8)) field.add_to(doc);
   };
 }
 

@@ -12,7 +12,7 @@ namespace {
 /// Writes what the sub-phases before it have gathered.
 SubPhase gathered_fields_phase(const FetchContext& /*context*/) {
   return [](FetchedDoc& doc, JsonWriter& out) {
-    if (!doc.fields.is_null()) out.field("fields", doc.fields);
+    if (!doc.fields.empty()) out.field("fields", doc.fields.take());
   };
 }
 

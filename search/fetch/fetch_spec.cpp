@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/fetch.hpp"
 
 namespace troupe {
@@ -23,7 +24,7 @@ std::vector<FieldPattern> take_field_patterns(JsonFields& body, std::string_view
   const Json* list = body.take(key);
   if (list == nullptr) return patterns;
   if (!list->is_array()) throw parsing_error("Unknown key for a {} in [{}].", list->token_name(), key);
-  for (const Json& item : list->items()) patterns.push_back(parse_field_pattern(item));
+  for (const Json& item : paced(list->items(), 4)) push_paced(patterns, parse_field_pattern(item));
   return patterns;
 }
 
@@ -31,6 +32,7 @@ std::vector<ScriptField> parse_script_fields(const Json& json, ParseContext& con
   if (!json.is_object()) throw parsing_error("Unknown key for a {} in [script_fields].", json.token_name());
   std::vector<ScriptField> scripts;
   for (const auto& [name, definition] : json.members()) {
+    checkpoint();
     JsonFields fields(definition, "script_fields");
     scripts.push_back({name, Script::parse(fields.require("script"), context, ScriptUse::field),
                        fields.take_bool("ignore_failure").value_or(false)});
@@ -60,6 +62,7 @@ void check_fetch_limit(const IndexMetadata& index, std::string_view what, std::s
 }  // namespace
 
 std::vector<std::string> FieldPattern::names(const Mapping& mapping) const {
+  checkpoint();
   return is_glob(pattern) ? mapping.field_names(pattern) : std::vector{pattern};
 }
 

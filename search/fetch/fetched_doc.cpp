@@ -54,6 +54,13 @@ std::string_view FetchedDoc::kept_source() {
   return nested_source_.emplace(fmt::format("{{{}:{}}}", Json(level_).dump(), object));
 }
 
+SourceIndex& FetchedDoc::kept_values() { return kept_values_ ? *kept_values_ : kept_values_.emplace(kept_source()); }
+
+SourceIndex& FetchedDoc::visible_values() {
+  if (mapping_.source().hides_nothing()) return kept_values();
+  return visible_values_ ? *visible_values_ : visible_values_.emplace(visible_source());
+}
+
 std::string_view FetchedDoc::visible_source() {
   const SourceRules& rules = mapping_.source();
   if (rules.hides_nothing()) return kept_source();

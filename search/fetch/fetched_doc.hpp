@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_object_builder.hpp"
+#include "index/source/source_index.hpp"
 #include "search/fetch/source_cache.hpp"
 #include "search/scoring/shard_context.hpp"
 #include "search/sort/hit.hpp"
@@ -38,9 +40,12 @@ class FetchedDoc {
   std::string_view kept_source();
   /// The part of it that the mapping's `_source` lets a user see.
   std::string_view visible_source();
+  /// The same two, to look up paths in.
+  SourceIndex& kept_values();
+  SourceIndex& visible_values();
 
-  /// What the hit shows as `fields`; null for nothing.
-  Json fields;
+  /// What the hit shows as `fields`.
+  JsonObjectBuilder fields;
 
  private:
   void locate_nested();
@@ -55,6 +60,8 @@ class FetchedDoc {
   std::vector<NestedStep> steps_;
   std::optional<std::string> nested_source_;
   std::optional<std::string> visible_source_;
+  std::optional<SourceIndex> kept_values_;
+  std::optional<SourceIndex> visible_values_;
 };
 
 }  // namespace troupe

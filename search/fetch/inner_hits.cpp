@@ -56,6 +56,7 @@ class InnerHitsWriter {
         fetcher_({*spec_.fetch, shard_, inner.query.get(), &sort_, inner.below, total_as_number_}) {}
 
   void write(const FetchedDoc& parent, JsonWriter& out) {
+    checkpoint();
     find_matches(parent);
     const std::vector<Hit> hits = rank(parent.view());
     out.begin_object(spec_.shown_name()).begin_object("hits");
@@ -166,6 +167,7 @@ SubPhase inner_hits_phase(const FetchContext& context) {
   std::vector<std::shared_ptr<InnerHitsWriter>> writers;
   std::vector<std::string_view> names;
   for (const auto& inner : context.inner_hits) {
+    checkpoint();
     const std::string& name = inner->spec->shown_name();
     if (std::ranges::count(names, name) != 0)
       throw illegal_argument("[inner_hits] already contains an entry for key [{}]", name);

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <set>
 
 #include "base/json_writer.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/doc_scorer.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
@@ -29,17 +31,19 @@ void write_matched_queries(const NamedScores& matched, bool with_scores, JsonWri
 SubPhase matched_queries_phase(const FetchContext& context) {
   if (context.query == nullptr || context.shard.named_queries.empty()) return {};
   std::vector<NamedScorer> queries;
-  for (const ShardContext::NamedQuery& query : context.shard.named_queries) {
-    // Of two queries with one name, the later counts.
-    std::erase_if(queries, [&](const NamedScorer& other) {
-      return other.name == query.name && other.level == query.nested_path;
-    });
-    queries.push_back({query.name, query.nested_path, DocScorer(query.weight)});
+  // Of two queries with one name, the later counts.
+  std::set<std::pair<std::string_view, std::string_view>> later;
+  const auto& named = context.shard.named_queries;
+  for (auto query = named.rbegin(); query != named.rend(); ++query) {
+    checkpoint();
+    if (later.emplace(query->name, query->nested_path).second)
+      queries.push_back({query->name, query->nested_path, DocScorer(query->weight)});
   }
+  std::ranges::reverse(queries);
   return [queries = std::move(queries), with_scores = context.spec.named_query_scores](FetchedDoc& doc,
                                                                                        JsonWriter& out) mutable {
     NamedScores matched;
-    for (auto& [name, level, scorer] : queries) {
+    for (auto& [name, level, scorer] : paced(queries, 16)) {
       const float score = level == doc.level() ? scorer.score(doc.view(), doc.doc()) : no_match;
       if (score != no_match) matched.emplace_back(name, score);
     }

@@ -33,7 +33,7 @@ SubPhase source_phase(const FetchContext& context) {
   if (filter.keeps_all()) {
     return [](FetchedDoc& doc, JsonWriter& out) { write_hit_source(doc.visible_source(), !doc.level().empty(), out); };
   }
-  return [&filter](FetchedDoc& doc, JsonWriter& out) {
+  return [filter = SourceSelector(filter)](FetchedDoc& doc, JsonWriter& out) {
     write_hit_source(filter.apply(doc.visible_source()), !doc.level().empty(), out);
   };
 }

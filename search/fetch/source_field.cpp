@@ -2,9 +2,11 @@
 
 #include "search/fetch/source_field.hpp"
 
+#include <utility>
+
 #include "base/error.hpp"
-#include "base/fiber.hpp"
-#include "index/source/source_text.hpp"
+#include "base/hash_tables.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
 #include "search/fetch/sub_phase.hpp"
@@ -24,19 +26,20 @@ std::optional<SourceField> SourceField::find(const Mapping& mapping, const std::
   return field;
 }
 
-Json::Array SourceField::read(std::string_view source, const std::optional<std::string>& format) const {
+Json::Array SourceField::read(SourceIndex& source, const std::optional<std::string>& format) const {
   return read_paths(source, std::span(paths_).first(1), format);
 }
 
-Json::Array SourceField::read_stored(std::string_view source) const { return read_paths(source, paths_, std::nullopt); }
+Json::Array SourceField::read_stored(SourceIndex& source) const { return read_paths(source, paths_, std::nullopt); }
 
-Json::Array SourceField::read_paths(std::string_view source, std::span<const std::string> paths,
+Json::Array SourceField::read_paths(SourceIndex& source, std::span<const std::string> paths,
                                     const std::optional<std::string>& format) const {
   checkpoint();
   std::vector<std::string_view> written;
-  for (const std::string& path : paths) find_source_values(source, path, written);
+  for (const std::string& path : paced(paths, 8)) source.find(path, written);
   Json::Array values;
-  for (const std::string_view value : written) type_->append_source_values(Json::parse(value), format, values);
+  for (const std::string_view value : paced(written, 8))
+    type_->append_source_values(Json::parse(value), format, values);
   return values;
 }
 
@@ -49,14 +52,24 @@ SubPhase source_fields_phase(const FetchContext& context) {
         context.shard.index().name);
   }
   std::vector<std::pair<SourceField, const FieldPattern*>> fields;
+  HashMap<std::string, std::size_t> places;
   for (const FieldPattern& pattern : context.spec.source_fields) {
-    for (const std::string& name : pattern.names(mapping)) {
-      if (auto field = SourceField::find(mapping, name)) fields.emplace_back(std::move(*field), &pattern);
+    for (const std::string& name : paced(pattern.names(mapping), 8)) {
+      auto field = SourceField::find(mapping, name);
+      if (!field) continue;
+      const auto [place, is_new] = places.try_emplace(name, fields.size());
+      if (is_new) {
+        fields.emplace_back(std::move(*field), &pattern);
+      } else if (const auto& format = std::exchange(fields[place->second].second, &pattern)->format) {
+        // The last pattern decides, but a bad format in an earlier one is refused all the same.
+        Json::Array none;
+        field->type().append_source_values(Json::array(), format, none);
+      }
     }
   }
   return [fields = std::move(fields)](FetchedDoc& doc, JsonWriter& /*out*/) {
     for (const auto& [field, pattern] : fields) {
-      Json::Array values = field.read(doc.visible_source(), pattern->format);
+      Json::Array values = field.read(doc.visible_values(), pattern->format);
       if (!values.empty()) doc.fields[field.name()] = std::move(values);
     }
   };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "index/mapping/mapping.hpp"
+#include "index/source/source_index.hpp"
 
 namespace troupe {
 
@@ -19,12 +20,12 @@ class SourceField {
   /// As the request named it.
   const std::string& name() const { return name_; }
   const FieldType& type() const { return *type_; }
-  Json::Array read(std::string_view source, const std::optional<std::string>& format = std::nullopt) const;
+  Json::Array read(SourceIndex& source, const std::optional<std::string>& format = std::nullopt) const;
   /// As the field would have stored them: with the values that `copy_to` gives it.
-  Json::Array read_stored(std::string_view source) const;
+  Json::Array read_stored(SourceIndex& source) const;
 
  private:
-  Json::Array read_paths(std::string_view source, std::span<const std::string> paths,
+  Json::Array read_paths(SourceIndex& source, std::span<const std::string> paths,
                          const std::optional<std::string>& format) const;
 
   std::string name_;

@@ -131,7 +131,7 @@ std::string Script::describe() const {
                      params);
 }
 
-Json find_stored_script(const std::map<std::string, std::map<std::string, Json>>& custom, const std::string& id) {
+Json find_stored_script(const std::map<std::string, PacedMap<Json>>& custom, const std::string& id) {
   const auto scripts = custom.find(stored_scripts_kind);
   if (scripts == custom.end() || !scripts->second.contains(id)) {
     throw resource_not_found("unable to find script [{}] in cluster state", id);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/paced_map.hpp"
 
 namespace troupe {
 
@@ -84,6 +85,6 @@ class Script {
 /// The kind under which `ClusterState::custom` keeps stored scripts.
 inline constexpr const char* stored_scripts_kind = "scripts";
 /// The script called `id` in `ClusterState::custom`; throws a 404 if there is none.
-Json find_stored_script(const std::map<std::string, std::map<std::string, Json>>& custom, const std::string& id);
+Json find_stored_script(const std::map<std::string, PacedMap<Json>>& custom, const std::string& id);
 
 }  // namespace troupe

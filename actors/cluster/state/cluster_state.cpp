@@ -35,6 +35,7 @@ void check_alias(const ClusterState& state, const std::string& name, const std::
 IndexMetadata& ClusterState::edit(std::string_view index) {
   const auto found = indices.find(index);
   if (found == indices.end()) throw index_not_found(index);
+  checkpoint();
   const auto copy = std::make_shared<IndexMetadata>(*found->second.metadata);
   ++copy->version;
   found->second.metadata = copy;
@@ -102,11 +103,11 @@ void ClusterState::derive(const Settings& node_settings, const ClusterState& bef
   settings.values.insert(node_settings.values.begin(), node_settings.values.end());
 
   static const Aliases none;
-  std::set<std::string> touched;
+  std::vector<std::string> touched;
   for_each_changed_index(before, *this, [&](const IndexEntry* was, const IndexEntry* is) {
     if (was != nullptr && is != nullptr && was->metadata == is->metadata) return;
     const std::string& index = (is != nullptr ? is : was)->metadata->name;
-    if (was == nullptr) touched.insert(index);
+    if (was == nullptr) push_paced(touched, index);
     const auto relist = [&](const std::string& alias, const Alias* old, const Alias* now) {
       if (old != nullptr && now != nullptr && old->is_write_index == now->is_write_index &&
           old->is_hidden == now->is_hidden)
@@ -116,11 +117,14 @@ void ClusterState::derive(const Settings& node_settings, const ClusterState& bef
       if (place != members.end() && *place == index) place = members.erase(place);
       if (now != nullptr) members.insert(place, index);
       if (members.empty()) aliases.erase(alias);
-      touched.insert(alias);
+      push_paced(touched, alias);
     };
     for_each_key(was != nullptr ? was->metadata->aliases : none, is != nullptr ? is->metadata->aliases : none, relist);
   });
+  sort_paced(touched);
+  touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
   for (const std::string& name : touched) {
+    checkpoint();
     if (const auto alias = aliases.find(name); alias != aliases.end()) check_alias(*this, name, alias->second);
   }
 }

@@ -11,6 +11,7 @@
 #include "actors/cluster/state/lineage.hpp"
 #include "actors/cluster/state/placement.hpp"
 #include "base/error.hpp"
+#include "base/paced_map.hpp"
 #include "base/settings.hpp"
 #include "index/metadata/index_metadata.hpp"
 
@@ -24,7 +25,7 @@ struct IndexEntry {
 
 /// The cluster's metadata and where its shards are. Shared as immutable: requests read one without asking any actor.
 struct ClusterState {
-  using Definitions = std::map<std::string, Json>;
+  using Definitions = PacedMap<Json>;
 
   /// Within `Cluster::update`: a copy of the index's metadata, with the next version, that takes its place.
   IndexMetadata& edit(std::string_view index);
@@ -70,7 +71,7 @@ struct ClusterState {
   /// The settings in force: transient over persistent over the node's own. Those at their default are absent.
   Settings settings;
   /// The indices of each alias, sorted.
-  std::map<std::string, std::vector<std::string>, std::less<>> aliases;
+  PacedMap<std::vector<std::string>> aliases;
 };
 
 using ClusterStatePtr = std::shared_ptr<const ClusterState>;

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "actors/cluster/state/rights.hpp"
-#include "base/fiber.hpp"
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 #include "index/metadata/names.hpp"
 #include "index/shard/routing.hpp"
@@ -30,6 +30,7 @@ class Resolution {
   Resolution(const ClusterState& state, const IndicesOptions& options) : state_(state), options_(options) {}
 
   void add(std::string_view given) {
+    pacer_.tick(8);
     const std::string resolved = resolve_date_math_name(given, now_);
     std::string_view name = resolved;
     if (name == "_all") name = "*";
@@ -52,6 +53,7 @@ class Resolution {
     }
     std::vector<IndexTarget> targets;
     for (const auto& [name, ways] : reached_) {
+      checkpoint();
       if (excluded_.contains(name)) continue;
       const IndexEntry& index = state_.indices.find(name)->second;
       if (index.metadata->closed && options_.forbid_closed) {
@@ -69,6 +71,7 @@ class Resolution {
   using Ways = std::set<std::string_view>;
 
   void reach(std::string_view index, std::string_view alias) {
+    pacer_.tick(4);
     reached_[index].insert(alias);
     excluded_.erase(index);
   }
@@ -86,6 +89,7 @@ class Resolution {
   void expand(std::string_view pattern, bool excluding) {
     wildcard_seen_ = true;
     bool matched = false;
+    const std::string_view head = pattern.substr(0, pattern.find('*'));
     const auto visit = [&](const IndexMetadata& index, std::string_view alias) {
       matched = true;
       if (excluding) {
@@ -101,7 +105,10 @@ class Resolution {
       if (!has_right(right_for(options_.access), name)) continue;
       if (wildcard_matches(pattern, name, index.metadata->hidden(), options_)) visit(*index.metadata, {});
       if (options_.ignore_aliases) continue;
-      for (const auto& [alias, definition] : index.metadata->aliases) {
+      const Aliases& aliases = index.metadata->aliases;
+      for (auto next = aliases.lower_bound(head); next != aliases.end() && next->first.starts_with(head); ++next) {
+        pacer_.tick(2);
+        const auto& [alias, definition] = *next;
         // A lone `*` means the indices themselves, so that a visible alias does not bring a hidden index.
         if (pattern == "*" && index.metadata->hidden() && !options_.expand_hidden) continue;
         if (wildcard_matches(pattern, alias, definition.is_hidden == true, options_)) visit(*index.metadata, alias);
@@ -120,6 +127,7 @@ class Resolution {
     const auto alias = state_.aliases.find(name);
     if (alias == state_.aliases.end()) return;
     for (const std::string& index : alias->second) {
+      pacer_.tick(4);
       const auto ways = reached_.find(index);
       if (ways != reached_.end() && ways->second.erase(name) != 0 && ways->second.empty()) reached_.erase(ways);
     }
@@ -131,18 +139,18 @@ class Resolution {
     Json::Array filters;
     std::set<std::string> routing;
     std::size_t routed = 0;
-    for (const std::string_view name : ways) {
+    for (const std::string_view name : paced(ways, 8)) {
       if (name.empty()) continue;
       const Alias& alias = index.metadata->aliases.find(name)->second;
       target.aliases.emplace_back(name);
       if (!alias.filter.is_null()) filters.push_back(alias.filter);
       if (!alias.search_routing.empty()) ++routed;
-      for (std::string& value : split_list(alias.search_routing)) routing.insert(std::move(value));
+      for (std::string& value : paced(split_list(alias.search_routing))) routing.insert(std::move(value));
     }
     if (routed == ways.size()) target.routing.assign(routing.begin(), routing.end());
     if (filters.size() == ways.size()) {
-      target.filter =
-          filters.size() == 1 ? filters.front() : Json::object({{"bool", Json::object({{"should", filters}})}});
+      target.filter = filters.size() == 1 ? filters.front()
+                                          : Json::object({{"bool", Json::object({{"should", std::move(filters)}})}});
     }
     return target;
   }
@@ -203,8 +211,10 @@ bool wildcard_matches(std::string_view pattern, std::string_view name, bool hidd
 
 std::vector<std::uint32_t> routed_shards(const IndexTarget& target, const std::vector<std::string>& routing) {
   std::vector<std::string> values = target.routing.empty() ? routing : target.routing;
-  if (!routing.empty())
-    std::erase_if(values, [&](const std::string& value) { return std::ranges::count(routing, value) == 0; });
+  if (!routing.empty() && !target.routing.empty()) {
+    const std::set<std::string_view> asked(routing.begin(), routing.end());
+    std::erase_if(values, [&](const std::string& value) { return !asked.contains(value); });
+  }
   return ShardRouter(*target.index.metadata).shards_for(values);
 }
 

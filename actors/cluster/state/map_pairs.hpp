@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/fiber.hpp"
+
 namespace troupe {
 
 /// Walks two sorted maps side by side, and calls `visit(key, in_one, in_other)` for each key of either, with pointers
@@ -8,7 +10,7 @@ template <class Map, class Visit>
 void for_each_key(const Map& one, const Map& other, const Visit& visit) {
   auto left = one.begin();
   auto right = other.begin();
-  while (left != one.end() || right != other.end()) {
+  for (Pacer pacer; left != one.end() || right != other.end(); pacer.tick(4)) {
     const bool in_one = left != one.end() && (right == other.end() || !(right->first < left->first));
     const bool in_other = right != other.end() && (!in_one || !(left->first < right->first));
     visit((in_one ? left : right)->first, in_one ? &left->second : nullptr, in_other ? &right->second : nullptr);

@@ -8,6 +8,7 @@
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/services/indices/alias_patterns.hpp"
 #include "actors/services/indices/index_creation.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -30,7 +31,9 @@ bool apply_alias_action(const AliasAction& action, ClusterState& state, EditedIn
                                .access = deletes ? Access::delete_index : Access::write_metadata,
                                .ignore_aliases = true};
   bool acted = action.kind != AliasAction::Kind::remove;
+  const AliasSelection selection(action.kind == AliasAction::Kind::remove ? action.names : std::vector<std::string>());
   for (const IndexEntry& entry : resolve_entries(state, action.indices, options)) {
+    checkpoint();
     if (deletes) {
       state.indices.erase(entry.metadata->name);
       continue;
@@ -39,13 +42,13 @@ bool apply_alias_action(const AliasAction& action, ClusterState& state, EditedIn
     if (copy == nullptr) copy = &state.edit(entry.metadata->name);
     IndexMetadata& index = *copy;
     if (action.kind == AliasAction::Kind::add) {
-      for (const std::string& name : action.names) put_alias(index, name, action.alias);
+      for (const std::string& name : paced(action.names, 16)) put_alias(index, name, action.alias);
       continue;
     }
-    const auto removed =
-        std::erase_if(index.aliases, [&](const auto& held) { return alias_is_selected(action.names, held.first); });
-    if (removed == 0 && action.must_exist == true) throw aliases_not_found(action.names);
-    acted |= removed > 0;
+    const auto removed = selection.among(index.aliases);
+    if (removed.empty() && action.must_exist == true) throw aliases_not_found(action.names);
+    for (const auto alias : paced(removed, 4)) index.aliases.erase(alias);
+    acted |= !removed.empty();
   }
   return acted || action.must_exist == false;
 }
@@ -54,6 +57,7 @@ bool apply_alias_action(const AliasAction& action, ClusterState& state, EditedIn
 
 void AliasService::change(std::span<const AliasAction> actions) {
   for (const AliasAction& action : actions) {
+    checkpoint();
     if (action.kind == AliasAction::Kind::add) check_alias_filters(searches_, {{action.names.front(), action.alias}});
   }
   cluster_.update([&](ClusterState& next) {

@@ -17,7 +17,7 @@ const IndexMetadata& add_index(SearchService& searches, ClusterState& state, std
   const std::string name = resolve_date_math_name(provided_name, now_millis());
   // That is enough where a write creates the index; an endpoint that does nothing else asks for more.
   require_right(Right::write, name);
-  for (const auto& alias : requested.aliases) require_right(Right::admin, alias.first);
+  for (const auto& alias : paced(requested.aliases)) require_right(Right::admin, alias.first);
   check_index_name(name);
   if (const auto held = state.indices.find(name); held != state.indices.end()) {
     const std::string& uuid = held->second.metadata->uuid;
@@ -52,6 +52,7 @@ void check_auto_create(const ClusterState& state, std::string_view name) {
 
 void check_alias_filters(SearchService& searches, const Aliases& aliases) {
   for (const auto& [name, alias] : aliases) {
+    checkpoint();
     if (alias.filter.is_null()) continue;
     try {
       parse_query(alias.filter, *searches.parse_context());

@@ -2,7 +2,6 @@
 
 #include "actors/cluster/cluster.hpp"
 #include "actors/services/indices/index_creation.hpp"
-#include "base/glob.hpp"
 
 namespace troupe {
 namespace {
@@ -20,13 +19,13 @@ ClusterState state_to_simulate(ClusterState state, const std::string& name, cons
 }
 
 TemplateSimulation simulation_of(const ClusterState& state, const std::string& name, const std::string& index) {
-  const auto composables = templates_of(state, Template::Kind::composable);
-  const auto chosen = composables.find(name);
-  if (chosen == composables.end()) throw illegal_argument("unable to simulate template [{}] that does not exist", name);
-  TemplateSimulation simulation{compose_template(state, chosen->second, index)};
+  if (!state.definitions(template_key(Template::Kind::composable)).contains(name))
+    throw illegal_argument("unable to simulate template [{}] that does not exist", name);
+  const Template chosen = stored_template(state, Template::Kind::composable, name);
+  TemplateSimulation simulation{compose_template(state, chosen, index)};
   for (const auto kind : {Template::Kind::legacy, Template::Kind::composable}) {
-    for (const auto& other : templates_of(state, kind)) {
-      if ((kind != Template::Kind::composable || other.first != name) && other.second.overlaps(chosen->second))
+    for (const auto& other : template_outlines(state, kind)) {
+      if ((kind != Template::Kind::composable || other.first != name) && other.second.overlaps(chosen))
         simulation.overlapping.emplace_back(other);
     }
   }
@@ -48,13 +47,7 @@ void TemplateService::put(const std::string& name, const Template& added, bool c
 
 void TemplateService::remove(Template::Kind kind, std::string_view pattern) {
   cluster_.update([&](ClusterState& next) {
-    bool found = false;
-    for (const auto& [name, definition] : ClusterState::Definitions(next.definitions(template_key(kind)))) {
-      if (!glob_match(pattern, name)) continue;
-      remove_template(next, kind, name);
-      found = true;
-    }
-    if (!found && pattern != "*") {
+    if (!remove_templates(next, kind, pattern) && pattern != "*") {
       throw Error(404, "index_template_missing_exception", fmt::format("index_template [{}] missing", pattern));
     }
   });

@@ -25,7 +25,7 @@ struct TrialTemplate {
 struct TemplateSimulation {
   /// With the mapping as the index would show it.
   IndexDefinition definition;
-  /// The others that some of its names match too, by name.
+  /// The outlines of the others that some of its names match too, by name.
   std::vector<std::pair<std::string, Template>> overlapping;
 };
 

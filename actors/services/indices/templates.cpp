@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/json_fields.hpp"
+#include "base/json_strings.hpp"
 
 namespace troupe {
 namespace {
@@ -21,7 +22,7 @@ constexpr const char* trial_index = "template";
 /// The template's own definition, with `index` for each `{index}` in the names of its aliases.
 IndexDefinition definition_for(const Template& source, std::string_view index) {
   IndexDefinition definition = source.definition;
-  for (auto& [name, alias] : std::exchange(definition.aliases, {})) {
+  for (auto& [name, alias] : paced(std::exchange(definition.aliases, {}), 8)) {
     definition.aliases[absl::StrReplaceAll(name, {{"{index}", std::string(index)}})] = std::move(alias);
   }
   return definition;
@@ -36,7 +37,7 @@ void check_template_names(const std::string& name, const Template& added) {
   if (name.find_first_of(" ,#*") != std::string::npos || name.starts_with('_') || name != absl::AsciiStrToLower(name)) {
     throw invalid_template(name, "name must be lower cased, not start with '_', and hold no space, ',', '#' or '*'");
   }
-  for (const std::string& pattern : added.patterns) {
+  for (const std::string& pattern : paced(added.patterns, 4)) {
     if (pattern.find_first_of(" ,#:\\/?\"<>|") != std::string::npos || pattern.starts_with('_')) {
       throw invalid_template(name, fmt::format("index_pattern [{}] can match no valid index name", pattern));
     }
@@ -52,7 +53,7 @@ bool globs_overlap(std::string_view a, std::string_view b) {
 }
 
 void check_priority(const ClusterState& state, const std::string& name, const Template& added) {
-  for (const auto& [other_name, other] : templates_of(state, Template::Kind::composable)) {
+  for (const auto& [other_name, other] : template_outlines(state, Template::Kind::composable)) {
     if (other_name == name || other.rank.value_or(0) != added.rank.value_or(0) || !other.overlaps(added)) continue;
     throw illegal_argument(
         "index template [{}] has index patterns [{}] matching patterns from existing templates [{}] with patterns ({} "
@@ -64,7 +65,7 @@ void check_priority(const ClusterState& state, const std::string& name, const Te
 }
 
 void check_composition(const ClusterState& state, const std::string& name, const Template& composable) {
-  for (const std::string& component : composable.composed_of) {
+  for (const std::string& component : paced(composable.composed_of)) {
     if (state.definitions(template_key(Template::Kind::component)).contains(component)) continue;
     throw invalid_template(
         name, fmt::format("index template [{}] specifies component templates [{}] that do not exist", name, component));
@@ -83,7 +84,9 @@ void check_composition(const ClusterState& state, const std::string& name, const
 
 /// A template for every index leaves hidden ones alone.
 bool applies_to(const Template& candidate, std::string_view index, bool hidden) {
+  Pacer pacer;
   return std::ranges::any_of(candidate.patterns, [&](const std::string& pattern) {
+    pacer.tick();
     return glob_match(pattern, index) && !(hidden && pattern == "*");
   });
 }
@@ -91,30 +94,36 @@ bool applies_to(const Template& candidate, std::string_view index, bool hidden) 
 /// Those that apply to an index, the lowest `order` first.
 std::vector<IndexDefinition> legacy_layers(const ClusterState& state, std::string_view index, bool hidden) {
   std::multimap<std::int64_t, IndexDefinition> by_order;
-  for (const auto& [name, legacy] : templates_of(state, Template::Kind::legacy)) {
-    if (applies_to(legacy, index, hidden)) by_order.emplace(legacy.rank.value_or(0), definition_for(legacy, index));
+  for (const auto& [name, legacy] : template_outlines(state, Template::Kind::legacy)) {
+    if (!applies_to(legacy, index, hidden)) continue;
+    by_order.emplace(legacy.rank.value_or(0), definition_for(stored_template(state, legacy.kind, name), index));
   }
   std::vector<IndexDefinition> layers;
   for (auto& [order, definition] : by_order) layers.push_back(std::move(definition));
   return layers;
 }
 
-Json strings_json(const std::vector<std::string>& strings) { return Json::Array(strings.begin(), strings.end()); }
+Template take_outline(Template::Kind kind, JsonFields& fields) {
+  using enum Template::Kind;
+  Template parsed{.kind = kind, .version = fields.take_long("version")};
+  if (kind == component) return parsed;
+  if (const Json* patterns = fields.take("index_patterns")) parsed.patterns = patterns->as_strings();
+  if (parsed.patterns.empty()) throw validation_error("index patterns are missing");
+  parsed.rank = fields.take_long(kind == legacy ? "order" : "priority");
+  if (const Json* names = kind == composable ? fields.take("composed_of") : nullptr)
+    parsed.composed_of = names->as_strings();
+  return parsed;
+}
 
 }  // namespace
 
 Template Template::from_json(Kind kind, const Json& body, IndexDefinition::Origin origin) {
   JsonFields fields(body, template_key(kind));
-  Template parsed{.kind = kind, .version = fields.take_long("version")};
-  if (kind != Kind::component) {
-    if (const Json* patterns = fields.take("index_patterns")) parsed.patterns = patterns->as_strings();
-    if (parsed.patterns.empty()) throw validation_error("index patterns are missing");
-    parsed.rank = fields.take_long(kind == Kind::legacy ? "order" : "priority");
-  }
+  Template parsed = take_outline(kind, fields);
   if (kind == Kind::legacy) {
     parsed.definition = IndexDefinition::take_from(fields, origin);
   } else {
-    if (const Json* meta = fields.take("_meta")) parsed.meta = meta->members();
+    if (const Json* meta = fields.take("_meta")) parsed.meta = std::move(Json(*meta).members());
     if (const Json* inner = kind == Kind::component ? &fields.require("template") : fields.take("template")) {
       JsonFields parts(*inner, "template");
       parsed.definition = IndexDefinition::take_from(parts, origin);
@@ -122,7 +131,6 @@ Template Template::from_json(Kind kind, const Json& body, IndexDefinition::Origi
     }
   }
   if (kind == Kind::composable) {
-    if (const Json* names = fields.take("composed_of")) parsed.composed_of = names->as_strings();
     if (parsed.rank.value_or(0) < 0) throw validation_error("index template priority must be >= 0");
     if (fields.take("data_stream") != nullptr) {
       throw illegal_argument("[data_stream] is not supported; use an alias with a write index, and [_rollover]");
@@ -136,14 +144,14 @@ Json Template::to_json(bool flat_settings) const {
   Json json = Json::object();
   Json parts = definition.to_json(flat_settings);
   if (kind == Kind::legacy) json["order"] = rank.value_or(0);
-  if (kind != Kind::component) json["index_patterns"] = strings_json(patterns);
+  if (kind != Kind::component) json["index_patterns"] = json_strings(patterns);
   if (kind == Kind::legacy) {
     for (const char* part : {"settings", "mappings", "aliases"})
       json[part] = parts.find(part) ? parts[part] : Json::object();
   } else if (kind == Kind::component || !parts.members().empty()) {
     json["template"] = std::move(parts);
   }
-  if (kind == Kind::composable) json["composed_of"] = strings_json(composed_of);
+  if (kind == Kind::composable) json["composed_of"] = json_strings(composed_of);
   if (kind == Kind::composable && rank) json["priority"] = *rank;
   if (version) json["version"] = *version;
   if (!meta.is_null()) json["_meta"] = meta;
@@ -151,7 +159,9 @@ Json Template::to_json(bool flat_settings) const {
 }
 
 bool Template::overlaps(const Template& other) const {
-  return std::ranges::find_first_of(patterns, other.patterns, globs_overlap) != patterns.end();
+  Pacer pacer;
+  checkpoint();
+  return std::ranges::find_first_of(patterns, other.patterns, pacing(globs_overlap, pacer)) != patterns.end();
 }
 
 const std::string& template_key(Template::Kind kind) {
@@ -159,11 +169,18 @@ const std::string& template_key(Template::Kind kind) {
   return keys[static_cast<std::size_t>(kind)];
 }
 
-std::map<std::string, Template> templates_of(const ClusterState& state, Template::Kind kind) {
-  std::map<std::string, Template> templates;
-  for (const auto& [name, json] : state.definitions(template_key(kind)))
-    templates[name] = Template::from_json(kind, json, IndexDefinition::Origin::stored);
-  return templates;
+PacedMap<Template> template_outlines(const ClusterState& state, Template::Kind kind) {
+  PacedMap<Template> outlines;
+  for (const auto& [name, json] : paced(state.definitions(template_key(kind)), 16)) {
+    JsonFields fields(json, template_key(kind));
+    outlines.emplace_hint(outlines.end(), name, take_outline(kind, fields));
+  }
+  return outlines;
+}
+
+Template stored_template(const ClusterState& state, Template::Kind kind, const std::string& name) {
+  checkpoint();
+  return Template::from_json(kind, state.definitions(template_key(kind)).at(name), IndexDefinition::Origin::stored);
 }
 
 void put_template(ClusterState& state, const std::string& name, const Template& added) {
@@ -175,29 +192,33 @@ void put_template(ClusterState& state, const std::string& name, const Template& 
   }
   definition_for(added, trial_index).instantiate(trial_index, trial_index);
   if (added.kind == Template::Kind::legacy) return;
-  for (const auto& [user_name, user] : templates_of(state, Template::Kind::composable)) {
-    if (std::ranges::count(user.composed_of, name) > 0) check_composition(state, user_name, user);
+  for (const auto& [user_name, user] : template_outlines(state, Template::Kind::composable)) {
+    if (std::ranges::count(user.composed_of, name) > 0)
+      check_composition(state, user_name, stored_template(state, user.kind, user_name));
   }
 }
 
-void remove_template(ClusterState& state, Template::Kind kind, const std::string& name) {
-  state.custom[template_key(kind)].erase(name);
-  if (kind != Template::Kind::component) return;
-  for (const auto& [user_name, user] : templates_of(state, Template::Kind::composable)) {
-    if (std::ranges::count(user.composed_of, name) == 0) continue;
-    throw illegal_argument(
-        "component templates [{}] cannot be removed as they are still in use by index templates [{}]", name, user_name);
+bool remove_templates(ClusterState& state, Template::Kind kind, std::string_view pattern) {
+  const auto removed = std::erase_if(state.custom[template_key(kind)], [&](const auto& named) {
+    checkpoint();
+    return glob_match(pattern, named.first);
+  });
+  if (removed == 0 || kind != Template::Kind::component) return removed != 0;
+  for (const auto& [user_name, user] : template_outlines(state, Template::Kind::composable)) {
+    for (const std::string& name : paced(user.composed_of)) {
+      if (!glob_match(pattern, name)) continue;
+      throw illegal_argument(
+          "component templates [{}] cannot be removed as they are still in use by index templates [{}]", name,
+          user_name);
+    }
   }
+  return true;
 }
 
 IndexDefinition compose_template(const ClusterState& state, const Template& composable, std::string_view index) {
-  const auto& components = state.definitions(template_key(Template::Kind::component));
   std::vector<IndexDefinition> layers;
-  for (const std::string& name : composable.composed_of) {
-    const auto component =
-        Template::from_json(Template::Kind::component, components.at(name), IndexDefinition::Origin::stored);
-    layers.push_back(definition_for(component, index));
-  }
+  for (const std::string& name : paced(composable.composed_of))
+    layers.push_back(definition_for(stored_template(state, Template::Kind::component, name), index));
   layers.push_back(definition_for(composable, index));
   return IndexDefinition::overlay(std::move(layers), Layering::composable);
 }
@@ -205,7 +226,7 @@ IndexDefinition compose_template(const ClusterState& state, const Template& comp
 std::string winning_template(const ClusterState& state, std::string_view index, bool hidden) {
   std::string winner;
   std::int64_t best = -1;
-  for (const auto& [name, candidate] : templates_of(state, Template::Kind::composable)) {
+  for (const auto& [name, candidate] : template_outlines(state, Template::Kind::composable)) {
     if (candidate.rank.value_or(0) <= best || !applies_to(candidate, index, hidden)) continue;
     winner = name;
     best = candidate.rank.value_or(0);
@@ -216,7 +237,7 @@ std::string winning_template(const ClusterState& state, std::string_view index, 
 IndexDefinition apply_templates(const ClusterState& state, std::string_view index, const IndexDefinition& requested) {
   const bool hidden = requested.settings.flag("index.hidden", false);
   if (const std::string winner = winning_template(state, index, hidden); !winner.empty()) {
-    const Template composable = templates_of(state, Template::Kind::composable).at(winner);
+    const Template composable = stored_template(state, Template::Kind::composable, winner);
     return IndexDefinition::overlay({compose_template(state, composable, index), requested}, Layering::composable);
   }
   const auto with_legacy = [&](bool as_hidden) {

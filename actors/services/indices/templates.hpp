@@ -36,13 +36,15 @@ struct Template {
 
 /// The key of `ClusterState::custom` that holds templates of this kind.
 const std::string& template_key(Template::Kind kind);
-/// By name.
-std::map<std::string, Template> templates_of(const ClusterState& state, Template::Kind kind);
+/// By name, and each without its `definition` and its `meta`, which may be large.
+PacedMap<Template> template_outlines(const ClusterState& state, Template::Kind kind);
+/// One that exists, whole.
+Template stored_template(const ClusterState& state, Template::Kind kind, const std::string& name);
 
 /// Adds or replaces a template. Throws a 400 if that leaves any template unusable, or two tied for an index.
 void put_template(ClusterState& state, const std::string& name, const Template& added);
-/// Throws a 400 if another is composed of it.
-void remove_template(ClusterState& state, Template::Kind kind, const std::string& name);
+/// Returns whether any fits. Throws a 400 if another is composed of one that does.
+bool remove_templates(ClusterState& state, Template::Kind kind, std::string_view pattern);
 
 /// What a template, over its components, gives an index of that name.
 IndexDefinition compose_template(const ClusterState& state, const Template& composable, std::string_view index);

@@ -5,24 +5,27 @@
 #include <string>
 #include <vector>
 
+#include "base/paced_map.hpp"
 #include "index/metadata/index_metadata.hpp"
 
 namespace troupe {
 
-using IndexNames = std::set<std::string>;
+/// Places in `FieldCapabilities::indices`, in ascending order.
+using IndexPlaces = std::vector<std::uint32_t>;
 
 /// What the indices that give a field one type say of it.
 struct Capabilities {
-  void add(const std::string& index, bool searchable, bool aggregatable, const Json& field_meta = {});
+  /// Indices come in order.
+  void add(std::uint32_t index, bool searchable, bool aggregatable, const Json& field_meta = {});
 
-  IndexNames indices;
-  IndexNames non_searchable;
-  IndexNames non_aggregatable;
+  IndexPlaces indices;
+  IndexPlaces non_searchable;
+  IndexPlaces non_aggregatable;
   std::map<std::string, std::set<std::string>> meta;
 };
 
 /// By field, then by type.
-using CapabilityTable = std::map<std::string, std::map<std::string, Capabilities>>;
+using CapabilityTable = PacedMap<std::map<std::string, Capabilities>>;
 
 struct FieldCapabilities {
   /// Adds the fields of an index that fit the patterns.

@@ -135,19 +135,20 @@ Json::Array count_rows(Request& request) {
 
 Json::Array alias_rows(Request& request) {
   const IndicesOptions options = listing_options(request, true);
-  const std::vector<std::string> patterns = request.list("name");
+  const AliasSelection selection(request.list("name"));
   const auto or_dash = [](const std::string& value) { return value.empty() ? "-" : value; };
   Json::Array rows;
   for (const IndexEntry& index : resolve_entries(*request.state(), "", options)) {
-    for (const auto& [name, alias] : index.metadata->aliases) {
-      if (!alias_is_selected(patterns, name) || (alias.is_hidden == true && !options.expand_hidden)) continue;
-      rows.push_back(
-          Json::object({{"alias", name},
-                        {"index", index.metadata->name},
-                        {"filter", alias.filter.is_null() ? "-" : "*"},
-                        {"routing.index", or_dash(alias.index_routing)},
-                        {"routing.search", or_dash(alias.search_routing)},
-                        {"is_write_index", alias.is_write_index ? Json(*alias.is_write_index) : Json("-")}}));
+    for (const auto selected : paced(selection.among(index.metadata->aliases), 16)) {
+      const auto& [name, alias] = *selected;
+      if (alias.is_hidden == true && !options.expand_hidden) continue;
+      push_paced(rows,
+                 Json::object({{"alias", name},
+                               {"index", index.metadata->name},
+                               {"filter", alias.filter.is_null() ? "-" : "*"},
+                               {"routing.index", or_dash(alias.index_routing)},
+                               {"routing.search", or_dash(alias.search_routing)},
+                               {"is_write_index", alias.is_write_index ? Json(*alias.is_write_index) : Json("-")}}));
     }
   }
   return rows;
@@ -159,7 +160,7 @@ Json::Array template_rows(Request& request) {
   };
   Json::Array rows;
   for (const auto kind : {Template::Kind::legacy, Template::Kind::composable}) {
-    for (const auto& [name, held] : templates_of(*request.state(), kind)) {
+    for (const auto& [name, held] : template_outlines(*request.state(), kind)) {
       if (!glob_match(request.param("name").value_or("*"), name)) continue;
       rows.push_back(
           Json::object({{"name", name},

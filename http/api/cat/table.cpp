@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 #include "base/utf8.hpp"
 
@@ -20,7 +21,8 @@ std::vector<std::string> names_of(const CatColumn& column) {
 
 /// Null if the row has none.
 const Json* cell_of(const Json& row, const CatColumn& column) {
-  const Json* value = row.find(names_of(column).front());
+  const std::string_view names = column.names.substr(column.names.starts_with('-') ? 1 : 0);
+  const Json* value = row.find(names.substr(0, names.find(',')));
   if (value == nullptr && !column.path.empty()) {
     value = &row;
     for (const std::string& name : split_list(column.path, '.')) value = value != nullptr ? value->find(name) : nullptr;
@@ -32,6 +34,7 @@ const Json* cell_of(const Json& row, const CatColumn& column) {
 std::vector<ChosenColumn> choose_columns(const CatColumns& columns, const std::vector<std::string>& wanted) {
   std::vector<ChosenColumn> chosen;
   for (const std::string& pattern : wanted) {
+    checkpoint();
     for (const CatColumn& column : columns) {
       const std::vector<std::string> names = names_of(column);
       if (std::ranges::none_of(names, [&](const std::string& name) { return glob_match(pattern, name); })) continue;
@@ -59,7 +62,7 @@ void sort_rows(Json::Array& rows, const CatColumns& columns, const std::vector<s
     const std::vector<ChosenColumn> named = choose_columns(columns, {name});
     if (named.empty()) throw illegal_argument("Unable to sort by unknown sort key `{}`", name);
     const CatColumn& column = *named.front().column;
-    std::stable_sort(rows.begin(), rows.end(), [&](const Json& left, const Json& right) {
+    stable_sort_paced(rows, [&](const Json& left, const Json& right) {
       const Json* a = cell_of(descending ? right : left, column);
       const Json* b = cell_of(descending ? left : right, column);
       if (a == nullptr || b == nullptr) return b != nullptr;
@@ -85,11 +88,11 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// `on_right` says how each column is aligned.
 std::string aligned_text(TextRows rows, const std::vector<bool>& on_right, std::string_view separator) {
   std::vector<std::size_t> widths(on_right.size());
-  for (const auto& row : rows) {
+  for (const auto& row : paced(rows, 8)) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], utf8::length(row[i]));
   }
   std::string out;
-  for (auto& row : rows) {
+  for (auto& row : paced(rows, 16)) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       // A user's text must not start a row of its own, or speak to the terminal.
       std::ranges::replace_if(
@@ -98,7 +101,8 @@ std::string aligned_text(TextRows rows, const std::vector<bool>& on_right, std::
       out += on_right[i] ? padding + row[i] : row[i];
       if (i + 1 < row.size()) out.append(on_right[i] ? "" : padding).append(separator);
     }
-    out += '\n';
+    append_paced(out, "\n");
+    row = std::vector<std::string>();
   }
   return out;
 }
@@ -119,6 +123,7 @@ Response table_response(const CatTable& table, Request& request) {
   Json::Array rows = table.rows(request);
   sort_rows(rows, table.columns, request.list("s"));
   for (Json& row : rows) {
+    checkpoint();
     Json::Object shown;
     for (const auto& [heading, column] : chosen) {
       const Json* value = cell_of(row, *column);
@@ -136,9 +141,11 @@ Response table_response(const CatTable& table, Request& request) {
     if (!lines.empty()) lines.front().push_back(heading);
     on_right.push_back(column->kind != CatColumn::Kind::text);
   }
-  for (const Json& row : rows) {
+  lines.reserve(rows.size() + 1);
+  for (Json& row : paced(rows, 16)) {
     auto& line = lines.emplace_back();
     for (const JsonMember& cell : row.members()) line.push_back(cell.value.is_null() ? "" : cell.value.string());
+    row = Json();
   }
   return Response::text(aligned_text(std::move(lines), on_right, " "));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/services/indices/templates.hpp"
+#include "base/pacing.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
 
@@ -30,12 +31,17 @@ Json blocks_json(std::span<const IndexEntry> indices) {
 Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indices, bool flat) {
   Json json =
       Json::object({{"cluster_uuid", state.cluster_uuid}, {"templates", Json::object()}, {"indices", Json::object()}});
-  for (const auto& [name, legacy] : templates_of(state, Template::Kind::legacy))
-    json["templates"][name] = legacy.to_json(flat);
+  const auto templates = [&](Template::Kind kind) {
+    Json::Object all;
+    for (const auto& [name, stored] : state.definitions(template_key(kind)))
+      all.push_back({name, stored_template(state, kind, name).to_json(flat)});
+    return all;
+  };
+  json["templates"] = templates(Template::Kind::legacy);
   for (const IndexEntry& entry : indices) {
     const IndexMetadata& index = *entry.metadata;
     Json aliases = Json::array();
-    for (const auto& [name, alias] : index.aliases) aliases.push_back(name);
+    for (const auto& [name, alias] : paced(index.aliases)) aliases.push_back(name);
     json["indices"].members().push_back(
         {index.name, Json::object({{"version", index.version},
                                    {"routing_num_shards", index.routing_shard_count},
@@ -46,7 +52,7 @@ Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indice
   }
   for (const auto kind : {Template::Kind::composable, Template::Kind::component}) {
     const std::string& key = template_key(kind);
-    for (const auto& [name, held] : templates_of(state, kind)) json[key][key][name] = held.to_json(flat);
+    if (!state.definitions(key).empty()) json[key][key] = templates(kind);
   }
   return json;
 }

@@ -4,6 +4,7 @@
 
 #include "actors/services/indices/alias_service.hpp"
 #include "base/json_fields.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 #include "http/api/indices/endpoints.hpp"
 #include "index/metadata/names.hpp"
@@ -42,7 +43,7 @@ AliasAction parse_alias_action(std::string_view kind, const Json& body, const Re
     action.kind = AliasAction::Kind::remove_index;
   } else {
     action.names = take_names(fields, "alias", "aliases", request.list("name"));
-    for (std::string& name : action.names) name = resolve_date_math_name(name, now_millis());
+    for (std::string& name : paced(action.names)) name = resolve_date_math_name(name, now_millis());
   }
   if (kind == "add") action.alias = Alias::take_from(fields);
   if (kind == "remove") {
@@ -62,7 +63,8 @@ Response update_aliases(Request& request) {
   std::vector<AliasAction> actions;
   for (const Json& item : listed->items()) {
     if (item.members().size() != 1) throw illegal_argument("an entry of [actions] must declare exactly one operation");
-    actions.push_back(parse_alias_action(item.members().front().key, item.members().front().value, request));
+    checkpoint();
+    push_paced(actions, parse_alias_action(item.members().front().key, item.members().front().value, request));
   }
   request.services().aliases.change(actions);
   return Response::acknowledged();

@@ -17,6 +17,7 @@ std::set<std::string> missing_aliases(std::span<const std::string> patterns, con
   std::set<std::string> missing;
   for (auto pattern = patterns.begin(); pattern != patterns.end(); ++pattern) {
     if (pattern >= first_wildcard && pattern->starts_with('-')) {
+      checkpoint();
       std::erase_if(missing, [&](const std::string& name) { return alias_pattern_matches(pattern->substr(1), name); });
     } else if (!is_glob(*pattern) && *pattern != "_all" && !found.contains(*pattern)) {
       missing.insert(*pattern);
@@ -29,15 +30,21 @@ Response get_aliases(Request& request) {
   IndicesOptions defaults = metadata_options;
   defaults.expand_hidden = true;
   const std::vector<std::string> patterns = request.list("name");
+  const AliasSelection selection(patterns);
+  const std::set<std::string_view> named(patterns.begin(), patterns.end());
   std::set<std::string> found;
   Json response = Json::object();
   for (const IndexEntry& index :
        resolve_entries(*request.state(), request.text("index"), request.indices_options(defaults))) {
-    Aliases selected = index.metadata->aliases;
-    std::erase_if(selected, [&](const auto& alias) { return !alias_is_selected(patterns, alias.first); });
-    for (const auto& [name, alias] : selected) found.insert(name);
+    checkpoint();
+    Json::Object selected;
+    for (const auto alias : paced(selection.among(index.metadata->aliases), 8)) {
+      if (named.contains(alias->first)) found.insert(alias->first);
+      push_paced(selected, {alias->first, alias->second.to_json()});
+    }
     if (selected.empty() && !patterns.empty()) continue;
-    response.members().push_back({index.metadata->name, Json::object({{"aliases", aliases_to_json(selected)}})});
+    response.members().push_back({index.metadata->name, Json()});
+    response.members().back().value["aliases"] = std::move(selected);
   }
   const std::set<std::string> missing = missing_aliases(patterns, found);
   if (missing.empty()) return Response::json(response);

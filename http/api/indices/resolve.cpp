@@ -1,4 +1,5 @@
 #include "base/glob.hpp"
+#include "base/json_strings.hpp"
 #include "base/units.hpp"
 #include "http/api/indices/endpoints.hpp"
 #include "index/metadata/names.hpp"
@@ -9,8 +10,9 @@ namespace {
 /// Unlike a search, this keeps indices and aliases apart, and a name that is missing is no error.
 bool is_resolved(const std::vector<std::string>& patterns, std::string_view name, bool hidden, bool expands,
                  const IndicesOptions& options) {
+  checkpoint();
   bool resolved = false;
-  for (std::string_view pattern : patterns) {
+  for (std::string_view pattern : paced(patterns)) {
     const bool excluding = pattern.starts_with('-');
     if (excluding) pattern.remove_prefix(1);
     if (pattern == "_all") pattern = "*";
@@ -33,7 +35,7 @@ Response resolve_index(Request& request) {
     const bool expands = index.closed ? options.expand_closed : options.expand_open;
     if (!is_resolved(patterns, name, index.hidden(), expands, options)) continue;
     Json described = Json::object({{"name", name}});
-    for (const auto& [alias, definition] : index.aliases) described["aliases"].push_back(alias);
+    for (const auto& [alias, definition] : paced(index.aliases)) described["aliases"].push_back(alias);
     if (index.closed) described["attributes"].push_back("closed");
     if (index.hidden()) described["attributes"].push_back("hidden");
     if (!index.closed) described["attributes"].push_back("open");
@@ -43,7 +45,7 @@ Response resolve_index(Request& request) {
   for (const auto& [name, members] : state->aliases) {
     const bool hidden = state->indices.at(members.front()).metadata->aliases.at(name).is_hidden == true;
     if (!is_resolved(patterns, name, hidden, true, options)) continue;
-    aliases.push_back(Json::object({{"name", name}, {"indices", Json::Array(members.begin(), members.end())}}));
+    aliases.push_back(Json::object({{"name", name}, {"indices", json_strings(members)}}));
   }
   return Response::json(Json::object(
       {{"indices", std::move(indices)}, {"aliases", std::move(aliases)}, {"data_streams", Json::array()}}));

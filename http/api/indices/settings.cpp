@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
+#include "base/glob_set.hpp"
 #include "base/time/date_format.hpp"
 #include "http/api/indices/endpoints.hpp"
 #include "index/metadata/index_settings.hpp"
@@ -33,10 +33,12 @@ Response put_index_settings(Request& request) {
 
 void describe_settings(const Request& request, const IndexMetadata& index, const std::vector<std::string>& names,
                        Json& out) {
+  const bool all = names.empty() || std::ranges::count(names, "_all") > 0;
+  const GlobSet wanted(names);
   const auto add = [&](std::string_view key, Settings settings) {
     std::erase_if(settings.values, [&](const auto& entry) {
-      const auto selects = [&](const std::string& name) { return name == "_all" || glob_match(name, entry.first); };
-      return !names.empty() && std::ranges::none_of(names, selects);
+      checkpoint();
+      return !all && !wanted.matches(entry.first);
     });
     out[key] = settings.to_json(request.flag("flat_settings", false));
   };

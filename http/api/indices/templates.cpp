@@ -2,6 +2,7 @@
 
 #include "actors/services/indices/template_service.hpp"
 #include "base/glob.hpp"
+#include "base/glob_set.hpp"
 #include "http/api/indices/endpoints.hpp"
 
 namespace troupe {
@@ -23,10 +24,11 @@ Response get_templates(Template::Kind kind, Request& request) {
   const std::string& key = template_key(kind);
   Json by_name = Json::object();
   Json listed = Json::array();
-  for (const auto& [name, found] : templates_of(*request.state(), kind)) {
-    const auto selects = [&name = name](const std::string& pattern) { return glob_match(pattern, name); };
-    if (!patterns.empty() && std::ranges::none_of(patterns, selects)) continue;
-    const Json shown = found.to_json(request.flag("flat_settings", false));
+  const GlobSet wanted(patterns);
+  const ClusterStatePtr state = request.state();
+  for (const auto& [name, stored] : paced(state->definitions(key), 8)) {
+    if (!wanted.empty() && !wanted.matches(name)) continue;
+    const Json shown = stored_template(*state, kind, name).to_json(request.flag("flat_settings", false));
     by_name.members().push_back({name, shown});
     listed.push_back(Json::object({{"name", name}, {key, shown}}));
   }

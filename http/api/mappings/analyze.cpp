@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <set>
 
 #include "base/json_fields.hpp"
+#include "base/json_strings.hpp"
 #include "base/utf8.hpp"
 #include "http/api/mappings/endpoints.hpp"
 #include "index/analysis/analysis_chain.hpp"
@@ -29,36 +31,63 @@ class Utf16Offsets {
   std::size_t units_ = 0;
 };
 
+/// Such as "[61 a]".
+std::string hex_list(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string list = "[";
+  list.reserve(3 * bytes.size() + 2);
+  for_each_piece(bytes, [&](std::string_view piece) {
+    for (const unsigned char byte : piece) {
+      if (list.size() > 1) list += ' ';
+      if (byte >= 16) list += digits[byte / 16];
+      list += digits[byte % 16];
+    }
+  });
+  list += ']';
+  return list;
+}
+
 class AnalyzeRequest {
  public:
   AnalyzeRequest(const Json& body, IndexMetadataPtr index) : index_(std::move(index)) {
     JsonFields fields(body, "analyze_request");
     if (const Json* text = fields.take("text")) texts_ = text->as_strings();
     explain_ = fields.take_bool("explain").value_or(false);
-    if (const Json* attributes = fields.take("attributes")) attributes_ = attributes->as_strings();
+    if (const Json* attributes = fields.take("attributes")) {
+      for (std::string& name : paced(attributes->as_strings(), 4)) attributes_.insert(std::move(name));
+    }
     choose_chain(fields);
     if (texts_.empty()) throw validation_error("text is missing");
     if (index_) max_tokens_ = index_->settings.integer("index.analyze.max_token_count", max_tokens_);
   }
 
   void write(JsonWriter& out) const {
-    if (!explain_) return write_tokens(chain_, out);
+    const Analyzer analyzer(chain_);
+    TokenStream stream;
+    const auto analyze = [&](std::size_t text) -> TokenStream& {
+      analyzer.analyze_into(texts_[text], stream);
+      return stream;
+    };
+    if (!explain_) return write_tokens(analyze, out);
     out.begin_object("detail").field("custom_analyzer", chain_.custom);
     if (chain_.custom) {
       write_steps(out);
     } else {
-      write_named("analyzer", name_, chain_, out);
+      write_named("analyzer", name_, analyze, out);
     }
     out.end_object();
   }
 
  private:
+  /// Gives the tokens of one of the texts.
+  using Tokens = std::function<TokenStream&(std::size_t text)>;
+
   void choose_chain(JsonFields& fields) {
     static const AnalysisRegistry built_in;
     const AnalysisRegistry& registry = index_ ? index_->mapping->analysis() : built_in;
     const auto steps = [&](std::string_view key) {
       const Json* list = fields.take(key);
-      return list == nullptr ? Json::Array() : list->is_array() ? list->items() : Json::Array{*list};
+      return list == nullptr ? Json::Array() : list->is_array() ? std::move(Json(*list).items()) : Json::Array{*list};
     };
     const Json* tokenizer = fields.take("tokenizer");
     const Json::Array char_filters = steps("char_filter");
@@ -103,44 +132,56 @@ class AnalyzeRequest {
     chain_ = analyzer->chain();
   }
 
-  /// What each step has made of the texts, found by running the chain up to that step.
+  /// What each step has made of the texts.
   void write_steps(JsonWriter& out) const {
+    write_char_filters(out);
+    const Analyzer tokenizer({chain_.char_filters, chain_.tokenizer});
+    std::vector<TokenStream> streams;
+    const auto tokenize = [&](std::size_t text) -> TokenStream& {
+      push_paced(streams, {});
+      tokenizer.analyze_into(texts_[text], streams.back());
+      return streams.back();
+    };
+    write_named("tokenizer", chain_.tokenizer.name, tokenize, out);
+    out.begin_array("tokenfilters");
+    for (const TokenFilter& filter : chain_.filters) {
+      const auto apply = [&](std::size_t text) -> TokenStream& {
+        filter.apply(streams[text]);
+        return streams[text];
+      };
+      write_named({}, filter.name, apply, out);
+    }
+    out.end_array();
+  }
+
+  void write_char_filters(JsonWriter& out) const {
     out.begin_array("charfilters");
-    std::vector<std::string> texts = texts_;
+    Json texts = json_strings(texts_);
     for (const CharFilter& filter : chain_.char_filters) {
-      for (std::string& text : texts) {
-        TextRewrite rewrite(text);
+      for (Json& text : paced(texts.items(), 16)) {
+        TextRewrite rewrite(text.string());
         filter.apply(rewrite);
         text = rewrite.finish();
       }
-      out.value(Json::object({{"name", filter.name}, {"filtered_text", Json::Array(texts.begin(), texts.end())}}));
-    }
-    out.end_array();
-    AnalysisChain so_far{chain_.char_filters, chain_.tokenizer};
-    write_named("tokenizer", so_far.tokenizer.name, so_far, out);
-    out.begin_array("tokenfilters");
-    for (const TokenFilter& filter : chain_.filters) {
-      so_far.filters.push_back(filter);
-      write_named({}, filter.name, so_far, out);
+      out.begin_object().field("name", filter.name).field("filtered_text", texts).end_object();
     }
     out.end_array();
   }
 
-  void write_named(std::string_view key, std::string_view name, const AnalysisChain& chain, JsonWriter& out) const {
+  void write_named(std::string_view key, std::string_view name, const Tokens& tokens, JsonWriter& out) const {
     (key.empty() ? out.begin_object() : out.begin_object(key)).field("name", name);
-    write_tokens(chain, out);
+    write_tokens(tokens, out);
     out.end_object();
   }
 
-  void write_tokens(const AnalysisChain& chain, JsonWriter& out) const {
-    const Analyzer analyzer(chain);
-    TokenStream stream;
+  void write_tokens(const Tokens& tokens, JsonWriter& out) const {
     std::size_t first_position = 0;
     std::size_t first_offset = 0;
     std::int64_t count = 0;
     out.begin_array("tokens");
     for (const std::string& text : texts_) {
-      analyzer.analyze_into(text, stream);
+      checkpoint();
+      TokenStream& stream = tokens(&text - texts_.data());
       if ((count += std::ssize(stream.tokens)) > max_tokens_) {
         throw Error(
             400, "illegal_state_exception",
@@ -152,6 +193,7 @@ class AnalyzeRequest {
       Utf16Offsets starts(text);
       Utf16Offsets ends(text);
       for (const TokenSlot& token : stream.tokens) {
+        checkpoint();
         out.begin_object().field("token", stream.term(token));
         out.field("start_offset", first_offset + starts.at(token.start))
             .field("end_offset", first_offset + ends.at(token.end));
@@ -161,20 +203,17 @@ class AnalyzeRequest {
         out.end_object();
       }
       first_position += stream.position_count + gap_;
-      first_offset += ends.at(text.size()) + chain.offset_gap;
+      first_offset += ends.at(text.size()) + chain_.offset_gap;
     }
     out.end_array();
   }
 
   bool shows(std::string_view attribute) const {
-    return explain_ && (attributes_.empty() || std::ranges::find(attributes_, attribute) != attributes_.end());
+    return explain_ && (attributes_.empty() || attributes_.contains(attribute));
   }
 
   void write_attributes(std::string_view term, const TokenSlot& token, JsonWriter& out) const {
-    std::string bytes;
-    for (const char byte : term)
-      bytes += fmt::format("{}{:x}", bytes.empty() ? "" : " ", static_cast<unsigned char>(byte));
-    if (shows("bytes")) out.field("bytes", '[' + bytes + ']');
+    if (shows("bytes")) out.field("bytes", hex_list(term));
     if (shows("keyword") && (token.keyword || !attributes_.empty())) out.field("keyword", token.keyword);
     if (shows("positionLength")) out.field("positionLength", token.position_length);
     if (shows("termFrequency")) out.field("termFrequency", 1);
@@ -184,7 +223,7 @@ class AnalyzeRequest {
   IndexMetadataPtr index_;
   std::vector<std::string> texts_;
   bool explain_ = false;
-  std::vector<std::string> attributes_;
+  std::set<std::string, std::less<>> attributes_;
   std::int64_t max_tokens_ = 10000;
   AnalysisChain chain_;
   std::string name_;

@@ -1,3 +1,4 @@
+#include "base/json_object_builder.hpp"
 #include "http/api/indices/endpoints.hpp"
 #include "http/api/mappings/endpoints.hpp"
 
@@ -21,16 +22,17 @@ Response get_mappings(Request& request) { return describe_mappings(request, &Map
 
 Response get_field_mappings(Request& request) {
   return describe_mappings(request, [&](const Mapping& mapping) {
-    Json fields = Json::object();
+    JsonObjectBuilder fields;
     for (const std::string& pattern : request.list("fields")) {
       for (const std::string& name : mapping.field_names(pattern)) {
+        checkpoint();
         Json definition = mapping.field_definition(name, request.flag("include_defaults", false));
         Json shown = Json::object();
         if (!definition.is_null()) shown[name.substr(name.rfind('.') + 1)] = std::move(definition);
         fields[name] = Json::object({{"full_name", name}, {"mapping", std::move(shown)}});
       }
     }
-    return fields;
+    return fields.take();
   });
 }
 

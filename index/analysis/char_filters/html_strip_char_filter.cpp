@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 #include "index/analysis/char_filters/html_entities.hpp"
 #include "index/analysis/steps.hpp"
@@ -25,7 +26,8 @@ class HtmlStripper {
       : rewrite_(rewrite), text_(rewrite.input()), kept_tags_(kept_tags) {}
 
   void run() {
-    for (std::size_t at = 0; (at = text_.find_first_of("<&", at)) != none;) {
+    for (std::size_t at = 0; (at = skip(at, [](char c) { return c != '<' && c != '&'; })) < text_.size();) {
+      pacer_.tick(2);
       at = text_[at] == '&' ? entity(at) : markup(at);
     }
   }
@@ -38,21 +40,36 @@ class HtmlStripper {
     return end;
   }
 
-  /// The place after the next `closer`, or the end.
-  std::size_t past(std::string_view closer, std::size_t at) const {
-    const std::size_t found = text_.find(closer, at);
-    return found == none ? text_.size() : found + closer.size();
+  /// The first place from `at` on whose byte `skipped` refuses, or the end.
+  template <class Skipped>
+  std::size_t skip(std::size_t at, const Skipped& skipped) {
+    const std::size_t start = at;
+    while (at < text_.size() && skipped(text_[at])) pace_at(++at);
+    pacer_.tick((at - start) / 16);
+    return at;
   }
 
-  std::size_t skip_spaces(std::size_t at) const {
-    return std::min(text_.find_first_not_of(" \t\r\n", at), text_.size());
+  /// Where the next `wanted` starts, or the end.
+  std::size_t find(std::string_view wanted, std::size_t at) {
+    for (;; ++at, pacer_.tick()) {
+      at = skip(at, [first = wanted.front()](char c) { return c != first; });
+      if (at == text_.size() || text_.substr(at).starts_with(wanted)) return at;
+    }
+  }
+
+  /// The place after the next `closer`, or the end.
+  std::size_t past(std::string_view closer, std::size_t at) {
+    return std::min(find(closer, at) + closer.size(), text_.size());
+  }
+
+  std::size_t skip_spaces(std::size_t at) {
+    return skip(at, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
   }
 
   std::size_t entity(std::size_t at) {
     const bool numeric = text_.substr(at + 1).starts_with('#');
     const std::size_t start = at + (numeric ? 2 : 1);
-    std::size_t end = start;
-    while (end < text_.size() && absl::ascii_isalnum(text_[end])) ++end;
+    const std::size_t end = skip(start, absl::ascii_isalnum);
     const std::string_view name = text_.substr(start, end - start);
     if (name.empty() || !text_.substr(end).starts_with(';')) return at + 1;
     std::optional<std::int32_t> c = numeric ? std::nullopt : find_html_entity(name);
@@ -72,8 +89,8 @@ class HtmlStripper {
     const std::string_view rest = text_.substr(at);
     if (rest.starts_with("<!--")) return replace(at, past("-->", at + 4), "");
     if (rest.starts_with("<![CDATA[")) {
-      const std::size_t close = text_.find("]]>", replace(at, at + 9, ""));
-      return close == none ? text_.size() : replace(close, close + 3, "");
+      const std::size_t close = find("]]>", replace(at, at + 9, ""));
+      return close == text_.size() ? close : replace(close, close + 3, "");
     }
     if (rest.starts_with("<!") || rest.starts_with("<?")) return replace(at, past(">", at), "");
     return tag(at);
@@ -84,8 +101,7 @@ class HtmlStripper {
     std::size_t start = skip_spaces(at + 1);
     const bool closing = text_.substr(start).starts_with('/');
     if (closing) start = skip_spaces(start + 1);
-    std::size_t end = start;
-    while (end < text_.size() && is_name_byte(text_[end])) ++end;
+    std::size_t end = skip(start, is_name_byte);
     if (end == start || !(absl::ascii_isalpha(text_[start]) || text_[start] == '_' || (text_[start] & 0x80) != 0)) {
       return at + 1;
     }
@@ -104,21 +120,24 @@ class HtmlStripper {
   /// The place after the `>` that ends a tag's attributes; none if this is no tag after all.
   std::size_t tag_end(std::size_t start) {
     std::size_t at = start;
-    while ((at = text_.find_first_of("<>=", at)) != none && text_[at] == '=') {
+    const auto is_plain = [](char c) { return c != '<' && c != '>' && c != '='; };
+    while ((at = skip(at, is_plain)) < text_.size() && text_[at] == '=') {
+      pacer_.tick();
       at = skip_spaces(at + 1);
       if (at == text_.size() || (text_[at] != '"' && text_[at] != '\'')) continue;
-      at = text_.find(text_[at], at + 1);
+      at = find(text_.substr(at, 1), at + 1);
     }
-    if (at != none && text_[at] == '>') return at + 1;
+    if (at < text_.size() && text_[at] == '>') return at + 1;
     // What was no tag is read again, and quotes can be laid out so that this happens without end.
-    read_in_vain_ += std::min(at, text_.size()) - start;
+    read_in_vain_ += at - start;
     if (read_in_vain_ > 16 * text_.size() + 65536)
       throw illegal_argument("[html_strip] found too many tags that never end");
     return none;
   }
 
-  std::size_t past_closing_tag(const std::string& name, std::size_t at) const {
+  std::size_t past_closing_tag(const std::string& name, std::size_t at) {
     while ((at = past("</", at)) < text_.size()) {
+      pacer_.tick();
       const std::string_view rest = text_.substr(skip_spaces(at));
       if (absl::StartsWithIgnoreCase({rest.data(), rest.size()}, name)) return past(">", at);
     }
@@ -129,6 +148,7 @@ class HtmlStripper {
   std::string_view text_;
   const WordSet& kept_tags_;
   std::size_t read_in_vain_ = 0;
+  Pacer pacer_;
 };
 
 }  // namespace

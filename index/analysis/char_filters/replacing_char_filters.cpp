@@ -1,10 +1,10 @@
 #include <bitset>
-#include <map>
 #include <memory>
-#include <set>
+#include <vector>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
+#include "base/prefix_search.hpp"
 #include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
 #include "index/patterns/regex_matcher.hpp"
@@ -17,21 +17,20 @@ struct Replacements {
   void apply(TextRewrite& rewrite) const {
     const std::string_view text = rewrite.input();
     Pacer pacer;
-    for (std::size_t at = 0; at < text.size(); ++at) {
+    for (std::size_t at = 0; at < text.size(); pace_at(++at)) {
       if (!first_bytes[static_cast<unsigned char>(text[at])]) continue;
-      pacer.tick(key_sizes.size());
-      for (const std::size_t size : key_sizes) {
-        const auto found = by_key.find(text.substr(at, size));
-        if (found == by_key.end()) continue;
-        rewrite.replace(at, at + found->first.size(), found->second);
-        at += found->first.size() - 1;
-        break;
-      }
+      pacer.tick(4 + longest / 16);
+      const auto found = find_longest_prefix(by_key, text.substr(at), &Rule::first);
+      if (found == by_key.end()) continue;
+      rewrite.replace(at, at + found->first.size(), found->second);
+      at += found->first.size() - 1;
     }
   }
 
-  std::map<std::string, std::string, std::less<>> by_key;
-  std::set<std::size_t, std::greater<>> key_sizes;
+  using Rule = std::pair<std::string, std::string>;
+  /// Sorted.
+  std::vector<Rule> by_key;
+  std::size_t longest = 0;
   std::bitset<256> first_bytes;
 };
 
@@ -42,15 +41,16 @@ CharFilter mapping_char_filter(const StepOptions& options) {
     throw illegal_argument("mapping requires either `mappings` or `mappings_path` to be configured");
   }
   auto replacements = std::make_shared<Replacements>();
-  for (const std::string& rule : options.list("mappings")) {
+  std::vector<Replacements::Rule>& rules = replacements->by_key;
+  for (const std::string& rule : paced(options.list("mappings"), 8)) {
     const auto [from, to] = split_rule(rule);
-    const std::string key = unescape_setting(from);
-    if (!replacements->by_key.emplace(key, unescape_setting(to)).second) {
-      throw illegal_argument("match \"{}\" was already added", key);
-    }
-    replacements->key_sizes.insert(key.size());
-    replacements->first_bytes.set(static_cast<unsigned char>(key[0]));
+    push_paced(rules, {unescape_setting(from), unescape_setting(to)});
+    replacements->longest = std::max(replacements->longest, rules.back().first.size());
+    replacements->first_bytes.set(static_cast<unsigned char>(rules.back().first[0]));
   }
+  sort_paced(rules);
+  if (const auto twice = std::ranges::adjacent_find(rules, {}, &Replacements::Rule::first); twice != rules.end())
+    throw illegal_argument("match \"{}\" was already added", twice->first);
   return {[replacements](TextRewrite& rewrite) { replacements->apply(rewrite); }, true};
 }
 

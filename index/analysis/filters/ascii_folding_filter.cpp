@@ -90,12 +90,13 @@ void fold_to_ascii(std::string_view term, std::string& out) {
   for (std::size_t at = 0, start = 0; at < term.size(); start = at) {
     const UChar32 c = utf8::next(term, at);
     const auto found = c < 0x80 ? foldings.end() : foldings.find(c);
-    out += found == foldings.end() || found->second.empty() ? term.substr(start, at - start) : found->second;
+    append_paced(out,
+                 found == foldings.end() || found->second.empty() ? term.substr(start, at - start) : found->second);
   }
 }
 
 void fold_terms(TokenStream& stream, bool preserve_original) {
-  for (const TokenSlot& token : stream.take_tokens()) {
+  for (const TokenSlot& token : stream.paced(stream.take_tokens())) {
     TokenSlot folded = token;
     if (!utf8::is_ascii(stream.term(token))) {
       fold_to_ascii(stream.term(token), stream.scratch);

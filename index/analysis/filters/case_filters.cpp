@@ -1,7 +1,6 @@
 #include <unicode/uchar.h>
 
 #include "base/bytes.hpp"
-#include "base/fiber.hpp"
 #include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
 
@@ -21,7 +20,9 @@ bool lower_ascii(std::span<char> bytes) {
     std::memcpy(at, &word, sizeof word);
   };
   static_assert(TokenStream::padding >= 8);
-  for (std::size_t at = 0; at + 8 < bytes.size(); at += 8) lower(&bytes[at]);
+  for_each_piece(bytes, [&](std::span<char> piece) {
+    for (std::size_t at = 0; at + 8 <= piece.size(); at += 8) lower(&piece[at]);
+  });
   lower(&bytes[bytes.size() - 8]);
   return (seen & tops) == 0;
 }
@@ -37,9 +38,8 @@ bool has_upper_case_beyond_ascii(std::string_view term) {
 
 void lower_case_terms(TokenStream& stream) {
   if (lower_ascii(stream.bytes())) return;
-  Pacer pacer;
-  for (TokenSlot& token : stream.tokens) {
-    pacer.tick();
+
+  for (TokenSlot& token : stream.paced(stream.tokens)) {
     if (has_upper_case_beyond_ascii(stream.term(token))) stream.set_term(token, to_lower_case(stream.term(token)));
   }
 }
@@ -49,7 +49,7 @@ TokenFilter code_point_filter(UChar32 (*map)(UChar32)) {
       [map](std::string& term) {
         std::string mapped;
         for (std::size_t at = 0; at < term.size();) utf8::append(mapped, map(utf8::next(term, at)));
-        term = mapped;
+        term = std::move(mapped);
       },
       TermChange::normalizing);
 }

@@ -27,7 +27,7 @@ void fold_widths(std::string& term) {
         continue;
       }
     }
-    folded.push_back(c);
+    push_paced(folded, c);
   }
   term.clear();
   for (const UChar32 c : folded) utf8::append(term, c);
@@ -107,9 +107,9 @@ TokenFilter cjk_width_filter(const StepOptions& /*options*/) {
             // All of these characters start with this byte.
             if (std::string_view(stream.bytes().data(), stream.bytes().size()).find('\xEF') == std::string_view::npos)
               return;
-            for (TokenSlot& token : stream.tokens) {
+            for (TokenSlot& token : stream.paced(stream.tokens)) {
               if (stream.term(token).find('\xEF') == std::string_view::npos) continue;
-              fold_widths(stream.scratch.assign(stream.term(token)));
+              fold_widths(assign_paced(stream.scratch, stream.term(token)));
               stream.set_term(token, stream.scratch);
             }
           },
@@ -128,7 +128,7 @@ TokenFilter cjk_bigram_filter(const StepOptions& options) {
   const auto pair_up = [types, unigrams](TokenStream& stream) {
     Bigrammer bigrammer(stream, unigrams);
     std::uint32_t next = 0;
-    for (const TokenSlot& token : stream.take_tokens_to_move()) {
+    for (const TokenSlot& token : stream.paced(stream.take_tokens_to_move())) {
       if ((types >> static_cast<int>(token.type) & 1) != 0) {
         bigrammer.add_characters(token);
       } else {

@@ -42,12 +42,12 @@ TokenFilter grams_of_terms(GramSizes sizes, bool preserve_original) {
       gram.term_size = end - start;
       stream.push(gram);
     };
-    for (const TokenSlot& token : stream.take_tokens()) {
+    for (const TokenSlot& token : stream.paced(stream.take_tokens())) {
       word = token;
       const std::size_t before = stream.tokens.size();
       sizes.each(stream.term(token), emit);
       if (!preserve_original) {
-        if (stream.tokens.size() == before) stream.removed.push_back({token.position, token.position_length});
+        if (stream.tokens.size() == before) push_paced(stream.removed, {token.position, token.position_length});
         continue;
       }
       if (const std::size_t length = utf8::length(stream.term(token)); length < sizes.min || length > sizes.max) {

@@ -3,6 +3,7 @@
 #include <unicode/normalizer2.h>
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
 
 namespace troupe::analysis {
@@ -25,6 +26,24 @@ const icu::Normalizer2* find_normalizer(const StepOptions& options) {
   return normalizer;
 }
 
+/// Calls `take(start, piece)` for pieces that normalize by themselves. ICU takes quadratic time to order a run of
+/// combining marks, so one that no language has, of two kilobytes, is cut.
+template <class Take>
+void for_each_segment(const icu::Normalizer2& normalizer, std::string_view text, const Take& take) {
+  constexpr std::size_t least = 2048;
+  std::size_t start = 0;
+  while (text.size() - start > 2 * least) {
+    std::size_t end = utf8::boundary_from(text, start + least);
+    for (std::size_t next = end; end < start + 2 * least; end = next) {
+      if (normalizer.hasBoundaryBefore(utf8::next(text, next)) != 0) break;
+    }
+    take(start, text.substr(start, end - start));
+    start = end;
+    checkpoint();
+  }
+  take(start, text.substr(start));
+}
+
 std::string normalized(const icu::Normalizer2& normalizer, std::string_view text, icu::Edits* edits) {
   std::string out;
   icu::StringByteSink<std::string> sink(&out);
@@ -38,19 +57,28 @@ std::string normalized(const icu::Normalizer2& normalizer, std::string_view text
 
 TokenFilter icu_normalizer_filter(const StepOptions& options) {
   return term_filter(
-      [normalizer = find_normalizer(options)](std::string& term) { term = normalized(*normalizer, term, nullptr); },
+      [normalizer = find_normalizer(options)](std::string& term) {
+        std::string out;
+        for_each_segment(*normalizer, term, [&](std::size_t /*start*/, std::string_view piece) {
+          append_paced(out, normalized(*normalizer, piece, nullptr));
+        });
+        term = std::move(out);
+      },
       TermChange::normalizing);
 }
 
 CharFilter icu_normalizer_char_filter(const StepOptions& options) {
   return {[normalizer = find_normalizer(options)](TextRewrite& rewrite) {
-            icu::Edits edits;
-            const std::string out = normalized(*normalizer, rewrite.input(), &edits);
-            UErrorCode status = U_ZERO_ERROR;
-            for (icu::Edits::Iterator change = edits.getFineChangesIterator(); change.next(status) != 0;) {
-              rewrite.replace(change.sourceIndex(), change.sourceIndex() + change.oldLength(),
-                              std::string_view(out).substr(change.destinationIndex(), change.newLength()));
-            }
+            for_each_segment(*normalizer, rewrite.input(), [&](std::size_t start, std::string_view piece) {
+              icu::Edits edits;
+              const std::string out = normalized(*normalizer, piece, &edits);
+              UErrorCode status = U_ZERO_ERROR;
+              for (icu::Edits::Iterator change = edits.getFineChangesIterator(); change.next(status) != 0;) {
+                const std::size_t from = start + change.sourceIndex();
+                rewrite.replace(from, from + change.oldLength(),
+                                std::string_view(out).substr(change.destinationIndex(), change.newLength()));
+              }
+            });
           },
           true};
 }

@@ -117,6 +117,7 @@ void strip_inflection(std::string& word) {
 }
 
 void porter_stem(std::string& word) {
+  if (word.size() > longest_stemmed) return;
   if (word.size() <= 2 || (word.size() <= 6 && utf8::utf16_length(word) <= 2)) return;
   strip_inflection(word);
   if (word.ends_with('y') && shape_before(word, 1).has_vowel) word.back() = 'i';

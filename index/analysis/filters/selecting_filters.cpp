@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
 #include "base/utf8.hpp"
 #include "index/analysis/pattern_options.hpp"
 #include "index/analysis/steps.hpp"
@@ -17,11 +17,10 @@ namespace {
 template <class Drop>
 TokenFilter dropping(Drop drop) {
   return {[drop = std::move(drop)](TokenStream& stream) {
-    Pacer pacer;
     std::erase_if(stream.tokens, [&](const TokenSlot& token) {
-      pacer.tick();
+      stream.tick(token.term_size);
       if (!drop(stream.term(token))) return false;
-      stream.removed.push_back({token.position, token.position_length});
+      push_paced(stream.removed, {token.position, token.position_length});
       return true;
     });
   }};
@@ -29,17 +28,19 @@ TokenFilter dropping(Drop drop) {
 
 TokenFilter marking(std::function<bool(std::string_view)> is_keyword) {
   return {[is_keyword = std::move(is_keyword)](TokenStream& stream) {
-    for (TokenSlot& token : stream.tokens) token.keyword = token.keyword || is_keyword(stream.term(token));
+    for (TokenSlot& token : stream.paced(stream.tokens))
+      token.keyword = token.keyword || is_keyword(stream.term(token));
   }};
 }
 
 /// Drops each term that came before, anywhere or at its position. The tokens that go leave no holes.
 TokenFilter without_repeats(bool same_position_only) {
   return {[same_position_only](TokenStream& stream) {
-    std::set<std::string_view> seen;
+    HashSet<std::string_view> seen;
+    if (!same_position_only) seen.reserve(stream.tokens.size());
     std::uint32_t previous = 0;
     std::uint32_t closed = 0;
-    for (TokenSlot token : stream.take_tokens()) {
+    for (TokenSlot token : stream.paced(stream.take_tokens())) {
       const std::uint32_t increment = token.position - std::exchange(previous, token.position);
       if (same_position_only && increment > 0) seen.clear();
       token.position -= closed;
@@ -109,7 +110,9 @@ TokenFilter keyword_marker_filter(const StepOptions& options) {
   }
   if (listed) {
     std::vector<std::string> words = options.list("keywords");
-    if (options.flag("keywords_case")) std::ranges::transform(words, words.begin(), to_lower_case);
+    if (options.flag("keywords_case")) {
+      for (std::string& word : paced(words)) word = to_lower_case(word);
+    }
     return mark_keywords(WordSet(words, options.flag("ignore_case")));
   }
   return marking(
@@ -118,7 +121,7 @@ TokenFilter keyword_marker_filter(const StepOptions& options) {
 
 TokenFilter keyword_repeat_filter(const StepOptions& /*options*/) {
   return {[](TokenStream& stream) {
-            for (TokenSlot token : stream.take_tokens()) {
+            for (TokenSlot token : stream.paced(stream.take_tokens())) {
               for (const bool keyword : {true, false}) {
                 token.keyword = keyword;
                 stream.push(token);
@@ -134,11 +137,15 @@ TokenFilter fingerprint_filter(const StepOptions& options) {
         const std::span<const TokenSlot> words = stream.take_tokens_to_move();
         if (words.empty()) return;
         std::set<std::string_view> terms;
-        for (const TokenSlot& word : words) {
+        for (const TokenSlot& word : stream.paced(words)) {
           if (terms.insert(stream.term(word)).second && terms.size() > limit) return;
         }
         std::string joined;
-        for (const std::string_view term : terms) joined.append(joined.empty() ? "" : separator).append(term);
+        for (const std::string_view term : terms) {
+          if (!joined.empty()) append_paced(joined, separator);
+          append_paced(joined, term);
+          if (joined.size() / 3 > limit) return;  // A unit of UTF-16 takes at most three bytes.
+        }
         if (utf8::utf16_length(joined) > limit) return;
         TokenSlot token{.end = stream.end_offset, .type = TokenType::fingerprint};
         stream.set_term(token, joined);

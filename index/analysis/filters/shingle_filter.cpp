@@ -18,11 +18,12 @@ std::vector<ShingleWord> take_words(TokenStream& stream, std::uint32_t per_hole)
   std::uint32_t next = 0;
   const auto fill = [&](std::uint32_t position, std::uint32_t offset) {
     if (position <= next) return;
+    make_room(words, per_hole);
     words.insert(words.end(), std::min(position - next, per_hole), {{.start = offset, .end = offset}, true});
   };
-  for (const TokenSlot& token : stream.take_tokens_to_move()) {
+  for (const TokenSlot& token : stream.paced(stream.take_tokens_to_move())) {
     fill(token.position, token.start);
-    words.push_back({token});
+    push_paced(words, {token});
     next = token.position + 1;
   }
   fill(stream.position_count, stream.end_offset);
@@ -33,8 +34,8 @@ TokenSlot join_words(TokenStream& stream, std::span<const ShingleWord> words, st
                      std::string_view filler) {
   stream.scratch.clear();
   for (const ShingleWord& word : words) {
-    if (&word != words.data()) stream.scratch += separator;
-    stream.scratch += word.filler ? filler : stream.term(word.token);
+    if (&word != words.data()) append_paced(stream.scratch, separator);
+    append_paced(stream.scratch, word.filler ? filler : stream.term(word.token));
   }
   const std::uint32_t start = words.front().token.start;
   TokenSlot shingle{.position = words.front().token.position,
@@ -53,6 +54,7 @@ struct Shingler {
     for (std::size_t first = 0; first < words.size(); ++first) {
       const std::size_t before = stream.tokens.size();
       bool only_fillers = true;
+      stream.tick();
       for (std::uint32_t size = 1; size <= max && first + size <= words.size(); ++size) {
         only_fillers = only_fillers && words[first + size - 1].filler;
         if (only_fillers || (size == 1 ? !singles : size < min)) continue;
@@ -94,6 +96,7 @@ class FixedShingler {
  private:
   void extend(const TokenSlot& last) {
     if (words_.size() == size_) return stream_.push(join_words(stream_, words_, " ", filler_));
+    stream_.tick();
     const std::uint32_t end = last.position + last.position_length;
     const auto next = std::ranges::lower_bound(tokens_, end, {}, &TokenSlot::position);
     const std::uint32_t hole = (next == tokens_.end() ? std::max(position_count_, end) : next->position) - end;

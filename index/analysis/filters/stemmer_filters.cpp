@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/paced_map.hpp"
 #include "index/analysis/steps.hpp"
 
 namespace troupe::analysis {
@@ -24,6 +25,7 @@ const char* snowball_algorithm(std::string_view language) {
   struct Delete {
     void operator()(sb_stemmer* stemmer) const { sb_stemmer_delete(stemmer); }
   };
+  if (term.size() > longest_stemmed) return;
   thread_local std::map<const char*, std::unique_ptr<sb_stemmer, Delete>> stemmers;
   auto& stemmer = stemmers[algorithm];
   if (!stemmer) stemmer.reset(sb_stemmer_new(algorithm, "UTF_8"));
@@ -72,18 +74,19 @@ TokenFilter stemmer_filter(const StepOptions& options) {
 }
 
 TokenFilter stemmer_override_filter(const StepOptions& options) {
-  auto stems = std::make_shared<std::map<std::string, std::string, std::less<>>>();
-  for (const std::string& rule : options.list("rules")) {
-    const auto [words, stem] = split_rule(rule);
-    for (const std::string& word : split_list(words)) stems->emplace(split_rule(word + "=>").first, stem);
+  auto stems = std::make_shared<PacedMap<std::shared_ptr<const std::string>>>();
+  for (const std::string& rule : paced(options.list("rules"), 16)) {
+    const auto [words, text] = split_rule(rule);
+    const auto stem = std::make_shared<const std::string>(text);
+    for (const std::string& word : paced(split_list(words))) stems->emplace(split_rule(word + "=>").first, stem);
   }
   if (stems->empty())
     throw illegal_argument("stemmer override filter requires either `rules` or `rules_path` to be configured");
   return {[stems](TokenStream& stream) {
-    for (TokenSlot& token : stream.tokens) {
+    for (TokenSlot& token : stream.paced(stream.tokens)) {
       const auto found = token.keyword ? stems->end() : stems->find(stream.term(token));
       if (found == stems->end()) continue;
-      stream.set_term(token, found->second);
+      stream.set_term(token, *found->second);
       token.keyword = true;
     }
   }};

@@ -41,22 +41,22 @@ void add_synonym_graph(TokenStream& stream, const SynonymMap& synonyms) {
   std::uint32_t read = 0;
   std::uint32_t written = 0;
   for (std::size_t i = 0; i < input.size();) {
-    const auto [entry, length] = synonyms.longest_match(stream, input.subspan(i));
+    const auto [outputs, keep_original, length] = synonyms.longest_match(stream, input.subspan(i));
     const std::span<const TokenSlot> matched = input.subspan(i, length);
-    if (entry == nullptr) {
+    if (outputs.empty()) {
       TokenSlot token = input[i];
       written += token.position + 1 - read;
       token.position = written - 1;
       stream.push(token);
     } else {
       std::vector<std::vector<TokenSlot>> paths;
-      for (const SynonymMap::Phrase& phrase : entry->outputs) {
+      for (const SynonymMap::Phrase& phrase : outputs) {
         paths.emplace_back();
-        for (const std::string& word : phrase) {
+        for (const std::string_view word : paced(phrase)) {
           paths.back().push_back(synonym_token(stream, word, matched.front().start, matched.back().end));
         }
       }
-      if (entry->keep_original) paths.emplace_back(matched.begin(), matched.end());
+      if (keep_original) paths.emplace_back(matched.begin(), matched.end());
       written = push_paths(stream, paths, written);
     }
     read = matched.back().position + 1;
@@ -81,13 +81,12 @@ void stack_synonyms(TokenStream& stream, const SynonymMap& synonyms) {
   bool keep = true;
   for (std::size_t i = 0; i < input.size() || !pending.empty(); ++i) {
     if (i >= match_end && i < input.size()) {
-      const auto [entry, length] = synonyms.longest_match(stream, input.subspan(i));
+      const auto [outputs, keep_original, length] = synonyms.longest_match(stream, input.subspan(i));
       match_end = i + length;
-      keep = entry == nullptr || entry->keep_original;
-      for (std::size_t n = 0; entry != nullptr && n < entry->outputs.size(); ++n) {
-        const SynonymMap::Phrase& phrase = entry->outputs[n];
+      keep = outputs.empty() || keep_original;
+      for (const SynonymMap::Phrase& phrase : outputs) {
         pending.resize(std::max(pending.size(), phrase.size()));
-        for (std::size_t k = 0; k < phrase.size(); ++k) pending[k].push_back({phrase[k]});
+        for (std::size_t k = 0; k < phrase.size(); ++k, stream.tick()) pending[k].push_back({phrase[k]});
         if (phrase.size() > 1) continue;
         pending[0].back() = {phrase[0], &input[match_end - 1], keep ? static_cast<std::uint32_t>(length) : 1};
       }
@@ -119,7 +118,8 @@ TokenFilter with_synonyms(const StepOptions& options, void (*add)(TokenStream&, 
   return {.apply = [synonyms = std::make_shared<const SynonymMap>(options),
                     add](TokenStream& stream) { add(stream, *synonyms); },
           .stacking = Stacking::alternatives,
-          .for_synonyms = [](TokenStream&) {}};
+          .for_synonyms = [](TokenStream&) {},
+          .reads_earlier_steps = true};
 }
 
 }  // namespace

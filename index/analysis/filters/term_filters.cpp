@@ -15,8 +15,11 @@ constexpr std::string_view right_quote = "’";
 
 /// Where the first apostrophe starts and ends; both are the size if there is none.
 std::pair<std::size_t, std::size_t> first_apostrophe(std::string_view term) {
-  const std::size_t at = std::min({term.find('\''), term.find(right_quote), term.size()});
-  return {at, utf8::advance(term, at)};
+  for (std::size_t at = 0; at < term.size(); pace_at(++at)) {
+    if (term[at] == '\'') return {at, at + 1};
+    if (term[at] == right_quote[0] && term.substr(at).starts_with(right_quote)) return {at, at + right_quote.size()};
+  }
+  return {term.size(), term.size()};
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ TokenFilter reverse_filter(const StepOptions& /*options*/) {
       std::reverse(term.data() + at, term.data() + end);
       at = end;
     }
-    std::ranges::reverse(term);
+    for (std::size_t at = 0; at < term.size() / 2; pace_at(++at)) std::swap(term[at], term[term.size() - 1 - at]);
   });
 }
 
@@ -72,7 +75,7 @@ TokenFilter elision_filter(const StepOptions& options) {
 
 TokenFilter possessive_filter(const StepOptions& /*options*/) {
   return {[](TokenStream& stream) {
-    for (TokenSlot& token : stream.tokens) {
+    for (TokenSlot& token : stream.paced(stream.tokens)) {
       std::string_view term = stream.term(token);
       if (!term.ends_with('s') && !term.ends_with('S')) continue;
       term.remove_suffix(1);

@@ -50,7 +50,7 @@ class WordDelimiter {
     static const std::map<std::string, unsigned> kinds{{"LOWER", lower_bit},  {"UPPER", upper_bit},
                                                        {"ALPHA", alpha_bits}, {"DIGIT", digit_bit},
                                                        {"SUBWORD_DELIM", 0},  {"ALPHANUM", alpha_bits | digit_bit}};
-    for (const std::string& rule : options.list("type_table")) {
+    for (const std::string& rule : paced(options.list("type_table"), 8)) {
       const auto [escaped, kind] = split_rule(rule);
       const std::string character = unescape_setting(escaped);
       if (utf8::length(character) != 1 || !kinds.contains(kind))
@@ -63,11 +63,11 @@ class WordDelimiter {
   void operator()(TokenStream& stream) const {
     std::uint32_t read = 0;
     std::uint32_t written = 0;
-    for (TokenSlot token : stream.take_tokens_to_move()) {
+    for (TokenSlot token : stream.paced(stream.take_tokens_to_move())) {
       written += token.position + 1 - read;
       read = token.position + 1;
       token.position = written - 1;
-      const std::string term(stream.term(token));
+      const std::string term = copy_paced(stream.term(token));
       const std::vector<Subword> words = split(term);
       const bool whole = words.size() == 1 && words[0].end - words[0].start == term.size();
       if (whole || (ignore_keywords_ && token.keyword) || protected_.contains(term) ||
@@ -111,7 +111,7 @@ class WordDelimiter {
         if (after == term.size() || kind_of(utf8::next(term, after)) == 0) ++at;
       }
       if (kind != 0 && (last == 0 || breaks_between(last, kind)))
-        words.push_back({start, at, (kind & alpha_bits) != 0});
+        push_paced(words, {start, at, (kind & alpha_bits) != 0});
       if (kind != 0) words.back().end = at;
       last = kind;
     }
@@ -125,11 +125,12 @@ class WordDelimiter {
       return words.size() == 1 || (word.alpha ? word_parts_ : number_parts_);
     };
     const auto is_joined = [&](const Subword& word) { return word.alpha ? join_words_ : join_numbers_; };
-    for (std::size_t i = 0; i < words.size(); ++i) {
+    for (std::size_t i = 0; i < words.size(); pace_at(++i)) {
+      make_room(spans, 3);
       const auto before = std::ssize(spans);
       std::size_t run_end = i;
       if ((i == 0 || words[i - 1].alpha != words[i].alpha) && is_joined(words[i])) {
-        while (run_end < words.size() && words[run_end].alpha == words[i].alpha) ++run_end;
+        while (run_end < words.size() && words[run_end].alpha == words[i].alpha) pace_at(++run_end);
       }
       if (i == 0 && join_all_ && words.size() > 1 && run_end < words.size()) spans.push_back({0, words.size()});
       // The older filter gives a joined run no position of its own after a single part.
@@ -148,11 +149,11 @@ class WordDelimiter {
     const std::vector<SubwordSpan> spans = spans_of(words);
     // A position starts at each subword where a token does; subwords in no token take none.
     std::vector<std::uint32_t> position(words.size() + 1);
-    for (const SubwordSpan& span : spans) {
+    for (const SubwordSpan& span : paced(spans)) {
       const bool joins_all = span.last - span.first == words.size();
       if (!span.stacked && !(graph_ && joins_all)) position[span.first + 1] = 1;
     }
-    for (std::size_t i = 1; i < position.size(); ++i) position[i] += position[i - 1];
+    for (std::size_t i = 1; i < position.size(); pace_at(++i)) position[i] += position[i - 1];
     const std::uint32_t count = std::max(position.back(), 1U);
     token.position_length = graph_ ? count : 1;
     if (preserve_original_) stream.push(token);
@@ -161,7 +162,7 @@ class WordDelimiter {
       TokenSlot part = token;
       stream.scratch.clear();
       for (std::size_t i = first; i < last; ++i)
-        stream.scratch += term.substr(words[i].start, words[i].end - words[i].start);
+        append_paced(stream.scratch, term.substr(words[i].start, words[i].end - words[i].start));
       stream.set_term(part, stream.scratch);
       part.position += position[first] - (stacked ? 1 : 0);
       part.position_length = graph_ ? std::max(position[last] - position[first], 1U) : 1;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/error.hpp"
+#include "base/hash_tables.hpp"
 #include "base/utf8.hpp"
 #include "index/analysis/steps.hpp"
 
@@ -31,19 +33,18 @@ class CharacterSet {
   }
 
   void add_characters(std::string_view text) {
-    for (std::size_t at = 0; at < text.size();) characters_.push_back(utf8::next(text, at));
-    std::ranges::sort(characters_);
+    for (std::size_t at = 0; at < text.size();) characters_.insert(utf8::next(text, at));
   }
 
   bool contains(UChar32 c) const {
     return (U_GET_GC_MASK(c) & categories_) != 0 || (white_space_ && is_white_space(c)) ||
-           std::ranges::binary_search(characters_, c);
+           (!characters_.empty() && characters_.contains(c));
   }
 
  private:
   std::uint32_t categories_ = 0;
   bool white_space_ = false;
-  std::vector<UChar32> characters_;
+  HashSet<UChar32> characters_;
 };
 
 /// Calls `emit(start, end)` for each run of characters that `in_word` accepts, cut after `max_units` UTF-16 units.
@@ -74,8 +75,10 @@ Tokenizer run_tokenizer(const StepOptions& options, InWord in_word) {
 Tokenizer gram_tokenizer(const StepOptions& options, bool prefixes) {
   const std::vector<std::string> classes = options.list("token_chars");
   CharacterSet set;
-  for (const std::string& name : classes) {
+  bool has_custom = false;
+  for (const std::string& name : paced(classes)) {
     if (name == "custom") {
+      if (std::exchange(has_custom, true)) continue;
       if (options.text("custom_token_chars").empty()) {
         throw illegal_argument("Token type: 'custom' requires setting `custom_token_chars`");
       }
@@ -118,7 +121,7 @@ Tokenizer lowercase_tokenizer(const StepOptions& options) {
 
 Tokenizer char_group_tokenizer(const StepOptions& options) {
   CharacterSet separators;
-  for (const std::string& entry : options.list("tokenize_on_chars")) {
+  for (const std::string& entry : paced(options.list("tokenize_on_chars"))) {
     if (separators.add_class(entry)) continue;
     const std::string character = entry == "\\" ? entry : unescape_setting(entry);
     if (utf8::length(character) != 1) throw illegal_argument("Invalid escaped char in [{}]", entry);

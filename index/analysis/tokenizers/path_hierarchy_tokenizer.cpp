@@ -11,11 +11,11 @@ struct PathHierarchy {
   void operator()(TokenStream& stream) const {
     const std::string_view text = stream.text();
     std::vector<std::size_t> cuts{0};
-    for (std::size_t at = 1; at < text.size(); ++at) {
-      if (text[reverse ? at - 1 : at] == delimiter) cuts.push_back(at);
+    for (std::size_t at = 1; at < text.size(); pace_at(++at)) {
+      if (text[reverse ? at - 1 : at] == delimiter) push_paced(cuts, at);
     }
     if (text.empty() || skip >= cuts.size()) return;
-    cuts.push_back(text.size());
+    push_paced(cuts, text.size());
     const std::span<const std::size_t> kept(cuts.data() + (reverse ? 0 : skip), cuts.size() - skip);
     std::size_t bytes = 0;
     for (std::size_t i = 1; i < kept.size(); ++i) {
@@ -23,7 +23,8 @@ struct PathHierarchy {
       bytes += stream.tokens.back().term_size;
       if (bytes > TokenStream::max_bytes) throw illegal_argument("A path has too many parts: [{}]", cuts.size() - 1);
     }
-    std::ranges::replace(stream.bytes().first(text.size()), delimiter, replacement);
+    for_each_piece(stream.bytes().first(text.size()),
+                   [&](std::span<char> piece) { std::ranges::replace(piece, delimiter, replacement); });
   }
 
   char delimiter;

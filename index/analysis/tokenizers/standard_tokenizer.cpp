@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "base/bytes.hpp"
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "index/analysis/steps.hpp"
 #include "index/analysis/tokenizers/word_breaks.hpp"
 
@@ -33,6 +33,7 @@ bool skip_alphanumeric(const char* text, std::size_t& at) {
       at += std::countr_zero(stops) / 8;
       return any_letter != 0;
     }
+    pace_at(at / 2);
   }
 }
 
@@ -72,7 +73,7 @@ void tokenize_standard(TokenStream& stream, std::size_t max_units) {
   for (std::size_t at = 0; at < text.size();) {
     const ByteRole role = role_of(bytes[at]);
     if (role == ByteRole::separator || role == ByteRole::joiner) {
-      ++at;
+      pace_at(++at);
       continue;
     }
     std::size_t end = at;
@@ -80,7 +81,7 @@ void tokenize_standard(TokenStream& stream, std::size_t max_units) {
     if (role == ByteRole::alphanumeric) {
       type = skip_alphanumeric(bytes, end) ? TokenType::alphanumeric : TokenType::number;
     } else {
-      while (is_hangul_syllable(bytes + end)) end += 3;
+      while (is_hangul_syllable(bytes + end)) pace_at(end += 3);
     }
     if (end > at && end - at <= max_units && ends_word(bytes + end)) [[likely]] {
       stream.add(at, end, type);
@@ -91,7 +92,8 @@ void tokenize_standard(TokenStream& stream, std::size_t max_units) {
     do {
       const WordMatch match = match_word(text, at, max_units);
       if (match.type) stream.add(at, match.end, *match.type);
-      pacer.tick(match.end - at);
+      // What is no word may have been read as far as the longest one.
+      pacer.tick(match.type ? match.end - at : 1 + max_units / 256);
       at = match.end;
     } while (at < end);
   }

@@ -1,7 +1,7 @@
 // A flat_object keeps each leaf twice: as "value" in its own field, and as "field.path=value" in a second one.
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "index/analysis/built_in_analyzers.hpp"
 #include "index/mapping/fields/field_types.hpp"
 
@@ -34,7 +34,7 @@ class FlatObjectField : public FieldMapper {
   /// Leaves `path` as it found it.
   void add_leaves(const SourceValue& value, std::string& path, FieldOutput& out) const {
     const std::size_t size = path.size();
-    for (const SourceValue& child : value) {
+    for (const SourceValue& child : paced(value)) {
       if (value.is_object()) path.append(1, '.').append(child.key);
       check_term(path);
       add_leaves(child, path, out);

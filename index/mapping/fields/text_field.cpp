@@ -1,19 +1,12 @@
 // text, match_only_text and search_as_you_type.
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
 #include "base/json_fields.hpp"
 #include "index/analysis/steps.hpp"
 #include "index/mapping/fields/field_types.hpp"
 
 namespace troupe {
 namespace {
-
-AnalyzerPtr with_filters(const AnalyzerPtr& analyzer, std::initializer_list<TokenFilter> filters) {
-  AnalysisChain chain = analyzer->chain();
-  chain.filters.insert(chain.filters.end(), filters);
-  return std::make_shared<Analyzer>(std::move(chain));
-}
 
 class TextField : public FieldMapper {
  public:
@@ -46,9 +39,8 @@ class TextField : public FieldMapper {
     next = end;
 
     out.encoder.begin_text(name(), traits_.detail, traits_.norms);
-    Pacer pacer;
-    for (const TokenSlot& token : stream.tokens) {
-      pacer.tick();
+
+    for (const TokenSlot& token : stream.paced(stream.tokens)) {
       check_term(stream.term(token));
       out.check_size();
       out.encoder.add_token(stream.term(token), first + token.position);
@@ -116,7 +108,9 @@ class TextField : public FieldMapper {
     if (parameters.flag("index_phrases", false) && suits_subfield(parameters, "index_phrases", "_index_phrase")) {
       traits_.phrase_field = name() + "._index_phrase";
       subfields_.push_back(std::make_shared<TextField>(
-          subfield_traits(traits_.phrase_field, "phrase", analysis::fixed_shingles(2, false, "_"))));
+          subfield_traits(traits_.phrase_field, "phrase",
+                          parameters.context.analysis.extended(traits_.index_analyzer, "phrases",
+                                                               {analysis::fixed_shingles(2, false, "_")}))));
     }
   }
 
@@ -132,7 +126,7 @@ class TextField : public FieldMapper {
       traits_.objection = fmt::format("min_chars [{}] and max_chars [{}] of field [{}] must ascend from 1 to 19",
                                       shortest, longest, name());
     } else if (suits_subfield(parameters, "index_prefixes", "_index_prefix")) {
-      add_prefix_subfield(shortest, longest);
+      add_prefix_subfield(parameters.context.analysis, shortest, longest);
     }
   }
 
@@ -147,24 +141,26 @@ class TextField : public FieldMapper {
     return traits_.objection.empty();
   }
 
-  /// Of a subfield that indexes what `filter` makes of this field's tokens.
-  FieldTraits subfield_traits(std::string name, std::string_view type_name, const TokenFilter& filter) const {
+  /// Of a subfield that indexes this field's values with `analyzer`.
+  FieldTraits subfield_traits(std::string name, std::string_view type_name, AnalyzerPtr analyzer) const {
     FieldTraits subfield = traits_;
     subfield.name = std::move(name);
     subfield.type_name = type_name;
     subfield.stored = subfield.fielddata = false;
     subfield.prefix_field.clear();
     subfield.phrase_field.clear();
-    subfield.index_analyzer = with_filters(traits_.index_analyzer, {filter});
+    subfield.index_analyzer = std::move(analyzer);
     return subfield;
   }
 
-  void add_prefix_subfield(std::uint32_t shortest, std::uint32_t longest) {
+  void add_prefix_subfield(const AnalysisRegistry& registry, std::uint32_t shortest, std::uint32_t longest) {
     traits_.prefix_field = name() + "._index_prefix";
     traits_.shortest_prefix = shortest;
     traits_.longest_prefix = longest;
     FieldTraits subfield =
-        subfield_traits(traits_.prefix_field, "prefix", analysis::grams_of_terms({shortest, longest, true}, false));
+        subfield_traits(traits_.prefix_field, "prefix",
+                        registry.extended(traits_.index_analyzer, fmt::format("prefixes {} {}", shortest, longest),
+                                          {analysis::grams_of_terms({shortest, longest, true}, false)}));
     subfield.prefix_field = subfield.name;
     subfield.norms = false;
     subfields_.push_back(std::make_shared<TextField>(std::move(subfield)));
@@ -175,23 +171,26 @@ class TextField : public FieldMapper {
     if (longest < 2 || longest > 4)
       throw mapper_error("[max_shingle_size] must be at least [2] and at most [4], got [{}]", longest);
     traits_.prefix_field = name() + "._index_prefix";
+    const AnalysisRegistry& registry = parameters.context.analysis;
     FieldTraits subfield = traits_;
     subfield.stored = false;
     for (std::int32_t size = 2; size <= longest; ++size) {
-      const TokenFilter shingles = analysis::fixed_shingles(size, false);
+      const auto with_shingles = [&](const AnalyzerPtr& analyzer) {
+        return registry.extended(analyzer, fmt::format("shingles {}", size), {analysis::fixed_shingles(size, false)});
+      };
       subfield.name = fmt::format("{}._{}gram", name(), size);
       subfield.shingle_size = size;
-      subfield.index_analyzer = with_filters(traits_.index_analyzer, {shingles});
-      subfield.search_analyzer = with_filters(traits_.search_analyzer, {shingles});
-      subfield.quote_analyzer = with_filters(traits_.quote_analyzer, {shingles});
+      subfield.index_analyzer = with_shingles(traits_.index_analyzer);
+      subfield.search_analyzer = with_shingles(traits_.search_analyzer);
+      subfield.quote_analyzer = with_shingles(traits_.quote_analyzer);
       subfields_.push_back(std::make_shared<TextField>(subfield));
     }
     subfield.name = traits_.prefix_field;
     subfield.type_name = "prefix";
     subfield.quote_analyzer = traits_.search_analyzer;
     subfield.norms = false;
-    subfield.index_analyzer = with_filters(
-        traits_.index_analyzer,
+    subfield.index_analyzer = registry.extended(
+        traits_.index_analyzer, fmt::format("shingle prefixes {} {}", longest, traits_.longest_prefix),
         {analysis::fixed_shingles(longest, true), analysis::grams_of_terms({1, traits_.longest_prefix, true}, true)});
     subfields_.push_back(std::make_shared<TextField>(subfield));
   }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/error.hpp"
-#include "base/fiber.hpp"
 #include "base/glob.hpp"
+#include "base/hash_tables.hpp"
 #include "base/json_writer.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
 #include "search/fetch/highlight/highlighter.hpp"
@@ -43,7 +45,7 @@ Error too_long_to_highlight(std::string_view what, std::int64_t limit) {
 /// Highlights one field of one shard's hits.
 class FieldHighlighter {
  public:
-  FieldHighlighter(SourceField field, const HighlightField& options, const Weight& query, const IndexMetadata& index)
+  FieldHighlighter(SourceField field, const HighlightField& options, QueryTerms& query, const IndexMetadata& index)
       : field_(std::move(field)),
         options_(options),
         index_(index),
@@ -51,7 +53,7 @@ class FieldHighlighter {
         max_length_(index.settings.integer("index.highlight.max_analyzed_offset", 1'000'000)) {
     check_options();
     add_reading(&field_.type(), query);
-    for (const std::string& name : options.matched_fields) {
+    for (const std::string& name : paced(options.matched_fields)) {
       const FieldType* matched = index.mapping->field(name);
       if (matched != &field_.type() && options.type != "plain") add_reading(matched, query);
     }
@@ -60,21 +62,27 @@ class FieldHighlighter {
   const std::string& name() const { return field_.name(); }
 
   std::vector<std::string> highlight(FetchedDoc& doc) const {
-    if (readings_.empty() && options_.no_match_size == 0) return {};
+    if (options_.no_match_size == 0 &&
+        std::ranges::all_of(readings_, [](const Reading& reading) { return reading.sought->empty(); }))
+      return {};
     const bool stored = field_.type().traits().stored && !options_.force_source;
     std::vector<MatchedText> values;
     std::int64_t length = -1;
-    for (const Json& value : stored ? field_.read_stored(doc.kept_source()) : field_.read(doc.visible_source())) {
+    for (const Json& value : stored ? field_.read_stored(doc.kept_values()) : field_.read(doc.visible_values())) {
+      checkpoint();
       if (!value.is_scalar()) continue;
       const std::string text = shown_part(value.as_string());
-      values.push_back({Utf16Text(text)});
+      push_paced(values, {Utf16Text(text)});
       check_length(length += values.back().text.size() + 1, doc);
-      for (const Reading& reading : readings_) match(text, reading, values.back());
+      for (const Reading& reading : paced(readings_)) {
+        if (!reading.sought->empty() || options_.no_match_size != 0) match(text, reading, values.back());
+      }
     }
     if (values.empty()) return {};
     std::vector<std::string> rendered;
     for (const Fragment& fragment : type_->fragments(values, options_, field_.type().family() == FieldFamily::text)) {
-      rendered.push_back(fragment.render(options_));
+      checkpoint();
+      push_paced(rendered, fragment.render(options_));
     }
     return rendered;
   }
@@ -83,7 +91,7 @@ class FieldHighlighter {
   /// The text as one field reads it: the highlighted one, or one of its `matched_fields`.
   struct Reading {
     const Analyzer* analyzer;
-    SoughtTerms sought;
+    const SoughtTerms* sought;
   };
 
   void check_options() const {
@@ -115,38 +123,42 @@ class FieldHighlighter {
   }
 
   /// `plain` shows nothing beyond `max_analyzer_offset`; the others only mark nothing there.
-  std::string shown_part(const std::string& text) const {
+  std::string shown_part(std::string text) const {
     if (options_.type != "plain" || !options_.max_analyzer_offset) return text;
     const Utf16Text whole(text);
     return whole.utf8(0, std::min(whole.size(), *options_.max_analyzer_offset));
   }
 
-  void add_reading(const FieldType* field, const Weight& query) {
+  void add_reading(const FieldType* field, QueryTerms& query) {
     if (field == nullptr || field->index_analyzer() == nullptr) return;
-    SoughtTerms sought(query, [field, any = !options_.require_field_match](std::string_view name) {
-      return any ? name != meta_field::id : name == field->name();
-    });
-    if (!sought.empty() || options_.no_match_size != 0)
-      readings_.push_back({field->index_analyzer(), std::move(sought)});
+    readings_.push_back({field->index_analyzer(),
+                         options_.require_field_match ? &query.in_field(field->name()) : &query.in_any_field()});
   }
 
   void match(const std::string& text, const Reading& reading, MatchedText& value) const {
     checkpoint();
     std::vector<Token> tokens = reading.analyzer->analyze(text);
-    for (Token& token : tokens) {
+    for (Token& token : paced(tokens)) {
       token.start = value.text.offset_of(token.start);
       token.end = value.text.offset_of(token.end);
     }
     if (const auto limit = options_.max_analyzer_offset) {
-      std::erase_if(tokens, [&](const Token& token) { return std::int64_t{token.start} > *limit; });
+      Pacer pacer;
+      std::erase_if(tokens, [&](const Token& token) {
+        pacer.tick();
+        return std::int64_t{token.start} > *limit;
+      });
     }
-    for (TokenMatch match : reading.sought.find(tokens)) {
+    for (TokenMatch match : paced(reading.sought->find(tokens))) {
       match.token += value.tokens.size();
-      value.matches.push_back(match);
+      push_paced(value.matches, match);
     }
-    std::ranges::move(tokens, std::back_inserter(value.tokens));
-    std::ranges::stable_sort(value.matches, {},
-                             [&](const TokenMatch& match) { return value.tokens[match.token].start; });
+    if (value.tokens.empty()) {
+      value.tokens = std::move(tokens);
+    } else {
+      for (Token& token : paced(tokens)) push_paced(value.tokens, std::move(token));
+    }
+    stable_sort_paced(value.matches, {}, [&](const TokenMatch& match) { return value.tokens[match.token].start; });
   }
 
   SourceField field_;
@@ -164,36 +176,54 @@ bool suits_highlight_pattern(const FieldType& field, const HighlightField& optio
   return options.type != "fvh" || has_term_vector_offsets(field);
 }
 
-struct ShardHighlighters {
-  /// The `highlight_query` weights, which the highlighters refer to.
-  std::vector<WeightPtr> queries;
+class ShardHighlighters {
+ public:
+  explicit ShardHighlighters(const FetchContext& context) {
+    for (const HighlightField& options : context.spec.highlight) add(options, context);
+    std::erase(fields, nullptr);
+    for (auto& [query, sought] : queries_) sought.terms.collect(sought.weight ? *sought.weight : *context.query);
+  }
+
   std::vector<std::unique_ptr<FieldHighlighter>> fields;
+
+ private:
+  struct SoughtQuery {
+    /// Null for the search's own.
+    WeightPtr weight;
+    QueryTerms terms;
+  };
 
   void add(const HighlightField& options, const FetchContext& context) {
     const Mapping& mapping = context.shard.mapping();
     if (options.force_source && !mapping.source().enabled()) {
       throw illegal_argument("source is forced for fields [{}] but _source is disabled", options.pattern);
     }
-    const Weight& query =
-        options.query ? *queries.emplace_back(weigh_aside(*options.query, context.shard)) : *context.query;
-    for (const std::string& name : FieldPattern{options.pattern}.names(mapping)) {
+    SoughtQuery& query = queries_[options.query.get()];
+    if (options.query && !query.weight) query.weight = weigh_aside(*options.query, context.shard);
+    for (const std::string& name : paced(FieldPattern{options.pattern}.names(mapping), 16)) {
       auto field = SourceField::find(mapping, name);
       if (!field || (is_glob(options.pattern) && !suits_highlight_pattern(field->type(), options))) continue;
-      std::erase_if(fields, [&](const auto& earlier) { return earlier->name() == name; });
-      fields.push_back(std::make_unique<FieldHighlighter>(std::move(*field), options, query, context.shard.index()));
+      // The last options for a field count.
+      if (const auto [place, is_new] = places_.try_emplace(name, fields.size()); !is_new)
+        fields[std::exchange(place->second, fields.size())].reset();
+      fields.push_back(
+          std::make_unique<FieldHighlighter>(std::move(*field), options, query.terms, context.shard.index()));
     }
   }
+
+  /// By `highlight_query`.
+  std::map<const Query*, SoughtQuery> queries_;
+  HashMap<std::string, std::size_t> places_;
 };
 
 }  // namespace
 
 SubPhase highlight_phase(const FetchContext& context) {
   if (context.spec.highlight.empty() || context.query == nullptr) return {};
-  auto highlighters = std::make_shared<ShardHighlighters>();
-  for (const HighlightField& options : context.spec.highlight) highlighters->add(options, context);
+  auto highlighters = std::make_shared<ShardHighlighters>(context);
   return [highlighters](FetchedDoc& doc, JsonWriter& out) {
     bool any = false;
-    for (const auto& field : highlighters->fields) {
+    for (const auto& field : paced(highlighters->fields)) {
       const std::vector<std::string> fragments = field->highlight(doc);
       if (fragments.empty()) continue;
       if (!std::exchange(any, true)) out.begin_object("highlight");

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
 #include "base/one_or_many.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -81,6 +82,7 @@ void take_highlight_options(JsonFields& fields, ParseContext& context, Highlight
 }
 
 HighlightField parse_highlight_field(const JsonMember& member, HighlightField options, ParseContext& context) {
+  checkpoint();
   JsonFields fields(member.value, "highlight_field");
   options.pattern = member.key;
   take_highlight_options(fields, context, options);
@@ -104,7 +106,7 @@ std::vector<HighlightField> parse_highlight(const Json& json, ParseContext& cont
   std::vector<HighlightField> result;
   if (given == nullptr) return result;
   for (const Json& group : one_or_many(*given)) {
-    for (const JsonMember& member : group.members()) result.push_back(parse_highlight_field(member, shared, context));
+    for (const JsonMember& member : group.members()) push_paced(result, parse_highlight_field(member, shared, context));
   }
   return result;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/pacing.hpp"
+
 namespace troupe {
 
 std::string Fragment::render(const HighlightField& options) const {
@@ -11,28 +13,29 @@ std::string Fragment::render(const HighlightField& options) const {
   std::int32_t done = start;
   const auto copy_to = [&](std::int32_t offset) {
     offset = std::clamp(offset, done, end);
-    std::string piece = text->utf8(done, offset);
-    if (options.html) {
-      absl::StrReplaceAll(
-          {{"\"", "&quot;"}, {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"'", "&#x27;"}, {"/", "&#x2F;"}}, &piece);
-    }
-    out += piece;
+    const std::string plain = text->utf8(done, offset);
+    for_each_piece(std::string_view(plain), [&](std::string_view piece) {
+      if (!options.html) return append_paced(out, piece);
+      append_paced(
+          out, absl::StrReplaceAll(
+                   {piece.data(), piece.size()},
+                   {{"\"", "&quot;"}, {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"'", "&#x27;"}, {"/", "&#x2F;"}}));
+    });
     done = offset;
   };
-  for (std::size_t i = 0; i < marks.size(); ++i) {
+  Pacer pacer;
+  for (std::size_t i = 0; i < marks.size(); ++i, pacer.tick(4)) {
     Mark mark = marks[i];
     while (i + 1 < marks.size() && marks[i + 1].start < mark.end) mark.end = std::max(mark.end, marks[++i].end);
     copy_to(mark.start);
-    out += options.pre_tags[mark.tag % options.pre_tags.size()];
+    append_paced(out, options.pre_tags[mark.tag % options.pre_tags.size()]);
     copy_to(mark.end);
-    out += options.post_tags[mark.tag % options.post_tags.size()];
+    append_paced(out, options.post_tags[mark.tag % options.post_tags.size()]);
   }
   copy_to(end);
   return out;
 }
 
-void sort_by_score(std::vector<Fragment>& fragments) {
-  std::ranges::stable_sort(fragments, std::greater(), &Fragment::score);
-}
+void sort_by_score(std::vector<Fragment>& fragments) { stable_sort_paced(fragments, std::greater(), &Fragment::score); }
 
 }  // namespace troupe

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/highlight/highlighter.hpp"
 
 namespace troupe {
@@ -13,7 +13,7 @@ namespace {
 class PlainFragmenter {
  public:
   PlainFragmenter(const MatchedText& value, const HighlightField& options) : value_(value), options_(options) {
-    for (const TokenMatch& match : value.matches) {
+    for (const TokenMatch& match : paced(value.matches)) {
       if (match.phrase_start != TokenMatch::alone)
         phrases_.insert({value.tokens[match.token].term, match.phrase_start, match.phrase_end});
     }
@@ -55,7 +55,7 @@ class PlainFragmenter {
 /// All of a value's fragments that hold a match, in their order.
 std::vector<Fragment> cut_plain_fragments(const MatchedText& value, const HighlightField& options) {
   std::vector<const TokenMatch*> matched(value.tokens.size());
-  for (const TokenMatch& match : value.matches) {
+  for (const TokenMatch& match : paced(value.matches)) {
     if (matched[match.token] == nullptr) matched[match.token] = &match;
   }
   PlainFragmenter fragmenter(value, options);
@@ -72,7 +72,7 @@ std::vector<Fragment> cut_plain_fragments(const MatchedText& value, const Highli
     if (i == 0 || mark.start >= group_end) {
       if (i != 0 && fragmenter.starts_at(i)) {
         fragments.back().end = shown_end;
-        fragments.push_back({&value.text, shown_end});
+        push_paced(fragments, {&value.text, shown_end});
         terms.clear();
       }
       shown_end = mark.end;
@@ -81,7 +81,7 @@ std::vector<Fragment> cut_plain_fragments(const MatchedText& value, const Highli
     group_end = std::max(group_end, mark.end);
     if (matched[i] == nullptr) continue;
     Fragment& fragment = fragments.back();
-    if (!std::exchange(group_marked, true)) fragment.marks.push_back(mark);
+    if (!std::exchange(group_marked, true)) push_paced(fragment.marks, mark);
     shown_end = fragment.marks.back().end = std::max(fragment.marks.back().end, mark.end);
     if (terms.insert(token.term).second) fragment.score += matched[i]->boost;
   }
@@ -93,7 +93,7 @@ std::vector<Fragment> cut_plain_fragments(const MatchedText& value, const Highli
 /// The start of a value, up to the last token that ends within `size`.
 std::vector<Fragment> leading_tokens(const MatchedText& value, std::int32_t size) {
   std::int32_t end = 0;
-  for (const Token& token : value.tokens) {
+  for (const Token& token : paced(value.tokens)) {
     if (std::int64_t{token.end} > size) break;
     end = static_cast<std::int32_t>(token.end);
   }
@@ -106,11 +106,12 @@ std::vector<Fragment> leading_tokens(const MatchedText& value, std::int32_t size
 std::vector<Fragment> plain_fragments(std::span<const MatchedText> values, const HighlightField& options,
                                       bool /*tokenized*/) {
   std::vector<Fragment> fragments;
-  for (const MatchedText& value : values) {
+  for (const MatchedText& value : paced(values)) {
     if (value.matches.empty()) continue;
     std::vector<Fragment> own = cut_plain_fragments(value, options);
     sort_by_score(own);
-    std::ranges::move(own, std::back_inserter(fragments));
+    for (Fragment& fragment : paced(own)) push_paced(fragments, std::move(fragment));
+    checkpoint();
   }
   if (fragments.empty()) return leading_tokens(values.front(), options.no_match_size);
   if (options.by_score) sort_by_score(fragments);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/query/positions/stretch_rule.hpp"
 
 namespace troupe {
@@ -36,7 +36,7 @@ class PhraseFinder {
       }
       if (last_position - position(first) <= exact_width_ + slop) {
         for (std::size_t slot = 0; slot < places_.size(); ++slot) {
-          out.push_back({token(slot), clause, boost, false, position(first), last_position});
+          push_paced(out, {token(slot), clause, boost, false, position(first), last_position});
         }
       }
       if (!advance(first)) return;
@@ -51,6 +51,7 @@ class PhraseFinder {
   bool put_in_order() {
     for (std::size_t slot = 1; slot < places_.size(); ++slot) {
       while (position(slot) <= position(slot - 1)) {
+        pacer_.tick();
         if (!advance(slot)) return false;
       }
     }
@@ -93,46 +94,63 @@ void find_spans(std::span<const Token> tokens, const StretchRule& rule, std::uin
     for_each_place(field, term, [&](std::uint32_t token, std::int32_t position) {
       while (around != stretches.end() && around->end <= position) ++around;
       if (around == stretches.end() || around->start > position) return;
-      out.push_back({token, clause, boost, false, static_cast<std::uint32_t>(std::max(around->start, 0)),
-                     static_cast<std::uint32_t>(around->end - 1)});
+      push_paced(out, {token, clause, boost, false, static_cast<std::uint32_t>(std::max(around->start, 0)),
+                       static_cast<std::uint32_t>(around->end - 1)});
     });
   });
 }
 
 }  // namespace
 
-SoughtTerms::SoughtTerms(const Weight& query, std::function<bool(std::string_view)> concerns)
-    : concerns_(std::move(concerns)) {
-  query.visit(*this);
-}
-
-void SoughtTerms::term(std::string_view field, std::string_view term, float boost) {
-  if (!concerns_(field)) return;
+void SoughtTerms::add_term(std::string_view term, float boost) {
   const auto [known, is_new] = terms_.try_emplace(std::string(term));
   if (is_new) known->second.number = clause_count_++;
-  known->second.boost = boost * outer_boost_;
+  known->second.boost = boost;
 }
 
-void SoughtTerms::phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop, float boost) {
-  if (concerns_(field) && !slots.empty()) phrases_.push_back({next_clause(boost), slots, slop});
+absl::InlinedVector<SoughtTerms*, 2> QueryTerms::concerned(std::string_view field) {
+  pacer_.tick(2);
+  absl::InlinedVector<SoughtTerms*, 2> found;
+  if (const auto own = by_field_.find(field); own != by_field_.end()) found.push_back(&own->second);
+  if (anywhere_ && field != meta_field::id) found.push_back(&*anywhere_);
+  return found;
 }
 
-void SoughtTerms::pattern(std::string_view field, std::function<bool(std::string_view)> accepts, float boost) {
-  if (concerns_(field)) patterns_.emplace_back(next_clause(boost), std::move(accepts));
+void QueryTerms::term(std::string_view field, std::string_view term, float boost) {
+  for (SoughtTerms* sought : concerned(field)) sought->add_term(term, boost * outer_boost_);
 }
 
-void SoughtTerms::spans(const StretchRule& rule, float boost) {
-  bool all_here = true;
-  rule.for_each_term(
-      [&](const FieldType& field, const std::string&) { all_here = all_here && concerns_(field_of_words(field)); });
-  if (all_here && (rule.field == nullptr || holds_prefixes(*rule.field))) {
-    spans_.emplace_back(next_clause(boost), &rule);
-  } else {
-    rule.for_each_term([&](const FieldType& field, const std::string& text) { term(field.name(), text, boost); });
-  }
+void QueryTerms::phrase(std::string_view field, std::span<const PhraseSlot> slots, std::uint32_t slop, float boost) {
+  if (slots.empty()) return;
+  for (SoughtTerms* sought : concerned(field))
+    sought->phrases_.push_back({sought->next_clause(boost * outer_boost_), slots, slop});
 }
 
-void SoughtTerms::boosted(const Weight& inner, float boost) {
+void QueryTerms::pattern(std::string_view field, std::function<bool(std::string_view)> accepts, float boost) {
+  for (SoughtTerms* sought : concerned(field))
+    sought->patterns_.emplace_back(sought->next_clause(boost * outer_boost_), accepts);
+}
+
+// Where all of the rule's terms lie, they count within its stretches; elsewhere each counts by itself.
+void QueryTerms::spans(const StretchRule& rule, float boost) {
+  std::optional<absl::InlinedVector<SoughtTerms*, 2>> whole;
+  if (rule.field != nullptr && !holds_prefixes(*rule.field)) whole.emplace();
+  rule.for_each_term([&](const FieldType& field, const std::string&) {
+    const auto here = concerned(field_of_words(field));
+    if (!whole) whole = here;
+    const auto is_elsewhere = [&](const SoughtTerms* sought) { return std::ranges::count(here, sought) == 0; };
+    whole->erase(std::remove_if(whole->begin(), whole->end(), is_elsewhere), whole->end());
+  });
+  if (!whole) return;
+  for (SoughtTerms* sought : *whole) sought->spans_.emplace_back(sought->next_clause(boost * outer_boost_), &rule);
+  rule.for_each_term([&](const FieldType& field, const std::string& text) {
+    for (SoughtTerms* sought : concerned(field.name())) {
+      if (std::ranges::count(*whole, sought) == 0) sought->add_term(text, boost * outer_boost_);
+    }
+  });
+}
+
+void QueryTerms::boosted(const Weight& inner, float boost) {
   const float before = std::exchange(outer_boost_, outer_boost_ * boost);
   inner.visit(*this);
   outer_boost_ = before;
@@ -144,16 +162,16 @@ std::vector<TokenMatch> SoughtTerms::find(std::span<const Token> tokens) const {
   for (std::uint32_t i = 0; i < tokens.size(); ++i) {
     pacer.tick(1 + 4 * patterns_.size());
     if (const auto found = terms_.find(tokens[i].term); found != terms_.end())
-      matches.push_back({i, found->second.number, found->second.boost});
+      push_paced(matches, {i, found->second.number, found->second.boost});
     for (const auto& [clause, accepts] : patterns_) {
-      if (accepts(tokens[i].term)) matches.push_back({i, clause.number, clause.boost, true});
+      if (accepts(tokens[i].term)) push_paced(matches, {i, clause.number, clause.boost, true});
     }
   }
   if (phrases_.empty() && spans_.empty()) return matches;
-  for (const auto& [clause, slots, slop] : phrases_)
+  for (const auto& [clause, slots, slop] : paced(phrases_, 32))
     PhraseFinder(tokens, slots).find(clause.number, clause.boost, slop, matches);
-  for (const auto& [clause, rule] : spans_) find_spans(tokens, *rule, clause.number, clause.boost, matches);
-  std::ranges::stable_sort(matches, {}, &TokenMatch::token);
+  for (const auto& [clause, rule] : paced(spans_, 32)) find_spans(tokens, *rule, clause.number, clause.boost, matches);
+  stable_sort_paced(matches, {}, &TokenMatch::token);
   return matches;
 }
 

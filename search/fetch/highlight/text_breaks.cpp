@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -28,6 +28,7 @@ class ClassCursor {
   void advance() {
     const auto size = static_cast<std::int32_t>(text_.size());
     for (classes_ = 0, offset_ = next_; classes_ == 0 && next_ < size; offset_ = classes_ == 0 ? next_ : offset_) {
+      pace_at(next_);
       UChar32 c = 0;
       U16_NEXT(text_.data(), next_, size, c);
       classes_ = classify_(c);
@@ -214,7 +215,7 @@ std::vector<std::int32_t> find_breaks(std::u16string_view text, ClassCursor::Cla
   ClassCursor cursor(text, classify);
   for (Pacer pacer; offsets.back() < std::ssize(text); pacer.tick(4)) {
     take_one(cursor);
-    offsets.push_back(cursor.offset());
+    push_paced(offsets, cursor.offset());
   }
   return offsets;
 }

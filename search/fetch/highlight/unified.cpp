@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/highlight/highlighter.hpp"
 #include "search/fetch/highlight/text_breaks.hpp"
 
@@ -30,7 +30,7 @@ class PassageCutter {
     } else {
       start_ = breaks_->before(within);
       window_end_ = breaks_->after(match_start);
-      while (window_end_ < text_.size() && breaks_->after(window_end_) - start_ <= limit_)
+      for (Pacer pacer; window_end_ < text_.size() && breaks_->after(window_end_) - start_ <= limit_; pacer.tick(2))
         window_end_ = breaks_->after(window_end_);
     }
     end_ = window_end_;
@@ -101,9 +101,9 @@ void append_passages(const MatchedText& value, PassageCutter cutter, std::int64_
     if (mark.start >= covered) {
       Fragment fragment = cutter.around(mark.start);
       covered = fragment.end;
-      out.push_back({fragment, value_offset + fragment.start});
+      push_paced(out, {fragment, value_offset + fragment.start});
     }
-    out.back().fragment.marks.push_back(mark);
+    push_paced(out.back().fragment.marks, mark);
     ++out.back().words[word];
   }
 }
@@ -126,10 +126,9 @@ void trim_fragment(Fragment& fragment) {
 /// Keeps the best `count`, in their order. Of two that are equal the later is better.
 void keep_best_passages(std::vector<Passage>& passages, std::size_t count) {
   if (passages.size() <= count) return;
-  std::ranges::sort(passages, std::greater(),
-                    [](const Passage& p) { return std::pair(p.fragment.score, p.field_offset); });
+  sort_paced(passages, std::greater(), [](const Passage& p) { return std::pair(p.fragment.score, p.field_offset); });
   passages.resize(count);
-  std::ranges::sort(passages, {}, &Passage::field_offset);
+  sort_paced(passages, {}, &Passage::field_offset);
 }
 
 }  // namespace
@@ -138,21 +137,21 @@ std::vector<Fragment> unified_fragments(std::span<const MatchedText> values, con
                                         bool tokenized) {
   std::vector<Passage> passages;
   std::int64_t offset = 0;
-  for (const MatchedText& value : values) {
+  for (const MatchedText& value : paced(values, 16)) {
     const bool whole = options.fragment_count == 0 || !tokenized;
     if (!value.matches.empty()) append_passages(value, {value.text, options, whole}, offset, passages);
     offset += value.text.size() + 1;
   }
   PassageWordCounts in_field;
-  for (const Passage& passage : passages) {
+  for (const Passage& passage : paced(passages, 4)) {
     for (const auto& [word, count] : passage.words) in_field[word] += count;
   }
-  for (Passage& passage : passages) passage.fragment.score = score_passage(passage, in_field, offset - 1);
+  for (Passage& passage : paced(passages, 4)) passage.fragment.score = score_passage(passage, in_field, offset - 1);
   if (options.fragment_count != 0) keep_best_passages(passages, options.fragment_count);
 
   std::vector<Fragment> fragments =
       passages.empty() ? leading_words(values, options.no_match_size) : std::vector<Fragment>();
-  for (Passage& passage : passages) fragments.push_back(std::move(passage.fragment));
+  for (Passage& passage : paced(passages, 4)) push_paced(fragments, std::move(passage.fragment));
   std::ranges::for_each(fragments, trim_fragment);
   std::erase_if(fragments, [](const Fragment& fragment) { return fragment.start == fragment.end; });
   if (options.by_score) sort_by_score(fragments);

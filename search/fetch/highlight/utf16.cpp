@@ -10,8 +10,9 @@
 namespace troupe {
 
 Utf16Text::Utf16Text(std::string_view text) {
+  units_.reserve(utf8::utf16_length(text));
   if (utf8::is_ascii(text)) {
-    units_.assign(text.begin(), text.end());
+    for_each_piece(text, [&](std::string_view piece) { units_.append(piece.begin(), piece.end()); });
     return;
   }
   offsets_.reserve(text.size() + 1);
@@ -32,7 +33,13 @@ std::string Utf16Text::utf8(std::int32_t from, std::int32_t to) const {
   if (from < size() && U16_IS_TRAIL(units_[from])) --from;
   if (to < size() && U16_IS_TRAIL(units_[to])) --to;
   std::string text;
-  if (from < to) icu::UnicodeString(false, units_.data() + from, to - from).toUTF8String(text);
+  for (std::int32_t end = from; from < to; from = end) {
+    end = from + std::min<std::int32_t>(to - from, piece_bytes);
+    if (end < to && U16_IS_TRAIL(units_[end])) --end;
+    make_room(text, end - from);
+    icu::UnicodeString(false, units_.data() + from, end - from).toUTF8String(text);
+    if (end < to) checkpoint();
+  }
   return text;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/highlight/highlighter.hpp"
 #include "search/fetch/highlight/text_breaks.hpp"
 
@@ -32,7 +32,7 @@ std::vector<Occurrence> find_occurrences(const MatchedText& value, std::size_t l
     const bool in_phrase = token.position <= phrase_end;
     if (found.empty() || (!in_phrase && mark.start >= found.back().end())) {
       if (found.size() == limit) break;
-      found.push_back({{mark}, match.boost});
+      push_paced(found, {{mark}, match.boost});
     } else if (mark.start < found.back().end() || token.position <= found.back().last_position + 1) {
       found.back().marks.back().end = std::max(found.back().end(), mark.end);
     } else {
@@ -73,6 +73,7 @@ class FragmentWidener {
 
  private:
   bool is_boundary(std::int32_t at) const {
+    pacer_.tick(1 + chars_.size() / 32);
     return chars_.units().find(text_.units()[at]) != std::u16string_view::npos;
   }
 
@@ -80,6 +81,7 @@ class FragmentWidener {
   Utf16Text chars_;
   std::int32_t max_scan_;
   std::optional<TextBreaks> breaks_;
+  mutable Pacer pacer_;
 };
 
 /// A fragment's room is centred as if the values were one text, so it may begin as far back as `covered`.
@@ -99,6 +101,7 @@ void append_vector_fragments(const MatchedText& value, const HighlightField& opt
         std::max<std::int64_t>(next->end(), std::max(first - options.fragment_margin, covered) + size);
     Fragment fragment{&value.text};
     for (; next != occurrences.end() && next->end() <= reach; ++next) {
+      pace_at(next - occurrences.begin());
       fragment.score += next->boost;
       fragment.marks.insert(fragment.marks.end(), next->marks.begin(), next->marks.end());
     }
@@ -107,7 +110,8 @@ void append_vector_fragments(const MatchedText& value, const HighlightField& opt
     covered = start + std::max(length, size);
     fragment.start = widener.start(static_cast<std::int32_t>(std::max<std::int64_t>(start, 0)));
     fragment.end = widener.end(covered);
-    out.push_back(std::move(fragment));
+    push_paced(out, std::move(fragment));
+    checkpoint();
   }
 }
 
@@ -117,7 +121,7 @@ std::vector<Fragment> vector_fragments(std::span<const MatchedText> values, cons
                                        bool /*tokenized*/) {
   std::vector<Fragment> fragments;
   std::int64_t covered = 0;
-  for (const MatchedText& value : values) {
+  for (const MatchedText& value : paced(values, 16)) {
     if (!value.matches.empty()) append_vector_fragments(value, options, covered, fragments);
     covered -= value.text.size() + 1;
   }

@@ -5,6 +5,7 @@
 
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
+#include "base/hash_tables.hpp"
 #include "base/number_text.hpp"
 
 namespace troupe {
@@ -56,23 +57,22 @@ bool FieldList::names_all() const {
 
 BoostedFields FieldList::resolve(ShardContext& shard, std::string_view suffix) const {
   BoostedFields fields;
-  std::vector<std::string> names;
+  HashMap<std::string, std::size_t> places;
   Pacer pacer;
   const auto add = [&](const std::string& name, const Pattern& pattern) {
-    pacer.tick(8 + fields.size());
+    pacer.tick(8);
     std::optional<SearchedField> field;
     if (!suffix.empty()) field = SearchedField::find(shard, name + std::string(suffix));
     if (!field) field = SearchedField::find(shard, name);
     if (!field || (is_glob(pattern.name) && (name.starts_with('_') || !takes_text(field->type())))) return;
     const bool alias_of_another = is_glob(pattern.name) && suffix.empty() && field->name() != name;
     if (alias_of_another && glob_match(pattern.name, field->name())) return;
-    const std::size_t known = std::find(names.begin(), names.end(), name) - names.begin();
+    const std::size_t known = places.try_emplace(name, fields.size()).first->second;
     if (known < fields.size()) {
       fields[known].boost *= pattern.boost;
     } else if (fields.size() == max_clause_count(shard)) {
       throw illegal_argument("field expansion matches too many fields, limit: {}", fields.size());
     } else {
-      names.push_back(name);
       fields.push_back({std::move(*field), pattern.boost});
     }
   };

@@ -167,5 +167,39 @@ TEST(Completion, MakesAKeyOfEachPathThroughTheTokens) {
               ElementsAre("new\x1Fyork\x1F\x1Fwest", "ny\x1F\x1Fwest"));
 }
 
+TEST(Mapping, TakesPropertiesTogetherAsItDoesOneByOne) {
+  test::Random random(5);
+  for (int round = 0; round < 300; ++round) {
+    Json all;
+    for (std::int64_t n = random.between(1, 6); n > 0; --n) {
+      std::string name = random.word(1, 1, "abcd");
+      while (random.chance(0.5)) name += '.' + random.word(1, 1, "abcd");
+      all[name] =
+          Json::parse(random.pick<std::string>({R"({"type": "long"})", R"({"type": "nested"})", R"({"dynamic": false})",
+                                                R"({"properties": {"a": {"type": "long"}}})"}));
+    }
+    const auto outcome = [&](bool together) -> std::string {
+      MappingPtr mapping = mapping_of(R"({"b": {"properties": {"c": {"type": "long"}}}})");
+      try {
+        if (together) return mapping->merge(Json::object({{"properties", all}}))->to_json().dump();
+        for (const JsonMember& member : all.members())
+          mapping = mapping->merge(Json::object({{"properties", Json::object({member})}}));
+        return mapping->to_json().dump();
+      } catch (const Error&) {
+        return "refused";
+      }
+    };
+    ASSERT_EQ(outcome(true), outcome(false)) << all.dump();
+  }
+}
+
+TEST(Mapping, RefusesALongNameAboveManyFieldsUnlessItIsStored) {
+  Json fields;
+  for (int i = 0; i < 300; ++i) fields[std::string(4000, 'o')]["properties"][std::to_string(i)]["type"] = "long";
+  const Json definition = Json::object({{"properties", fields}});
+  EXPECT_THAT(test::error_of([&] { mapping_of("{}")->merge(definition); }), HasSubstr("The names of objects take"));
+  EXPECT_NE(Mapping::parse(definition, {})->merge(properties(R"({"n": {"type": "long"}})"))->field("n"), nullptr);
+}
+
 }  // namespace
 }  // namespace troupe

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
+#include "index/source/source_index.hpp"
 #include "index/source/source_rules.hpp"
 #include "index/source/source_text.hpp"
 #include "tests/support/random.hpp"
@@ -103,6 +104,24 @@ TEST(SourceRules, KeepWhatIsVisibleAndWhatIsSparedAndNothingElse) {
       return std::ranges::count_if(items, [](std::string_view item) { return item.starts_with('{'); });
     };
     ASSERT_EQ(objects_in(kept), objects_in(written));
+  }
+}
+
+TEST(SourceIndex, FindsWhatASearchOfTheTextFinds) {
+  test::Random random(7);
+  for (int round = 0; round < 300; ++round) {
+    const std::string source = ' ' + random_source(random, 4, true).dump();
+    SourceIndex index(source);
+    for (int lookup = 0; lookup < 40; ++lookup) {
+      std::string path;
+      for (std::int64_t n = random.between(1, 4); n > 0; --n)
+        path += (path.empty() ? "" : ".") + random.pick<std::string>({"a", "b", "ab", "q\""});
+      std::vector<std::string_view> found;
+      std::vector<std::string_view> expected;
+      index.find(path, found);
+      find_source_values(source, path, expected);
+      ASSERT_EQ(found, expected) << source << path;
+    }
   }
 }
 
