@@ -2,11 +2,24 @@
 
 #include "base/json_writer.hpp"
 #include "base/memory_account.hpp"
+#include "base/utf8.hpp"
 
 namespace troupe {
 
+namespace {
+
+/// A reason may quote a value of any size, and is copied and printed several times.
+std::string abridged(std::string reason) {
+  constexpr std::size_t half = std::size_t{32} << 10;
+  if (reason.size() <= 2 * half) return reason;
+  return fmt::format("{}...{}", utf8::prefix(reason, half),
+                     reason.substr(utf8::boundary_from(reason, reason.size() - half)));
+}
+
+}  // namespace
+
 Error::Error(int status, std::string type, std::string reason)
-    : status(status), type(std::move(type)), reason(std::move(reason)) {}
+    : status(status), type(std::move(type)), reason(abridged(std::move(reason))) {}
 
 Error Error::with(std::string_view key, Json value) && {
   details[key] = std::move(value);

@@ -44,7 +44,7 @@ DynamicRules::Template::Template(std::string_view name, const Json& definition) 
     } else if (key == "match_mapping_type") {
       value_type = value == "*" ? "" : value.as_string();
     } else if (key == "mapping") {
-      mapping = value.members();
+      mapping = std::move(Json(value).members());
     } else if (key != "match_pattern") {
       throw illegal_argument("Illegal dynamic template parameter: [{}]", key);
     }
@@ -67,7 +67,8 @@ DynamicRules::DynamicRules(const Json& root) {
   if (const Json* templates = root.find("dynamic_templates")) {
     if (!templates->is_array())
       throw mapper_error("Dynamic template syntax error. An array of named objects is expected.");
-    for (const Json& named : paced(templates->items(), 64)) {
+    for (const Json& named : templates->items()) {
+      checkpoint();
       if (!named.is_object() || named.members().size() != 1)
         throw mapper_error("A dynamic template must be defined with a name");
       templates_.emplace_back(named.members().front().key, named.members().front().value);

@@ -99,6 +99,10 @@ Settings parse_index_settings(const Json& object, const std::function<bool(const
   for (auto& [given, value] : flattened.values) {
     checkpoint();
     std::string name = given.starts_with("index.") ? given : "index." + given;
+    // The name of a group is repeated in each of its settings.
+    constexpr std::size_t longest_name = 1024;
+    if (!value.is_null() && name.size() > longest_name)
+      throw illegal_argument("The name of the setting [{}] is longer than [{}] bytes", name, longest_name);
     const Setting* setting = index_settings().find(name);
     if (!value.is_null() || !(is_glob(name) || (setting == nullptr && is_held && is_held(name)))) {
       if (setting == nullptr) throw settings_error("unknown setting [{}]: it is misspelt, or Troupe lacks it", name);

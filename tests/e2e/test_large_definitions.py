@@ -98,6 +98,9 @@ class Metadata(ServerTest):
         self.ok("POST", "/_aliases", {"actions": [{"remove": {"index": "i", "alias": name}} for name in names[1:]]})
         self.assertEqual(self.ok("GET", "/_alias"), {"i": {"aliases": {"a0": {}}}})
 
+    def test_a_long_name_of_a_setting_is_refused(self):
+        self.refused(400, "longer than [1024] bytes", "PUT", "/i", {"settings": {"analysis.filter": {"f" * 1024: {"type": "trim"}}}})
+
     def test_large_templates_are_laid_over_each_other(self):
         count = 200 * SCALE
 
@@ -118,6 +121,19 @@ class Metadata(ServerTest):
         self.assertEqual(mappings["properties"]["d0"], {"type": "ip"})
         self.assertEqual(len(self.ok("GET", "/i/_mapping/field/o.*")["i"]["mappings"]), total)
         self.assertEqual(len(self.ok("GET", "/i/_field_caps?fields=o.*")["fields"]), total + 1)
+
+
+class Documents(ServerTest):
+    def test_a_completion_of_many_words(self):
+        self.create("i", {"c": {"type": "completion"}})
+        self.load("i", [{"c": "a b"}])
+        found = self.search("i", {"suggest": {"s": {"prefix": "a " * 2_000 * SCALE, "completion": {"field": "c"}}}})
+        self.assertEqual(found["suggest"]["s"][0]["options"], [])
+
+    def test_an_error_quotes_the_ends_of_a_long_value(self):
+        self.create("i", {"a": {"type": "ip"}})
+        error = self.refused(400, "failed to parse field [a]", "PUT", "/i/_doc/1", {"a": "<" + "é" * 100_000 + ">"})["error"]
+        self.assertRegex(error["caused_by"]["reason"], r"^.{0,99}<é{16000,16384}\.\.\.é{16000,16384}>")
 
 
 class Fetching(ServerTest):

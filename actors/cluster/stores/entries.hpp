@@ -6,12 +6,14 @@
 #include <string_view>
 #include <utility>
 
+#include "base/paced_map.hpp"
+
 namespace troupe {
 
 /// What a store of metadata holds: values by key.
 using Entries = std::map<std::string, std::string, std::less<>>;
 /// No value removes the key.
-using EntryChanges = std::map<std::string, std::optional<std::string>, std::less<>>;
+using EntryChanges = PacedMap<std::optional<std::string>>;
 
 /// What is before the first slash, and what is after it.
 std::pair<std::string_view, std::string_view> split_key(std::string_view key);

@@ -159,7 +159,7 @@ EntryChanges lineage_changes(const Lineage& before, const Lineage& after) {
 }
 
 void check_readable(const EntryChanges& changes) {
-  for (const auto& [key, value] : changes) {
+  for (const auto& [key, value] : paced(changes, 8)) {
     // A snapshot holds an index as one value, in which its parts lie up to two levels down.
     if (value && !holds_placement(key)) Json::parse(key.starts_with("indices/") ? "[[" + *value + "]]" : *value);
   }

@@ -38,7 +38,11 @@ void check_template_names(const std::string& name, const Template& added) {
     throw invalid_template(name, "name must be lower cased, not start with '_', and hold no space, ',', '#' or '*'");
   }
   for (const std::string& pattern : paced(added.patterns, 4)) {
-    if (pattern.find_first_of(" ,#:\\/?\"<>|") != std::string::npos || pattern.starts_with('_')) {
+    bool invalid = pattern.starts_with('_');
+    for_each_piece(std::string_view(pattern), [&](std::string_view piece) {
+      invalid = invalid || piece.find_first_of(" ,#:\\/?\"<>|") != std::string_view::npos;
+    });
+    if (invalid) {
       throw invalid_template(name, fmt::format("index_pattern [{}] can match no valid index name", pattern));
     }
   }

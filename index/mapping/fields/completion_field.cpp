@@ -2,8 +2,10 @@
 
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
+#include "base/json_strings.hpp"
 #include "base/number_text.hpp"
 #include "base/one_or_many.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 #include "index/analysis/word_set.hpp"
 #include "index/mapping/fields/field_types.hpp"
@@ -43,7 +45,7 @@ Json completion_context_json(const CompletionContext& context) {
 
 void add_context_values(const CompletionContext& context, const Json& value, std::vector<std::string>& out) {
   if (value.is_array() && !(context.geo && !value.items().empty() && value.items().front().is_number())) {
-    for (const Json& item : value.items()) add_context_values(context, item, out);
+    for (const Json& item : paced(value.items(), 4)) add_context_values(context, item, out);
   } else if (context.geo && value.is_string() && value.string().find_first_of(", ") == std::string::npos) {
     decode_geohash(value.string());
     out.push_back(value.string().substr(0, context.precision));
@@ -56,7 +58,7 @@ void add_context_values(const CompletionContext& context, const Json& value, std
 /// The same for what `value` holds at a dotted path.
 void add_values_at(const CompletionContext& context, const SourceValue& value, std::string_view path,
                    std::vector<std::string>& out) {
-  for (const SourceValue& child : value) {
+  for (const SourceValue& child : paced(value)) {
     if (value.is_array()) {
       add_values_at(context, child, path, out);
     } else if (child.key == path) {
@@ -81,7 +83,7 @@ struct CompletionInput {
                                  member.text);
         weight = *number;
       } else if (member.key == "contexts") {
-        contexts = member.to_json().members();
+        contexts = std::move(member.to_json().members());
       } else {
         throw illegal_argument("unknown field name [{}], must be one of [input, weight, contexts]", member.key);
       }
@@ -112,7 +114,7 @@ class CompletionField : public FieldMapper {
 
     Json shown;
     if (const Json& given = parameters.given("contexts"); !given.is_null()) {
-      for (const Json& definition : one_or_many(given)) {
+      for (const Json& definition : paced(one_or_many(given), 16)) {
         shown.push_back(completion_context_json(options_.contexts.emplace_back(parse_completion_context(definition))));
       }
     }
@@ -133,7 +135,7 @@ class CompletionField : public FieldMapper {
 
   std::vector<Json> plain_values(const SourceValue& value) const override {
     const CompletionInput input(value);
-    return {input.inputs.begin(), input.inputs.end()};
+    return json_strings(input.inputs);
   }
 
   void index(const SourceValue& value, FieldOutput& out) const override {
@@ -144,6 +146,7 @@ class CompletionField : public FieldMapper {
     const auto contexts = context_values(input, out.source);
     std::size_t entries = 0;
     for (const std::string& whole : input.inputs) {
+      checkpoint();
       const std::string_view surface = utf8::utf16_prefix(whole, max_input_length_);
       if (surface.find_first_of(std::string_view("\0\x1E\x1F", 3)) != std::string_view::npos) {
         throw illegal_argument("An input of [{}] holds one of the reserved characters 0x0, 0x1e and 0x1f", name());
@@ -153,7 +156,7 @@ class CompletionField : public FieldMapper {
         if ((entries += contexts.size()) > max_completion_entries) {
           throw illegal_argument("A value of [{}] makes more than [{}] suggestions", name(), max_completion_entries);
         }
-        for (const auto& [context, context_value] : contexts) {
+        for (const auto& [context, context_value] : paced(contexts, 8)) {
           const std::string term = CompletionEntry{key, input.weight, surface, context, context_value}.encode();
           check_term(term);
           out.check_size();
@@ -180,7 +183,7 @@ class CompletionField : public FieldMapper {
       const auto given = std::ranges::find(input.contexts, context.name, &JsonMember::key);
       if (given != input.contexts.end()) add_context_values(context, given->value, values);
       if (!context.path.empty()) add_values_at(context, source, context.path, values);
-      for (std::string& value : values) all.emplace_back(i, std::move(value));
+      for (std::string& value : paced(values)) all.emplace_back(i, std::move(value));
     }
     if (all.empty()) throw illegal_argument("Contexts are mandatory in context enabled completion field [{}]", name());
     return all;

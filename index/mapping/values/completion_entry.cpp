@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 
@@ -13,25 +14,33 @@ std::vector<std::string> CompletionOptions::keys(const Analyzer& analyzer, std::
   // The keys so far, by the position that they have reached in the graph of tokens.
   std::map<std::uint32_t, std::vector<std::string>> reached{{0, {""}}};
   const std::size_t gap = preserve_separators ? 1 : 0;
-  for (Token& token : analyzer.analyze(text)) {
+  std::vector<Token> tokens = analyzer.analyze(text);
+  for (Token& token : tokens) {
+    checkpoint();
     std::erase(token.term, '\0');
     if (!reached.contains(token.position)) {
       // A hole: go on from the last position before it.
-      const auto& [before, keys] = *std::prev(reached.lower_bound(token.position));
-      std::vector<std::string> resumed = keys;
+      auto& [before, keys] = *std::prev(reached.lower_bound(token.position));
+      std::vector<std::string> resumed = std::move(keys);
       for (std::string& key : resumed)
         key.append(preserve_position_increments ? gap * (token.position - before) : 0, separator);
       reached[token.position] = std::move(resumed);
     }
     reached.erase(reached.begin(), reached.find(token.position));
     std::vector<std::string>& longer = reached[token.position + std::max(token.position_length, 1U)];
-    for (const std::string& key : reached[token.position]) longer.push_back((key + token.term).append(gap, separator));
+    // The last token of a position takes its keys along, unless it spans a hole that is to go on from them.
+    const bool last =
+        token.position_length <= 1 && (&token == &tokens.back() || (&token)[1].position != token.position);
+    for (std::string& key : paced(reached[token.position], 8)) {
+      append_paced(longer.emplace_back(last ? std::move(key) : copy_paced(key)), token.term);
+      longer.back().append(gap, separator);
+    }
     if (longer.size() > max_keys)
       throw illegal_argument("The text [{}] has more than [{}] analysed forms", text, max_keys);
   }
   std::vector<std::string> keys = std::move(reached.rbegin()->second);
   for (std::string& key : keys) key.resize(key.size() - std::min(gap, key.size()));
-  std::ranges::sort(keys);
+  sort_paced(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   return keys;
 }
