@@ -12,6 +12,7 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
+#include "base/mapped_reads.hpp"
 #include "base/memory_account.hpp"
 #include "base/mutex.hpp"
 
@@ -104,6 +105,7 @@ struct Fiber::Context {
   ExceptionState exceptions;
   std::function<void()> body;
   std::exception_ptr failure;
+  MappedReadGuard* read_guard = nullptr;
   boost::context::fiber inside;
   boost::context::fiber outside;
   /// The fiber's between slices, and its caller's during one.
@@ -146,11 +148,13 @@ Fiber::State Fiber::resume(std::chrono::nanoseconds slice) {
   slice_end_ = std::chrono::steady_clock::now() + slice;
   Fiber* const outer = std::exchange(running_fiber, this);
   Spending::exchange(context.spending);
+  MappedReadGuard* const outer_guard = exchange_read_guard(context.read_guard);
   context.inside_stack.entering();
   context.exceptions.swap_with_thread();
   context.inside = std::move(context.inside).resume();
   context.exceptions.swap_with_thread();
   context.inside_stack.left();
+  context.read_guard = exchange_read_guard(outer_guard);
   Spending::exchange(context.spending);
   running_fiber = outer;
   if (context.failure) std::rethrow_exception(std::exchange(context.failure, nullptr));

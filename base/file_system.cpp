@@ -1,168 +1,97 @@
 #include "base/file_system.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <system_error>
 
-#include "base/error.hpp"
+#include "base/mapped_reads.hpp"
 
 namespace troupe {
-namespace {
-
-void check(const std::error_code& code, std::string_view action, const std::string& path) {
-  if (code) throw io_error("cannot {} [{}]: {}", action, path, code.message());
-}
-
-void check_call(bool succeeded, std::string_view action, const std::string& path) {
-  if (!succeeded) check({errno, std::generic_category()}, action, path);
-}
-
-class Descriptor {
- public:
-  Descriptor(const std::string& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0600)) {
-    check_call(number_ >= 0, "open", path);
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { ::close(number_); }
-
-  int number() const { return number_; }
-
- private:
-  int number_;
-};
-
-class DiskWritableFile final : public WritableFile {
- public:
-  DiskWritableFile(const std::string& path, int flags) : path_(path), file_(path, O_WRONLY | flags) {}
-
-  void append(std::string_view bytes) override {
-    while (!bytes.empty()) {
-      const ssize_t written = ::write(file_.number(), bytes.data(), bytes.size());
-      check_call(written >= 0 || errno == EINTR, "write", path_);
-      bytes.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-  }
-
-  void sync() override { check_call(::fdatasync(file_.number()) == 0, "sync", path_); }
-
- private:
-  std::string path_;
-  Descriptor file_;
-};
-
-class DiskMappedFile final : public MappedFile {
- public:
-  explicit DiskMappedFile(const std::string& path) {
-    const Descriptor file(path, O_RDONLY);
-    const off_t size = ::lseek(file.number(), 0, SEEK_END);
-    check_call(size >= 0, "measure", path);
-    if (size == 0) return;
-    void* const start = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.number(), 0);
-    check_call(start != MAP_FAILED, "map", path);
-    bytes_ = {static_cast<const char*>(start), static_cast<std::size_t>(size)};
-  }
-  DiskMappedFile(const DiskMappedFile&) = delete;
-  DiskMappedFile& operator=(const DiskMappedFile&) = delete;
-
-  ~DiskMappedFile() override {
-    if (!bytes_.empty()) ::munmap(const_cast<char*>(bytes_.data()), bytes_.size());
-  }
-
-  std::string_view bytes() const override { return bytes_; }
-
- private:
-  std::string_view bytes_;
-};
 
 std::string parent_of(const std::string& path) {
   const auto parent = std::filesystem::path(path).parent_path();
   return parent.empty() ? "." : parent.string();
 }
 
-class Disk final : public FileSystem {
- public:
-  std::unique_ptr<WritableFile> create(const std::string& path) override {
-    return std::make_unique<DiskWritableFile>(path, O_CREAT | O_TRUNC);
+void WritableFile::append(std::string_view bytes) {
+  if (sync_failure_) throw Error(*sync_failure_);
+  write(bytes);
+}
+
+void WritableFile::sync() {
+  if (sync_failure_) throw Error(*sync_failure_);
+  try {
+    flush();
+  } catch (const Error& error) {
+    sync_failure_ = error;
+    throw;
   }
+}
 
-  std::unique_ptr<WritableFile> extend(const std::string& path) override {
-    return std::make_unique<DiskWritableFile>(path, O_APPEND);
+std::string MappedFile::copy(std::size_t offset, std::size_t size) const {
+  const std::string_view part = bytes().substr(offset, size);
+  std::string copied(part.size(), '\0');
+  guard_mapped_reads([&] { part.copy(copied.data(), part.size()); });
+  return copied;
+}
+
+std::unique_ptr<WritableFile> FileSystem::create(const std::string& path) {
+  auto file = open_empty(path);
+  set_distrusted(path, false);
+  return file;
+}
+
+void FileSystem::sync_file(const std::string& path) {
+  if (is_distrusted(path)) throw sync_failed("cannot sync [{}]: an earlier sync of it has failed", path);
+  try {
+    flush(path);
+  } catch (const Error& error) {
+    set_distrusted(path, true);
+    throw sync_failed("{}", error.reason);
   }
+}
 
-  std::unique_ptr<MappedFile> map(const std::string& path) override { return std::make_unique<DiskMappedFile>(path); }
-
-  void sync(const std::string& path) override {
-    const Descriptor file(path, O_RDONLY);
-    check_call(::fsync(file.number()) == 0, "sync", path);
+void FileSystem::sync(const std::string& directory) {
+  const bool failed_before = is_distrusted(directory);
+  if (failed_before) {
+    // Only a change makes it dirty again.
+    const std::string scratch = directory + "/.resync";
+    create(scratch);
+    remove(scratch);
   }
-
-  void truncate(const std::string& path, std::uint64_t size) override {
-    check_call(::truncate(path.c_str(), static_cast<off_t>(size)) == 0, "truncate", path);
+  try {
+    flush(directory);
+  } catch (const Error&) {
+    set_distrusted(directory, true);
+    throw;
   }
+  if (failed_before) set_distrusted(directory, false);
+}
 
-  void rename(const std::string& from, const std::string& to) override {
-    check_call(::rename(from.c_str(), to.c_str()) == 0, "rename", from);
+void FileSystem::write(const std::string& path, std::string_view bytes) {
+  const auto file = create(path);
+  try {
+    file->append(bytes);
+    file->sync();
+  } catch (const Error&) {
+    remove(path);
+    throw;
   }
-
-  void remove(const std::string& path) override {
-    std::error_code code;
-    std::filesystem::remove_all(path, code);
-    check(code, "remove", path);
-  }
-
-  void create_directories(const std::string& path) override {
-    const std::string parent = parent_of(path);
-    if (exists(path)) {
-      // A process of ours may have been killed between making it and the sync.
-      if (::access(parent.c_str(), R_OK | W_OK) == 0) sync(parent);
-      return;
-    }
-    create_directories(parent);
-    std::error_code code;
-    std::filesystem::create_directory(path, code);
-    check(code, "create", path);
-    sync(parent);
-  }
-
-  bool exists(const std::string& path) override {
-    std::error_code code;
-    const bool found = std::filesystem::exists(path, code);
-    check(code, "find", path);
-    return found;
-  }
-
-  std::vector<std::string> list(const std::string& directory) override {
-    std::error_code code;
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(directory, code)) {
-      names.push_back(entry.path().filename().string());
-    }
-    check(code, "list", directory);
-    std::sort(names.begin(), names.end());
-    return names;
-  }
-};
-
-}  // namespace
+}
 
 void FileSystem::replace(const std::string& path, std::string_view bytes) {
   const std::string draft = path + ".tmp";
-  const auto file = create(draft);
-  file->append(bytes);
-  file->sync();
+  write(draft, bytes);
   rename(draft, path);
   sync(parent_of(path));
 }
 
-FileSystem& disk() {
-  static Disk instance;
-  return instance;
+bool FileSystem::is_distrusted(const std::string& path) {
+  const Lock lock(mutex_);
+  return distrusted_.contains(path);
+}
+
+void FileSystem::set_distrusted(const std::string& path, bool distrusted) {
+  const Lock lock(mutex_);
+  distrusted ? void(distrusted_.insert(path)) : void(distrusted_.erase(path));
 }
 
 }  // namespace troupe

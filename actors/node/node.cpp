@@ -12,6 +12,7 @@
 #include "actors/runtime/background_tasks.hpp"
 #include "actors/services/allocation/allocation_service.hpp"
 #include "actors/services/allocation/disk_survey.hpp"
+#include "actors/services/allocation/flood_watch.hpp"
 #include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/primary_writes.hpp"
 #include "actors/services/indices/alias_service.hpp"
@@ -89,6 +90,7 @@ struct Node::Parts {
   HealthService health{cluster, peers, host};
   AllocationService allocation{data, cluster, peers, host, health};
   DiskSurvey disks{data, cluster, peers, leader_jobs};
+  FloodWatch floods{runtime, data, cluster};
   TaskService tasks{cluster, peers, running_tasks, background_tasks};
   InspectionService inspection{cluster, peers, host, reads, searches};
   SettingsService settings{cluster};
@@ -117,7 +119,8 @@ Node::Node(FileSystem& files, std::string data_path, Settings settings) {
   Parts& parts = *parts_;
   parts.leader_jobs.add(placement_job(parts.cluster));
   try {
-    parts.cluster.join({&parts.memory, &parts.host, &parts.searches, &parts.leader_jobs});
+    parts.cluster.join({&parts.memory, &parts.floods, &parts.host, &parts.searches, &parts.leader_jobs});
+    parts.floods.start();
   } catch (const Error&) {
     stop();
     throw;
@@ -143,6 +146,7 @@ void Node::stop() {
   for (const TaskInfo& task : parts.running_tasks.list()) parts.running_tasks.cancel(task.id, shutting_down);
   parts.searches.stop();
   parts.host.leave();
+  parts.floods.stop();
   parts.cluster.leave();
   parts.host.stop();
   parts.peers.stop();

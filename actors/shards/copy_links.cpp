@@ -80,10 +80,11 @@ void CopyLinks::change(std::vector<ShardChange> changes, Reply<Done> reply) {
   });
 }
 
-void CopyLinks::fetch(FileOffer files, ShardFolder folder, std::shared_ptr<ShardStatus> status, Reply<Done> reply) {
+void CopyLinks::fetch(FileOffer files, ShardFolder folder, DiskSpace& space, std::shared_ptr<ShardStatus> status,
+                      Reply<Done> reply) {
   const auto transfer = [&replication = replication_, shard = shard_, files = std::move(files),
-                         folder = std::move(folder), status = std::move(status)] {
-    replication.in_turn([&] { fetch_offered_files(replication.peers, shard, files, folder, *status); });
+                         folder = std::move(folder), &space, status = std::move(status)] {
+    replication.in_turn([&] { fetch_offered_files(replication.peers, shard, files, folder, space, *status); });
     return Done();
   };
   run<Done>(transfer, std::move(reply));

@@ -9,6 +9,7 @@
 #include "actors/shards/copy/seams.hpp"
 #include "actors/shards/replication.hpp"
 #include "actors/shards/shard_status.hpp"
+#include "base/disk_space.hpp"
 #include "index/shard/shard_folder.hpp"
 
 namespace troupe {
@@ -30,7 +31,8 @@ class CopyLinks final : public CopyNetwork, public PlacementStore {
   void announce(Reply<Done> reply) override;
   void change(std::vector<ShardChange> changes, Reply<Done> reply) override;
   /// As `CopyDisk::fetch`.
-  void fetch(FileOffer files, ShardFolder folder, std::shared_ptr<ShardStatus> status, Reply<Done> reply);
+  void fetch(FileOffer files, ShardFolder folder, DiskSpace& space, std::shared_ptr<ShardStatus> status,
+             Reply<Done> reply);
 
   /// Cancels the calls that are under way. They still reply.
   void cancel();

@@ -14,11 +14,18 @@ void note_progress(ShardStatus& status, const std::function<void(RecoveryProgres
   note(status.recovery);
 }
 
+std::uint64_t total_bytes(const FileOffer& offer) {
+  std::uint64_t bytes = 0;
+  for (const auto& [name, size] : offer.sizes) bytes += size;
+  return bytes;
+}
+
 void gather_files(const Peers& peers, const ShardAddress& shard, const FileOffer& offer, const ShardFolder& incoming,
-                  ShardStatus& status) {
+                  DiskSpace& space, ShardStatus& status) {
   FileSystem& files = incoming.files();
   on_disk([&] {
     incoming.remove();
+    space.require(total_bytes(offer), "the recovery");
     files.create_directories(incoming.path());
   });
   for (const auto& [name, size] : offer.sizes) {
@@ -28,7 +35,10 @@ void gather_files(const Peers& peers, const ShardAddress& shard, const FileOffer
     for (FileCall next{shard, offer.number, name, 0}; next.offset < size;) {
       const std::string piece = peers.call(procedures::read_file, offer.node, next);
       if (piece.empty()) throw illegal_state("[{}] has ended early", name);
-      on_disk([&] { file->append(piece); });
+      on_disk([&] {
+        space.require(piece.size(), "the recovery");
+        file->append(piece);
+      });
       next.offset += piece.size();
       note_progress(status, [&](RecoveryProgress& progress) { progress.bytes_recovered += piece.size(); });
     }
@@ -44,17 +54,17 @@ void gather_files(const Peers& peers, const ShardAddress& shard, const FileOffer
 }  // namespace
 
 void fetch_offered_files(const Peers& peers, const ShardAddress& shard, const FileOffer& offer,
-                         const ShardFolder& folder, ShardStatus& status) {
+                         const ShardFolder& folder, DiskSpace& space, ShardStatus& status) {
   note_progress(status, [&](RecoveryProgress& progress) {
     progress.stage = RecoveryProgress::Stage::index;
     progress.files = offer.sizes.size();
-    progress.bytes = progress.bytes_recovered = progress.files_recovered = 0;
-    for (const auto& [name, size] : offer.sizes) progress.bytes += size;
+    progress.bytes = total_bytes(offer);
+    progress.bytes_recovered = progress.files_recovered = 0;
   });
   const ShardFolder incoming(folder.files(), folder.incoming_path());
   Result<Done> gathered;
   try {
-    gather_files(peers, shard, offer, incoming, status);
+    gather_files(peers, shard, offer, incoming, space, status);
   } catch (const Error& error) {
     gathered = error;
   }
@@ -71,7 +81,7 @@ std::string read_offered_file(ShardStatus& status, const FileCall& call) {
   }
   if (!offered || !offered->files.contains(call.name)) throw stale_primary("[{}] is no longer on offer", call.name);
   std::string piece;
-  on_disk([&] { piece = offered->files.at(call.name)->bytes().substr(call.offset, piece_bytes); });
+  on_disk([&] { piece = offered->files.at(call.name)->copy(call.offset, piece_bytes); });
   return piece;
 }
 

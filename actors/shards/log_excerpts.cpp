@@ -1,10 +1,23 @@
 #include "actors/shards/log_excerpts.hpp"
 
+#include "base/mapped_reads.hpp"
+
 namespace troupe {
 
 Excerpt LogExcerpts::after(std::int64_t seq_no) {
-  constexpr std::size_t most_bytes = 2 << 20;
   Excerpt excerpt{.last_seq_no = seq_no};
+  try {
+    guard_mapped_reads([&] { extend(excerpt); });
+  } catch (const Error& error) {
+    // A commit has the writes of a log that cannot be read, and makes it needless.
+    if (!error.is(corrupt_index)) throw;
+    return {.last_seq_no = seq_no};
+  }
+  return excerpt;
+}
+
+void LogExcerpts::extend(Excerpt& excerpt) {
+  constexpr std::size_t most_bytes = 2 << 20;
   for (std::size_t bytes = 0; bytes < most_bytes;) {
     const auto record = log_.next();
     if (!record) break;
@@ -25,7 +38,6 @@ Excerpt LogExcerpts::after(std::int64_t seq_no) {
     bytes += excerpt.records.emplace_back(std::make_shared<const std::string>(*record))->size();
     excerpt.last_seq_no = last;
   }
-  return excerpt;
 }
 
 }  // namespace troupe

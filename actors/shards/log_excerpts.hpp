@@ -18,6 +18,8 @@ class LogExcerpts {
   Excerpt after(std::int64_t seq_no);
 
  private:
+  void extend(Excerpt& excerpt);
+
   LogFollower log_;
   std::shared_ptr<const std::string> schema_;
 };

@@ -50,8 +50,10 @@ ReplicaServer::ReplicaServer(const ShardHost& host, Peers& peers) : host_(host) 
   peers.serve(procedures::follow, [&host](const FollowCall& call) {
     return ask<FollowAnswer>(host.copy_of(call.shard)->actor, call.order);
   });
-  peers.serve(procedures::read_file,
-              [&host](const FileCall& call) { return read_offered_file(*host.copy_of(call.shard)->status, call); });
+  peers.serve(procedures::read_file, [&host](const FileCall& call) {
+    const auto copy = host.copy_of(call.shard);
+    return copy->minding_damage([&] { return read_offered_file(*copy->status, call); });
+  });
 }
 
 Done ReplicaServer::append(const AppendCall& call) const {

@@ -4,11 +4,31 @@
 #include <caf/send.hpp>
 #include <utility>
 
+#include "actors/cluster/state/disk_usage.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/runtime/runtime.hpp"
 #include "base/units.hpp"
 
 namespace troupe {
+namespace {
+
+Error flood_block(const IndexMetadata& index, std::string_view cause) {
+  return disk_full(
+      "index [{}] blocked by: [TOO_MANY_REQUESTS/12/disk usage exceeded flood-stage watermark, index has "
+      "read-only-allow-delete block]; {}",
+      index.name, cause);
+}
+
+}  // namespace
+
+template <class T>
+Reply<T> ShardActorImpl::blocking_when_full(Reply<T> reply) const {
+  return [this, reply = std::move(reply)](Result<T> result) {
+    if (!result.ok() && result.error->is(disk_full))
+      result.error = flood_block(*stored_->index(), result.error->reason);
+    reply(std::move(result));
+  };
+}
 
 template <class T>
 caf::typed_response_promise<Result<T>> ShardActorImpl::answer(const std::function<void(Reply<T>)>& request) {
@@ -84,7 +104,7 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
       [this](AwaitWrites& wait) {
         return answer<Acknowledged>([&](Reply<Acknowledged> reply) {
           Primary* primary = copy_->primary_in(wait.term);
-          primary != nullptr ? primary->acknowledge(wait.request, std::move(reply))
+          primary != nullptr ? primary->acknowledge(wait.request, blocking_when_full(std::move(reply)))
                              : reply(not_ready("is no longer the primary"));
         });
       },
@@ -218,10 +238,23 @@ std::optional<Error> ShardActorImpl::refusal() const {
   const Keeper& keeper = copy_->keeper();
   if (life_ != Life::running) return not_ready("is closed");
   if (keeper.phase() == Keeper::Phase::open) return std::nullopt;
-  if (keeper.phase() != Keeper::Phase::failed) return not_ready("is recovering");
+  if (keeper.phase() != Keeper::Phase::failed || keeper.reopens_at_once()) return not_ready("is recovering");
   const auto stands_in = [&](const ShardCopy& other) { return &other != &keeper.own() && other.can_lead(); };
   return std::ranges::any_of(copy_->placement().copies, stands_in) ? not_ready("has failed").caused_by(keeper.failure())
                                                                    : keeper.failure();
+}
+
+void ShardActorImpl::check_other_disks() const {
+  const ShardPlacement& placement = copy_->placement();
+  if (placement.copies.size() == 1) return;
+  const ClusterStatePtr state = setup_.replication->cluster.state();
+  for (const std::string& node : flooded_members(*state)) {
+    if (node == placement.primary || placement.copy_on(node) == nullptr ||
+        !setup_.stored.data->space().has_flood_stage())
+      continue;
+    throw flood_block(*stored_->index(),
+                      fmt::format("the disk of node [{}], which has a replica, is full", state->members.at(node).name));
+  }
 }
 
 void ShardActorImpl::apply(const ApplyWrites& writes, Reply<WriteOutcomes> reply) {
@@ -232,11 +265,13 @@ void ShardActorImpl::apply(const ApplyWrites& writes, Reply<WriteOutcomes> reply
     const IndexMetadata& index = *stored_->index();
     if (index.closed) throw index_closed(index);
     if (!primary->has_admitted(writes.bulk)) index.check_access(Access::write);
+    check_other_disks();
   } catch (const Error& error) {
     return reply(error);
   }
   primary->admit(writes.bulk, [this, batch = writes.batch, reply = std::move(reply)](Result<Done> admitted) mutable {
-    admitted.ok() ? shard().write(std::move(batch), std::move(reply)) : reply(std::move(*admitted.error));
+    admitted.ok() ? shard().write(std::move(batch), blocking_when_full(std::move(reply)))
+                  : reply(std::move(*admitted.error));
   });
 }
 

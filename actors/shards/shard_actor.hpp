@@ -52,6 +52,11 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
   std::optional<Error> refusal() const;
   Error not_ready(std::string_view what) const;
 
+  /// Throws if the disk of another copy is at its flood stage: writes would cost the shard that copy.
+  void check_other_disks() const;
+  /// Words a `disk_full` as OpenSearch does its block.
+  template <class T>
+  Reply<T> blocking_when_full(Reply<T> reply) const;
   void apply(const ApplyWrites& writes, Reply<WriteOutcomes> reply);
   void replicate(const ReplicateWrites& writes, Reply<Done> reply);
   Shard& shard() { return *stored_->shard(); }

@@ -169,8 +169,12 @@ std::vector<Result<ShardStats>> ShardHost::stats(std::span<const IndexEntry> ind
   return results;
 }
 
-ShardReader ShardHost::reader_of(const ShardAddress& shard) const {
-  return ask<ShardReader>(in_sync_copy_of(shard)->actor, AskReader());
+void ShardHost::read(const ShardAddress& shard, const std::function<void(const ShardReader&)>& use) const {
+  const auto copy = in_sync_copy_of(shard);
+  copy->minding_damage([&] {
+    const auto reader = ask<ShardReader>(copy->actor, AskReader());
+    read_segments(reader.snapshot->segments(), [&] { use(reader); });
+  });
 }
 
 Error ShardHost::no_copy(std::string_view index, std::uint32_t shard) const {

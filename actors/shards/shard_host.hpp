@@ -47,6 +47,7 @@ class ShardHost final : public StateFollower {
   /// None unless this node has a copy.
   std::optional<ShardStatus::State> state_of(const IndexMetadata& index, std::uint32_t shard) const;
   ShardFolder folder_of(const ShardAddress& shard) const;
+  DiskSpace& disk_space() const { return data_.space(); }
   /// The present or the last recovery of each copy that runs.
   std::vector<RecoveryProgress> recoveries() const;
 
@@ -54,8 +55,8 @@ class ShardHost final : public StateFollower {
 
   /// By index, then by shard, in one list; with a 503 where this node has no copy.
   std::vector<Result<ShardStats>> stats(std::span<const IndexEntry> indices) const;
-  /// What a search of an in-sync copy would see now.
-  ShardReader reader_of(const ShardAddress& shard) const;
+  /// Gives `use` what a search of an in-sync copy would see now. If that finds damage, the copy fails.
+  void read(const ShardAddress& shard, const std::function<void(const ShardReader&)>& use) const;
 
  private:
   using LocalIndexPtr = std::shared_ptr<const LocalIndex>;

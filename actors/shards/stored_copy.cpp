@@ -66,7 +66,7 @@ void StoredCopy::recover(OpenOrder order, Reply<Done> reply) {
 }
 
 void StoredCopy::finish_opening(const RecoveredShard& recovered) {
-  shard_.emplace(scheduler_, folder_, recovered, ShardSettings(*setup_.index), *setup_.buffers);
+  shard_.emplace(scheduler_, folder_, recovered, ShardSettings(*setup_.index), *setup_.buffers, setup_.data->space());
   shard_->begin_term(term_, term_is_over());
   shard_->keep_log(keeps_log_);
   shard_->on_applied = on_applied;

@@ -26,7 +26,7 @@ class StoredCopy final : public CopyDisk {
 
   void open(OpenOrder order, Reply<Done> reply) override;
   void fetch(FileOffer files, Reply<Done> reply) override {
-    links_.fetch(std::move(files), folder_, setup_.status, std::move(reply));
+    links_.fetch(std::move(files), folder_, setup_.data->space(), setup_.status, std::move(reply));
   }
   const WriteHistory& history() const override { return shard_->writer().history(); }
   const std::optional<Error>& damage() const override { return damage_ ? damage_ : shard_->refusal(); }

@@ -55,7 +55,8 @@ FolderSummary summarize_folder(const DataFolder& folder) {
       const ShardFolder files(folder.files(), folder.index_path(uuid), *shard);
       try {
         // The copy may be found in sync for writes that its process never synced.
-        for (const std::uint64_t generation : files.log_generations()) folder.files().sync(files.log_path(generation));
+        for (const std::uint64_t generation : files.log_generations())
+          folder.files().sync_file(files.log_path(generation));
         folder.files().sync(files.path());
         summary.copies[{uuid, *shard}] = verify_shard(files).last_write;
       } catch (const Error& error) {

@@ -15,10 +15,10 @@ namespace {
 constexpr FileFormat record_format{"TROUPSNP", 1};
 constexpr std::string_view record_suffix = ".snapshot";
 
-void write_synced(FileSystem& files, const std::string& path, std::string_view bytes) {
-  const auto file = files.create(path);
-  file->append(bytes);
-  file->sync();
+std::uint64_t hash_of_file(const MappedFile& file) {
+  std::uint64_t hash = 0;
+  guard_mapped_reads([&] { hash = hash_bytes(file.bytes()); });
+  return hash;
 }
 
 /// A running shard checks each part of a segment only once, and not at all if it wrote the segment itself.
@@ -26,6 +26,7 @@ void verify_copy(FileSystem& files, const std::string& copy, const std::string& 
   try {
     Segment::open(files, copy, Segment::Origin::stored)->verify();
   } catch (Error& error) {
+    if (!error.is(corrupt_index)) throw;
     throw corrupt_index("the copy of [{}] is damaged", original).caused_by(std::move(error));
   }
 }
@@ -35,6 +36,10 @@ void verify_copy(FileSystem& files, const std::string& copy, const std::string& 
 std::optional<MappedSegments> MappedSegments::map(const ShardFolder& folder, SegmentSetPtr set) {
   MappedSegments mapped{std::move(set)};
   for (const ShardSegment& segment : mapped.set->segments) {
+    if (const auto& open = segment.view.segment; open->is_held()) {
+      mapped.files.emplace_back(open, &open->file());
+      continue;
+    }
     const std::string path = folder.segment_path(segment.number);
     try {
       mapped.files.push_back(folder.files().map(path));
@@ -60,8 +65,7 @@ std::string BackupRepository::file_path(const BackupFile& file) const {
 }
 
 BackupRecord BackupRepository::read_record(const std::string& path) const {
-  const auto mapped = files_->map(path);
-  return unpack<BackupRecord>(record_format.unseal(mapped->bytes(), path).payload);
+  return unpack<BackupRecord>(record_format.unseal(files_->read(path), path).payload);
 }
 
 std::optional<BackupRecord> BackupRepository::find_record(const std::string& path) const {
@@ -129,10 +133,10 @@ BackupShard BackupRepository::store(const MappedSegments& segments) const {
   for (std::size_t i = 0; i < segments.files.size(); ++i) {
     const ShardSegment& segment = segments.set->segments[i];
     const std::string_view bytes = segments.files[i]->bytes();
-    BackupFile file{hash_bytes(bytes), bytes.size()};
+    BackupFile file{hash_of_file(*segments.files[i]), bytes.size()};
     if (!files_->exists(file_path(file))) {
       const std::string copy = scratch.path() + "-segment";
-      write_synced(*files_, copy, bytes);
+      files_->write(copy, bytes);
       verify_copy(*files_, copy, segment.view.segment->path());
       files_->rename(copy, file_path(file));
       file.written = true;
@@ -141,18 +145,19 @@ BackupShard BackupRepository::store(const MappedSegments& segments) const {
     commit.next_segment = std::max(commit.next_segment, segment.number + 1);
   }
   write_commit(scratch, commit, *segments.set);
-  shard.manifest = files_->map(scratch.manifest_path())->bytes();
+  shard.manifest = files_->read(scratch.manifest_path());
   files_->remove(scratch.path());
   files_->sync(segments_folder());
   return shard;
 }
 
-void BackupRepository::restore(const BackupShard& shard, const ShardFolder& target) const {
+void BackupRepository::restore(const BackupShard& shard, const ShardFolder& target, DiskSpace& space) const {
   target.files().create_directories(target.path());
   for (const auto& [number, file] : shard.segments) {
+    space.require(file.size, "the restore");
     const auto mapped = files_->map(file_path(file));
-    if (hash_bytes(mapped->bytes()) != file.hash) throw corrupt_index("[{}] is damaged", file_path(file));
-    write_synced(target.files(), target.segment_path(number), mapped->bytes());
+    if (hash_of_file(*mapped) != file.hash) throw corrupt_index("[{}] is damaged", file_path(file));
+    target.files().write(target.segment_path(number), mapped->bytes());
   }
   target.files().sync(target.path());
   target.files().replace(target.manifest_path(), shard.manifest);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/disk_space.hpp"
 #include "base/file_system.hpp"
 #include "index/backup/backup_record.hpp"
 #include "index/shard/segment_set.hpp"
@@ -56,8 +57,9 @@ class BackupRepository {
 
   /// Adds the segments that the repository lacks, durably. Throws if one of them is damaged.
   BackupShard store(const MappedSegments& segments) const;
-  /// Makes `target`, which does not exist yet, a shard that opens. Throws if a file is damaged or missing.
-  void restore(const BackupShard& shard, const ShardFolder& target) const;
+  /// Makes `target`, which does not exist yet, a shard that opens. Throws if a file is damaged or missing, or would
+  /// take the target's disk past its flood stage.
+  void restore(const BackupShard& shard, const ShardFolder& target, DiskSpace& space) const;
 
  private:
   std::string records_folder() const { return path_ + "/troupe-snapshots"; }

@@ -75,7 +75,6 @@ constexpr Setting inert_cluster_settings[] = {
     {"cluster.routing.allocation.same_shard.host", only_false},
     {"cluster.routing.allocation.total_primary_shards_per_node", no_limit},
     {"cluster.routing.allocation.total_shards_limit", no_limit},
-    {"cluster.routing.allocation.disk.watermark.flood_stage", takes::nothing},
 
     {"cluster.routing.allocation.allow_rebalance", takes::one_of("always,indices_primaries_active,indices_all_active")},
     {"cluster.routing.allocation.balance.*", takes::text},

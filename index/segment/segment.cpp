@@ -42,6 +42,34 @@ SegmentLayout read_layout(std::string_view bytes, const std::string& path) {
   return parsed;
 }
 
+std::uint64_t last_word_of(std::string_view file) { return load<std::uint64_t>(file.end() - sizeof(std::uint64_t)); }
+
+/// The bytes of a segment that has no file yet.
+class HeldFile final : public MappedFile {
+ public:
+  HeldFile(std::string bytes, const std::string& path) : bytes_(std::move(bytes)) {
+    bytes_.shrink_to_fit();
+    if ((held_by_process() += bytes_.size()) <= most_held_bytes) return;
+    held_by_process() -= bytes_.size();
+    throw disk_full("the disk is full: cannot write [{}], nor keep more segments in memory", path);
+  }
+  HeldFile(const HeldFile&) = delete;
+  HeldFile& operator=(const HeldFile&) = delete;
+  ~HeldFile() override { held_by_process() -= bytes_.size(); }
+
+  std::string_view bytes() const override { return bytes_; }
+
+ private:
+  static constexpr std::size_t most_held_bytes = std::size_t{128} << 20;
+
+  static std::atomic<std::size_t>& held_by_process() {
+    static std::atomic<std::size_t> bytes = 0;
+    return bytes;
+  }
+
+  std::string bytes_;
+};
+
 }  // namespace
 
 std::string pack_layout(const SegmentLayout& layout) { return pack(layout); }
@@ -63,6 +91,7 @@ struct Segment::Parts {
   Parts(std::string file_path, std::unique_ptr<MappedFile> mapped, const SegmentLayout& layout, bool checked)
       : path(std::move(file_path)),
         file(std::move(mapped)),
+        last_word(last_word_of(file->bytes())),
         doc_count(layout.doc_count),
         source_guard{layout.source_table, checked},
         sources(file->bytes().data(), layout.sources, path),
@@ -92,16 +121,21 @@ struct Segment::Parts {
     if (guard.checked.load(std::memory_order_relaxed)) return;
     const std::string_view bytes = file->bytes().substr(guard.section.offset, guard.section.size);
     std::uint64_t checksum = 0;
-    for (std::size_t at = 0; at < bytes.size(); at += Section::piece_bytes) {
-      if (at != 0) checkpoint();
-      checksum = hash_bytes(bytes.substr(at, Section::piece_bytes), checksum);
-    }
+    // Most pages are first read here, where a failure can unwind the caller.
+    guard_mapped_reads([&] {
+      for (std::size_t at = 0; at < bytes.size(); at += Section::piece_bytes) {
+        if (at != 0) checkpoint();
+        checksum = hash_bytes(bytes.substr(at, Section::piece_bytes), checksum);
+      }
+    });
     if (checksum != guard.section.checksum) throw corrupt_index("checksum failed for [{}] in [{}]", what, path);
     guard.checked = true;
   }
 
   std::string path;
   std::unique_ptr<MappedFile> file;
+  /// The checksum that ends the file.
+  std::uint64_t last_word;
   DocId doc_count;
   Guarded source_guard;
   StoredSources sources;
@@ -114,23 +148,34 @@ struct Segment::Parts {
   std::atomic<const ConstantField*> constants = nullptr;
 };
 
-Segment::Segment(std::unique_ptr<Parts> parts) : parts_(std::move(parts)), doc_count_(parts_->doc_count) {}
+Segment::Segment(std::unique_ptr<Parts> parts)
+    : parts_(std::move(parts)),
+      doc_count_(parts_->doc_count),
+      is_held_(dynamic_cast<const HeldFile*>(parts_->file.get()) != nullptr) {}
 
 Segment::~Segment() = default;
 
 std::shared_ptr<const Segment> Segment::open(FileSystem& files, const std::string& path, Origin origin) {
-  auto file = files.map(path);
-  const SegmentLayout layout = read_layout(file->bytes(), path);
-  std::shared_ptr<Segment> segment(
-      new Segment(std::make_unique<Parts>(path, std::move(file), layout, origin == Origin::just_written)));
-  // Only root documents have an id.
-  if (layout.by_name.at(std::string(meta_field::id)).present != layout.doc_count) {
+  return open(files.map(path), path, origin);
+}
+
+std::shared_ptr<const Segment> Segment::hold(std::string bytes, const std::string& path) {
+  return open(std::make_unique<HeldFile>(std::move(bytes), path), path, Origin::just_written);
+}
+
+std::shared_ptr<const Segment> Segment::open(std::unique_ptr<MappedFile> file, const std::string& path, Origin origin) {
+  std::shared_ptr<Segment> segment;
+  guard_mapped_reads([&] {
+    const SegmentLayout layout = read_layout(file->bytes(), path);
+    segment.reset(new Segment(std::make_unique<Parts>(path, std::move(file), layout, origin == Origin::just_written)));
+    // Only root documents have an id.
+    if (layout.by_name.at(std::string(meta_field::id)).present == layout.doc_count) return;
     const Presence& with_id = segment->field(meta_field::id)->presence();
     Bitset& roots = segment->parts_->roots.emplace(layout.doc_count);
     for (DocId doc = 0; doc < layout.doc_count; ++doc) {
       if (with_id.test(doc)) roots.set(doc);
     }
-  }
+  });
   return segment;
 }
 
@@ -138,10 +183,21 @@ const std::string& Segment::path() const { return parts_->path; }
 
 std::uint64_t Segment::size_bytes() const { return parts_->file->bytes().size(); }
 
+const MappedFile& Segment::file() const { return *parts_->file; }
+
 void Segment::verify() const {
-  for (const Parts::Field& field : parts_->fields) parts_->check(field.guard, field.name);
-  parts_->check(parts_->filter_guard, "the filter of ids");
-  sources().verify();
+  guard_mapped_reads([this] {
+    check_whole();
+    for (const Parts::Field& field : parts_->fields) parts_->check(field.guard, field.name);
+    parts_->check(parts_->filter_guard, "the filter of ids");
+    sources().verify();
+  });
+}
+
+void Segment::check_whole() const {
+  parts_->file->check_readable();
+  if (last_word_of(parts_->file->bytes()) != parts_->last_word)
+    throw corrupt_index("[{}] has been cut short or overwritten", parts_->path);
 }
 
 const SegmentField* Segment::field(std::string_view name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "base/bitset.hpp"
 #include "base/file_system.hpp"
+#include "base/mapped_reads.hpp"
 #include "index/segment/document.hpp"
 #include "index/segment/segment_field.hpp"
 
@@ -17,7 +19,8 @@ namespace troupe {
 class StoredSources;
 
 /// An immutable set of documents in one mapped file. Each part of the file is checked against its checksum before its
-/// first use, so any method may throw `corrupt_index_exception`, naming the file. Thread-safe.
+/// first use, so any method may throw `corrupt_index_exception`, naming the file. What reads documents or fields
+/// runs within `read_segments`. Thread-safe.
 class Segment {
  public:
   /// Whether this process has just written the file, which spares the checks.
@@ -25,16 +28,23 @@ class Segment {
 
   /// Throws if the file is damaged, is of a newer format, or names a codec that this release does not have.
   static std::shared_ptr<const Segment> open(FileSystem& files, const std::string& path, Origin origin);
+  /// One that stays in memory, because the disk has no room for its file. Throws `disk_full` if too many do.
+  static std::shared_ptr<const Segment> hold(std::string bytes, const std::string& path);
   Segment(const Segment&) = delete;
   Segment& operator=(const Segment&) = delete;
   ~Segment();
 
   const std::string& path() const;
   std::uint64_t size_bytes() const;
+  const MappedFile& file() const;
+  bool is_held() const { return is_held_; }
   /// Nested and deleted documents included.
   DocId doc_count() const { return doc_count_; }
   /// Checks every part now.
   void verify() const;
+  /// Throws if a page has proved unreadable, or the file has been cut short, which can turn bytes into zeros without a
+  /// fault. It reads one word.
+  void check_whole() const;
 
   /// Null if no document of the segment has the field.
   const SegmentField* field(std::string_view name) const;
@@ -64,10 +74,12 @@ class Segment {
 
  private:
   struct Parts;
+  static std::shared_ptr<const Segment> open(std::unique_ptr<MappedFile> file, const std::string& path, Origin origin);
   explicit Segment(std::unique_ptr<Parts> parts);
 
   std::unique_ptr<Parts> parts_;
   DocId doc_count_;
+  bool is_held_;
 };
 
 /// A segment as one snapshot sees it.
@@ -90,5 +102,19 @@ struct SegmentView {
   std::uint32_t index = 0;
   DocId doc_base = 0;
 };
+
+/// Runs `read` under `guard_mapped_reads`. It starts only if the segments are whole, and returns only if they still
+/// are, so what it has found may be used then. `view_of` gives the `SegmentView` of an element.
+template <class Range, class ViewOf = std::identity>
+void read_segments(const Range& segments, absl::FunctionRef<void()> read, ViewOf view_of = {}) {
+  const auto check_all = [&] {
+    for (const auto& element : segments) std::invoke(view_of, element).segment->check_whole();
+  };
+  guard_mapped_reads([&] {
+    check_all();
+    read();
+    check_all();
+  });
+}
 
 }  // namespace troupe

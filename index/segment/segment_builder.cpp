@@ -9,7 +9,7 @@ namespace troupe {
 struct SegmentBuilder::State {
   using Kind = FieldEncoder::Kind;
 
-  State(FileSystem& files, std::string path) : writer(files, std::move(path)) {}
+  State(FileSystem* files, std::string path) : writer(files, std::move(path)) {}
 
   FieldBuilder& field(std::string_view name, Kind kind) {
     auto found = fields.find(absl::string_view(name.data(), name.size()));
@@ -42,7 +42,9 @@ struct SegmentBuilder::State {
 };
 
 SegmentBuilder::SegmentBuilder(FileSystem& files, std::string path)
-    : state_(std::make_unique<State>(files, std::move(path))) {}
+    : state_(std::make_unique<State>(&files, std::move(path))) {}
+
+SegmentBuilder::SegmentBuilder(std::string path) : state_(std::make_unique<State>(nullptr, std::move(path))) {}
 
 SegmentBuilder::~SegmentBuilder() = default;
 

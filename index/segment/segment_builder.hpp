@@ -15,6 +15,8 @@ class SegmentBuilder {
  public:
   /// Creates the file.
   SegmentBuilder(FileSystem& files, std::string path);
+  /// Holds the segment in memory instead.
+  explicit SegmentBuilder(std::string path);
   SegmentBuilder(const SegmentBuilder&) = delete;
   SegmentBuilder& operator=(const SegmentBuilder&) = delete;
   ~SegmentBuilder();

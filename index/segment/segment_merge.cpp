@@ -158,14 +158,15 @@ class Merge {
 }  // namespace
 
 MergedSegment merge_segments(std::span<const SegmentView> inputs, FileSystem& files, const std::string& path,
-                             const std::atomic<bool>& stop, const SourceRules& rules) {
+                             const std::atomic<bool>& stop, const SourceRules& rules, DiskSpace* spare) {
   MergedSegment merged;
   DocId doc_count = 0;
   for (const SegmentView& input : inputs) merged.new_docs.push_back(renumber(input, doc_count));
   if (doc_count == 0) return merged;
-  SegmentWriter out(files, path);
+  SegmentWriter out(&files, path, spare);
+  Merge merge(inputs, merged.new_docs, doc_count, out, stop, rules);
   try {
-    Merge(inputs, merged.new_docs, doc_count, out, stop, rules).run();
+    read_segments(inputs, [&] { merge.run(); });
   } catch (const MergeStopped&) {
     return merged;
   }

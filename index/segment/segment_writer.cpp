@@ -18,7 +18,8 @@ void SegmentWriter::FileSink::hash_up_to(std::uint64_t end) {
 void SegmentWriter::FileSink::drain() {
   hash_up_to(offset() - (offset() - open_.offset) % Section::piece_bytes);
   const std::size_t hashed = open_.offset + open_.size - spilled_;
-  if (hashed == 0) return;
+  if (hashed == 0 || !file_) return;
+  if (spare_ != nullptr) spare_->require(hashed, "a merge");
   file_->append({buffer_.data(), hashed});
   buffer_.erase(0, hashed);
   spilled_ += hashed;
@@ -31,8 +32,11 @@ Section SegmentWriter::FileSink::end_section() {
 
 void SegmentWriter::FileSink::write_out() { file_->append(buffer_); }
 
-SegmentWriter::SegmentWriter(FileSystem& files, std::string path)
-    : files_(files), path_(std::move(path)), sink_(files.create(path_)), sources_(sink_, lz4_source_codec()) {
+SegmentWriter::SegmentWriter(FileSystem* files, std::string path, DiskSpace* spare)
+    : files_(files),
+      path_(std::move(path)),
+      sink_(files != nullptr ? files->create(path_) : nullptr, spare),
+      sources_(sink_, lz4_source_codec()) {
   segment_format.append_header(sink_.buffer());
 }
 
@@ -51,8 +55,9 @@ std::shared_ptr<const Segment> SegmentWriter::finish() {
   const std::string layout = std::string(ByteSink::padding, '\0') + pack_layout(layout_);
   sink_.buffer().append(layout);
   append_fixed(sink_.buffer(), SegmentTrailer{layout.size(), hash_bytes(layout)});
+  if (files_ == nullptr) return Segment::hold(std::move(sink_.buffer()), path_);
   sink_.write_out();
-  return Segment::open(files_, path_, Segment::Origin::just_written);
+  return Segment::open(*files_, path_, Segment::Origin::just_written);
 }
 
 FieldWriter::FieldWriter(SegmentWriter& segment, std::string_view name, FieldEncoder::Kind kind, PostingsDetail detail,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/disk_space.hpp"
 #include "base/file_system.hpp"
 #include "index/codec/postings_writer.hpp"
 #include "index/segment/segment.hpp"
@@ -15,7 +16,8 @@ namespace troupe {
 /// Writes a segment's file from start to end, for the builder and for merges: all sources, then a field at a time.
 class SegmentWriter {
  public:
-  SegmentWriter(FileSystem& files, std::string path);
+  /// Without `files`, the segment is held in memory. With `spare`, it fails before it passes the flood stage.
+  SegmentWriter(FileSystem* files, std::string path, DiskSpace* spare = nullptr);
 
   StoredSourcesWriter& sources() { return sources_; }
   void end_sources(DocId doc_count);
@@ -27,7 +29,7 @@ class SegmentWriter {
   /// Passes whole pieces of the open section on to the file, adding them to its checksum.
   class FileSink final : public ByteSink {
    public:
-    explicit FileSink(std::unique_ptr<WritableFile> file) : file_(std::move(file)) {}
+    FileSink(std::unique_ptr<WritableFile> file, DiskSpace* spare) : file_(std::move(file)), spare_(spare) {}
     /// Ends the section that began where the last one ended.
     Section end_section();
     void write_out();
@@ -36,11 +38,13 @@ class SegmentWriter {
     void drain() override;
     void hash_up_to(std::uint64_t end);
 
+    /// Null to keep everything.
     std::unique_ptr<WritableFile> file_;
+    DiskSpace* spare_;
     Section open_;
   };
 
-  FileSystem& files_;
+  FileSystem* files_;
   std::string path_;
   FileSink sink_;
   StoredSourcesWriter sources_;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/msgpack.hpp"
@@ -67,7 +68,7 @@ Manifest parse_manifest(std::string_view file, const std::string& path) {
 }  // namespace
 
 Commit read_commit(const ShardFolder& folder, std::chrono::steady_clock::time_point now) {
-  const Manifest manifest = parse_manifest(folder.files().map(folder.manifest_path())->bytes(), folder.manifest_path());
+  const Manifest manifest = parse_manifest(folder.files().read(folder.manifest_path()), folder.manifest_path());
   auto set = std::make_shared<SegmentSet>();
   set->max_seq_no = manifest.max_seq_no;
   for (const ManifestEntry& entry : manifest.segments) {
@@ -91,9 +92,9 @@ PinnedCommit pin_commit(const ShardFolder& folder) {
   while (true) {
     PinnedCommit pinned;
     const auto pin = [&](const std::string& file) {
-      return (pinned.files[file.substr(folder.path().size() + 1)] = folder.files().map(file))->bytes();
+      return pinned.files[file.substr(folder.path().size() + 1)] = folder.files().map(file);
     };
-    const std::string_view bytes = pin(path);
+    const std::string bytes = pin(path)->copy();
     const Manifest manifest = parse_manifest(bytes, path);
     pinned.max_seq_no = manifest.max_seq_no;
     try {
@@ -104,9 +105,20 @@ PinnedCommit pin_commit(const ShardFolder& folder) {
       return pinned;
     } catch (const Error&) {
       // A newer commit may have let a segment go meanwhile.
-      if (folder.files().map(path)->bytes() == bytes) throw;
+      if (folder.files().read(path) == bytes) throw;
     }
   }
+}
+
+std::shared_ptr<const Segment> store_held_segment(const ShardFolder& folder, const Segment& held) {
+  FileSystem& files = folder.files();
+  // An attempt in vain would take the last bytes from all others.
+  if (const Capacity disk = files.capacity(folder.path());
+      disk.total_bytes > 0 && std::cmp_less(disk.available_bytes, held.size_bytes())) {
+    throw disk_full("the disk is full: it has no room for [{}]", held.path());
+  }
+  files.write(held.path(), held.file().bytes());
+  return Segment::open(files, held.path(), Segment::Origin::just_written);
 }
 
 void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& previous) {
@@ -118,7 +130,7 @@ void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& p
   for (const ShardSegment& segment : commit.segments->segments) {
     manifest.segments.push_back(entry_of(segment));
     if (previous.segment(segment.number) != nullptr) continue;
-    files.sync(folder.segment_path(segment.number));
+    files.sync_file(folder.segment_path(segment.number));
     has_new_files = true;
   }
   if (has_new_files) files.sync(folder.path());

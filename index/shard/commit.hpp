@@ -33,8 +33,11 @@ Commit read_commit(const ShardFolder& folder, std::chrono::steady_clock::time_po
 /// Reads all of its segments, and throws `corrupt_index_exception` if a checksum is wrong.
 void verify_commit(const Commit& commit);
 
+/// Writes the file of a segment that is held in memory, and opens it.
+std::shared_ptr<const Segment> store_held_segment(const ShardFolder& folder, const Segment& held);
+
 /// Syncs the segments that `previous` lacks, and swaps the manifest atomically. After a failure, either commit may be
-/// the one on the disk.
+/// the one on the disk. After a `sync_failed`, the segments that `previous` lacks are of no more use.
 void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& previous);
 
 /// The files of a commit by their names, readable whatever the shard does next. In an empty folder they are a shard.

@@ -1,6 +1,7 @@
 #include "index/shard/committer.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -10,15 +11,19 @@ Committer::Committer(ShardScheduler& scheduler, ShardFolder folder, ShardWriter&
                      Commit last)
     : scheduler_(scheduler), folder_(std::move(folder)), writer_(writer), log_(log), last_(std::move(last)) {
   pin(*last_.segments);
+  // Recovery may have failed halfway through a commit of these.
+  pin(*writer_.segments());
 }
 
 void Committer::flush(Reply<Done> reply) { waiting_.push_back({writer_.max_seq_no(), log_.roll(), std::move(reply)}); }
 
-void Committer::flush_in_background() {
-  if (!waiting_.empty() || activity_.current > 0 || !scheduler_.is_due(retry_at_)) return;
+bool Committer::flush_in_background() {
+  if (!waiting_.empty() || activity_.current > 0) return true;
+  if (loss_ || !scheduler_.is_due(retry_at_)) return false;
   flush([this](const Result<Done>& result) {
     if (!result.ok()) retry_at_ = scheduler_.now() + ShardScheduler::retry_delay;
   });
+  return true;
 }
 
 void Committer::fail_waiting(const Error& error) {
@@ -29,7 +34,14 @@ bool Committer::dirty() const {
   return writer_.max_seq_no() > last_.segments->max_seq_no || writer_.segments() != last_.segments;
 }
 
+std::uint64_t Committer::retired_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const ShardSegment& segment : retired_) bytes += segment.view.segment->size_bytes();
+  return bytes;
+}
+
 void Committer::advance() {
+  if (loss_) fail_waiting(*loss_);
   if (activity_.current == 0 && !waiting_.empty() && waiting_.front().seq_no <= writer_.segments()->max_seq_no) {
     start_commit();
   }
@@ -45,17 +57,26 @@ void Committer::start_commit() {
   const auto commit = std::make_shared<Commit>(writer_.commit(last_.generation + 1, served.back().log_generation));
   pin(*segments);
   activity_.current = 1;
+  const std::uint64_t spare = std::exchange(spares_log_, true) && keeps_log_ ? spare_log_generations : 0;
+  const auto stored = std::make_shared<std::map<std::uint64_t, std::shared_ptr<const Segment>>>();
   scheduler_.run(
       ShardScheduler::Work::disk,
-      [this, commit, previous = last_.segments, spare = keeps_log_ ? spare_log_generations : std::uint64_t{0}] {
+      [this, commit, previous = last_.segments, spare, stored] {
+        for (const ShardSegment& entry : commit->segments->segments) {
+          if (entry.view.segment->is_held())
+            stored->emplace(entry.number, store_held_segment(folder_, *entry.view.segment));
+        }
         write_commit(folder_, *commit, *previous);
         folder_.remove_logs_before(commit->log_generation - std::min(spare, commit->log_generation));
       },
-      [this, commit, served = std::move(served), start = scheduler_.now()](std::optional<Error> error) {
+      [this, commit, stored, served = std::move(served), start = scheduler_.now()](std::optional<Error> error) {
         activity_.current = 0;
         activity_.time += scheduler_.now() - start;
+        // Even after a failure the manifest may name these files, so they must not be written again.
+        for (const auto& [number, file] : *stored) writer_.install_file(number, file);
         if (error) {
           folder_.warn("commit", *error);
+          if (error->is(sync_failed)) loss_ = error;
         } else {
           ++activity_.total;
           last_ = *commit;

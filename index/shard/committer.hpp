@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -19,12 +20,14 @@ class Committer {
 
   /// Commits the writes so far, once its owner has sealed them.
   void flush(Reply<Done> reply);
-  /// The same, for no request; unless a flush is under way, or one has just failed.
-  void flush_in_background();
+  /// The same, for no request; unless a flush is under way, or one has just failed. Returns whether one is under way.
+  bool flush_in_background();
   /// Fails the flushes that have not begun to commit.
   void fail_waiting(const Error& error);
   /// Whether commits leave some of the log behind them, for a copy that is away to catch up from.
   void keep_log(bool keeps) { keeps_log_ = keeps; }
+  /// The next commit leaves none, as the disk needs the room.
+  void give_up_kept_log() { spares_log_ = false; }
   void advance();
 
   /// The last write that a flush waits to see sealed, or `no_seq_no`.
@@ -32,6 +35,11 @@ class Committer {
   /// Whether the shard differs from its last commit.
   bool dirty() const;
   bool busy() const { return activity_.current > 0 || removals_ > 0 || !waiting_.empty(); }
+  /// Set once the sync of a segment has failed. Nothing is committed after that: any segment since the last commit may
+  /// have been merged from that one, so the shard has to be opened again, from its log.
+  const std::optional<Error>& loss() const { return loss_; }
+  /// Of the segments that only the last commit still needs.
+  std::uint64_t retired_bytes() const;
   const Commit& last() const { return last_; }
   const ShardActivity& activity() const { return activity_; }
 
@@ -55,6 +63,8 @@ class Committer {
   WriteAheadLog& log_;
   Commit last_;
   bool keeps_log_ = false;
+  bool spares_log_ = true;
+  std::optional<Error> loss_;
   std::vector<Flush> waiting_;
   ShardScheduler::TimePoint retry_at_;
   /// The segments of every commit that may be the one on the disk.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "base/mapped_reads.hpp"
 #include "index/codec/file_format.hpp"
 
 namespace troupe {
@@ -99,18 +100,20 @@ void read_log_file(const ShardFolder& folder, std::uint64_t generation, bool is_
   const auto mapped = folder.files().map(path);
   const std::string_view file = mapped->bytes();
   MappingPtr mapping;
-  std::size_t offset = log_format.recognizes(file, path) ? log_format.header_size() : 0;
-  while (const auto payload = payload_at(file, offset)) {
-    if (is_schema_record(*payload)) {
-      mapping = read_schema_record(*payload)->mapping;
-    } else {
-      for_each_logged_write(*payload, [&](const LoggedWrite& write) { visit(write, *mapping); });
+  guard_mapped_reads([&] {
+    std::size_t offset = log_format.recognizes(file, path) ? log_format.header_size() : 0;
+    while (const auto payload = payload_at(file, offset)) {
+      if (is_schema_record(*payload)) {
+        mapping = read_schema_record(*payload)->mapping;
+      } else {
+        for_each_logged_write(*payload, [&](const LoggedWrite& write) { visit(write, *mapping); });
+      }
+      offset += sizeof(FrameHeader) + payload->size();
     }
-    offset += sizeof(FrameHeader) + payload->size();
-  }
-  if (offset < file.size() && (!is_last || was_synced(file, offset))) {
-    throw corrupt_index("[{}] is damaged at byte {}", path, offset);
-  }
+    if (offset < file.size() && (!is_last || was_synced(file, offset))) {
+      throw corrupt_index("[{}] is damaged at byte {}", path, offset);
+    }
+  });
 }
 
 std::optional<std::string_view> LogFollower::next() {

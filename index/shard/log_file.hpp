@@ -47,7 +47,8 @@ class LogFollower {
  public:
   explicit LogFollower(ShardFolder folder) : folder_(std::move(folder)) {}
 
-  /// Valid until the next call. None at the present end, which a later call may get past.
+  /// Within `guard_mapped_reads`. Valid until the next call.
+  /// None at the present end, which a later call may get past.
   std::optional<std::string_view> next();
 
  private:

@@ -1,5 +1,6 @@
 #include "index/shard/merge_scheduler.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "index/segment/segment_merge.hpp"
@@ -34,18 +35,27 @@ void MergeScheduler::advance(const ShardSettings& settings, bool at_rest) {
   advance_forced(settings);
   if (forced_reply_ || !waiting_.empty() || !scheduler_.is_due(retry_at_)) return;
   const std::pair state(writer_.segments()->version, at_rest);
-  if (settled_ == state) return;
-  for (const SegmentKind kind : {SegmentKind::documents, SegmentKind::tombstones}) {
-    while (true) {
-      if (activity_.current >= most_merges_at_once) return;
-      const Candidates from = candidates(kind);
-      const auto policy = at_rest && kind == SegmentKind::documents ? merge_at_rest : merge_while_writing;
-      const auto range = policy(from.sizes, settings.max_merged_bytes);
-      if (!range) break;
-      start(from, *range, settings.mapping);
-    }
-  }
+  if (settled_ == state && !(look_again_at_ && scheduler_.is_due(*look_again_at_))) return;
+  look_again_at_.reset();
+  for (const SegmentKind kind : {SegmentKind::documents, SegmentKind::tombstones}) start_due(kind, settings, at_rest);
+  // A merge that ends unsettles it.
   settled_ = state;
+}
+
+void MergeScheduler::start_due(SegmentKind kind, const ShardSettings& settings, bool at_rest) {
+  const auto policy = at_rest && kind == SegmentKind::documents ? merge_at_rest : merge_while_writing;
+  while (activity_.current < most_merges_at_once) {
+    const Candidates from = candidates(kind);
+    auto range = policy(from.sizes, settings.max_merged_bytes);
+    if (!range) return;
+    const auto room = static_cast<std::uint64_t>(std::max<std::int64_t>(space_.room(), 0));
+    if (from.live_bytes(*range) > room) {
+      scheduler_.is_due(look_again_at_.emplace(scheduler_.now() + merge_retry_delay));
+      range = policy(from.sizes, room);
+      if (!range || from.live_bytes(*range) > room) return;
+    }
+    start(from, *range, settings.mapping);
+  }
 }
 
 void MergeScheduler::drop_useless(const ShardSettings& settings) {
@@ -64,13 +74,25 @@ void MergeScheduler::advance_forced(const ShardSettings& settings) {
     const Candidates from = candidates(SegmentKind::documents);
     // A segment of an earlier release may hold more of its sources than is kept.
     const bool rewrite_all = !settings.mapping->source().hides_nothing();
-    for (const MergeRange range :
-         forced_merges(from.sizes, waiting_.front().goal, settings.max_merged_bytes, rewrite_all)) {
-      start(from, range, settings.mapping);
-    }
+    const auto ranges = forced_merges(from.sizes, waiting_.front().goal, settings.max_merged_bytes, rewrite_all);
     forced_reply_ = std::move(waiting_.front().reply);
     waiting_.pop_front();
+    std::uint64_t bytes = 0;
+    for (const MergeRange range : ranges) bytes += from.live_bytes(range);
+    try {
+      space_.require(bytes, "the force merge");
+    } catch (const Error& error) {
+      std::exchange(forced_reply_, nullptr)(error);
+      continue;
+    }
+    for (const MergeRange range : ranges) start(from, range, settings.mapping);
   }
+}
+
+std::uint64_t MergeScheduler::Candidates::live_bytes(MergeRange range) const {
+  std::uint64_t bytes = 0;
+  for (const MergeCandidate& input : std::span(sizes).subspan(range.first, range.count)) bytes += input.live_bytes;
+  return bytes;
 }
 
 MergeScheduler::Candidates MergeScheduler::candidates(SegmentKind kind) const {
@@ -101,8 +123,8 @@ void MergeScheduler::start(const Candidates& from, MergeRange range, const Mappi
     std::vector<SegmentView> views;
     for (const ShardSegment& input : merge->inputs) views.push_back(input.view);
     try {
-      merge->result =
-          merge_segments(views, folder_.files(), folder_.segment_path(merge->number), stopped_, mapping->source());
+      merge->result = merge_segments(views, folder_.files(), folder_.segment_path(merge->number), stopped_,
+                                     mapping->source(), &space_);
     } catch (const std::exception&) {
       folder_.discard_segment(merge->number);
       throw;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/disk_space.hpp"
 #include "index/shard/merge_policy.hpp"
 #include "index/shard/shard_scheduler.hpp"
 #include "index/shard/shard_settings.hpp"
@@ -16,11 +17,11 @@
 
 namespace troupe {
 
-/// Runs a shard's merges, and drops the segments that hold nothing of use.
+/// Runs a shard's merges, and drops the segments that hold nothing of use. No merge passes the flood stage.
 class MergeScheduler {
  public:
-  MergeScheduler(ShardScheduler& scheduler, ShardFolder folder, ShardWriter& writer)
-      : scheduler_(scheduler), folder_(std::move(folder)), writer_(writer) {}
+  MergeScheduler(ShardScheduler& scheduler, ShardFolder folder, ShardWriter& writer, DiskSpace& space)
+      : scheduler_(scheduler), folder_(std::move(folder)), writer_(writer), space_(space) {}
 
   /// Merges the segments that there are once its owner has sealed the writes so far.
   void force(const MergeGoal& goal, Reply<Done> reply);
@@ -46,6 +47,9 @@ class MergeScheduler {
 
   /// The segments of one kind, and what the policy needs to know of each.
   struct Candidates {
+    /// About what the merged segment takes.
+    std::uint64_t live_bytes(MergeRange range) const;
+
     std::vector<ShardSegment> segments;
     std::vector<MergeCandidate> sizes;
   };
@@ -53,12 +57,14 @@ class MergeScheduler {
   Candidates candidates(SegmentKind kind) const;
   void drop_useless(const ShardSettings& settings);
   void advance_forced(const ShardSettings& settings);
+  void start_due(SegmentKind kind, const ShardSettings& settings, bool at_rest);
   void start(const Candidates& from, MergeRange range, const MappingPtr& mapping);
   void note_failure(const Error& error);
 
   ShardScheduler& scheduler_;
   ShardFolder folder_;
   ShardWriter& writer_;
+  DiskSpace& space_;
   std::atomic<bool> stopped_ = false;
   std::set<std::uint64_t> merging_;
   std::deque<Forced> waiting_;
@@ -66,6 +72,8 @@ class MergeScheduler {
   Reply<Done> forced_reply_;
   /// What the policy last found nothing to do about, so that a write does not ask it again.
   std::optional<std::pair<std::uint64_t, bool>> settled_;
+  /// Set if it may have found nothing only for want of room.
+  std::optional<ShardScheduler::TimePoint> look_again_at_;
   ShardScheduler::TimePoint retry_at_;
   std::optional<Error> corruption_;
   ShardActivity activity_;

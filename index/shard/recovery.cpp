@@ -76,19 +76,31 @@ RecoveredShard recover_shard(const ShardFolder& folder, std::chrono::steady_cloc
   if (generations.empty()) return {stored};
 
   LogReplay replay(folder, stored, now);
+  bool rolls_back = false;
   for (const std::uint64_t generation : generations) {
     if (generation < stored.log_generation) continue;
     read_log_file(folder, generation, generation == generations.back(),
                   [&](const LoggedWrite& write, const Mapping& mapping) {
                     if (primary == nullptr || primary->has(write.stamp.seq_no, write.stamp.primary_term))
-                      replay.add(write, mapping, generation);
+                      return replay.add(write, mapping, generation);
+                    rolls_back = true;
                   });
   }
   const ShardWriter& writer = replay.finish();
-  Commit commit = writer.commit(stored.generation + 1, std::max(stored.log_generation, generations.back() + 1));
-  write_commit(folder, commit, *stored.segments);
-  folder.remove_logs_before(commit.log_generation);
-  return {commit, static_cast<std::uint64_t>(writer.max_seq_no() - stored.segments->max_seq_no)};
+  RecoveredShard recovered{
+      writer.commit(stored.generation + 1, std::max(stored.log_generation, generations.back() + 1)),
+      static_cast<std::uint64_t>(writer.max_seq_no() - stored.segments->max_seq_no)};
+  try {
+    if (writer.segments()->held_bytes() > 0)
+      throw disk_full("the disk is full: it has no room to commit the log in [{}]", folder.path());
+    write_commit(folder, recovered.commit, *stored.segments);
+    folder.remove_logs_before(recovered.commit.log_generation);
+  } catch (const Error& error) {
+    // Writes that are rolled back must not return with the next start.
+    if (!error.is(disk_full) || rolls_back) throw;
+    recovered.unstored = {stored, error};
+  }
+  return recovered;
 }
 
 }  // namespace troupe

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
 #include "index/shard/commit.hpp"
 #include "index/shard/shard_folder.hpp"
@@ -9,11 +10,20 @@
 namespace troupe {
 
 struct RecoveredShard {
-  /// It holds every write that the log had, and there is no log.
+  /// The disk had no room for `commit`. It keeps the one before, and the log, which takes no more writes.
+  struct Unstored {
+    Commit on_disk;
+    Error why;
+  };
+
+  const Commit& on_disk() const { return unstored ? unstored->on_disk : commit; }
+
+  /// It holds every write that the log had.
   Commit commit;
   std::uint64_t replayed_writes = 0;
   /// Whether there was no shard.
   bool created = false;
+  std::optional<Unstored> unstored;
 };
 
 /// Brings a shard's folder to a commit, whatever moment a crash left it at; creates it if it is missing. It is work for

@@ -19,10 +19,14 @@ std::optional<LocatedWrite> SegmentSet::find(std::string_view id, std::uint64_t 
 }
 
 std::optional<StoredDocument> SegmentSet::read(std::string_view id) const {
-  const auto found = find(id, hash_bytes(id));
-  if (!found || found->deleted) return std::nullopt;
-  const Segment& holder = *segment(found->address.segment)->view.segment;
-  return StoredDocument{found->stamp, holder.routing(found->address.doc), holder.source(found->address.doc)};
+  std::optional<StoredDocument> document;
+  guard_reads([&] {
+    const auto found = find(id, hash_bytes(id));
+    if (!found || found->deleted) return;
+    const Segment& holder = *segment(found->address.segment)->view.segment;
+    document = StoredDocument{found->stamp, holder.routing(found->address.doc), holder.source(found->address.doc)};
+  });
+  return document;
 }
 
 const ShardSegment* SegmentSet::segment(std::uint64_t number) const {
@@ -38,6 +42,13 @@ std::vector<SegmentView> SegmentSet::searchable() const {
     if (entry.kind == SegmentKind::documents) views.push_back(entry.view);
   }
   return views;
+}
+
+std::uint64_t SegmentSet::held_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const ShardSegment& entry : segments)
+    bytes += entry.view.segment->is_held() ? entry.view.segment->size_bytes() : 0;
+  return bytes;
 }
 
 void SegmentSet::remove(std::vector<DocAddress> addresses) {

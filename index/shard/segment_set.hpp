@@ -31,13 +31,18 @@ struct ShardSegment {
 /// A shard's segments, which hold exactly the effect of the writes up to `max_seq_no`: an id is live in at most one of
 /// them. Shared as immutable; a change makes a copy with the next version.
 struct SegmentSet {
-  /// Looks in the segments that were added after version `newer_than`. `hash` is `hash_bytes(id)`.
+  /// `read_segments`, for these.
+  void guard_reads(absl::FunctionRef<void()> read) const { read_segments(segments, read, &ShardSegment::view); }
+  /// Within `guard_reads`. Looks in the segments that were added after version `newer_than`.
+  /// `hash` is `hash_bytes(id)`.
   std::optional<LocatedWrite> find(std::string_view id, std::uint64_t hash, std::uint64_t newer_than = 0) const;
   std::optional<StoredDocument> read(std::string_view id) const;
   /// Null if there is no such segment.
   const ShardSegment* segment(std::uint64_t number) const;
   /// What a search would see.
   std::vector<SegmentView> searchable() const;
+  /// Of the segments that are held in memory, for want of room on the disk.
+  std::uint64_t held_bytes() const;
 
   /// Marks live documents as deleted. Addresses in segments that are gone do not count.
   void remove(std::vector<DocAddress> addresses);

@@ -31,22 +31,32 @@ bool would_overflow(const SegmentSet& set, const WriteBatch& batch) {
   return false;
 }
 
+/// About the most that it takes, in the log and in a segment.
+std::int64_t disk_bytes_of(const WriteBatch& batch) {
+  std::size_t bytes = batch.content_bytes();
+  for (std::size_t write = 0; write < batch.size(); ++write) bytes += batch.record(write).size();
+  return static_cast<std::int64_t>(bytes);
+}
+
 }  // namespace
 
 Shard::Shard(ShardScheduler& scheduler, const ShardFolder& folder, const RecoveredShard& recovered,
-             const ShardSettings& settings, BufferPool& buffers)
+             const ShardSettings& settings, BufferPool& buffers, DiskSpace& space)
     : scheduler_(scheduler),
       folder_(folder),
       settings_(settings),
       memory_(buffers),
+      space_(space),
+      claim_(space),
       writer_(recovered.commit),
-      log_(scheduler, folder, recovered.commit.log_generation, writer_.max_seq_no()),
-      committer_(scheduler, folder, writer_, log_, recovered.commit),
-      merges_(scheduler, folder, writer_),
+      log_(scheduler, folder, recovered.commit.log_generation, recovered.on_disk().segments->max_seq_no),
+      committer_(scheduler, folder, writer_, log_, recovered.on_disk()),
+      merges_(scheduler, folder, writer_, space),
       searched_(writer_.segments()),
       snapshot_(std::make_shared<Snapshot>(searched_->searchable(), searched_->max_seq_no)),
       last_write_(scheduler.now()) {
   counts_.recovered_operations = recovered.replayed_writes;
+  if (recovered.unstored) log_.fail(recovered.unstored->why);
 }
 
 void Shard::write(std::shared_ptr<const WriteBatch> batch, Reply<Outcomes> reply) {
@@ -119,6 +129,7 @@ void Shard::refuse(const Error& why) {
 
 void Shard::advance() {
   if (merges_.corruption()) refuse(*merges_.corruption());
+  if (committer_.loss()) refuse(*committer_.loss());
   // Sealing makes room for writes, and writes may fill the buffer again.
   seal_if_needed();
   admit_writes();
@@ -134,6 +145,7 @@ void Shard::advance() {
     committer_.flush_in_background();
     seal_if_needed();
   }
+  claim_.set(unwritten_bytes(), write_failure() && write_failure()->is(disk_full));
   log_.advance(settings_);
   committer_.advance();
   answer_waiters();
@@ -145,14 +157,32 @@ void Shard::advance() {
 }
 
 void Shard::admit_writes() {
-  const std::optional<Error>& obstacle = refusal_ ? refusal_ : write_failure();
-  for (; !stalled_.empty() && (obstacle || has_room()); stalled_.pop_front()) {
-    stalled_.front().reply(obstacle ? *obstacle : apply(stalled_.front()));
+  for (; !stalled_.empty(); stalled_.pop_front()) {
+    auto outcome = try_write(stalled_.front());
+    if (!outcome) break;
+    stalled_.front().reply(std::move(*outcome));
   }
   if (counts_.throttled == !stalled_.empty()) return;
   counts_.throttled = !stalled_.empty();
   if (!counts_.throttled) counts_.throttle_time += scheduler_.now() - stalled_since_;
   stalled_since_ = scheduler_.now();
+}
+
+std::optional<Result<Shard::Outcomes>> Shard::try_write(const StalledWrite& request) {
+  if (const std::optional<Error>& obstacle = refusal_ ? refusal_ : write_failure()) return *obstacle;
+  if (!has_room()) return std::nullopt;
+  const std::int64_t bytes = disk_bytes_of(*request.batch);
+  if (claim_.try_add(bytes, !request.stamps.empty())) return apply(request);
+  // A commit frees the log, which may be enough.
+  if (writer_.max_seq_no() > committer_.last().segments->max_seq_no) {
+    committer_.give_up_kept_log();
+    if (committer_.flush_in_background()) return std::nullopt;
+  }
+  return space_.refuse(bytes);
+}
+
+std::int64_t Shard::unwritten_bytes() const {
+  return static_cast<std::int64_t>(log_.queued_bytes() + writer_.unsealed_bytes() + writer_.segments()->held_bytes());
 }
 
 bool Shard::has_room() const {
@@ -169,7 +199,14 @@ Result<Shard::Outcomes> Shard::apply(const StalledWrite& request) {
   if (would_overflow(*writer_.segments(), *batch)) {
     return illegal_argument("number of documents in the shard cannot exceed {}", most_shard_docs);
   }
-  Outcomes outcomes = writer_.apply(batch, stamps);
+  Outcomes outcomes;
+  try {
+    outcomes = writer_.apply(batch, stamps);
+  } catch (const Error& damage) {
+    folder_.warn("be read", damage);
+    refuse(damage);
+    return damage;
+  }
   AppliedWrites applied{batch, {}};
   applied.writes.reserve(outcomes.size());
   for (std::uint32_t write = 0; write < outcomes.size(); ++write) {
@@ -196,7 +233,13 @@ void Shard::keep_schedule() {
       scheduler_.is_due(*unrefreshed_since_ + settings_.refresh_interval)) {
     want_refresh();
   }
-  if (log_.failure() || log_.file_bytes() > settings_.flush_threshold_bytes) committer_.flush_in_background();
+  // The fuller the disk, the less of it a shard ties up in what a commit would settle.
+  const std::int64_t tied_up =
+      unwritten_bytes() + static_cast<std::int64_t>(log_.file_bytes() + committer_.retired_bytes());
+  if (log_.failure() || log_.file_bytes() > settings_.flush_threshold_bytes || writer_.segments()->held_bytes() > 0 ||
+      tied_up > std::max<std::int64_t>(space_.last_room() / 4, 0)) {
+    committer_.flush_in_background();
+  }
 }
 
 void Shard::seal_if_needed() {

@@ -24,9 +24,10 @@ class Shard {
   using Outcomes = std::vector<WriteOutcome>;
 
   Shard(ShardScheduler& scheduler, const ShardFolder& folder, const RecoveredShard& recovered,
-        const ShardSettings& settings, BufferPool& buffers);
+        const ShardSettings& settings, BufferPool& buffers, DiskSpace& space);
 
-  /// Replies when the batch has been applied, which waits while the buffers are full.
+  /// Replies when the batch has been applied, which waits while the buffers are full. If the disk cannot spare
+  /// the room, it applies nothing, and replies `disk_full`.
   void write(std::shared_ptr<const WriteBatch> batch, Reply<Outcomes> reply);
   /// The same for writes that a primary has stamped, one stamp for each. They must continue this copy's sequence.
   void replicate(std::shared_ptr<const WriteBatch> batch, std::vector<Stamp> stamps, Reply<Outcomes> reply);
@@ -48,7 +49,8 @@ class Shard {
   /// Starts the work that is due, and answers the requests that are met.
   void advance();
 
-  /// Set once the shard is closing or was found damaged. Its owner then refuses all requests but `close` with this.
+  /// Set once the shard is closing, was found damaged, or has failed to sync a segment. Its owner then refuses all
+  /// requests but `close` with this.
   const std::optional<Error>& refusal() const { return refusal_; }
   /// Why it takes no writes for now, as on a full disk.
   const std::optional<Error>& write_failure() const { return log_.failure() ? log_.failure() : seal_failure_; }
@@ -76,6 +78,10 @@ class Shard {
   void refuse(const Error& why);
   void admit_writes();
   bool has_room() const;
+  /// None while the write has to wait.
+  std::optional<Result<Outcomes>> try_write(const StalledWrite& request);
+  /// What the writes so far have yet to put on the disk.
+  std::int64_t unwritten_bytes() const;
   Result<Outcomes> apply(const StalledWrite& request);
   void want_refresh();
   void keep_schedule();
@@ -89,6 +95,8 @@ class Shard {
   ShardFolder folder_;
   ShardSettings settings_;
   BufferPool::Share memory_;
+  DiskSpace& space_;
+  DiskSpace::Claim claim_;
   ShardWriter writer_;
   WriteAheadLog log_;
   Committer committer_;

@@ -35,6 +35,10 @@ ShardWriter::~ShardWriter() = default;
 std::vector<WriteOutcome> ShardWriter::apply(const std::shared_ptr<const WriteBatch>& batch,
                                              std::span<const Stamp> stamps) {
   std::vector<WriteOutcome> outcomes(batch->size());
+  std::vector<std::optional<LocatedWrite>> in_segments(batch->size());
+  segments_->guard_reads([&] {
+    for (std::uint32_t write = 0; write < batch->size(); ++write) in_segments[write] = find_in_segments(*batch, write);
+  });
   bool held = false;
   for (std::uint32_t write = 0; write < batch->size(); ++write) {
     const std::string_view id = batch->id(write);
@@ -46,7 +50,7 @@ std::vector<WriteOutcome> ShardWriter::apply(const std::shared_ptr<const WriteBa
       last = active_->at(*slot);
     } else if (frozen_ && (frozen_slot = frozen_->find(id, hash))) {
       last = frozen_->at(*frozen_slot);
-    } else if ((located = find_in_segments(*batch, write))) {
+    } else if ((located = in_segments[write])) {
       last = *located;
     }
 
@@ -138,6 +142,17 @@ void ShardWriter::install_merge(std::span<const ShardSegment> inputs, std::uint6
   segments_ = next;
 }
 
+void ShardWriter::install_file(std::uint64_t number, std::shared_ptr<const Segment> file) {
+  const auto next = next_set();
+  const auto entry = std::ranges::find(next->segments, number, &ShardSegment::number);
+  if (entry == next->segments.end()) return;
+  SegmentView& view = entry->view;
+  // The bitset of roots belongs to its segment, which it would keep in memory.
+  if (view.live != nullptr) view.live = std::make_shared<Bitset>(*view.live);
+  view.segment = std::move(file);
+  segments_ = next;
+}
+
 void ShardWriter::drop(const std::function<bool(const ShardSegment&)>& unwanted) {
   if (std::none_of(segments_->segments.begin(), segments_->segments.end(), unwanted)) return;
   const auto next = next_set();
@@ -161,5 +176,9 @@ Commit ShardWriter::commit(std::uint64_t generation, std::uint64_t log_generatio
 
 std::size_t ShardWriter::buffer_bytes() const { return active_->memory_bytes(); }
 std::size_t ShardWriter::frozen_bytes() const { return frozen_ ? frozen_->memory_bytes() : 0; }
+
+std::size_t ShardWriter::unsealed_bytes() const {
+  return active_->content_bytes() + (frozen_ ? frozen_->content_bytes() : 0);
+}
 
 }  // namespace troupe

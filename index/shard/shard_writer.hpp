@@ -36,7 +36,7 @@ class ShardWriter {
   ~ShardWriter();
 
   /// Gives each write whose condition holds the next sequence number; or takes `stamps`, if there are any: one for each
-  /// write, continuing the shard's sequence.
+  /// write, continuing the shard's sequence. If it finds a segment damaged, it throws, and applies nothing.
   std::vector<WriteOutcome> apply(const std::shared_ptr<const WriteBatch>& batch, std::span<const Stamp> stamps = {});
   /// What the buffers say of an id: nothing if they have no write of it, and else its document unless it was deleted.
   std::optional<std::optional<StoredDocument>> buffered(std::string_view id) const;
@@ -48,6 +48,8 @@ class ShardWriter {
   std::function<Install()> begin_seal(const ShardFolder& folder);
   /// Puts a merge's result in the place of its inputs, with the deletions that they have had since it began.
   void install_merge(std::span<const ShardSegment> inputs, std::uint64_t number, const MergedSegment& merged);
+  /// Puts a segment's file in the place of the same bytes that were held in memory, if it still has them.
+  void install_file(std::uint64_t number, std::shared_ptr<const Segment> file);
   /// Drops segments from the set.
   void drop(const std::function<bool(const ShardSegment&)>& unwanted);
 
@@ -65,6 +67,8 @@ class ShardWriter {
   bool has_frozen() const { return frozen_ != nullptr; }
   std::size_t buffer_bytes() const;
   std::size_t frozen_bytes() const;
+  /// About the most that the segments of both buffers will take.
+  std::size_t unsealed_bytes() const;
 
  private:
   std::optional<LocatedWrite> find_in_segments(const WriteBatch& batch, std::uint32_t write) const;

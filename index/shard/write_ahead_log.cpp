@@ -16,6 +16,14 @@ WriteAheadLog::WriteAheadLog(ShardScheduler& scheduler, ShardFolder folder, std:
       durable_seq_no_(seq_no),
       last_sync_(scheduler.now()) {}
 
+void WriteAheadLog::fail(Error why) {
+  failure_ = std::move(why);
+  failed_generation_ = generation_;
+  file_.reset();
+  queue_.clear();
+  queued_bytes_ = 0;
+}
+
 void WriteAheadLog::append(AppliedWrites applied) {
   queued_bytes_ += applied.batch->memory_bytes();
   queue_.push_back({generation_, std::move(applied), 0});
@@ -63,12 +71,7 @@ void WriteAheadLog::finish(const Round& round, std::optional<Error> error) {
   running_ = false;
   if (error) {
     folder_.warn("write its log", *error);
-    failure_ = std::move(error);
-    failed_generation_ = generation_;
-    file_.reset();
-    queue_.clear();
-    queued_bytes_ = 0;
-    return;
+    return fail(std::move(*error));
   }
   for (const Append& append : round.appends) {
     written_seq_no_ = std::max(written_seq_no_, append.applied.writes.back().stamp.seq_no);

@@ -20,6 +20,8 @@ class WriteAheadLog {
   /// The shard's last commit holds the writes up to `seq_no`, and its log starts at `generation`.
   WriteAheadLog(ShardScheduler& scheduler, ShardFolder folder, std::uint64_t generation, std::int64_t seq_no);
 
+  /// Takes nothing until the next commit.
+  void fail(Error why);
   void append(AppliedWrites applied);
   /// Sends later writes to a new generation, and returns it.
   std::uint64_t roll() { return ++generation_; }

@@ -43,13 +43,15 @@ void WriteBatch::locate(const SegmentSet& segments) {
   if (bytes_.capacity() > bytes_.size() + bytes_.size() / 8) bytes_.shrink_to_fit();
   writes_.shrink_to_fit();
   Pacer pacer;
-  for (std::size_t i = 0; i < writes_.size(); ++i) {
-    if (const auto found = segments.find(id(i), writes_[i].id_hash)) {
-      writes_[i].located = located_.size();
-      located_.push_back(*found);
+  segments.guard_reads([&] {
+    for (std::size_t i = 0; i < writes_.size(); ++i) {
+      if (const auto found = segments.find(id(i), writes_[i].id_hash)) {
+        writes_[i].located = located_.size();
+        located_.push_back(*found);
+      }
+      pacer.tick(segments.segments.size());
     }
-    pacer.tick(segments.segments.size());
-  }
+  });
   located_in_ = segments.version;
 }
 

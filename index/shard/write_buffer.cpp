@@ -1,5 +1,6 @@
 #include "index/shard/write_buffer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "index/segment/segment_builder.hpp"
@@ -8,6 +9,7 @@ namespace troupe {
 
 void WriteBuffer::hold(std::shared_ptr<const WriteBatch> batch) {
   batch_bytes_ += batch->memory_bytes();
+  content_bytes_ += batch->content_bytes();
   batches_.push_back(std::move(batch));
 }
 
@@ -55,21 +57,30 @@ SealedWrites WriteBuffer::seal(const ShardFolder& folder, std::uint64_t first_nu
 
 void WriteBuffer::seal_kind(SegmentKind kind, const ShardFolder& folder, std::uint64_t number,
                             SealedWrites& out) const {
-  std::optional<SegmentBuilder> builder;
+  if (std::ranges::none_of(entries_, [&](const Entry& entry) { return entry.goes_to(kind); })) return;
+  try {
+    build(kind, SegmentBuilder(folder.files(), folder.segment_path(number)), number, out);
+  } catch (const Error& error) {
+    if (!error.is(disk_full)) throw;
+    folder.discard_segment(number);
+    build(kind, SegmentBuilder(folder.segment_path(number)), number, out);
+  }
+}
+
+void WriteBuffer::build(SegmentKind kind, SegmentBuilder builder, std::uint64_t number, SealedWrites& out) const {
   Document document;
   document.source = "{}";
   for (Slot slot = 0; slot < entries_.size(); ++slot) {
     const auto& [batch, write, superseded, stamp, first_seq_no] = entries_[slot];
-    if (superseded || batch->is_delete(write) != (kind == SegmentKind::tombstones)) continue;
+    if (!entries_[slot].goes_to(kind)) continue;
     if (kind == SegmentKind::tombstones) {
       document.id = batch->id(write);
     } else {
       batch->copy_to(write, document);
     }
-    if (!builder) builder.emplace(folder.files(), folder.segment_path(number));
-    out.addresses[slot] = {number, builder->add(document, stamp, first_seq_no)};
+    out.addresses[slot] = {number, builder.add(document, stamp, first_seq_no)};
   }
-  if (builder) out.segments.push_back({.number = number, .kind = kind, .view = SegmentView::of(builder->finish())});
+  out.segments.push_back({.number = number, .kind = kind, .view = SegmentView::of(builder.finish())});
 }
 
 }  // namespace troupe

@@ -13,6 +13,8 @@
 
 namespace troupe {
 
+class SegmentBuilder;
+
 /// What a buffer became.
 struct SealedWrites {
   /// At most one of each kind.
@@ -39,13 +41,20 @@ class WriteBuffer {
   std::optional<StoredDocument> stored(Slot slot) const;
 
   std::size_t memory_bytes() const;
+  /// Its segments take about this much at most.
+  std::size_t content_bytes() const { return content_bytes_; }
   /// The segment numbers that `seal` needs.
   std::uint64_t segment_count() const { return (has_documents_ ? 1 : 0) + (has_deletes_ ? 1 : 0); }
   /// Writes the segments, numbered from `first_number`. It is work for a background thread. A failure leaves no file.
+  /// Those that a full disk does not take are held in memory.
   SealedWrites seal(const ShardFolder& folder, std::uint64_t first_number) const;
 
  private:
   struct Entry {
+    bool goes_to(SegmentKind kind) const {
+      return !superseded && batch->is_delete(write) == (kind == SegmentKind::tombstones);
+    }
+
     const WriteBatch* batch;
     std::uint32_t write;
     bool superseded;
@@ -65,9 +74,11 @@ class WriteBuffer {
   };
 
   void seal_kind(SegmentKind kind, const ShardFolder& folder, std::uint64_t number, SealedWrites& out) const;
+  void build(SegmentKind kind, SegmentBuilder builder, std::uint64_t number, SealedWrites& out) const;
 
   std::vector<std::shared_ptr<const WriteBatch>> batches_;
   std::size_t batch_bytes_ = 0;
+  std::size_t content_bytes_ = 0;
   std::vector<Entry> entries_;
   HashMap<HashedId, Slot, OwnHash> latest_;
   bool has_documents_ = false;

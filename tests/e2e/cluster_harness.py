@@ -109,8 +109,8 @@ class Cluster:
     def start_node(self, *args, **options):
         return Server(*args, *self.node_args, **options)
 
-    def add_node(self, *args):
-        node = self.start_node("--etcd", self.etcd.url, "--node-name", f"node-{len(self.nodes) + 1}", *args)
+    def add_node(self, *args, **options):
+        node = self.start_node("--etcd", self.etcd.url, "--node-name", f"node-{len(self.nodes) + 1}", *args, **options)
         node.name = f"node-{len(self.nodes) + 1}"
         self.nodes.append(node)
         return node

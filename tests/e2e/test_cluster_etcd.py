@@ -7,16 +7,13 @@ import select
 import shutil
 import signal
 import socket
-import subprocess
-import tempfile
 import threading
 import time
 import unittest
 import urllib.request
-from pathlib import Path
-from unittest import mock
 
 from cluster_harness import NEEDS_ETCD, Cluster, ClusterTest, Etcd, wait_until
+from faulty_disk import NEEDS_COMPILER, FaultyDisk
 from harness import Server
 
 
@@ -165,26 +162,22 @@ class Stalls(unittest.TestCase):
             self.assertNotIn("has left the cluster", node.log.read_text())
         nodes[1].restart()
 
-    @unittest.skipUnless(shutil.which("cc"), "a C compiler is needed to make a disk hang")
+    @NEEDS_COMPILER
     def test_a_node_whose_disk_hangs_leaves_and_returns(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="troupe-test-")))
-        source = Path(__file__).with_name("hanging_disk.c")
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", folder / "disk.so", source], check=True)
+        disk = FaultyDisk(self)
         cluster = Cluster(1)
         self.addCleanup(cluster.close)
         sound = cluster.nodes[0]
         sound.ok("PUT", "/i")
-        # ASan would refuse to come after the preloaded library.
-        asan = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-        with mock.patch.dict(os.environ, LD_PRELOAD=str(folder / "disk.so"), HANG_WHILE=str(folder / "hang"), ASAN_OPTIONS=asan):
-            cluster.add_node()
+        with disk.mounted():
+            cluster.add_node(data=disk.data)
         cluster.settle()
 
-        (folder / "hang").touch()
-        self.addCleanup((folder / "hang").unlink, missing_ok=True)
+        disk.set("hang")
+        self.addCleanup(disk.clear, "hang")
         sound.ok("PUT", "/i/_doc/1", {"n": 1})
         sound.ok("GET", "/_cluster/health?wait_for_nodes=1&timeout=100s")
-        (folder / "hang").unlink()
+        disk.clear("hang")
         sound.ok("GET", "/_cluster/health?wait_for_nodes=2&wait_for_status=green&timeout=100s")
         cluster.settle()
         self.assertTrue(cluster.nodes[1].ok("GET", "/i/_doc/1?preference=_only_local")["found"])

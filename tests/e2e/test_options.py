@@ -31,7 +31,6 @@ class LackingTest(ServerTest):
         for name, harmless, asking in (
             ("same_shard.host", False, True),
             ("total_primary_shards_per_node", -1, 5),
-            ("disk.watermark.flood_stage", None, "95%"),
         ):
             name = f"cluster.routing.allocation.{name}"
             self.refused(400, name, "PUT", "/_cluster/settings", {"transient": {name: asking}})

@@ -7,7 +7,6 @@
 
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
-#include "base/units.hpp"
 #include "index/metadata/setting_registry.hpp"
 
 namespace troupe {
@@ -16,11 +15,20 @@ namespace {
 constexpr std::string_view filter_prefixes[] = {".routing.allocation.require.", ".routing.allocation.include.",
                                                 ".routing.allocation.exclude."};
 
-constexpr std::string_view low_watermark = "cluster.routing.allocation.disk.watermark.low";
-constexpr std::string_view high_watermark = "cluster.routing.allocation.disk.watermark.high";
-// OpenSearch's shares would keep hundreds of gigabytes of a large disk empty.
-constexpr Watermark default_low_watermark{0.85, std::int64_t{10} << 30, true};
-constexpr Watermark default_high_watermark{0.90, std::int64_t{5} << 30, true};
+struct WatermarkSetting {
+  std::string_view name;
+  /// For messages.
+  std::string_view title;
+  Watermark fallback;
+};
+
+// OpenSearch's shares alone would keep hundreds of gigabytes of a large disk empty.
+constexpr WatermarkSetting low_watermark{
+    "cluster.routing.allocation.disk.watermark.low", "low", {0.85, std::int64_t{10} << 30, true}};
+constexpr WatermarkSetting high_watermark{
+    "cluster.routing.allocation.disk.watermark.high", "high", {0.90, std::int64_t{5} << 30, true}};
+constexpr WatermarkSetting flood_watermark{
+    "cluster.routing.allocation.disk.watermark.flood_stage", "flood stage", {0.95, std::int64_t{1} << 30, true}};
 
 std::optional<std::string> rule_word(const Settings& settings, std::string_view name) {
   const Json* value = settings.find(name);
@@ -39,13 +47,27 @@ std::int64_t rule_limit(const Settings& settings, std::string_view name, std::in
   return limit < least ? INT64_MAX : limit;
 }
 
-Watermark rule_watermark(const Settings& settings, std::string_view name, Watermark otherwise) {
-  const std::optional<std::string> text = rule_word(settings, name);
+Watermark rule_watermark(const Settings& settings, const WatermarkSetting& setting) {
+  const std::optional<std::string> text = rule_word(settings, setting.name);
   try {
-    return text ? Watermark::parse(*text, name) : otherwise;
+    return text ? Watermark::parse(*text, setting.name) : setting.fallback;
   } catch (const Error&) {
-    return otherwise;
+    return setting.fallback;
   }
+}
+
+void check_order(const Settings& settings, const WatermarkSetting& earlier, const WatermarkSetting& later) {
+  const auto text_of = [&](const WatermarkSetting& setting) {
+    return settings.text(setting.name).value_or(fmt::format("{:g}%", 100 * setting.fallback.used_share));
+  };
+  const Watermark first = Watermark::parse(text_of(earlier), earlier.name);
+  const Watermark second = Watermark::parse(text_of(later), later.name);
+  const bool are_shares = first.free_bytes == INT64_MAX;
+  // Which of a share and a size comes first depends on the disk.
+  if (are_shares != (second.free_bytes == INT64_MAX)) return;
+  if (first.used_share <= second.used_share && first.free_bytes >= second.free_bytes) return;
+  throw illegal_argument("{} disk watermark [{}] {} than {} disk watermark [{}]", earlier.title, text_of(earlier),
+                         are_shares ? "more" : "less", later.title, text_of(later));
 }
 
 /// Null if the node lacks it.
@@ -103,38 +125,18 @@ std::string NodeFilters::refusal(const Member& node) const {
                      prefix.substr(0, prefix.size() - 1), fmt::join(terms, ","));
 }
 
-Watermark Watermark::parse(std::string_view text, std::string_view setting) {
-  const bool is_percent = text.ends_with('%');
-  if (const auto number = parse_number<double>(text.substr(0, text.size() - (is_percent ? 1 : 0)))) {
-    const double share = is_percent ? *number / 100 : *number;
-    if (share >= 0 && share <= 1) return {.used_share = share};
-    throw illegal_argument("failed to parse setting [{}] with value [{}] as a share from 0% to 100%", setting, text);
-  }
-  return {.free_bytes = parse_byte_size(text, setting)};
-}
-
-std::int64_t Watermark::least_free_bytes(std::int64_t disk_bytes) const {
-  return std::min(free_bytes, static_cast<std::int64_t>(static_cast<double>(disk_bytes) * (1 - used_share)));
-}
-
 void check_watermarks(const Settings& settings) {
-  const std::string low_text = settings.text(low_watermark).value_or("85%");
-  const std::string high_text = settings.text(high_watermark).value_or("90%");
-  const Watermark low = Watermark::parse(low_text, low_watermark);
-  const Watermark high = Watermark::parse(high_text, high_watermark);
-  const bool are_shares = low.free_bytes == INT64_MAX;
-  // Which of a share and a size comes first depends on the disk.
-  if (are_shares != (high.free_bytes == INT64_MAX)) return;
-  if (low.used_share <= high.used_share && low.free_bytes >= high.free_bytes) return;
-  throw illegal_argument("low disk watermark [{}] {} than high disk watermark [{}]", low_text,
-                         are_shares ? "more" : "less", high_text);
+  check_order(settings, low_watermark, high_watermark);
+  // On a large disk the default comes after any share.
+  if (settings.text(flood_watermark.name)) check_order(settings, high_watermark, flood_watermark);
 }
 
 ClusterRules::ClusterRules(const Settings& settings)
     : filters(settings, "cluster"),
       heeds_disks(rule_word(settings, "cluster.routing.allocation.disk.threshold_enabled") != "false"),
-      low(rule_watermark(settings, low_watermark, default_low_watermark)),
-      high(rule_watermark(settings, high_watermark, default_high_watermark)),
+      low(rule_watermark(settings, low_watermark)),
+      high(rule_watermark(settings, high_watermark)),
+      flood_stage(rule_watermark(settings, flood_watermark)),
       copies_per_node(rule_limit(settings, "cluster.routing.allocation.total_shards_per_node", 1, -1)),
       moves(rule_limit(settings, "cluster.routing.allocation.cluster_concurrent_recoveries", 0, -1)),
       recoveries_for_balance(rule_limit(settings, "cluster.routing.allocation.cluster_concurrent_rebalance", 0, 2)) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "actors/net/member.hpp"
+#include "base/disk_space.hpp"
 #include "base/settings.hpp"
 
 namespace troupe {
@@ -42,20 +43,7 @@ class NodeFilters {
   std::vector<Filter> filters_;
 };
 
-/// How full a disk may get: a share that is used, or bytes that stay free.
-struct Watermark {
-  /// Reads "85%", "0.85" or "20gb". Throws a 400 that names `setting`.
-  static Watermark parse(std::string_view text, std::string_view setting);
-
-  std::int64_t least_free_bytes(std::int64_t disk_bytes) const;
-
-  double used_share = 0;
-  /// It never asks for more.
-  std::int64_t free_bytes = INT64_MAX;
-  bool is_default = false;
-};
-
-/// Throws a 400 for a watermark that is malformed, or a low one that is above the high one.
+/// Throws a 400 for a watermark that is malformed, or for a disk that would reach them out of order.
 void check_watermarks(const Settings& settings);
 
 struct ClusterRules {
@@ -73,6 +61,7 @@ struct ClusterRules {
   bool heeds_disks;
   Watermark low;
   Watermark high;
+  Watermark flood_stage;
   /// Limits are INT64_MAX where there is none.
   std::int64_t copies_per_node;
   std::int64_t moves_to_node;

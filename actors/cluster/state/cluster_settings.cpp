@@ -81,6 +81,7 @@ constexpr Setting cluster_setting_table[] = {
     {"cluster.routing.allocation.disk.threshold_enabled", takes::flag, "true"},
     {"cluster.routing.allocation.disk.watermark.low", takes::text, "85%"},
     {"cluster.routing.allocation.disk.watermark.high", takes::text, "90%"},
+    {"cluster.routing.allocation.disk.watermark.flood_stage", takes::text, "95%"},
     {"cluster.info.update.interval", takes::positive_duration, "30s"},
 };
 

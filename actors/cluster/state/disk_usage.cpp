@@ -11,6 +11,8 @@ namespace {
 const std::string disks_kind = "disk";
 /// By the index's UUID: a size for each shard.
 const std::string shard_sizes_kind = "shard_sizes";
+/// By node, while its disk is at the flood stage.
+const std::string floods_kind = "flood";
 
 using DiskReports = std::map<std::string, DiskReport>;
 
@@ -94,6 +96,21 @@ std::vector<std::int64_t> recorded_shard_sizes(const ClusterState& state, const 
   }
   sizes.resize(index.shard_count);
   return sizes;
+}
+
+void record_flood(ClusterState& state, const std::string& node, bool flooded) {
+  ClusterState::Definitions& records = state.custom[floods_kind];
+  std::erase_if(records,
+                [&](const auto& record) { return record.first == node || !state.members.contains(record.first); });
+  if (flooded) records[node] = true;
+}
+
+std::set<std::string> flooded_members(const ClusterState& state) {
+  std::set<std::string> nodes;
+  for (const auto& [node, record] : state.definitions(floods_kind)) {
+    if (state.members.contains(node)) nodes.insert(node);
+  }
+  return nodes;
 }
 
 bool record_disk_usage(ClusterState& state, const DiskReports& reports) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,11 @@ inline constexpr std::int64_t shard_size_step = 4 << 20;
 std::optional<DiskRecord> recorded_disk(const ClusterState& state, const std::string& node);
 /// By shard.
 std::vector<std::int64_t> recorded_shard_sizes(const ClusterState& state, const IndexMetadata& index);
+
+/// Each node records by itself whether its disk is at the flood stage.
+void record_flood(ClusterState& state, const std::string& node, bool flooded);
+/// The members whose disks are.
+std::set<std::string> flooded_members(const ClusterState& state);
 
 /// Takes reports by node, and forgets indices and nodes that are gone. Returns whether any record changed.
 bool record_disk_usage(ClusterState& state, const std::map<std::string, DiskReport>& reports);

@@ -25,18 +25,16 @@ DataFolder::DataFolder(FileSystem& files, std::string path, Use use) : files_(fi
     files_.create_directories(opened_folder());
     // A process that was killed may have left changes unsynced, and this one is about to act on what it reads. The
     // calls above have synced the data folder itself.
-    for (const std::string& changed : {opened_folder(), metadata_path(), seen_metadata_path()}) {
-      if (files_.exists(changed)) files_.sync(changed);
-    }
+    files_.sync(opened_folder());
     if (!files_.exists(id_path)) files_.replace(id_path, random_uuid());
   }
   if (!files_.exists(id_path)) throw io_error("[{}] is not a data folder of Troupe", path_);
-  node_id_ = files_.map(id_path)->bytes();
+  node_id_ = files_.read(id_path);
   if (node_id_.size() != random_uuid().size()) throw corrupt_index("[{}] is damaged", id_path);
 }
 
 std::string DataFolder::cluster_uuid() const {
-  return files_.exists(path_ + "/cluster_uuid") ? std::string(files_.map(path_ + "/cluster_uuid")->bytes()) : "";
+  return files_.exists(path_ + "/cluster_uuid") ? files_.read(path_ + "/cluster_uuid") : "";
 }
 
 // `cluster_uuid` alone says which of the two files of metadata counts.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actors/cluster/stores/metadata_log.hpp"
+#include "base/disk_space.hpp"
 #include "base/error.hpp"
 #include "base/file_lock.hpp"
 #include "base/file_system.hpp"
@@ -31,6 +32,7 @@ class DataFolder {
   DataFolder(FileSystem& files, std::string path, Use use = Use::run);
 
   FileSystem& files() const { return files_; }
+  DiskSpace& space() const { return space_; }
   const std::string& path() const { return path_; }
   const std::string& node_id() const { return node_id_; }
   std::string index_path(const std::string& uuid) const { return path_ + "/indices/" + uuid; }
@@ -63,6 +65,7 @@ class DataFolder {
 
   FileSystem& files_;
   std::string path_;
+  mutable DiskSpace space_{files_, path_};
   std::string node_id_;
 };
 

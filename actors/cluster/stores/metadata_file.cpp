@@ -8,9 +8,17 @@
 namespace troupe {
 namespace {
 
+/// On a full disk an operator must be able to delete indices, and to change the settings that stand in the way.
+MetadataLog::Urgency urgency_of(const EntryChanges& changes) {
+  if (std::ranges::any_of(changes, [](const auto& change) { return change.second && holds_tombstone(change.first); }))
+    return MetadataLog::Urgency::vital;
+  const auto is_setting = [](const auto& change) { return !change.second || holds_settings(change.first); };
+  return std::ranges::all_of(changes, is_setting) ? MetadataLog::Urgency::setting : MetadataLog::Urgency::ordinary;
+}
+
 class MetadataFile final : public MetadataStore {
  public:
-  explicit MetadataFile(MetadataLog log) : log_(std::move(log)) {}
+  explicit MetadataFile(MetadataLog log) : log_(std::move(log)) { log_.take_over(); }
 
   News take_news(Freshness /*freshness*/) override {
     return {log_.version(), std::exchange(told_, true) ? EntryChanges() : changes_between({}, log_.entries()),
@@ -26,7 +34,8 @@ class MetadataFile final : public MetadataStore {
       return version;
     EntryChanges lasting = changes;
     std::erase_if(lasting, [](const auto& change) { return change.second && lasts_only_with_others(change.first); });
-    this_job::run_blocking(Runtime::Pool::disk, [&] { log_.append(version + 1, std::move(lasting)); });
+    const MetadataLog::Urgency urgency = urgency_of(lasting);
+    this_job::run_blocking(Runtime::Pool::disk, [&] { log_.append(version + 1, std::move(lasting), urgency); });
     return log_.version();
   }
 

@@ -15,12 +15,13 @@ constexpr std::string_view rebuild_advice = "stop all nodes, and run `troupe clu
 }  // namespace
 
 SeenState::SeenState(MetadataLog log)
-    : log_(std::move(log)),
-      kept_(std::make_shared<const ClusterState>(restore_state(log_.version(), log_.entries()))) {}
+    : log_(std::move(log)), kept_(std::make_shared<const ClusterState>(restore_state(log_.version(), log_.entries()))) {
+  log_.take_over();
+}
 
 void SeenState::keep(ClusterStatePtr state) {
   try {
-    log_.append(state->version, state_changes(*kept_, *state));
+    log_.append(state->version, state_changes(*kept_, *state), MetadataLog::Urgency::vital);
     kept_ = std::move(state);
     if (std::exchange(failing_, false)) spdlog::info("the data folder has the cluster's metadata again");
   } catch (const Error& error) {

@@ -172,6 +172,14 @@ bool holds_placement(std::string_view key) {
   return family == "indices" && split_key(rest).second.starts_with("shard/");
 }
 
+bool holds_tombstone(std::string_view key) { return split_key(key).first == "deleted"; }
+
+bool holds_settings(std::string_view key) {
+  const auto [family, rest] = split_key(key);
+  const std::string_view part = split_key(rest).second;
+  return family == "cluster" || (family == "indices" && (part == "settings" || part == "head"));
+}
+
 bool lasts_only_with_others(std::string_view key) { return key == "transient" || holds_placement(key); }
 
 }  // namespace troupe

@@ -38,6 +38,9 @@ void check_readable(const EntryChanges& changes);
 EntryChanges format_mark();
 
 bool holds_placement(std::string_view key);
+bool holds_tombstone(std::string_view key);
+/// Of the cluster or of an index, with the version that a change of them raises.
+bool holds_settings(std::string_view key);
 /// Whether a cluster of one may forget the entry when it stops: its shards can only be in one place, and its transient
 /// settings end with it.
 bool lasts_only_with_others(std::string_view key);

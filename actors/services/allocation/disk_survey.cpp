@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "actors/net/peers.hpp"
-#include "actors/runtime/machine.hpp"
 #include "actors/services/allocation/procedures.hpp"
 #include "index/shard/shard_folder.hpp"
 
@@ -49,9 +48,9 @@ DiskReport DiskSurvey::measure() const {
         if (data_.files().exists(folder.path())) report.copy_bytes[index.metadata->uuid][shard] = segment_bytes(folder);
       }
     }
-    const MachineStats machine = MachineStats::read(cluster_.self().data_path);
-    report.total_bytes = static_cast<std::int64_t>(machine.disk_bytes);
-    report.available_bytes = static_cast<std::int64_t>(machine.available_disk_bytes);
+    const Capacity disk = data_.files().capacity(data_.path());
+    report.total_bytes = disk.total_bytes;
+    report.available_bytes = disk.available_bytes;
   });
   return report;
 }
@@ -76,7 +75,8 @@ void DiskSurvey::keep_surveying() {
     cluster_.changes().wait_until(
         [&] {
           const ClusterStatePtr now = cluster_.state();
-          return now->members != state->members || now->settings != state->settings;
+          return now->members != state->members || now->settings != state->settings ||
+                 flooded_members(*now) != flooded_members(*state);
         },
         this_job::deadline_after(interval));
   }

@@ -9,24 +9,32 @@
 
 namespace troupe {
 
+template <class Ask>
+auto InspectionService::ask_own_copy(const InspectCall& call, const Ask& ask) const {
+  const ClusterStatePtr state = cluster_.state();
+  require_open_index(*state, call.shard.index, call.shard.uuid);
+  // It holds the snapshot, so it must outlive a read that is abandoned.
+  std::optional<InspectedShard> shard;
+  std::invoke_result_t<Ask, InspectedShard&> answer{};
+  host_.read(call.shard, [&](const ShardReader& reader) {
+    answer = std::invoke(ask, shard.emplace(call, *searches_.parse_context(), reader, state));
+  });
+  return answer;
+}
+
 InspectionService::InspectionService(const ClusterView& cluster, Peers& peers, const ShardHost& host,
                                      const ShardReads& reads, SearchService& searches)
     : cluster_(cluster), peers_(peers), host_(host), reads_(reads), searches_(searches) {
   peers.serve(procedures::explain, [this](const InspectCall& call) {
     const this_job::Cancellable with_its_caller;
-    return own_copy(call).explain(call.id, call.with_document);
+    return ask_own_copy(call, [&](InspectedShard& shard) { return shard.explain(call.id, call.with_document); });
   });
   peers.serve(procedures::describe_query, [this](const InspectCall& call) {
     const this_job::Cancellable with_its_caller;
-    return own_copy(call).describe();
+    return ask_own_copy(call, &InspectedShard::describe);
   });
-  peers.serve(procedures::may_match, [this](const InspectCall& call) { return own_copy(call).may_match(); });
-}
-
-InspectedShard InspectionService::own_copy(const InspectCall& call) const {
-  const ClusterStatePtr state = cluster_.state();
-  require_open_index(*state, call.shard.index, call.shard.uuid);
-  return {call, *searches_.parse_context(), host_.reader_of(call.shard), state};
+  peers.serve(procedures::may_match,
+              [this](const InspectCall& call) { return ask_own_copy(call, &InspectedShard::may_match); });
 }
 
 template <class Reply>

@@ -62,7 +62,8 @@ class InspectionService {
   template <class Reply>
   Reply inspect(const Procedure<InspectCall, Reply>& procedure, const IndexEntry& index, const InspectCall& call,
                 const std::string& preference = {}) const;
-  InspectedShard own_copy(const InspectCall& call) const;
+  template <class Ask>
+  auto ask_own_copy(const InspectCall& call, const Ask& ask) const;
 
   const ClusterView& cluster_;
   const Peers& peers_;

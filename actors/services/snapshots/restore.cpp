@@ -195,8 +195,9 @@ std::vector<IndexMetadataPtr> Restore::run() {
     indices.push_back(planned.index);
     for (std::uint32_t shard = 0; shard < planned.index->shard_count; ++shard) {
       const ShardFolder target(files, fmt::format("{}/{}", staged.path_of(*planned.index), shard));
-      this_job::run_blocking(Runtime::Pool::merge,
-                             [&] { repository_.folder().restore(planned.source->shards.at(shard), target); });
+      this_job::run_blocking(Runtime::Pool::merge, [&] {
+        repository_.folder().restore(planned.source->shards.at(shard), target, data_.space());
+      });
     }
   }
   lock_ = nullptr;

@@ -9,7 +9,13 @@ namespace troupe {
 namespace {
 
 MappedSegments capture_segments(const ShardActor& actor, const ShardFolder& folder) {
-  ask<Done>(actor, Flush{false});
+  try {
+    ask<Done>(actor, Flush{false});
+  } catch (const Error& error) {
+    // A backup may be the very way to free the disk, and needs the writes only to be in segments.
+    if (!error.is(disk_full)) throw;
+    ask<Done>(actor, Refresh());
+  }
   // Each attempt fails only if a merge ends in the moment between the answer and the mapping.
   for (int attempt = 0; attempt < 100; ++attempt) {
     auto mapped = MappedSegments::map(folder, ask<Whereabouts>(actor, FindDocument{{}, true}).segments);
@@ -28,9 +34,12 @@ StoredShard store_own_copy(const ClusterView& cluster, const ShardHost& host, Fi
   // The asking node's lock would not keep deletes away if that node died meanwhile.
   const auto held = repository.lock_for_reading();
   repository.require_shared(repository.folder().lock_path(request.backup));
-  const MappedSegments segments = capture_segments(copy->actor, host.folder_of(request.shard));
-  StoredShard stored{{}, cluster.state()->version};
-  this_job::run_blocking(Runtime::Pool::merge, [&] { stored.shard = repository.folder().store(segments); });
+  StoredShard stored;
+  copy->minding_damage([&] {
+    const MappedSegments segments = capture_segments(copy->actor, host.folder_of(request.shard));
+    stored = {{}, cluster.state()->version};
+    this_job::run_blocking(Runtime::Pool::merge, [&] { stored.shard = repository.folder().store(segments); });
+  });
   return stored;
 }
 

@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "actors/cluster/state/allocator.hpp"
+#include "actors/cluster/state/disk_usage.hpp"
 #include "actors/net/peers.hpp"
 #include "actors/shards/shard_host.hpp"
 
 namespace troupe {
 
 Health::Status Health::status() const {
-  return active_primaries < primaries ? Status::red : unassigned + initializing > 0 ? Status::yellow : Status::green;
+  return active_primaries < primaries              ? Status::red
+         : unassigned + initializing + flooded > 0 ? Status::yellow
+                                                   : Status::green;
 }
 
 double Health::active_percent() const {
@@ -67,10 +70,18 @@ std::vector<ShownCopy> HealthService::copies(const ClusterState& state, const In
   return copies;
 }
 
+std::set<std::string> HealthService::flooded_nodes(const ClusterState& state) const {
+  std::set<std::string> nodes = flooded_members(state);
+  nodes.erase(cluster_.self().id);
+  if (host_.disk_space().status().flooded) nodes.insert(cluster_.self().id);
+  return nodes;
+}
+
 void HealthService::count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard,
-                          Health& health) const {
+                          const std::set<std::string>& flooded, Health& health) const {
   std::vector<ShownCopy> shown = copies(state, index, shard);
   ++health.primaries;
+  if (std::ranges::any_of(shown, [&](const ShownCopy& copy) { return flooded.contains(copy.node); })) ++health.flooded;
   if (shown.front().is_active()) ++health.active_primaries;
   std::ranges::sort(shown, {}, &ShownCopy::state);
   for (std::size_t i = 0; i < shown.size(); ++i) {
@@ -87,15 +98,18 @@ void HealthService::count(const ClusterState& state, const IndexEntry& index, st
 
 Health HealthService::of_shard(const IndexEntry& index, std::uint32_t shard) const {
   Health health;
-  count(*cluster_.state(), index, shard, health);
+  const ClusterStatePtr state = cluster_.state();
+  count(*state, index, shard, flooded_nodes(*state), health);
   return health;
 }
 
 Health HealthService::of(std::span<const IndexEntry> indices) const {
   const ClusterStatePtr state = cluster_.state();
+  const std::set<std::string> flooded = flooded_nodes(*state);
   Health health;
   for (const IndexEntry& index : indices) {
-    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) count(*state, index, shard, health);
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard)
+      count(*state, index, shard, flooded, health);
   }
   return health;
 }

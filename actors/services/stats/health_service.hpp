@@ -46,6 +46,8 @@ struct Health {
   std::int64_t unassigned = 0;
   /// Those of the unassigned whose places are kept for a node that has left.
   std::int64_t delayed = 0;
+  /// The shards that take no writes, because the disk of a copy is at its flood stage.
+  std::int64_t flooded = 0;
 };
 
 /// What to wait for. By default any health will do.
@@ -84,6 +86,9 @@ class HealthService {
   /// once nothing relocates.
   Health with_due_moves(const ClusterStatePtr& state, std::span<const IndexEntry> indices) const;
 
+  /// The ids of the nodes whose disks are at the flood stage.
+  std::set<std::string> flooded_nodes(const ClusterState& state) const;
+
   /// From a job: returns once the indices exist and their health meets the wishes, or at the timeout.
   HealthReport await(std::string_view expression, const IndicesOptions& options, const HealthWishes& wishes) const;
 
@@ -93,7 +98,8 @@ class HealthService {
   CopyState own_state(const IndexMetadata& index, std::uint32_t shard) const;
   ShownCopy show(const IndexMetadata& index, std::uint32_t shard, const ShardPlacement& placement,
                  const ShardCopy& copy) const;
-  void count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard, Health& health) const;
+  void count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard,
+             const std::set<std::string>& flooded, Health& health) const;
 
   const ClusterView& cluster_;
   const Peers& peers_;

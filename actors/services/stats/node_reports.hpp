@@ -6,6 +6,7 @@
 
 #include "actors/runtime/machine.hpp"
 #include "actors/services/stats/shard_figures.hpp"
+#include "base/disk_space.hpp"
 #include "base/settings.hpp"
 
 namespace troupe {
@@ -55,6 +56,7 @@ struct NodeStats {
   std::int64_t uptime_millis = 0;
   bool leads = false;
   MachineStats machine;
+  DiskSpace::Status disk;
   Http http;
   Budget request_memory;
   Budget body_memory;
@@ -63,7 +65,7 @@ struct NodeStats {
   ShardFigures figures;
   /// Each index by name, with this node's open copies of it by shard.
   std::map<std::string, std::map<std::uint32_t, ShardFigures>> by_shard;
-  TROUPE_FIELDS(info, timestamp_millis, uptime_millis, leads, machine, http, request_memory, body_memory, actors,
+  TROUPE_FIELDS(info, timestamp_millis, uptime_millis, leads, machine, disk, http, request_memory, body_memory, actors,
                 figures, by_shard)
 };
 

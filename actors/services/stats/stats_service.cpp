@@ -71,6 +71,7 @@ NodeStats StatsService::own_stats(const NodeStatsChoice& choice) const {
                   .uptime_millis = now_millis() - cluster_.self().start_millis,
                   .leads = cluster_.leads(),
                   .machine = MachineStats::read(cluster_.self().data_path),
+                  .disk = host_.disk_space().status(),
                   .http = {http_.open_connections, http_.total_connections, http_.running_requests, http_.rejected},
                   .request_memory = budget_figures(runtime_.request_memory()),
                   .body_memory = budget_figures(http_.body_memory),

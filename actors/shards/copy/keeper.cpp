@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/file_system.hpp"
+
 namespace troupe {
 
 void Keeper::advance() {
@@ -35,7 +37,8 @@ void Keeper::open_if_due() {
     failure_listed_ = failure_listed_ || flagged;
     if (!failure_listed_ || !copy.in_sync) return;
     // Damage stays, but a full disk may not. Only an operator takes the flag off a copy that is still failed.
-    if (reassigned || (flagged && !failure_.is(corrupt_index) && has_paused())) open({own_source(), flagged});
+    if (reassigned || (flagged && !failure_.is(corrupt_index) && (mendable_ || has_paused())))
+      open({own_source(), flagged});
   }
 }
 
@@ -53,6 +56,7 @@ void Keeper::open(OpenOrder order) {
 
 void Keeper::fail(Error why) {
   if (phase_ == Phase::open) opened_in_ = own().allocation;
+  mendable_ = phase_ == Phase::open && why.is(sync_failed);
   phase_ = Phase::failed;
   failure_ = std::move(why);
   failed_at_ = seams_.clock.now();

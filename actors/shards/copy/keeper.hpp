@@ -25,6 +25,8 @@ class Keeper {
   Phase phase() const { return phase_; }
   /// While it has failed.
   const Error& failure() const { return failure_; }
+  /// Whether it has failed in a way that opening it again mends, which it does as soon as that is listed.
+  bool reopens_at_once() const { return phase_ == Phase::failed && mendable_; }
   /// Grows whenever it begins to open.
   std::uint64_t openings() const { return openings_; }
   const ShardCopy& own() const { return *placement_.copy_on(node_); }
@@ -48,6 +50,7 @@ class Keeper {
 
   Error failure_;
   ShardClock::TimePoint failed_at_;
+  bool mendable_ = false;
   /// Whether the placement has shown this failure.
   bool failure_listed_ = false;
 

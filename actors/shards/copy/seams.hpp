@@ -55,7 +55,7 @@ class CopyDisk {
 
   /// Of the writes that have been applied, be they durable or not.
   virtual const WriteHistory& history() const = 0;
-  /// Set once it has been found damaged.
+  /// Set once it has been found damaged, or has to be opened again.
   virtual const std::optional<Error>& damage() const = 0;
   /// Whether its last attempt to log or to seal writes has failed.
   virtual bool is_unwritable() const = 0;

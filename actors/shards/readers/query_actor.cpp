@@ -34,7 +34,7 @@ class Querier final : public ShardWorker<QueryActor> {
         },
         [this](InterruptAtom) { interrupt_fiber(); },
         [this](AggregationQuestion& question) {
-          add_step([this, question = std::move(question)] { reply(work_->search->answer(question)); });
+          add_step([this, question = std::move(question)] { answer(question); });
         },
         [this](FetchHits& fetch) {
           start_fetch(system(), std::move(work_), std::move(fetch.hits));
@@ -49,7 +49,15 @@ class Querier final : public ShardWorker<QueryActor> {
     const ReaderSource& source = work_->source;
     work_->search = std::make_unique<ShardSearch>(start_.request, start_.role, source.reader, source.node_id);
     if (start_.proceed) return query(*start_.proceed);
-    reply(Surveyed{version_of(source), work_->search->survey(start_.survey)});
+    ShardSurvey survey;
+    work_->read([&] { survey = work_->search->survey(start_.survey); });
+    reply(Surveyed{version_of(source), std::move(survey)});
+  }
+
+  void answer(const AggregationQuestion& question) {
+    AggregationPart found;
+    work_->read([&] { found = work_->search->answer(question); });
+    reply(std::move(found));
   }
 
   void query(const Proceed& proceed) {
@@ -60,12 +68,14 @@ class Querier final : public ShardWorker<QueryActor> {
     {
       const auto phase = request.suggest_only ? &SearchCounters::Group::suggest : &SearchCounters::Group::query;
       const Activity running(work_->source.counters, phase, request.stats_groups);
-      search.prepare(proceed.statistics);
-      sharing_ = proceed.share_bounds;
-      if (!limits_.bottom.empty() || limits_.enough_hits) search.phase().receive(std::move(limits_));
-      search.run();
-      if (std::exchange(sharing_, false)) queried.findings = search.phase().take_findings();
-      queried.result = search.finish();
+      work_->read([&] {
+        search.prepare(proceed.statistics);
+        sharing_ = proceed.share_bounds;
+        if (!limits_.bottom.empty() || limits_.enough_hits) search.phase().receive(std::move(limits_));
+        search.run();
+        if (std::exchange(sharing_, false)) queried.findings = search.phase().take_findings();
+        queried.result = search.finish();
+      });
     }
     const std::span<const Hit> hits = queried.result.hits;
     if (proceed.fetch) queried.fetched = work_->fetch(hits.subspan(std::min<std::size_t>(request.from, hits.size())));

@@ -13,10 +13,15 @@ namespace troupe {
 
 /// What a query actor works on, and hands to its fetch actor.
 struct ShardWork {
+  /// Runs a step of `search`, which reads the shard's segments.
+  void read(absl::FunctionRef<void()> step) const { read_segments(source.reader.snapshot->segments(), step); }
+
   Fetched fetch(std::span<const Hit> hits) const {
     if (hits.empty()) return {};
     const Activity fetching(source.counters, &SearchCounters::Group::fetch, search->request().stats_groups);
-    return {search->fetch(hits)};
+    Fetched fetched;
+    read([&] { fetched = {search->fetch(hits)}; });
+    return fetched;
   }
 
   CoordinatorActor coordinator;

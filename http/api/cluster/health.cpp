@@ -72,7 +72,8 @@ Response cluster_health(Request& request) {
   const HealthService& service = request.services().health;
   const auto [indices, health, missing, timed_out] =
       service.await(request.text("index"), options, read_wishes(request));
-  const std::size_t nodes = request.cluster().live_nodes().size();
+  const Members members = request.cluster().live_nodes();
+  const std::size_t nodes = members.size();
   Json json = Json::object({{"cluster_name", request.state()->cluster_name()},
                             {"status", missing ? "red" : health_name(health.status())},
                             {"timed_out", timed_out},
@@ -88,6 +89,11 @@ Response cluster_health(Request& request) {
     json[name] = 0;
   }
   json["active_shards_percent_as_number"] = health.active_percent();
+  Json::Array flooded;
+  for (const std::string& node : service.flooded_nodes(*request.state())) {
+    if (members.contains(node)) flooded.emplace_back(members.at(node).name);
+  }
+  if (!flooded.empty()) json["nodes_at_disk_flood_stage"] = std::move(flooded);
   if (level != "cluster") {
     Json::Object& parts = (json["indices"] = Json::object()).members();
     for (const IndexEntry& index : indices)

@@ -64,6 +64,9 @@ void add_node_metrics(const NodeStats& node, const SearchService::Statistics& se
   out.metric("open_files", "Open file descriptors.").sample(machine.open_files);
   out.metric("disk_bytes", "Size of the file system that holds the data.").sample(machine.disk_bytes);
   out.metric("disk_available_bytes", "Space left on it.").sample(machine.available_disk_bytes);
+  out.metric("disk_headroom_bytes", "What the flood-stage watermark keeps free.").sample(node.disk.headroom_bytes);
+  out.metric("disk_flood_stage", "1 while writes are refused for want of space.").sample(node.disk.flooded ? 1 : 0);
+  out.metric("disk_refused_total", "Batches of writes refused by the watermark.").sample(node.disk.refusals);
   out.metric("actors", "Actors that are alive.").sample(node.actors);
   out.metric("loop_stalls_total", "Turns that held an event loop for too long.").sample(StallWatch::stall_count());
   out.metric("request_memory_bytes", "Memory held by searches.").sample(node.request_memory.used);

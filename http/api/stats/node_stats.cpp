@@ -43,6 +43,9 @@ Json node_sections(const NodeStats& node) {
   const Json load = Json::object({{"1m", machine.load[0]}, {"5m", machine.load[1]}, {"15m", machine.load[2]}});
   Json volume = disk_figures(machine);
   volume["path"] = node.info.data_path;
+  volume["flood_stage"] = Json::object({{"reached", node.disk.flooded},
+                                        {"headroom_in_bytes", node.disk.headroom_bytes},
+                                        {"refused_batches", node.disk.refusals}});
   return Json::object(
       {{"os", Json::object({{"cpu", Json::object({{"percent", machine.cpu_percent}, {"load_average", load}})},
                             {"mem", memory_figures(machine)},

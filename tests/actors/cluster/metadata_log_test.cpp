@@ -14,19 +14,27 @@ class MetadataLogTest : public testing::Test {
   MetadataLogTest() { spdlog::set_level(spdlog::level::off); }
   ~MetadataLogTest() override { spdlog::set_level(spdlog::level::info); }
 
-  MetadataLog open() const { return {*files, "/metadata"}; }
-  std::string& bytes() const { return files->content("/metadata"); }
+  static std::unique_ptr<test::MemoryFileSystem> new_disk() {
+    auto files = std::make_unique<test::MemoryFileSystem>();
+    files->create_directories("/data");
+    return files;
+  }
 
-  std::unique_ptr<test::MemoryFileSystem> files = std::make_unique<test::MemoryFileSystem>();
+  /// Without the zeros that follow the frames.
+  std::size_t used() const { return bytes().find_last_not_of('\0') + 1; }
+  MetadataLog open() const { return {*files, "/data/metadata"}; }
+  std::string& bytes() const { return files->content("/data/metadata"); }
+
+  std::unique_ptr<test::MemoryFileSystem> files = new_disk();
 };
 
 TEST_F(MetadataLogTest, GrowsByWhatChangesAndIsWrittenAnewWhenItHasDoubled) {
   const std::string large(300'000, 'x');
   open().append(1, {{"large", large}, {"small", "1"}});
   MetadataLog log = open();
-  const std::size_t before = bytes().size();
+  const std::size_t before = used();
   log.append(2, {{"large", large}, {"small", "2"}});
-  EXPECT_LT(bytes().size() - before, 50U);
+  EXPECT_LT(used() - before, 50U);
   for (std::uint64_t version = 3; version < 20; ++version) {
     log.append(version, {{"large", large + std::to_string(version)}});
     EXPECT_LT(bytes().size(), 2'000'000U);
@@ -37,13 +45,13 @@ TEST_F(MetadataLogTest, GrowsByWhatChangesAndIsWrittenAnewWhenItHasDoubled) {
 TEST_F(MetadataLogTest, NoticesAnyDamageOnceClosedAndAnyButToTheLastChangeBefore) {
   MetadataLog log = open();
   log.append(1, {{"a", "1"}, {"b", "2"}});
-  const std::size_t last_change = bytes().size();
+  const std::size_t last_change = used();
   log.append(2, {{"b", std::nullopt}});
   const auto refused = [&](std::string damaged) {
     damaged.swap(bytes());
     const std::string error = test::error_of([&] { open(); });
     damaged.swap(bytes());
-    return error.find("/metadata") != std::string::npos;
+    return error.find("/data/metadata") != std::string::npos;
   };
   const auto flipped = [&](std::size_t at) {
     return std::string(bytes()).replace(at, 1, 1, static_cast<char>(bytes()[at] ^ 1));
@@ -52,19 +60,44 @@ TEST_F(MetadataLogTest, NoticesAnyDamageOnceClosedAndAnyButToTheLastChangeBefore
 
   log.close();
   EXPECT_EQ(open().entries(), (Entries{{"a", "1"}}));
-  for (std::size_t at = 0; at < bytes().size(); ++at)
-    EXPECT_TRUE(refused(flipped(at)) && refused(bytes().substr(0, at))) << at;
+  for (std::size_t at = 0; at < used(); ++at) EXPECT_TRUE(refused(flipped(at)) && refused(bytes().substr(0, at))) << at;
+}
+
+TEST_F(MetadataLogTest, OnAFullDiskKeepsRoomForSettingsAndForRemovingEveryEntry) {
+  using enum MetadataLog::Urgency;
+  // As an earlier release has left it.
+  Entries entries;
+  for (int n = 0; n < 1000; ++n) entries[std::string(100, 'k') + std::to_string(n)] = "1";
+  files->replace("/data/metadata", MetadataLog::encode(1, entries));
+  open().take_over();
+  files->leave_room(0);
+  MetadataLog log = open();
+  log.take_over();
+  const auto changes_taken = [&](MetadataLog::Urgency urgency) {
+    int count = 0;
+    const auto change = [&] {
+      log.append(log.version() + 1, {{"a", std::string(1000, 'x') + std::to_string(log.version())}}, urgency);
+    };
+    while (test::error_of(change).find("the disk is full") == std::string::npos && count < 1000) ++count;
+    return count;
+  };
+  EXPECT_THAT(changes_taken(ordinary), testing::AllOf(testing::Gt(20), testing::Lt(40)));
+  EXPECT_THAT(changes_taken(setting), testing::AllOf(testing::Gt(20), testing::Lt(40)));
+  for (const auto& [key, value] : entries) log.append(log.version() + 1, {{key, std::nullopt}}, vital);
+  log.close();
+  EXPECT_EQ(open().entries().size(), 1U);
 }
 
 TEST_F(MetadataLogTest, KeepsWhatWasAcknowledgedThroughFaultsAndPowerCuts) {
   for (std::uint64_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     test::Random random(seed);
-    files = std::make_unique<test::MemoryFileSystem>();
+    files = new_disk();
     std::vector<Entries> possible{{}};
     for (int life = 0; life < 6; ++life) {
       MetadataLog log = open();
       ASSERT_TRUE(std::ranges::count(possible, log.entries()) > 0);
+      log.take_over();
       possible = {log.entries()};
       files->fail_after(random.below(20), random.pick<std::size_t>({1, 2, 3, SIZE_MAX}));
       for (int step = 0; step < 8; ++step) {
@@ -79,7 +112,7 @@ TEST_F(MetadataLogTest, KeepsWhatWasAcknowledgedThroughFaultsAndPowerCuts) {
         possible = {log.entries()};
       }
       if (random.chance(0.3)) log.close();
-      files->lose_power(random);
+      random.chance(0.7) ? files->lose_power(random) : files->heal();
     }
   }
 }

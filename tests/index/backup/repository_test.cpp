@@ -38,7 +38,7 @@ struct BackupRig {
     std::map<std::string, std::string> ids;
     for (const BackupRecord& record : repository.list()) {
       const ShardFolder target(files, "/restored/" + record.name);
-      repository.restore(record.indices[0].shards[0], target);
+      repository.restore(record.indices[0].shards[0], target, space);
       const Commit commit = read_commit(target, {});
       for (const ShardSegment& segment : commit.segments->segments) ids[record.name] += segment.view.segment->id(0);
     }
@@ -46,6 +46,7 @@ struct BackupRig {
   }
 
   test::MemoryFileSystem files;
+  DiskSpace space{files, "/"};
   ShardFolder shard{files, "/shard"};
   BackupRepository repository{files, "/repository"};
   std::vector<ShardSegment> segments;

@@ -64,6 +64,7 @@ class ModelRun {
             24 << 10) {}
 
   void act() {
+    reopen_if_refusing();
     Random& random = rig.random;
     const std::uint32_t choice = random.below(100);
     if (choice < 15) {
@@ -105,16 +106,31 @@ class ModelRun {
     ASSERT_GE(recovered, std::max(flushed_, acknowledged_survive ? acknowledged_ : -1));
     ASSERT_LT(recovered, static_cast<std::int64_t>(history_.size()));
     history_.resize(recovered + 1);
-    acknowledged_ = flushed_ = recovered;
+    // On a full disk it also shows writes that only a commit will make durable.
+    if (!rig.shard->write_failure()) acknowledged_ = flushed_ = recovered;
     prepared_.clear();
     unanswered_ = 0;
     ASSERT_EQ(searched_seq_no(), recovered);
     check();
   }
 
+  /// As the shard's owner does after a failed sync. It first lets the shard try to commit, which must do no harm.
+  bool reopen_if_refusing() {
+    if (!rig.shard->refusal()) return false;
+    EXPECT_TRUE(rig.shard->refusal()->is(sync_failed));
+    const Awaited<Done> closed;
+    rig.shard->close(true, closed.reply());
+    rig.pass(5s);
+    EXPECT_TRUE(closed.came());
+    ++reopenings;
+    restart(rig.random.chance(0.3));
+    return true;
+  }
+
   /// Left alone, a shard answers everything, keeps only the files that it uses, and sets no timer but for tombstones.
   void come_to_rest() {
     rig.pass(5min);
+    if (reopen_if_refusing()) rig.pass(5min);
     EXPECT_EQ(unanswered_, 0);
     EXPECT_EQ(searched_seq_no() + 1, history_.size());
     EXPECT_EQ(rig.shard->stats().log_operations, 0);
@@ -140,6 +156,7 @@ class ModelRun {
 
   ShardRig rig;
   int failures = 0;
+  int reopenings = 0;
 
  private:
   std::int64_t searched_seq_no() const { return rig.shard->searched_segments()->max_seq_no; }
@@ -263,7 +280,7 @@ TEST(ShardModel, SurvivesAKillAndThenAPowerLossDuringRecovery) {
     try {
       run.rig.open();
     } catch (const Error& error) {
-      EXPECT_EQ(error.type, "i_o_exception");
+      EXPECT_TRUE(error.is(io_error) || error.is(sync_failed));
     }
     run.restart(true);
   });
@@ -279,6 +296,45 @@ TEST(ShardModel, HealsItselfAfterTheDiskFailsAtAnyCall) {
     run.write_once();
     run.restart(true);
   });
+}
+
+TEST(ShardModel, TrustsNoFileWhoseSyncHasFailed) {
+  int reopenings = 0;
+  for (std::size_t sync = 0; sync < 80 && !HasFailure(); ++sync) {
+    SCOPED_TRACE(sync);
+    ModelRun run(5 + sync % 2, true);
+    run.rig.open();
+    run.rig.files.fail_sync_after(sync / 2);
+    while (!run.rig.files.has_failed()) run.act();
+    for (int step = 0; step < 40; ++step) run.act();
+    run.come_to_rest();
+    run.restart(true);
+    reopenings += run.reopenings;
+  }
+  EXPECT_GT(reopenings, 5);
+}
+
+TEST(ShardModel, OpensAndServesAllItsWritesWhileTheDiskFillsAndEmpties) {
+  for (std::uint64_t seed = 0; seed < 12 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    ModelRun run(seed, true);
+    if (seed % 2 == 0) run.rig.space.set_flood_stage(Watermark{.free_bytes = 2000});
+    run.rig.open();
+    for (int step = 1; step <= 400 && !HasFailure(); ++step) {
+      Random& random = run.rig.random;
+      if (step % 25 == 0) run.rig.files.leave_room(random.pick<std::int64_t>({0, 300, 3000, 1 << 20}));
+      run.act();
+      if (step % 10 == 0) run.check();
+      if (random.chance(0.01)) run.restart(random.chance(0.5));
+    }
+    EXPECT_GT(run.failures, 0);
+    run.rig.files.leave_room(1 << 20);
+    run.come_to_rest();
+    run.write_once();
+    run.expect_no_stray_file();
+    EXPECT_FALSE(run.rig.space.status().flooded);
+    run.restart(true);
+  }
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ ShardRig::~ShardRig() { kill(); }
 void ShardRig::open() {
   kill();
   scheduler_ = std::make_unique<Scheduler>();
-  shard.emplace(*scheduler_, folder, recover_shard(folder, scheduler_->now()), ShardSettings(*index_), buffers_);
+  shard.emplace(*scheduler_, folder, recover_shard(folder, scheduler_->now()), ShardSettings(*index_), buffers_, space);
   shard->advance();
 }
 

@@ -64,6 +64,7 @@ class ShardRig {
 
   Random random;
   MemoryFileSystem files;
+  DiskSpace space{files, "/index"};
   const ShardFolder folder{files, "/index/0"};
   std::optional<Shard> shard;
 

@@ -129,7 +129,7 @@ TEST(Shard, LeavesNoLogWhenItIsClosed) {
   EXPECT_EQ(rig.searched().size(), 5);
 }
 
-TEST(Shard, OnAFullDiskRefusesWritesServesReadsAndStillCloses) {
+TEST(Shard, OnAFailingDiskRefusesWritesServesReadsAndStillCloses) {
   ShardRig rig(1);
   rig.open();
   rig.write(numbered(0, 5), Visibility::immediate).throw_if_failed();
@@ -144,6 +144,45 @@ TEST(Shard, OnAFullDiskRefusesWritesServesReadsAndStillCloses) {
   rig.shard->close(true, closed.reply());
   rig.pass(3s);
   EXPECT_TRUE(closed.succeeded());
+}
+
+TEST(Shard, StopsAWriterAtTheFloodStageWithNothingLeftToWrite) {
+  ShardRig rig(1, Json::object({{"index.refresh_interval", "-1"}}));
+  rig.space.set_flood_stage(Watermark{.free_bytes = 20'000});
+  rig.open();
+  rig.files.leave_room(70'000);
+  int written = 0;
+  Result<Shard::Outcomes> last;
+  while ((last = rig.write(numbered(written, 20))).ok()) written += 20;
+  EXPECT_THAT(error_of([&] { last.throw_if_failed(); }), HasSubstr("429 cluster_block_exception: the disk has"));
+  EXPECT_TRUE(rig.space.status().flooded);
+  EXPECT_EQ(rig.shard->stats().commit_docs, written);
+  EXPECT_EQ(rig.shard->writer().max_seq_no() + 1, written);
+  EXPECT_THAT(rig.files.capacity("/").available_bytes, testing::AllOf(testing::Ge(10'000), testing::Lt(20'000)));
+
+  rig.files.leave_room(70'000);
+  EXPECT_TRUE(rig.write(numbered(written, 20)).ok());
+  EXPECT_FALSE(rig.space.status().flooded);
+}
+
+TEST(Shard, MergesOnlyWhatFitsBeforeTheFloodStageAndTheRestOnceThereIsRoom) {
+  ShardRig rig(1);
+  rig.space.set_flood_stage(Watermark{.free_bytes = 1 << 20});
+  rig.open();
+  for (int n = 0; n < 3; ++n) rig.write(numbered(100 * n, 100), Visibility::immediate).throw_if_failed();
+  rig.shard->flush(false, Awaited<Done>().reply());
+  rig.settle();
+  rig.files.leave_room((1 << 20) + 100);
+  const Awaited<Done> forced;
+  rig.shard->force_merge({1}, forced.reply());
+  rig.pass(5min);
+  EXPECT_THAT(error_of([&] { forced.result->value().throw_if_failed(); }), HasSubstr("the force merge needs"));
+  EXPECT_EQ(rig.shard->stats().segments.size(), 3);
+
+  rig.files.leave_room(2 << 20);
+  rig.pass(5min);
+  EXPECT_EQ(rig.shard->stats().segments.size(), 1);
+  EXPECT_FALSE(rig.has_timer());
 }
 
 TEST(Recovery, AnalysesAWriteWithTheMappingThatItCameWith) {
