@@ -9,6 +9,18 @@
 
 namespace troupe {
 
+namespace {
+
+/// Two patterns with a star in each share a text unless their beginnings or their ends disagree.
+bool globs_overlap(std::string_view a, std::string_view b) {
+  if (!is_glob(a) || !is_glob(b)) return glob_match(a, b) || glob_match(b, a);
+  const std::size_t head = std::min(a.find('*'), b.find('*'));
+  const std::size_t tail = std::min(a.size() - a.rfind('*'), b.size() - b.rfind('*')) - 1;
+  return a.starts_with(b.substr(0, head)) && a.ends_with(b.substr(b.size() - tail));
+}
+
+}  // namespace
+
 GlobSet::GlobSet(const std::vector<std::string>& patterns) {
   entries_.reserve(patterns.size());
   for (const std::string& pattern : paced(patterns))
@@ -41,6 +53,21 @@ std::optional<std::size_t> GlobSet::last_match(std::string_view text) const {
     if ((!last || entry.place > *last) && glob_match(entry.pattern, text)) last = entry.place;
   });
   return last;
+}
+
+// Of two patterns that overlap, the head of one starts with the head of the other.
+bool GlobSet::overlaps(const GlobSet& other) const {
+  const auto continues = [](const GlobSet& longer, const GlobSet& shorter) {
+    return std::ranges::any_of(longer.entries_, [&](const Entry& entry) {
+      checkpoint();
+      bool found = false;
+      shorter.for_each_candidate(entry.head(), [&](const Entry& candidate) {
+        found = found || globs_overlap(entry.pattern, candidate.pattern);
+      });
+      return found;
+    });
+  };
+  return continues(*this, other) || continues(other, *this);
 }
 
 bool GlobSet::reaches(std::string_view prefix) const {

@@ -19,6 +19,8 @@ class GlobSet {
   bool matches(std::string_view text) const { return last_match(text).has_value(); }
   /// Whether a pattern fits some text that starts with `prefix`.
   bool reaches(std::string_view prefix) const;
+  /// Whether some text fits both. On a fiber it reaches a checkpoint, however short the lists.
+  bool overlaps(const GlobSet& other) const;
 
  private:
   struct Entry {

@@ -24,10 +24,11 @@ Json& JsonObjectBuilder::operator[](std::string_view key) {
   if (!places_) {
     places_ = std::make_unique<Places>();
     places_->by_key.reserve(members.size());
-    for (const JsonMember& member : paced(members)) places_->by_key.emplace(member.key, &member - members.data());
+    for (const JsonMember& member : paced(members))
+      places_->by_key.emplace(copy_paced(member.key), &member - members.data());
   }
   places_->pacer.tick(2);
-  const auto [place, is_new] = places_->by_key.try_emplace(std::string(key), members.size());
+  const auto [place, is_new] = places_->by_key.try_emplace(copy_paced(key), members.size());
   if (is_new) push_paced(members, {std::string(key), Json()});
   return members[place->second].value;
 }

@@ -31,7 +31,8 @@ std::string TextRewrite::finish() {
 }
 
 void TextRewrite::anchor(std::size_t output, std::size_t input) {
-  if (input_offset(output) == input) return;
+  const Anchor last = anchors_.empty() ? Anchor{0, 0} : anchors_.back();
+  if (last.input + (output - last.output) == input) return;
   if (anchors_.size() >= TokenStream::max_tokens) {
     throw illegal_argument("A character filter changed one value in more than [{}] places", TokenStream::max_tokens);
   }

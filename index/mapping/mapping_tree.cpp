@@ -52,7 +52,20 @@ std::vector<std::string> strings_at(const Json& object, std::string_view key) {
   return list == nullptr ? std::vector<std::string>() : list->as_strings();
 }
 
+void dismantle(MappingNode& node, std::size_t& count) {
+  constexpr std::size_t batch = 128;
+  for (; !node.children.empty(); node.children.pop_back()) {
+    dismantle(node.children.back(), count);
+    if (++count % batch == 0) Fiber::pause_if_due();
+  }
+}
+
 }  // namespace
+
+MappingTree::~MappingTree() {
+  std::size_t count = 0;
+  dismantle(root, count);
+}
 
 MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const MappingTree* base, const Json& update)
     : context(std::move(shared)) {

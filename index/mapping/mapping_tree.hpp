@@ -18,6 +18,7 @@ struct MappingTree {
   MappingTree(std::shared_ptr<const MappingContext> shared, const MappingTree* base, const Json& update);
   MappingTree(const MappingTree&) = delete;
   MappingTree& operator=(const MappingTree&) = delete;
+  ~MappingTree();
 
   /// What a full name stands for.
   struct Entry {

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include "base/pacing.hpp"
 #include "base/wtf8.hpp"
 
 namespace troupe {
@@ -29,11 +30,12 @@ std::string RegexMatcher::expand(std::string_view replacement) {
   };
   machine_.spend(replacement.size());
   while (!replacement.empty()) {
+    pace_at(replacement.size());
     const char c = take();
     if (c == '$') {
       const int group = take_group_reference(replacement);
       machine_.spend(end(group) - start(group));
-      out += text_.substr(start(group), end(group) - start(group));
+      append_paced(out, text_.substr(start(group), end(group) - start(group)));
     } else {
       if (c == '\\' && replacement.empty()) throw illegal_argument("character to be escaped is missing");
       out += c == '\\' ? take() : c;

@@ -57,7 +57,7 @@ SubPhase source_fields_phase(const FetchContext& context) {
     for (const std::string& name : paced(pattern.names(mapping), 8)) {
       auto field = SourceField::find(mapping, name);
       if (!field) continue;
-      const auto [place, is_new] = places.try_emplace(name, fields.size());
+      const auto [place, is_new] = places.try_emplace(std::string(name), fields.size());
       if (is_new) {
         fields.emplace_back(std::move(*field), &pattern);
       } else if (const auto& format = std::exchange(fields[place->second].second, &pattern)->format) {

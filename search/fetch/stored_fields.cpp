@@ -22,7 +22,8 @@ std::vector<SourceField> find_stored_fields(const StoredFields& request, const M
     if (mapping.is_object(pattern)) throw illegal_argument("field [{}] isn't a leaf field", pattern);
     for (const std::string& name : paced(FieldPattern{pattern}.names(mapping), 8)) {
       auto field = SourceField::find(mapping, name);
-      if (field && field->type().traits().stored && names.insert(name).second) fields.push_back(std::move(*field));
+      if (field && field->type().traits().stored && names.insert(std::string(name)).second)
+        fields.push_back(std::move(*field));
     }
   }
   return fields;

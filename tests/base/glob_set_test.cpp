@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/glob_set.hpp"
 
 #include <gtest/gtest.h>
@@ -32,6 +34,21 @@ TEST(GlobSet, AnswersAsEachPatternTriedInTurn) {
     const GlobSet set(patterns);
     ASSERT_EQ(set.last_match(text), last) << testing::PrintToString(patterns) << text;
     ASSERT_EQ(set.reaches(text), reached) << testing::PrintToString(patterns) << text;
+  }
+}
+
+TEST(GlobSet, OverlapsAnotherIfSomeTextFitsBoth) {
+  std::vector<std::string> texts{""};
+  for (std::size_t i = 0; texts[i].size() < 6; ++i) {
+    for (const char letter : {'a', 'b'}) texts.push_back(texts[i] + letter);
+  }
+  test::Random random(2);
+  for (int round = 0; round < 500; ++round) {
+    const auto random_set = [&] { return GlobSet(std::vector{random.word(1, 4, "ab*"), random.word(1, 4, "aabb*")}); };
+    const GlobSet one = random_set();
+    const GlobSet other = random_set();
+    const auto fits_both = [&](const std::string& text) { return one.matches(text) && other.matches(text); };
+    ASSERT_EQ(one.overlaps(other), std::ranges::any_of(texts, fits_both)) << round;
   }
 }
 

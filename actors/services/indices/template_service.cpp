@@ -2,6 +2,7 @@
 
 #include "actors/cluster/cluster.hpp"
 #include "actors/services/indices/index_creation.hpp"
+#include "base/glob_set.hpp"
 
 namespace troupe {
 namespace {
@@ -23,9 +24,11 @@ TemplateSimulation simulation_of(const ClusterState& state, const std::string& n
     throw illegal_argument("unable to simulate template [{}] that does not exist", name);
   const Template chosen = stored_template(state, Template::Kind::composable, name);
   TemplateSimulation simulation{compose_template(state, chosen, index)};
+  const GlobSet patterns(chosen.patterns);
   for (const auto kind : {Template::Kind::legacy, Template::Kind::composable}) {
     for (const auto& other : template_outlines(state, kind)) {
-      if ((kind != Template::Kind::composable || other.first != name) && other.second.overlaps(chosen))
+      if ((kind != Template::Kind::composable || other.first != name) &&
+          patterns.overlaps(GlobSet(other.second.patterns)))
         simulation.overlapping.emplace_back(other);
     }
   }

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/glob_set.hpp"
 #include "base/json_fields.hpp"
 #include "base/json_strings.hpp"
 
@@ -48,17 +49,12 @@ void check_template_names(const std::string& name, const Template& added) {
   }
 }
 
-/// Two patterns with a star in each share a name unless their beginnings or their ends disagree.
-bool globs_overlap(std::string_view a, std::string_view b) {
-  if (!is_glob(a) || !is_glob(b)) return glob_match(a, b) || glob_match(b, a);
-  const std::size_t head = std::min(a.find('*'), b.find('*'));
-  const std::size_t tail = std::min(a.size() - a.rfind('*'), b.size() - b.rfind('*')) - 1;
-  return a.starts_with(b.substr(0, head)) && a.ends_with(b.substr(b.size() - tail));
-}
-
 void check_priority(const ClusterState& state, const std::string& name, const Template& added) {
+  const GlobSet patterns(added.patterns);
   for (const auto& [other_name, other] : template_outlines(state, Template::Kind::composable)) {
-    if (other_name == name || other.rank.value_or(0) != added.rank.value_or(0) || !other.overlaps(added)) continue;
+    if (other_name == name || other.rank.value_or(0) != added.rank.value_or(0) ||
+        !patterns.overlaps(GlobSet(other.patterns)))
+      continue;
     throw illegal_argument(
         "index template [{}] has index patterns [{}] matching patterns from existing templates [{}] with patterns ({} "
         "=> [{}]) that have the same priority [{}], multiple index templates may not match during index creation, "
@@ -160,12 +156,6 @@ Json Template::to_json(bool flat_settings) const {
   if (version) json["version"] = *version;
   if (!meta.is_null()) json["_meta"] = meta;
   return json;
-}
-
-bool Template::overlaps(const Template& other) const {
-  Pacer pacer;
-  checkpoint();
-  return std::ranges::find_first_of(patterns, other.patterns, pacing(globs_overlap, pacer)) != patterns.end();
 }
 
 const std::string& template_key(Template::Kind kind) {

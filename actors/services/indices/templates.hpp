@@ -21,9 +21,6 @@ struct Template {
   static Template from_json(Kind kind, const Json& body, IndexDefinition::Origin origin);
   Json to_json(bool flat_settings) const;
 
-  /// Whether some name matches both.
-  bool overlaps(const Template& other) const;
-
   Kind kind = Kind::legacy;
   std::vector<std::string> patterns;
   /// A legacy template's `order`, a composable one's `priority`.

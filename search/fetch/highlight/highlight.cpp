@@ -204,7 +204,7 @@ class ShardHighlighters {
       auto field = SourceField::find(mapping, name);
       if (!field || (is_glob(options.pattern) && !suits_highlight_pattern(field->type(), options))) continue;
       // The last options for a field count.
-      if (const auto [place, is_new] = places_.try_emplace(name, fields.size()); !is_new)
+      if (const auto [place, is_new] = places_.try_emplace(std::string(name), fields.size()); !is_new)
         fields[std::exchange(place->second, fields.size())].reset();
       fields.push_back(
           std::make_unique<FieldHighlighter>(std::move(*field), options, query.terms, context.shard.index()));

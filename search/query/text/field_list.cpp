@@ -67,7 +67,7 @@ BoostedFields FieldList::resolve(ShardContext& shard, std::string_view suffix) c
     if (!field || (is_glob(pattern.name) && (name.starts_with('_') || !takes_text(field->type())))) return;
     const bool alias_of_another = is_glob(pattern.name) && suffix.empty() && field->name() != name;
     if (alias_of_another && glob_match(pattern.name, field->name())) return;
-    const std::size_t known = places.try_emplace(name, fields.size()).first->second;
+    const std::size_t known = places.try_emplace(std::string(name), fields.size()).first->second;
     if (known < fields.size()) {
       fields[known].boost *= pattern.boost;
     } else if (fields.size() == max_clause_count(shard)) {
