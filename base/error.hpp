@@ -42,7 +42,8 @@ struct Error : std::exception {
   const char* what() const noexcept override { return reason.c_str(); }
   /// Writes type, reason, details and causes into the object that is open.
   void write_members(JsonWriter& out, bool with_cause = true) const;
-  /// The error in flight, whatever was thrown; anything but an `Error` is a 500. Call it in a `catch` block.
+  /// The error in flight, whatever was thrown; want of memory is a 429, and what else is no `Error` a 500.
+  /// Call it in a `catch` block.
   static Error current();
 
   int status = 500;

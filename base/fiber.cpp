@@ -1,5 +1,7 @@
 #include "base/fiber.hpp"
 
+#include <cxxabi.h>
+
 #include <atomic>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
@@ -8,7 +10,7 @@
 #include <vector>
 
 #ifdef TROUPE_SANITIZED
-#include <cxxabi.h>
+
 #include <sanitizer/common_interface_defs.h>
 #endif
 
@@ -176,7 +178,10 @@ void Fiber::suspend(State state) {
 void Fiber::pause_if_due() noexcept {
   Fiber* const fiber = current();
   if (fiber == nullptr || fiber->unwinding_ || Mutex::any_held()) return;
-  if (std::chrono::steady_clock::now() >= fiber->slice_end_) fiber->switch_out(State::ready);
+  if (std::chrono::steady_clock::now() < fiber->slice_end_) return;
+  fiber->in_destructor_ = true;
+  fiber->switch_out(State::ready);
+  fiber->in_destructor_ = false;
 }
 
 // Not inlined, so that no caller keeps the thread-local's address across a move to another thread.

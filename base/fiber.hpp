@@ -45,6 +45,8 @@ class Fiber {
   State resume(std::chrono::nanoseconds slice);
   void interrupt() { interrupted_ = true; }
   State state() const { return state_; }
+  /// If not, destroying it would first let it run on to its next checkpoint or wait.
+  bool unwinds_at_once() const { return !in_destructor_; }
   void* owner() const { return owner_; }
 
   /// The fiber that the calling code runs on, or null.
@@ -70,6 +72,7 @@ class Fiber {
   int interruptible_ = 0;
   bool interrupted_ = false;
   bool unwinding_ = false;
+  bool in_destructor_ = false;
 };
 
 /// Ends the slice if its time is up, and throws `OverBudget` if the request holds too much memory. It reads the clock

@@ -94,6 +94,8 @@ void Job::note_cancel(std::string reason) {
 void Job::heed_cancel() {
   using enum this_job::Cancellable::When;
   if (!cancel_reason_ || cancellable_ == never || (cancellable_ == soon && clock().now() < grace_end_)) return;
+  // It might go on to lend its stack to a pool or to other jobs.
+  if (!fiber_unwinds_at_once()) return;
   drop_fiber();
   finished(task_cancelled("cancelled task with reason: {}", *cancel_reason_));
 }

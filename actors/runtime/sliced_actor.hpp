@@ -31,6 +31,7 @@ class SlicedActor : public Handle::base {
   void interrupt_fiber() {
     if (fiber_) fiber_->interrupt();
   }
+  bool fiber_unwinds_at_once() const { return !fiber_ || fiber_->unwinds_at_once(); }
   bool fiber_waits() const { return fiber_ && !queued_ && fiber_->state() == Fiber::State::waiting; }
 
   void run_slice() {

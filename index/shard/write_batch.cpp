@@ -2,9 +2,18 @@
 
 #include "base/bytes.hpp"
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "index/shard/segment_set.hpp"
 
 namespace troupe {
+namespace {
+
+void append_sized_paced(std::string& out, std::string_view bytes) {
+  append_varint(out, bytes.size());
+  append_paced(out, bytes);
+}
+
+}  // namespace
 
 void WriteBatch::reserve(std::size_t writes, std::size_t bytes) {
   writes_.reserve(writes);
@@ -22,14 +31,14 @@ void WriteBatch::add(std::string_view id, const Document* document, const WriteC
   append_sized(bytes_, id);
   if (document != nullptr) {
     append_sized(bytes_, document->routing);
-    append_sized(bytes_, document->source);
+    append_sized_paced(bytes_, document->source);
   }
   write.record_size = bytes_.size() - write.start;
   if (document != nullptr) {
-    append_sized(bytes_, document->kept_source);
-    append_sized(bytes_, document->fields);
+    append_sized_paced(bytes_, document->kept_source);
+    append_sized_paced(bytes_, document->fields);
     append_varint(bytes_, document->nested.size());
-    for (const std::string& fields : document->nested) append_sized(bytes_, fields);
+    for (const std::string& fields : document->nested) append_sized_paced(bytes_, fields);
   }
   if (condition.kind != WriteCondition::Kind::none) {
     if (conditions_.empty() || conditions_.back() != condition) conditions_.push_back(condition);
@@ -40,7 +49,7 @@ void WriteBatch::add(std::string_view id, const Document* document, const WriteC
 
 void WriteBatch::locate(const SegmentSet& segments) {
   // A buffer may hold the batch for long.
-  if (bytes_.capacity() > bytes_.size() + bytes_.size() / 8) bytes_.shrink_to_fit();
+  if (bytes_.capacity() > bytes_.size() + bytes_.size() / 8) bytes_ = copy_paced(bytes_);
   writes_.shrink_to_fit();
   Pacer pacer;
   segments.guard_reads([&] {
