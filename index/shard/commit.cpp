@@ -131,6 +131,8 @@ void write_commit(const ShardFolder& folder, Commit& commit, const SegmentSet& p
     manifest.segments.push_back(entry_of(segment));
     if (previous.segment(segment.number) != nullptr) continue;
     files.sync_file(folder.segment_path(segment.number));
+    // The log, which is about to go, can still replace a segment that has been cut short.
+    guard_mapped_reads([&] { segment.view.segment->check_whole(); });
     has_new_files = true;
   }
   if (has_new_files) files.sync(folder.path());

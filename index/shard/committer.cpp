@@ -76,7 +76,7 @@ void Committer::start_commit() {
         for (const auto& [number, file] : *stored) writer_.install_file(number, file);
         if (error) {
           folder_.warn("commit", *error);
-          if (error->is(sync_failed)) loss_ = error;
+          if (error->is(sync_failed) || error->is(corrupt_index)) loss_ = error;
         } else {
           ++activity_.total;
           last_ = *commit;

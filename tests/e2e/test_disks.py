@@ -212,6 +212,15 @@ class FailedSyncTest(DiskTest):
             hits = self.ok("GET", "/i/_search?size=1000&q=noise:*")["hits"]["hits"]
             self.assertEqual(len(hits), 50 * (n + 1))
 
+    def test_a_segment_that_is_cut_short_before_its_commit_is_written_again(self):
+        self.start()
+        self.ok("POST", "/i/_bulk?refresh", noise(50))
+        (segment,) = self.disk.data.glob("indices/*/0/*.segment")
+        os.truncate(segment, 100)
+        wait_until(lambda: self.node.send("POST", "/i/_flush")[1]["_shards"]["failed"] == 0, "a flush")
+        self.restart(signal.SIGKILL)
+        self.assertEqual(count(self.node, "i"), 50)
+
 
 READS = [
     ("/i/_search", {"query": {"match_phrase": {"text": "w1 w2"}}, "highlight": {"fields": {"text": {}}}}),

@@ -37,8 +37,7 @@ void Keeper::open_if_due() {
     failure_listed_ = failure_listed_ || flagged;
     if (!failure_listed_ || !copy.in_sync) return;
     // Damage stays, but a full disk may not. Only an operator takes the flag off a copy that is still failed.
-    if (reassigned || (flagged && !failure_.is(corrupt_index) && (mendable_ || has_paused())))
-      open({own_source(), flagged});
+    if (reassigned || (flagged && !failure_.is(corrupt_index) && has_paused())) open({own_source(), flagged});
   }
 }
 
