@@ -115,6 +115,17 @@ void parse_paging(JsonFields& body, ParseContext& context, SearchRequest& reques
   if (const Json* rescore = body.take("rescore")) request.rescores = parse_rescores(*rescore, context);
 }
 
+/// A shard keeps the names for as long as it is open.
+std::vector<std::string> parse_stats_groups(const Json& json) {
+  constexpr std::size_t most_groups = 1000;
+  constexpr std::size_t longest_name = 255;
+  std::vector<std::string> groups = json.as_strings();
+  if (groups.size() > most_groups) throw illegal_argument("[stats] may name at most [{}] groups", most_groups);
+  if (std::ranges::any_of(groups, [](const std::string& name) { return name.size() > longest_name; }))
+    throw illegal_argument("the name of a [stats] group may have at most [{}] bytes", longest_name);
+  return groups;
+}
+
 }  // namespace
 
 std::int64_t SearchRequest::count_limit(const Json* given, bool total_as_number) {
@@ -159,7 +170,7 @@ SearchRequestPtr SearchRequest::parse(SearchSource source, ParseContext* context
     if (const auto timeout = parse_duration(*text, "timeout"); timeout.count() >= 0) request->timeout = timeout;
   }
   request->profile = body.take_bool("profile").value_or(false);
-  if (const Json* groups = body.take("stats")) request->stats_groups = groups->as_strings();
+  if (const Json* groups = body.take("stats")) request->stats_groups = parse_stats_groups(*groups);
   request->fetch = parse_fetch_spec(body, noted, request->source.total_as_number);
   const Json* aggregations = body.take("aggs");
   if (aggregations == nullptr) aggregations = body.take("aggregations");

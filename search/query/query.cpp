@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/fiber.hpp"
 #include "base/json_fields.hpp"
 #include "search/query/limits.hpp"
 
@@ -23,6 +24,7 @@ Error as_shard_error(Error error, const IndexMetadata& index) {
 
 WeightPtr Query::weigh(ShardContext& shard, Scoring scoring) const {
   const ClauseScope clauses(shard);
+  checkpoint();
   try {
     if (name_.empty()) return make_weight(shard, scoring.boosted(boost_));
     // A named query reports its own score, even below a filter, and without the boosts of the queries around it.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/fiber.hpp"
 #include "search/query/limits.hpp"
 #include "search/query/parsers.hpp"
 #include "search/script/queries.hpp"
@@ -87,6 +88,7 @@ QueryPtr parse_query(const Json& json, ParseContext& context) {
     throw parsing_error("[{}] malformed query, expected [END_OBJECT] but found [FIELD_NAME]", name);
   }
   const DeeperQuery deeper(context);
+  checkpoint();
   return kind->parse(body, context);
 }
 

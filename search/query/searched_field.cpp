@@ -6,6 +6,7 @@
 
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
+#include "base/pacing.hpp"
 #include "base/time/date_math.hpp"
 #include "search/query/exact/boolean_term.hpp"
 
@@ -167,7 +168,7 @@ WeightPtr SearchedField::any_value(std::span<const Json> values, Scoring scoring
     } else if (is_index_name() || type_->family() == FieldFamily::range || type_->term_block(one)) {
       apart.should.push_back(value(one, Scoring::none()));
     } else {
-      terms.push_back(type_->term(one));
+      push_paced(terms, type_->term(one));
     }
   }
   if (!ranges.empty()) return numbers(std::move(ranges), scoring, describe_values(name(), values));

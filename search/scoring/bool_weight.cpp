@@ -1,6 +1,7 @@
 #include <absl/strings/str_join.h>
 
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 #include "search/scoring/clauses.hpp"
 #include "search/scoring/conjunction_scorer.hpp"
 #include "search/scoring/disjunction_scorer.hpp"
@@ -99,7 +100,7 @@ class BoolWeight final : public Weight {
   /// The scorers of `should`. Where one match is enough, a plain disjunction among them gives its own clauses, so that
   /// pruning sees every term.
   void add_alternatives(const SegmentView& segment, std::vector<ScorerPtr>& out) const {
-    for (const WeightPtr& clause : clauses_.should) {
+    for (const WeightPtr& clause : paced(clauses_.should, 16)) {
       const auto* const inner = minimum_ <= 1 ? dynamic_cast<const BoolWeight*>(&clause->underlying()) : nullptr;
       if (inner != nullptr && inner->is_plain_disjunction()) {
         inner->add_alternatives(segment, out);
@@ -121,7 +122,7 @@ class BoolWeight final : public Weight {
 
 std::vector<ScorerPtr> scorers_of(std::span<const WeightPtr> weights, const SegmentView& segment) {
   std::vector<ScorerPtr> scorers;
-  for (const WeightPtr& weight : weights) {
+  for (const WeightPtr& weight : paced(weights, 16)) {
     if (ScorerPtr scorer = weight->scorer(segment)) scorers.push_back(std::move(scorer));
   }
   return scorers;

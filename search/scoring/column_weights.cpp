@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pacing.hpp"
 #include "search/scoring/filter_scorers.hpp"
 #include "search/scoring/shard_context.hpp"
 #include "search/scoring/weights.hpp"
@@ -116,7 +117,7 @@ WeightPtr exists_weight(std::string field, float score) {
 
 WeightPtr number_weight(ShardContext& shard, std::string field, std::vector<ValueBounds> ranges, float score,
                         std::string description) {
-  std::ranges::sort(ranges, {}, &ValueBounds::min);
+  sort_paced(ranges, {}, &ValueBounds::min);
   std::vector<ValueBounds> disjoint;
   for (const ValueBounds range : ranges) {
     if (range.empty()) continue;

@@ -1,6 +1,19 @@
 #include "search/scoring/disjunction_scorer.hpp"
 
+#include <bit>
+
 namespace troupe {
+namespace {
+
+void add_with_carry(DocWindow& __restrict digit, DocWindow& __restrict carry) {
+  for (std::uint32_t w = 0; w < DocWindow::word_count; ++w) {
+    const std::uint64_t before = digit.words[w];
+    digit.words[w] = before ^ carry.words[w];
+    carry.words[w] &= before;
+  }
+}
+
+}  // namespace
 
 DisjunctionScorer::DisjunctionScorer(std::vector<ScorerPtr> clauses, std::uint32_t minimum) : minimum_(minimum) {
   for (ScorerPtr& scorer : clauses) {
@@ -15,20 +28,20 @@ DisjunctionScorer::DisjunctionScorer(std::vector<ScorerPtr> clauses, std::uint32
 }
 
 void DisjunctionScorer::count_clauses(DocWindow& docs, void (Scorer::*keep)(DocWindow&)) {
-  // at_least_[n] holds the documents that more than n of the clauses so far match.
-  at_least_.assign(minimum_, DocWindow(docs.base));
-  for (Clause& clause : clauses_) {
-    DocWindow matches = docs;
-    (*clause.scorer.*keep)(matches);
-    for (std::size_t level = minimum_ - 1; level > 0; --level) {
-      DocWindow raised = at_least_[level - 1];
-      raised.intersect(matches);
-      at_least_[level].unite(raised);
-    }
-    at_least_[0].unite(matches);
-    pacer_.tick(8 + minimum_);
+  // Each document has a binary counter, with a window for each digit. It starts `minimum_` short of its overflow.
+  digits_.assign(std::bit_width(minimum_ - 1), DocWindow(docs.base));
+  for (std::size_t place = 0; place < digits_.size(); ++place) {
+    if (((-minimum_ >> place) & 1) != 0) digits_[place].words.fill(UINT64_MAX);
   }
-  docs = at_least_.back();
+  DocWindow enough(docs.base);
+  for (Clause& clause : clauses_) {
+    DocWindow carry = docs;
+    (*clause.scorer.*keep)(carry);
+    for (DocWindow& digit : digits_) add_with_carry(digit, carry);
+    enough.unite(carry);
+    pacer_.tick(8 + digits_.size());
+  }
+  docs = enough;
 }
 
 void DisjunctionScorer::match(DocWindow& docs) {

@@ -49,7 +49,7 @@ class DisjunctionScorer : public Scorer {
   std::uint64_t cost_ = 0;
   bool approximates_ = false;
   std::unique_ptr<ScoreSums> sums_;
-  std::vector<DocWindow> at_least_;
+  std::vector<DocWindow> digits_;
   std::vector<std::uint32_t> matched_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 class ListSelector final : public TermSelector {
  public:
   explicit ListSelector(std::vector<std::string> terms) : terms_(std::move(terms)) {
-    std::ranges::sort(terms_);
+    sort_paced(terms_);
     terms_.erase(std::unique(terms_.begin(), terms_.end()), terms_.end());
   }
 

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
 #include "base/one_or_many.hpp"
+#include "base/pacing.hpp"
 #include "search/query/geo/distance_sort.hpp"
 #include "search/script/script_sort.hpp"
 
@@ -147,16 +148,19 @@ Sort Sort::by_relevance() { return {.keys = {SortKey()}, .relevance = true}; }
 
 Sort Sort::parse(const Json& json, ParseContext& context) {
   Sort sort;
-  for (const Json& item : one_or_many(json)) {
+  const auto add = [&](const std::string& name, const Json& body) {
+    if (sort.keys.size() == most_sort_keys) throw illegal_argument("[sort] has more than [{}] keys", most_sort_keys);
+    sort.keys.push_back(parse_key(name, body, context));
+  };
+  for (const Json& item : paced(one_or_many(json))) {
     if (item.is_string()) {
-      sort.keys.push_back(parse_key(item.string(), {}, context));
+      add(item.string(), {});
     } else if (item.is_object()) {
-      for (const auto& [name, body] : item.members()) sort.keys.push_back(parse_key(name, body, context));
+      for (const auto& [name, body] : item.members()) add(name, body);
     } else {
       throw illegal_argument(
           "malformed sort format, within the sort array, an object, or an actual string are allowed");
     }
-    if (sort.keys.size() > most_sort_keys) throw illegal_argument("[sort] has more than [{}] keys", most_sort_keys);
   }
   return sort.keys.empty() || (sort.keys.size() == 1 && sort.led_by_score()) ? by_relevance() : sort;
 }

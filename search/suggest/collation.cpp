@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/fiber.hpp"
 #include "base/json_fields.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/side_query.hpp"
 
 namespace troupe {
@@ -80,7 +81,9 @@ std::string Collation::render(const std::string& suggestion) const {
                                     : param != nullptr   ? param->as_string()
                                                          : "")
                                    .dump();
-    query.append(rest.substr(0, open)).append(quoted, 1, quoted.size() - 2);
+    append_paced(query, rest.substr(0, open));
+    append_paced(query, std::string_view(quoted).substr(1, quoted.size() - 2));
+    checkpoint();
     rest.remove_prefix(close + 2);
   }
   return query.append(rest);

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
 #include "base/one_or_many.hpp"
+#include "base/pacing.hpp"
 #include "index/mapping/values/geo_point.hpp"
 #include "search/suggest/suggester.hpp"
 
@@ -54,14 +55,14 @@ ContextFilter::ContextFilter(const Json& contexts, const std::string& field, con
   for (const auto& [name, values] : contexts.is_null() ? Json::Object() : contexts.members()) {
     const std::uint32_t context = find_completion_context(options, name);
     const CompletionContext& mapped = options.contexts[context];
-    for (const Json& value : one_or_many(values)) {
+    for (const Json& value : paced(one_or_many(values), 16)) {
       mapped.geo ? add_place(context, mapped.precision, value) : add_category(context, value);
     }
   }
   if (wanted_.empty()) throw illegal_argument("Missing mandatory contexts in context query");
   // Of two with one value, the later counts.
   std::ranges::reverse(wanted_);
-  std::ranges::stable_sort(wanted_, std::greater(), [](const Wanted& wanted) { return wanted.value.size(); });
+  stable_sort_paced(wanted_, std::greater(), [](const Wanted& wanted) { return wanted.value.size(); });
 }
 
 void ContextFilter::add_category(std::uint32_t context, const Json& json) {
@@ -87,7 +88,7 @@ void ContextFilter::add_place(std::uint32_t context, int indexed_precision, cons
 
   std::vector<std::string> cells = {hash};
   if (neighbours != nullptr && !neighbours->items().empty()) {
-    for (const Json& level : neighbours->items()) {
+    for (const Json& level : paced(neighbours->items(), 64)) {
       const std::size_t length = parse_geohash_precision(level);
       if (length < hash.size()) append_cell_block(hash.substr(0, length), cells);
     }
@@ -99,7 +100,7 @@ void ContextFilter::add_place(std::uint32_t context, int indexed_precision, cons
 
 std::optional<float> ContextFilter::boost(const CompletionEntry& entry) const {
   if (wanted_.empty()) return 0;
-  for (const Wanted& wanted : wanted_) {
+  for (const Wanted& wanted : paced(wanted_)) {
     if (wanted.context != entry.context) continue;
     if (wanted.prefix ? entry.context_value.starts_with(wanted.value) : entry.context_value == wanted.value)
       return wanted.boost;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 #include "search/suggest/candidate_generator.hpp"
 #include "search/suggest/collation.hpp"
 #include "search/suggest/phrase_search.hpp"
@@ -49,7 +50,8 @@ class PhraseSuggester : public Suggester {
     if (const Json* collate = fields.take("collate")) collation_.emplace(*collate, context);
     if (const Json* highlight = fields.take("highlight")) parse_tags(*highlight);
     if (const Json* generators = fields.take("direct_generator")) {
-      for (const Json& generator : generators->items()) generators_.push_back(GeneratorSpec::parse(generator));
+      for (const Json& generator : paced(generators->items(), 32))
+        generators_.push_back(GeneratorSpec::parse(generator));
     }
     if (generators_.empty()) generators_.push_back({field_});
     finish(fields);
@@ -81,7 +83,7 @@ class PhraseSuggester : public Suggester {
   void reduce(SuggestEntry& entry) const override {
     merge_equal_options(entry.options);
     std::erase_if(entry.options, [&](const SuggestOption& option) { return !(option.score > entry.cutoff); });
-    std::ranges::stable_sort(entry.options, std::greater(), &SuggestOption::score);
+    stable_sort_paced(entry.options, std::greater(), &SuggestOption::score);
     entry.options.resize(std::min<std::size_t>(entry.options.size(), size_));
   }
 
@@ -110,14 +112,15 @@ class PhraseSuggester : public Suggester {
   /// None if the text has too many words, or if no generator's field has any.
   std::vector<PhrasePlace> find_places(const std::vector<Token>& tokens, ShardContext& shard) const {
     std::vector<CandidateGenerator> generators;
-    for (const GeneratorSpec& spec : generators_) {
+    for (const GeneratorSpec& spec : paced(generators_, 32)) {
       if (CandidateGenerator generator(spec, shard, real_word_likelihood_); !generator.empty())
         generators.push_back(std::move(generator));
     }
     if (generators.empty()) return {};
     std::vector<PhrasePlace> places = read_typed_words(tokens, generators.front());
     for (PhrasePlace& place : places) {
-      for (const CandidateGenerator& generator : generators) generator.append_candidates(place.typed, place.candidates);
+      for (const CandidateGenerator& generator : paced(generators, 64))
+        generator.append_candidates(place.typed, place.candidates);
       keep_promising(place.candidates);
     }
     return places;
@@ -146,10 +149,10 @@ class PhraseSuggester : public Suggester {
   /// Of two candidates with one term, the later counts.
   void keep_promising(std::vector<PhraseWord>& candidates) const {
     std::ranges::reverse(candidates);
-    std::ranges::stable_sort(candidates, {}, &PhraseWord::term);
+    stable_sort_paced(candidates, {}, &PhraseWord::term);
     const auto same = [](const PhraseWord& a, const PhraseWord& b) { return a.term == b.term; };
     candidates.erase(std::unique(candidates.begin(), candidates.end(), same), candidates.end());
-    std::ranges::stable_sort(candidates, std::greater(), &PhraseWord::promise);
+    stable_sort_paced(candidates, std::greater(), &PhraseWord::promise);
     candidates.resize(std::min<std::size_t>(candidates.size(), shard_size_));
   }
 
@@ -159,9 +162,9 @@ class PhraseSuggester : public Suggester {
     const auto& words = reading.words;
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (i != 0) text += ' ';
-      if (!words[i]->typed && (i == 0 || words[i - 1]->typed)) text += tags.before;
+      if (!words[i]->typed && (i == 0 || words[i - 1]->typed)) append_paced(text, tags.before);
       text += words[i]->term;
-      if (!words[i]->typed && (i + 1 == words.size() || words[i + 1]->typed)) text += tags.after;
+      if (!words[i]->typed && (i + 1 == words.size() || words[i + 1]->typed)) append_paced(text, tags.after);
     }
     return text;
   }

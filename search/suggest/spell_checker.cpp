@@ -9,6 +9,8 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
+#include "base/pacing.hpp"
 #include "base/utf8.hpp"
 #include "search/query/terms/fuzzy_terms.hpp"
 #include "search/suggest/edit_table.hpp"
@@ -61,7 +63,7 @@ std::vector<SuggestOption> near_terms(const SpellChecker& checker, const Vocabul
     option.text = term;
     if (option.score >= checker.accuracy) options.push_back(std::move(option));
   }
-  std::ranges::stable_sort(options, std::greater(), &SuggestOption::score);
+  stable_sort_paced(options, std::greater(), &SuggestOption::score);
   options.resize(std::min(options.size(), count));
   return options;
 }
@@ -102,8 +104,10 @@ std::vector<SuggestOption> SpellChecker::corrections(const Vocabulary& vocabular
   const std::size_t inspections = count * max_inspections;
   std::vector<SuggestOption> options = near_terms(*this, vocabulary, word, 1, too_rare, inspections);
   if (max_edits > 1 && options.size() < inspections) {
-    for (SuggestOption& option : near_terms(*this, vocabulary, word, max_edits, too_rare, inspections)) {
-      if (std::ranges::count(options, option.text, &SuggestOption::text) == 0) options.push_back(std::move(option));
+    HashSet<std::string> nearest;
+    for (const SuggestOption& option : paced(options)) nearest.insert(option.text);
+    for (SuggestOption& option : paced(near_terms(*this, vocabulary, word, max_edits, too_rare, inspections))) {
+      if (!nearest.contains(option.text)) options.push_back(std::move(option));
     }
   }
   keep_best(options, count);
@@ -111,7 +115,7 @@ std::vector<SuggestOption> SpellChecker::corrections(const Vocabulary& vocabular
 }
 
 void SpellChecker::keep_best(std::vector<SuggestOption>& options, std::size_t count) const {
-  std::ranges::sort(options, [&](const SuggestOption& a, const SuggestOption& b) {
+  sort_paced(options, [&](const SuggestOption& a, const SuggestOption& b) {
     if (by_frequency && a.freq != b.freq) return a.freq > b.freq;
     return std::tie(b.score, b.freq, a.text) < std::tie(a.score, a.freq, b.text);
   });

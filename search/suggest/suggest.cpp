@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 #include "search/suggest/suggester.hpp"
 
 namespace troupe {
@@ -75,7 +76,7 @@ std::vector<SuggestEntry> gather_entries(std::vector<ShardSuggestions>& shards, 
           "Can't merge suggest result, this might be caused by suggest calls across multiple indices "
           "with different analysis chains");
     }
-    for (std::size_t i = 0; i < entries.size(); ++i) {
+    for (std::size_t i = 0; i < entries.size(); pace_at(++i)) {
       (*gathered)[i].cutoff = std::max((*gathered)[i].cutoff, entries[i].cutoff);
       std::ranges::move(entries[i].options, std::back_inserter((*gathered)[i].options));
     }
@@ -99,20 +100,20 @@ std::shared_ptr<const Suggesters> parse_suggesters(const Json& json, ParseContex
   const Json* text = json.find("text");
   const auto shared_text = text != nullptr && text->is_scalar() ? std::optional(text->as_string()) : std::nullopt;
   auto suggesters = std::make_shared<Suggesters>();
-  for (const JsonMember& member : json.members()) {
+  for (const JsonMember& member : paced(json.members(), 32)) {
     if (member.value.is_object()) {
       suggesters->all.push_back(parse_named_suggester(member, shared_text, context));
     } else if (member.key != "text") {
       throw illegal_argument("[suggest] does not support [{}]", member.key);
     }
   }
-  std::ranges::sort(suggesters->all, {}, &Suggesters::Named::name);
+  sort_paced(suggesters->all, {}, &Suggesters::Named::name);
   return suggesters;
 }
 
 ShardSuggestions suggest_on_shard(const Suggesters& suggesters, const FetchSpec& fetch, ShardContext& shard) {
   ShardSuggestions result;
-  for (const Suggesters::Named& named : suggesters.all)
+  for (const Suggesters::Named& named : paced(suggesters.all, 256))
     result.entries.push_back(named.suggester->suggest(fetch, shard));
   return result;
 }
@@ -123,7 +124,7 @@ void write_suggestions(const Suggesters& suggesters, std::vector<ShardSuggestion
   for (std::size_t i = 0; i < suggesters.all.size(); ++i) {
     const auto& [name, type, suggester] = suggesters.all[i];
     out.begin_array(typed_keys ? fmt::format("{}#{}", type, name) : name);
-    for (SuggestEntry& entry : gather_entries(shards, i)) {
+    for (SuggestEntry& entry : paced(gather_entries(shards, i), 32)) {
       suggester->reduce(entry);
       write_suggest_entry(*suggester, entry, out);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/highlight/utf16.hpp"
 
 namespace troupe {
@@ -55,7 +56,7 @@ std::uint32_t take_positive(JsonFields& fields, std::string_view key, std::uint3
 }
 
 void merge_equal_options(std::vector<SuggestOption>& options) {
-  std::ranges::stable_sort(options, {}, &SuggestOption::text);
+  stable_sort_paced(options, {}, &SuggestOption::text);
   std::vector<SuggestOption> merged;
   for (SuggestOption& option : options) {
     if (merged.empty() || merged.back().text != option.text) {

@@ -1,4 +1,5 @@
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/highlight/utf16.hpp"
 #include "search/suggest/spell_checker.hpp"
 #include "search/suggest/suggester.hpp"
@@ -21,10 +22,10 @@ class TermSuggester : public Suggester {
     for (const Token& token : analyzer(shard.mapping()).analyze(input_.text())) {
       checkpoint();
       const std::uint32_t start = text.offset_of(token.start);
-      entries.push_back({.text = token.term,
-                         .offset = start,
-                         .length = text.offset_of(token.end) - start,
-                         .options = checker_.corrections(vocabulary, token.term, shard_size_)});
+      push_paced(entries, {.text = token.term,
+                           .offset = start,
+                           .length = text.offset_of(token.end) - start,
+                           .options = checker_.corrections(vocabulary, token.term, shard_size_)});
     }
     return entries;
   }

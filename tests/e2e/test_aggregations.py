@@ -69,6 +69,14 @@ class Aggregations(ServerTest):
         self.assertEqual(self.result({"global": {}}, query={"term": {"shop": "c"}}), {"doc_count": 5})
         self.assertEqual(self.result({"filter": {"term": {"unmapped": 1}}}), {"meta": {}, "doc_count": 0})
 
+    def test_many_overlapping_ranges_each_get_their_documents(self):
+        self.create("pairs", {"n": {"type": "long"}, "id": {"type": "long"}})
+        self.load("pairs", [{"n": [n, n + 1], "id": n} for n in range(1000)])
+        ranges = {"range": {"field": "n", "ranges": [{"from": n} for n in range(1, 201)]}}
+        reply = self.search("pairs", {"size": 0, "aggs": {"a": ranges | {"aggs": {"ids": {"sum": {"field": "id"}}}}}})
+        found = [(bucket["doc_count"], bucket["ids"]["value"]) for bucket in reply["aggregations"]["a"]["buckets"]]
+        self.assertEqual(found, [(1000 - n, sum(range(n, 1000))) for n in range(200)])
+
     def test_terms_are_the_same_by_ordinals_text_or_script(self):
         for source in {"field": "shop"}, {"field": "shop", "execution_hint": "map"}, {"script": "doc['shop'].value"}:
             self.assertEqual(counts(self.result({"terms": source | {"exclude": "a.*"}})), [("b", 2), ("c", 1)])

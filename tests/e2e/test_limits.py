@@ -31,6 +31,13 @@ SEARCHES = {
     "states of a regexp": ("10000", {"query": {"regexp": {"tag": "[ab]*a[ab]{40}"}}}),
     "depth of aggregations": ("24", nest(30, lambda aggs: {"aggs": {"a": {"filter": ALL} | aggs}}, {})),
     "buckets": ("search.max_buckets", {"aggs": {"a": {"histogram": {"field": "n", "interval": 1e-9}}}}),
+    "sources of composite": (
+        "1024",
+        {"aggs": {"a": {"composite": {"sources": [{str(n): {"terms": {"field": "n"}}} for n in range(1025)]}}}},
+    ),
+    "terms of multi_terms": ("1024", {"aggs": {"a": {"multi_terms": {"terms": [{"field": "n"}] * 1025}}}}),
+    "stats groups": ("1000", {"stats": ["a"] * 1001}),
+    "name of a stats group": ("255", {"stats": ["a" * 256]}),
     "result window": ("index.max_result_window", {"from": 10_000}),
     "rescore window": (
         "index.max_rescore_window",

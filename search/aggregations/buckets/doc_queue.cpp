@@ -9,7 +9,7 @@ void DocQueue::flush(const SegmentView& segment, bool with_scores, Buckets& buck
   const auto before = [](const Entry& a, const Entry& b) {
     return std::tie(a.doc, a.bucket) < std::tie(b.doc, b.bucket);
   };
-  if (!std::is_sorted(entries_.begin(), entries_.end(), before)) paced_sort(entries_, before);
+  if (!std::is_sorted(entries_.begin(), entries_.end(), before)) sort_paced(entries_, before);
   grow(buckets_, entries_.size());
   grow(places_, entries_.size());
 

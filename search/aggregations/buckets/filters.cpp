@@ -84,9 +84,10 @@ class ManyFilters : public Aggregation {
     const Json* given = definition.fields.take("filters");
     named_ = given != nullptr && given->is_object();
     if (named_) {
-      Json::Object members = given->members();
-      std::ranges::sort(members, {}, &JsonMember::key);
-      for (const auto& [label, query] : members) add(label, query, definition);
+      std::vector<const JsonMember*> members;
+      for (const JsonMember& member : given->members()) members.push_back(&member);
+      sort_paced(members, {}, &JsonMember::key);
+      for (const JsonMember* member : members) add(member->key, member->value, definition);
     } else if (given != nullptr) {
       for (const Json& query : given->items()) add(std::to_string(labels_.size()), query, definition);
     }
@@ -101,8 +102,8 @@ class ManyFilters : public Aggregation {
 
  private:
   void add(const std::string& label, const Json& query, Definition& definition) {
-    labels_.push_back(label);
-    filters_.push_back({query, parse_query(query, definition.context)});
+    push_paced(labels_, label);
+    push_paced(filters_, {query, parse_query(query, definition.context)});
   }
 };
 
@@ -152,7 +153,7 @@ class AdjacencyMatrix final : public ManyFilters {
     }
     const bool only_pairs = definition.fields.take_bool("show_only_intersecting").value_or(false);
     for (std::size_t slot = only_pairs ? filters_.size() : 0; slot < labels_.size(); ++slot) shown_.push_back(slot);
-    paced_sort(shown_, [&](std::uint32_t a, std::uint32_t b) { return labels_[a] < labels_[b]; });
+    sort_paced(shown_, [&](std::uint32_t a, std::uint32_t b) { return labels_[a] < labels_[b]; });
   }
 
   CollectorPtr bind(ShardScope& scope) const override {

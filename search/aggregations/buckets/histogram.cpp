@@ -134,7 +134,7 @@ class Histogram final : public Aggregation {
           {number_key(results.keys[bucket]), results.doc_counts[bucket], order_.values(results.children, bucket)});
     }
     for (std::vector<std::uint32_t>& row : results.rows) {
-      paced_sort(row, [&](std::uint32_t a, std::uint32_t b) { return order_.before(standings[a], standings[b]); });
+      sort_paced(row, [&](std::uint32_t a, std::uint32_t b) { return order_.before(standings[a], standings[b]); });
     }
   }
 

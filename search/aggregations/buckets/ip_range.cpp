@@ -38,7 +38,7 @@ class IpRange final : public Aggregation {
         keyed_(definition.fields.take_bool("keyed").value_or(false)) {
     if (values_.script) throw content_error("[ip_range] unknown field [script]");
     for (const GivenRange& given : take_ranges(definition)) ranges_.push_back(resolve(given));
-    std::ranges::stable_sort(ranges_, [](const Addresses& a, const Addresses& b) {
+    stable_sort_paced(ranges_, [](const Addresses& a, const Addresses& b) {
       return std::tuple(a.from, a.to.empty(), a.to) < std::tuple(b.from, b.to.empty(), b.to);
     });
   }

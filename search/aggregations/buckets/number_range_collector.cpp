@@ -63,7 +63,7 @@ class EndRanks {
  public:
   explicit EndRanks(std::span<const NumberRange> ranges) {
     for (const NumberRange& range : ranges) ends_.insert(ends_.end(), {range.from, range.to});
-    paced_sort(ends_, std::less());
+    sort_paced(ends_, std::less());
   }
 
   double of(WideNumber number) const {

@@ -12,7 +12,10 @@ namespace troupe::aggs {
 std::vector<GivenRange> take_ranges(Definition& definition) {
   std::vector<GivenRange> ranges;
   const Json* given = definition.fields.take("ranges");
-  for (const Json& range : given == nullptr ? std::span<const Json>() : one_or_many(*given)) {
+  const std::span<const Json> listed = given == nullptr ? std::span<const Json>() : one_or_many(*given);
+  const std::uint64_t limit = max_buckets(definition.context.cluster_settings());
+  if (listed.size() > limit) throw too_many_buckets(limit, listed.size());
+  for (const Json& range : paced(listed, 8)) {
     JsonFields fields(range, "range");
     GivenRange& added = ranges.emplace_back(GivenRange{fields.take_string("key")});
     if (const Json* from = fields.take("from")) added.from = *from;
@@ -21,8 +24,6 @@ std::vector<GivenRange> take_ranges(Definition& definition) {
     fields.finish();
   }
   if (ranges.empty()) throw illegal_argument("No [ranges] specified for the [{}] aggregation", definition.name);
-  const std::uint64_t limit = max_buckets(definition.context.cluster_settings());
-  if (ranges.size() > limit) throw too_many_buckets(limit, ranges.size());
   return ranges;
 }
 
@@ -30,7 +31,7 @@ void sort_ranges(std::vector<NumberRange>& ranges) {
   for (const NumberRange& range : ranges) {
     if (std::isnan(range.from) || std::isnan(range.to)) throw illegal_argument("The ends of a range must be numbers");
   }
-  paced_sort(ranges, [](const NumberRange& a, const NumberRange& b) {
+  sort_paced(ranges, [](const NumberRange& a, const NumberRange& b) {
     return std::tie(a.from, a.to, a.given) < std::tie(b.from, b.to, b.given);
   });
 }
@@ -49,12 +50,18 @@ RangeCollector::RangeCollector(ShardScope& scope, const Aggregation& aggregation
 void RangeCollector::distribute(const Block& block, const Values<double>& numbers) {
   const BucketId limit = buckets_.slot_limit(block, slots_);
   const std::uint64_t first_doc = std::exchange(docs_seen_, docs_seen_ + block.size());
-  found_.clear();
-  places_.clear();
+  constexpr std::size_t most_listed = 1 << 16;
+  const auto add_found = [&] {
+    buckets_.add(block, {found_, places_.data()}, limit);
+    found_.clear();
+    places_.clear();
+  };
   Pacer pacer;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const double number = numbers.values[i];
     const std::uint32_t place = numbers.place(i);
+    // Where ranges overlap, a block's documents times their ranges may be far too many to list at once.
+    if (found_.size() >= most_listed && place != places_.back()) add_found();
     for (std::size_t slot = std::ranges::upper_bound(reach_, number) - reach_.begin();
          slot < slots_ && ranges_[slot].from <= number; ++slot, pacer.tick()) {
       if (number >= ranges_[slot].to || std::exchange(last_taken_[slot], first_doc + place) == first_doc + place)
@@ -63,7 +70,7 @@ void RangeCollector::distribute(const Block& block, const Values<double>& number
       places_.push_back(place);
     }
   }
-  buckets_.add(block, {found_, places_.data()}, limit);
+  add_found();
 }
 
 ResultsPtr reduce_number_ranges(Reduction& reduction, const Aggregation& aggregation, const Rows& rows,

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "base/fiber.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe::aggs {
 
@@ -54,15 +54,6 @@ void scatter(std::vector<T>& cells, std::size_t count, IndexAt index_at, Update 
   }
 #pragma GCC unroll 4
   for (; i < count; ++i) update(first[index_at(i)], i);
-}
-
-template <class T, class Less>
-void paced_sort(std::vector<T>& items, Less less) {
-  Pacer pacer;
-  std::sort(items.begin(), items.end(), [&](const T& a, const T& b) {
-    pacer.tick();
-    return less(a, b);
-  });
 }
 
 }  // namespace troupe::aggs

@@ -53,7 +53,7 @@ class Percentiles final : public Aggregation {
     } else {
       keys_ = take_percents(definition);
     }
-    std::ranges::sort(keys_);
+    sort_paced(keys_);
     keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
   }
 

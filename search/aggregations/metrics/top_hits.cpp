@@ -187,7 +187,7 @@ class TopHitsAggregation final : public Aggregation {
         page.max_score = std::max(page.max_score, static_cast<float>(part.table->numbers[part.index]));
         for (std::uint32_t i = part.begin(); i < part.end(); ++i) hits.push_back(&part.table->hits[i]);
       }
-      paced_sort(hits, [&](const Hit* a, const Hit* b) { return options_.sort.before(*a, *b); });
+      sort_paced(hits, [&](const Hit* a, const Hit* b) { return options_.sort.before(*a, *b); });
       for (std::size_t i = options_.from; i < std::min<std::size_t>(hits.size(), options_.from + options_.size); ++i) {
         tickets[row].push_back(round.add(hits[i]->shard, {.hits = {*hits[i]}}));
       }

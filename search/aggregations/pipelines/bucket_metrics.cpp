@@ -90,7 +90,7 @@ class BucketMetric final : public Pipeline {
     auto results = std::make_unique<PercentileResults>(type, percents_, keyed_, format_);
     results->numbers.reserve(rows.size() * percents_.size());
     for (Series& series : rows) {
-      paced_sort(series, std::less());
+      sort_paced(series, std::less());
       const double last = static_cast<double>(series.size()) - 1;
       for (const double percent : percents_) {
         results->numbers.push_back(series.empty() ? NAN : series[std::llround(percent / 100 * last)].first);

@@ -82,7 +82,7 @@ class BucketSort final : public Pipeline {
       }
       if (!only_gaps) ranked.emplace_back(std::move(tuple), place);
     }
-    paced_sort(ranked, std::less());
+    sort_paced(ranked, std::less());
     std::vector<std::uint32_t> sorted(ranked.size());
     for (std::size_t i = 0; i < ranked.size(); ++i) sorted[i] = row[ranked[i].second];
     row = std::move(sorted);

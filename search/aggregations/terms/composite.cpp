@@ -88,7 +88,8 @@ class CompositeResults final : public TermResults {
     std::string_view rest = terms_[bucket].key;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       const std::optional<std::string> part = take_key_part(rest, sources_[i].order);
-      key[sources_[i].name] = part ? sources_[i].show(*part, styles_[i].first, *styles_[i].second) : Json();
+      key.members().push_back(
+          {sources_[i].name, part ? sources_[i].show(*part, styles_[i].first, *styles_[i].second) : Json()});
     }
     return key;
   }
@@ -137,7 +138,7 @@ class Composite final : public Aggregation {
     std::vector<TuplePart> parts;
     TupleKey after;
     std::vector<TupleKey> only(only_.size());
-    for (const CompositeSource& source : sources_) {
+    for (const CompositeSource& source : paced(sources_, 64)) {
       const BoundValues values(scope, *this, source.values);
       if (!after_.empty()) after.push_back(source.parse_after(after_[parts.size()], values));
       for (std::size_t i = 0; i < only.size(); ++i, checkpoint())
@@ -159,6 +160,7 @@ class Composite final : public Aggregation {
   void take_sources(Definition& definition) {
     const Json* sources = definition.fields.take("sources");
     if (sources == nullptr) throw illegal_argument("Required [sources]");
+    check_tuple_size(definition, one_or_many(*sources).size());
     for (const Json& source : one_or_many(*sources)) {
       if (source.members().size() != 1) throw parsing_error("[composite] each of [sources] must have exactly one name");
       const JsonMember& named = source.members().front();

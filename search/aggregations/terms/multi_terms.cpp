@@ -44,7 +44,9 @@ class MultiTerms final : public Aggregation {
   explicit MultiTerms(Definition& definition) : Aggregation(definition, Shape::many_buckets) {
     definition.needs.questions = true;
     JsonFields& fields = definition.fields;
-    for (const Json& source : fields.require("terms").items()) {
+    const Json::Array& sources = fields.require("terms").items();
+    check_tuple_size(definition, sources.size());
+    for (const Json& source : paced(sources, 64)) {
       JsonFields source_fields(source, "multi_terms.terms");
       Source& added = sources_.emplace_back();
       added.values = ValueSpec::parse(definition, source_fields, term_values, string_values);
@@ -65,7 +67,7 @@ class MultiTerms final : public Aggregation {
 
   CollectorPtr bind(ShardScope& scope) const override {
     std::vector<TuplePart> parts;
-    for (const Source& source : sources_) {
+    for (const Source& source : paced(sources_, 64)) {
       const BoundValues values(scope, *this, source.values);
       TuplePart& part = parts.emplace_back(TuplePart{value_keys(values, by_ordinals_)});
       part.excluded = codes_of(source.excluded, values, *part.keys);

@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "base/murmur3.hpp"
+#include "base/pacing.hpp"
 #include "base/time/civil_time.hpp"
 #include "search/aggregations/framework/bucket_key.hpp"
 
@@ -11,7 +12,7 @@ namespace troupe::aggs {
 namespace {
 
 TermFilter::Choice parse_choice(const Json& json) {
-  if (json.is_array()) return {nullptr, json.items()};
+  if (json.is_array()) return {nullptr, std::move(Json(json).items())};
   return {regexp_pattern(json.as_string()), std::nullopt};
 }
 
@@ -47,7 +48,7 @@ std::vector<Code> codes_of(const Json::Array& listed, const BoundValues& values,
     if (place.exact) codes.push_back(place.code);
     pacer.tick(32);
   }
-  std::ranges::sort(codes);
+  sort_paced(codes);
   return codes;
 }
 

@@ -81,7 +81,7 @@ std::vector<std::uint32_t> TermRow::page(const std::string* after, std::uint32_t
   if (!keys.ordered() && by_key.empty()) {
     grow(by_key, limit());
     std::iota(by_key.begin(), by_key.end(), 0);
-    paced_sort(by_key, [&](std::uint32_t a, std::uint32_t b) { return keys.less(code(a), code(b)); });
+    sort_paced(by_key, [&](std::uint32_t a, std::uint32_t b) { return keys.less(code(a), code(b)); });
   }
   const auto position = [&](std::uint32_t step) {
     const std::uint32_t rank = descending ? limit() - 1 - step : step;

@@ -23,7 +23,7 @@ void Winners::offer(Term term) {
 }
 
 std::vector<Term> Winners::take() {
-  paced_sort(terms_, [&](const Term& a, const Term& b) { return plan_->order.before(a, b); });
+  sort_paced(terms_, [&](const Term& a, const Term& b) { return plan_->order.before(a, b); });
   return std::move(terms_);
 }
 

@@ -24,7 +24,7 @@ class Combinations : public KeySource {
   /// `code_of` gives the code of a tuple, or none to drop it. No tuple is made of a first part that `admits` refuses.
   template <class Admits, class CodeOf>
   Values<Code> combine(const Block& block, Admits admits, CodeOf code_of) {
-    for (std::size_t p = 0; p < parts_.size(); ++p) cursors_[p] = {parts_[p].keys->read(block)};
+    for (std::size_t p = 0; p < parts_.size(); ++p, checkpoint()) cursors_[p] = {parts_[p].keys->read(block)};
     out_.values.clear();
     out_.places.clear();
     const Values<Code> firsts = cursors_.front().codes;
@@ -32,7 +32,7 @@ class Combinations : public KeySource {
       if (firsts.places == nullptr && firsts.size() != 0 && !admits(firsts.values[place])) continue;
       if (!enter(place)) continue;
       do {
-        pacer_.tick();
+        pacer_.tick(1 + parts_.size() / 4);
         const std::optional<Code> code = fill_tuple() ? code_of(Tuple(tuple_)) : std::nullopt;
         if (!code) continue;
         out_.values.push_back(*code);
@@ -269,6 +269,13 @@ class RankedTuples final : public Combinations {
 };
 
 }  // namespace
+
+void check_tuple_size(const Definition& definition, std::size_t parts) {
+  constexpr std::size_t most_parts = 1024;
+  if (parts <= most_parts) return;
+  throw illegal_argument("[{}] aggregation [{}] may have at most [{}] sources but had [{}]", definition.type,
+                         definition.name, most_parts, parts);
+}
 
 KeySourcePtr tuple_keys(std::vector<TuplePart> parts) {
   if (PackedTuples::capacity(parts) != 0) return std::make_unique<PackedTuples>(std::move(parts));

@@ -20,6 +20,9 @@ struct TuplePart {
 /// A key, or none, for each part.
 using TupleKey = std::vector<std::optional<std::string>>;
 
+/// Throws unless an aggregation may have so many parts. Each costs time for every document and every bucket.
+void check_tuple_size(const Definition& definition, std::size_t parts);
+
 /// Every combination of a document's keys from each part.
 KeySourcePtr tuple_keys(std::vector<TuplePart> parts);
 

@@ -1,3 +1,4 @@
+#include "base/pacing.hpp"
 #include "search/query/exact/field_query.hpp"
 #include "search/query/parsers.hpp"
 
@@ -7,7 +8,7 @@ QueryPtr parse_ids_query(const Json& body, ParseContext& /*context*/) {
   JsonFields fields(body, "ids");
   Json::Array ids;
   if (const Json* values = fields.take("values")) {
-    for (std::string& id : values->as_strings()) ids.emplace_back(std::move(id));
+    for (std::string& id : paced(values->as_strings())) push_paced(ids, std::move(id));
   }
   return finish_field_query(
       fields, std::string(meta_field::id),

@@ -1,3 +1,4 @@
+#include "base/pacing.hpp"
 #include "search/query/exact/field_query.hpp"
 #include "search/query/exact/roaring_bitmap.hpp"
 #include "search/query/parsers.hpp"
@@ -49,7 +50,7 @@ QueryPtr parse_terms_query(const Json& body, ParseContext& context) {
   }
   // The field may have the name of an option, such as `boost`.
   Json options = Json::object();
-  for (const JsonMember& member : body.members()) {
+  for (const JsonMember& member : paced(body.members())) {
     if (&member != list) options.members().push_back(member);
   }
   JsonFields fields(options, "terms");
@@ -59,8 +60,9 @@ QueryPtr parse_terms_query(const Json& body, ParseContext& context) {
     throw parsing_error(
         "[terms] query requires a field name, followed by array of terms or a document lookup specification");
   }
-  Json::Array values = list->value.is_array() ? list->value.items() : look_up_terms(list->value, context);
-  for (const Json& value : values) {
+  Json::Array values =
+      list->value.is_array() ? std::move(Json(list->value).items()) : look_up_terms(list->value, context);
+  for (const Json& value : paced(values)) {
     if (!value.is_scalar()) throw parsing_error("No value specified for terms query");
   }
   if (bitmap) return finish_bitmap_query(fields, list->key, values);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/query/geo/distance.hpp"
 #include "search/query/geo/geo_field.hpp"
 
@@ -33,7 +34,7 @@ class DistanceSortValues final : public ComputedValues {
     distances_.clear();
     for (const DocId doc : docs) add_distances(doc);
     if (distances_.empty()) return std::numeric_limits<double>::infinity();
-    std::ranges::sort(distances_);
+    sort_paced(distances_);
     return apply_sort_mode(spec_.mode, distances_);
   }
 
@@ -88,7 +89,7 @@ SortKey parse_geo_distance_sort(const Json& body, ParseContext& context) {
   const auto& [field, origins] = take_geo_field(fields);
   spec.field = field;
   if (origins.is_array() && !origins.items().empty() && !origins.items()[0].is_number()) {
-    for (const Json& origin : origins.items()) spec.origins.push_back(read_geo_point(origin, validation));
+    for (const Json& origin : paced(origins.items(), 8)) spec.origins.push_back(read_geo_point(origin, validation));
   } else {
     spec.origins.push_back(read_geo_point(origins, validation));
   }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -64,7 +65,7 @@ Stretches StretchRule::find(
   Stretches out;
   if (field != nullptr) {
     for (const std::string& term : terms) add_term(*field, term, out);
-    std::ranges::sort(out, starts_earlier);
+    sort_paced(out, starts_earlier);
     return out;
   }
   std::vector<Stretches> found;
@@ -93,7 +94,7 @@ void StretchRule::for_each_term(const std::function<void(const FieldType&, const
 
 void merge_stretches(std::span<const Stretches> parts, Stretches& out) {
   for (const Stretches& part : parts) out.insert(out.end(), part.begin(), part.end());
-  std::stable_sort(out.begin(), out.end(), starts_earlier);
+  stable_sort_paced(out, starts_earlier);
 }
 
 StretchRule::Combine related_stretches(StretchRelation relation, bool negated, std::int32_t before,

@@ -7,6 +7,7 @@
 #include "base/glob.hpp"
 #include "base/hash_tables.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -30,12 +31,12 @@ FieldList FieldList::take(JsonFields& options) {
 
 FieldList FieldList::parse(const Json& json) {
   FieldList list;
-  for (const std::string& entry : json.as_strings()) {
+  for (const std::string& entry : paced(json.as_strings(), 4)) {
     const std::size_t caret = entry.find('^');
     const std::optional<float> boost = caret == std::string::npos ? 1 : parse_number<float>(entry.substr(caret + 1));
     if (!boost || *boost < 0 || !std::isfinite(*boost))
       throw illegal_argument("the boost of [{}] must be a number that is not negative", entry);
-    list.patterns_.push_back({entry.substr(0, caret), *boost});
+    push_paced(list.patterns_, {entry.substr(0, caret), *boost});
   }
   return list;
 }
@@ -76,7 +77,7 @@ BoostedFields FieldList::resolve(ShardContext& shard, std::string_view suffix) c
       fields.push_back({std::move(*field), pattern.boost});
     }
   };
-  for (const Pattern& pattern : patterns_) {
+  for (const Pattern& pattern : paced(patterns_, 8)) {
     if (!is_glob(pattern.name)) {
       add(pattern.name, pattern);
       continue;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -13,11 +14,11 @@ bool is_hole(const Token& token) { return token.type.empty(); }
 /// Adds the holes without which a path of words would be broken.
 void add_holes(std::vector<Token>& tokens, std::vector<Token> holes) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> steps;
-  for (const Token& token : tokens) steps.emplace(token.position, token.position_length);
-  for (Token& hole : holes) {
+  for (const Token& token : paced(tokens, 4)) steps.emplace(token.position, token.position_length);
+  for (Token& hole : paced(holes, 4)) {
     if (steps.emplace(hole.position, hole.position_length).second) tokens.push_back(std::move(hole));
   }
-  std::ranges::stable_sort(tokens, {}, &Token::position);
+  stable_sort_paced(tokens, {}, &Token::position);
   // A hole that spans its whole part links nothing, and without it the part may fall into several.
   std::vector<Token> kept;
   for (const Tokens part : split_tokens(tokens)) {
@@ -63,6 +64,7 @@ std::vector<Tokens> split_tokens(Tokens tokens) {
       reach = std::max(reach, tokens[next].position + tokens[next].position_length);
     }
     parts.push_back(tokens.subspan(first, next - first));
+    pace_at(parts.size());
   }
   return parts;
 }

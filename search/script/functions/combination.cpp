@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/fiber.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 namespace {
@@ -30,7 +31,7 @@ class PartRunner {
  public:
   PartRunner(std::shared_ptr<const Combination> combination, const SegmentView& segment)
       : combination_(std::move(combination)) {
-    for (const Combination::Part& part : combination_->parts) {
+    for (const Combination::Part& part : paced(combination_->parts, 16)) {
       ScorerPtr filter = part.filter == nullptr ? nullptr : part.filter->scorer(segment);
       if (part.filter != nullptr && filter == nullptr) continue;
       parts_.push_back(
@@ -122,7 +123,7 @@ Explanation explain_factor(const std::shared_ptr<const Combination>& combination
                            const Explanation& query) {
   static constexpr std::array<std::string_view, 6> mode_names = {"multiply", "sum", "avg", "max", "min", "first"};
   std::vector<Explanation> parts;
-  for (const Combination::Part& part : combination->parts) {
+  for (const Combination::Part& part : paced(combination->parts, 64)) {
     if (part.filter == nullptr || part.filter->score_of(segment, doc) != no_match)
       parts.push_back(explain_part(part, segment, doc, query));
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/pacing.hpp"
 #include "search/query/query_body.hpp"
 #include "search/script/functions/combination.hpp"
 #include "search/script/queries.hpp"
@@ -49,7 +50,7 @@ std::vector<ParsedPart> take_parts(JsonFields& fields, ParseContext& context) {
   if (single) return {*single};
   std::vector<ParsedPart> parts;
   if (listed == nullptr) return parts;
-  for (const Json& item : listed->items()) {
+  for (const Json& item : paced(listed->items(), 32)) {
     JsonFields entry(item, "function_score");
     const Json* filter = entry.take("filter");
     const auto part = take_part(entry, context);
@@ -72,7 +73,7 @@ QueryPtr parse_function_score_query(const Json& body, ParseContext& context) {
   const Json* inner = fields.take("query");
   const QueryPtr query =
       parse_query(inner != nullptr ? *inner : Json::object({{"match_all", Json::object()}}), context);
-  const std::vector<ParsedPart> parts = take_parts(fields, context);
+  std::vector<ParsedPart> parts = take_parts(fields, context);
   const auto min_score = fields.take_float("min_score");
   Combination modes;
   modes.max_boost = fields.take_float("max_boost").value_or(modes.max_boost);
@@ -84,9 +85,9 @@ QueryPtr parse_function_score_query(const Json& body, ParseContext& context) {
   // A lone function is not averaged by its weight.
   if (parts.size() == 1 && parts[0].filter == nullptr) modes.score_mode = Mode::first;
 
-  return finish_query(fields, [=](ShardContext& shard, Scoring scoring) {
+  return finish_query(fields, [=, parts = std::move(parts)](ShardContext& shard, Scoring scoring) {
     Combination combination = modes;
-    for (const ParsedPart& part : parts) {
+    for (const ParsedPart& part : paced(parts, 32)) {
       combination.parts.push_back({part.filter == nullptr ? nullptr : part.filter->weigh(shard, Scoring::none()),
                                    part.function ? std::optional(part.function(shard)) : std::nullopt, part.weight});
     }

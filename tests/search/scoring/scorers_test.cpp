@@ -105,9 +105,9 @@ class Scorers : public testing::Test {
     const bool required = random_.chance(0.6);
     const auto must = some(required ? 2 : 0, depth, clauses.must);
     const auto filter = some(required ? 1 : 0, depth, clauses.filter);
-    const auto should = some(5, depth, clauses.should);
+    const auto should = some(depth == 0 ? 9 : 5, depth, clauses.should);
     const auto must_not = some(random_.below(2), depth, clauses.must_not);
-    clauses.minimum_should_match = random_.chance(0.3) ? random_.below(4) : 0;
+    clauses.minimum_should_match = random_.chance(0.3) ? random_.below(6) : 0;
     const std::uint32_t minimum = std::max<std::uint32_t>(clauses.minimum_should_match, must.empty() && filter.empty());
     return {bool_weight(clauses), [=](const PlainText& doc) -> double {
               const auto matches = [&](const Twin& twin) { return twin.score(doc) >= 0; };
