@@ -33,6 +33,7 @@ target_compile_definitions(http_api_test PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SO
 target_compile_definitions(search_script_test PRIVATE
   LIST_SCENARIO_SCRIPTS="cd '${CMAKE_CURRENT_SOURCE_DIR}/e2e' && '${Python3_EXECUTABLE}' -B -m reference._scripts")
 
+add_subdirectory(growth)
 add_subdirectory(simulation)
 
 if(TROUPE_FUZZ)
