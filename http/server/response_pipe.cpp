@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/memory_account.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 
@@ -24,19 +25,27 @@ ResponsePipe::ResponsePipe(const Presentation& presentation, const std::vector<s
 
 void ResponsePipe::take(std::string_view text) {
   std::string& unsent = response_.body;
-  if (outlet_ && unsent.size() + text.size() > JsonWriter::piece_bytes) {
+  const std::size_t most = outlet_ ? presentation_.chunk_bytes : SIZE_MAX;
+  if (unsent.size() + text.size() > most) {
     send(unsent);
     unsent.clear();
   }
-  // Half a piece is worth sending from where it is.
-  streams_&& unsent.empty() && text.size() >= JsonWriter::piece_bytes / 2 ? send(text) : void(unsent += text);
+  if (text.size() > most) return send(text);
+  if (const std::size_t size = unsent.size() + text.size(); size > unsent.capacity()) {
+    // A string's own growth could come to two chunks.
+    std::string larger;
+    larger.reserve(std::min(most, 3 * size));
+    append_paced(larger, unsent);
+    unsent.swap(larger);
+  }
+  append_paced(unsent, text);
 }
 
 void ResponsePipe::send(std::string_view text) {
   if (!std::exchange(streams_, true)) add_headers(presentation_.gzip);
   Spending::commit();
-  for (; !text.empty(); text.remove_prefix(std::min(text.size(), JsonWriter::piece_bytes))) {
-    const std::string_view piece = text.substr(0, JsonWriter::piece_bytes);
+  for (; !text.empty(); text.remove_prefix(std::min(text.size(), presentation_.chunk_bytes))) {
+    const std::string_view piece = text.substr(0, presentation_.chunk_bytes);
     gzip_ ? outlet_(response_, gzip_->write(piece, false)) : outlet_(response_, piece);
   }
 }

@@ -23,10 +23,12 @@ struct Presentation {
   bool error_trace = false;
   bool gzip = false;
   std::string opaque_id;
+  /// A larger body is streamed, in chunks of this size.
+  std::size_t chunk_bytes = JsonWriter::piece_bytes;
 };
 
-/// Takes a response from its handler to its client, through `filter_path`, `pretty` and gzip. What grows past a piece
-/// on the way is streamed, so that it holds about one piece for each of those.
+/// Takes a response from its handler to its client, through `filter_path`, `pretty` and gzip. Each of those holds about
+/// one piece of text, and the pipe one chunk.
 class ResponsePipe {
  public:
   /// Without an outlet the body is gathered whole. The references outlive the pipe.

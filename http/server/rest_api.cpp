@@ -3,6 +3,7 @@
 #include <absl/strings/str_join.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "actors/runtime/job.hpp"
@@ -11,6 +12,11 @@
 
 namespace troupe {
 namespace {
+
+/// Clients read a body faster if it declares its length, or else comes in few chunks.
+std::size_t chunk_bytes_in(const MemoryBudget& budget) {
+  return std::clamp(budget.limit() / 8, JsonWriter::piece_bytes, 16 * JsonWriter::piece_bytes);
+}
 
 /// OpenSearch's shape for a request that reached no handler.
 Response plain_error(int status, const std::string& reason) {
@@ -36,7 +42,8 @@ void take_source_param(const NamedValues& params, RawRequest& raw) {
 Response RestApi::respond(RawRequest raw, const Outlet& outlet) const {
   const auto start = std::chrono::steady_clock::now();
   Presentation presentation{.gzip = options_.compression && accepts_gzip(raw.header("accept-encoding")),
-                            .opaque_id = std::string(raw.header("x-opaque-id"))};
+                            .opaque_id = std::string(raw.header("x-opaque-id")),
+                            .chunk_bytes = chunk_bytes_in(this_job::runtime().request_memory())};
   bool has_begun = false;
   Outlet watched;
   if (outlet && raw.method != "HEAD") {
