@@ -8,7 +8,7 @@ namespace troupe {
 
 namespace {
 
-/// A reason may quote a value of any size, and is copied and printed several times.
+/// A reason or a detail may quote a value of any size, and is copied and printed several times.
 std::string abridged(std::string reason) {
   constexpr std::size_t half = std::size_t{32} << 10;
   if (reason.size() <= 2 * half) return reason;
@@ -22,7 +22,7 @@ Error::Error(int status, std::string type, std::string reason)
     : status(status), type(std::move(type)), reason(abridged(std::move(reason))) {}
 
 Error Error::with(std::string_view key, Json value) && {
-  details[key] = std::move(value);
+  details[key] = value.is_string() ? Json(abridged(value.as_string())) : std::move(value);
   return std::move(*this);
 }
 

@@ -79,6 +79,12 @@ class BudgetTest(ServerTest):
         self.assertLess(self.ok("DELETE", "/_search/scroll/_all")["num_freed"], 50)
         self.assertEqual(self.ids("large", body), ["0"])
 
+    def test_an_error_does_not_multiply_a_long_name(self):
+        name = "i" * 1_000_000
+        (doc,) = self.ok("POST", "/_mget", {"docs": [{"_index": name, "_id": "1"}]})["docs"]
+        self.assertEqual(doc["error"]["type"], "index_not_found_exception")
+        self.assertLess(len(json.dumps(doc["error"])), len(name) / 2)
+
     def test_a_highlight_counts(self):
         self.load("words", [{"t": "a " * 30_000}])
         field = {"number_of_fragments": 0, "pre_tags": ["x" * 2000], "post_tags": ["y"]}

@@ -38,11 +38,15 @@ RewriteProgress::RewriteProgress(TaskList::Entry& task, const RewriteCounts& who
   task_.set_status(status());
 }
 
+RewriteProgress::~RewriteProgress() { task_.set_status(status()); }
+
 void RewriteProgress::report(std::uint32_t slice, const RewriteCounts& counts) {
   const Lock lock(mutex_);
   slices_[slice] = counts;
   slices_[slice].slice_id = slice;
-  task_.set_status(sum_up());
+  // The status lists every slice, so with many it is made that much less often.
+  constexpr std::size_t slices_per_report = 20;
+  if (++reports_ % (1 + slices_.size() / slices_per_report) == 0) task_.set_status(sum_up());
 }
 
 void RewriteProgress::add_outcome(const RewriteOutcome& outcome) {

@@ -47,6 +47,9 @@ class RewriteProgress {
  public:
   /// `whole` holds what is no sum of the slices: the rate, and the id of a slice that the request chose itself.
   RewriteProgress(TaskList::Entry& task, const RewriteCounts& whole, std::uint32_t slice_count);
+  RewriteProgress(const RewriteProgress&) = delete;
+  RewriteProgress& operator=(const RewriteProgress&) = delete;
+  ~RewriteProgress();
 
   void report(std::uint32_t slice, const RewriteCounts& counts);
   /// When a slice has ended.
@@ -62,6 +65,7 @@ class RewriteProgress {
   const RewriteCounts whole_;
   mutable Mutex mutex_;
   std::vector<RewriteCounts> slices_ ABSL_GUARDED_BY(mutex_);
+  std::size_t reports_ ABSL_GUARDED_BY(mutex_) = 0;
   RewriteOutcome outcome_ ABSL_GUARDED_BY(mutex_);
 };
 
