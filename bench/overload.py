@@ -97,6 +97,7 @@ class Load:
     def __init__(self, server: Server, minutes: float) -> None:
         self.server, self.end = server, time.monotonic() + 60 * minutes
         self.outcomes: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+        self.refusals: collections.Counter[str] = collections.Counter()
         self.acknowledged: set[str] = set()
         self.peak_megabytes, self.slowest_probe = 0, 0.0
 
@@ -133,6 +134,8 @@ class Load:
             await asyncio.sleep(choices.choice([0.05, 1, 10]))
             return "abandoned"
         status, reply = await read_reply(reader, kind is bulk)
+        if status == "429":
+            self.refusals[json.loads(reply)["error"]["root_cause"][0]["type"]] += 1
         if status not in ALLOWED:
             print(kind.__name__, reply[:300])
         if kind is bulk and status == "200":
@@ -185,6 +188,7 @@ def overload(server: Server, options: argparse.Namespace) -> bool:
     asyncio.run(load.run(options.connections, options.seed))
     for kind, outcomes in sorted(load.outcomes.items()):
         print(f"{kind:12}", dict(outcomes))
+    print("refused by  ", dict(load.refusals))
     print(f"anonymous memory at most {load.peak_megabytes} MB; health answered within {load.slowest_probe:.2f} s")
     server.ok("GET", "/")
     server.restart(signal.SIGKILL)

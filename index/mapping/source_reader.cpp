@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/json_reader.hpp"
+#include "base/memory_account.hpp"
 #include "base/pacing.hpp"
 #include "index/mapping/source_value.hpp"
 
@@ -47,6 +48,7 @@ class SourceReader::State {
   bool try_read(std::string_view source) {
     values.clear();
     assign_paced(padded_, source).append(simdjson::SIMDJSON_PADDING, ' ');
+    make_room_for(source.size());
     simdjson::ondemand::document document;
     simdjson::ondemand::object root;
     if (parser_.iterate(padded_.data(), source.size(), padded_.size()).get(document) != simdjson::SUCCESS ||
@@ -61,6 +63,13 @@ class SourceReader::State {
   std::vector<SourceValue> values;
 
  private:
+  /// simdjson reserves six times the text, and touches no more than the values take, which are charged.
+  void make_room_for(std::size_t bytes) {
+    if (parser_.capacity() >= bytes) return;
+    const ChargeTo nobody(nullptr);
+    if (parser_.allocate(bytes) == simdjson::MEMALLOC) throw std::bad_alloc();
+  }
+
   bool read_members(simdjson::ondemand::object object, int depth) {
     const std::size_t index = values.size() - 1;
     for (auto member : object) {

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
+#include "base/pacing.hpp"
 #include "search/fetch/fetch.hpp"
 #include "search/fetch/side_query.hpp"
 #include "search/phases/restrictions.hpp"
@@ -167,7 +168,9 @@ std::vector<std::string> ShardSearch::fetch(std::span<const Hit> hits) {
       out.field("_node", shard_.node_id);
     }
     fetcher.write(hits[at], out);
-    rendered[at] = out.take();
+    // A large hit would be charged for the room that its writer has doubled to.
+    const std::string& text = out.text();
+    rendered[at] = text.capacity() - text.size() > 4096 ? copy_paced(text) : out.take();
   }
   return rendered;
 }

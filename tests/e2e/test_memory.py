@@ -85,6 +85,10 @@ class BudgetTest(ServerTest):
         self.assertEqual(doc["error"]["type"], "index_not_found_exception")
         self.assertLess(len(json.dumps(doc["error"])), len(name) / 2)
 
+    def test_a_page_is_charged_for_little_more_than_its_size(self):
+        self.load("large", [{"b": LARGE}] * 130)
+        self.assertEqual(len(self.ids("large", {"size": 130})), 130)
+
     def test_a_highlight_counts(self):
         self.load("words", [{"t": "a " * 30_000}])
         field = {"number_of_fragments": 0, "pre_tags": ["x" * 2000], "post_tags": ["y"]}

@@ -87,10 +87,9 @@ class MultiSearch {
         abandoned_ = true;
         progress_.notify();
       };
+      progress_.wait_until([&] { return has_room_for(at) || abandoned_; });
       note_end(at, search(at));
       std::move(release_the_others).Cancel();
-      // Responses that cannot be written yet hold back further searches.
-      progress_.wait_until([&] { return unwritten_bytes_ < JsonWriter::piece_bytes || written_ > at || abandoned_; });
     });
   }
 
@@ -99,6 +98,11 @@ class MultiSearch {
     Result<SearchResult> result;
     bool total_as_number = false;
   };
+
+  /// The responses that wait to be written, if as large as the largest so far, take a small part of the budget.
+  bool has_room_for(std::size_t at) const {
+    return (at - written_) * largest_bytes_ <= this_job::runtime().request_memory().limit() / 16;
+  }
 
   Ended search(std::size_t at) {
     const bool total_as_number = searches_[at].options.total_as_number;
@@ -111,8 +115,8 @@ class MultiSearch {
   }
 
   void note_end(std::size_t at, Ended ended) {
-    unwritten_bytes_ += ended.result.value.size_bytes();
     const Lock lock(writing_);
+    largest_bytes_ = std::max(largest_bytes_.load(), ended.result.value.size_bytes());
     ended_[at] = std::make_unique<Ended>(std::move(ended));
     for (; written_ < ended_.size() && ended_[written_]; ++written_) write(*std::exchange(ended_[written_], nullptr));
     progress_.notify();
@@ -127,7 +131,6 @@ class MultiSearch {
       write_error_members(*ended.result.error, out_, request_.flag("error_trace", false));
     }
     out_.end_object();
-    unwritten_bytes_ -= ended.result.value.size_bytes();
   }
 
   const Request& request_;
@@ -137,7 +140,7 @@ class MultiSearch {
   std::vector<std::unique_ptr<Ended>> ended_ ABSL_GUARDED_BY(writing_);
   JsonWriter& out_;
   std::atomic<std::size_t> written_ = 0;
-  std::atomic<std::size_t> unwritten_bytes_ = 0;
+  std::atomic<std::size_t> largest_bytes_ = 0;
   std::atomic<bool> abandoned_ = false;
   Signal progress_;
 };
