@@ -5,7 +5,6 @@
 
 #include "base/error.hpp"
 #include "base/fiber.hpp"
-#include "base/pacing.hpp"
 #include "search/fetch/fetch.hpp"
 #include "search/fetch/side_query.hpp"
 #include "search/phases/restrictions.hpp"
@@ -168,9 +167,10 @@ std::vector<std::string> ShardSearch::fetch(std::span<const Hit> hits) {
       out.field("_node", shard_.node_id);
     }
     fetcher.write(hits[at], out);
-    // A large hit would be charged for the room that its writer has doubled to.
-    const std::string& text = out.text();
-    rendered[at] = text.capacity() - text.size() > 4096 ? copy_paced(text) : out.take();
+    rendered[at] = out.take();
+    // It would be charged for the room that its writer has doubled to. A huge one has little, and is slow to move.
+    std::string& hit = rendered[at];
+    if (hit.capacity() - hit.size() > 4096 && hit.size() < JsonWriter::piece_bytes) hit.shrink_to_fit();
   }
   return rendered;
 }
