@@ -171,7 +171,8 @@ DateLocale::DateLocale() : data_(Data::root()) {}
 
 DateLocale::DateLocale(std::string_view id) : DateLocale() {
   if (id.empty()) return;
-  const icu::Locale locale(std::string(id).c_str());
+  // Language, script and country come first, and nothing else counts.
+  const icu::Locale locale(std::string(id.substr(0, ULOC_FULLNAME_CAPACITY)).c_str());
   data_ = Data::find(locale);
   if (!is_root() || *locale.getCountry() != 0) weeks_ = weeks_of(locale);
 }

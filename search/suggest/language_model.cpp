@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
+#include "index/segment/document.hpp"
 
 namespace troupe {
 namespace {
@@ -45,6 +46,7 @@ double LanguageModel::probability(std::span<const PhraseWord* const> words) {
 }
 
 double LanguageModel::count(std::initializer_list<const PhraseWord*> words) {
+  if (words.size() > 1 && separator_.size() > FieldEncoder::max_term_bytes) return 0;
   std::string term;
   for (const PhraseWord* word : words) term.append(word->term).append(separator_);
   term.resize(term.size() - separator_.size());

@@ -101,6 +101,17 @@ class Metadata(ServerTest):
     def test_a_long_name_of_a_setting_is_refused(self):
         self.refused(400, "longer than [1024] bytes", "PUT", "/i", {"settings": {"analysis.filter": {"f" * 1024: {"type": "trim"}}}})
 
+    def test_a_long_setting_of_the_cluster_is_refused(self):
+        status, reply = self.send("PUT", "/_cluster/settings", {"transient": {"action.auto_create_index": "+a," * 400_000}})
+        self.assertEqual(status, 400)
+        self.assertIn("is longer than [1048576] bytes", reply["error"]["reason"])
+
+    def test_a_locale_with_many_variants(self):
+        locale = "de_DE_" + "_".join(f"v{n}" for n in range(20_000 * SCALE))
+        self.create("i", {"d": {"type": "date", "format": "d MMMM yyyy", "locale": locale}})
+        self.load("i", [{"d": "3 März 2020"}])
+        self.assertEqual(self.search("i", {"sort": "d"})["hits"]["hits"][0]["sort"], [1583193600000])
+
     def test_large_templates_are_laid_over_each_other(self):
         count = 200 * SCALE
 
@@ -130,6 +141,13 @@ class Documents(ServerTest):
         found = self.search("i", {"suggest": {"s": {"prefix": "a " * 2_000 * SCALE, "completion": {"field": "c"}}}})
         self.assertEqual(found["suggest"]["s"][0]["options"], [])
 
+    def test_an_integer_with_a_long_fraction(self):
+        self.create("i", {"n": {"type": "long"}})
+        self.load("i", [{"n": 4}])
+        for last, found in (("0", 1), ("1", 0)):
+            query = {"terms": {"n": ["4." + "0" * 400_000 * SCALE + last]}}
+            self.assertEqual(self.search("i", {"query": query})["hits"]["total"]["value"], found)
+
     def test_an_error_quotes_the_ends_of_a_long_value(self):
         self.create("i", {"a": {"type": "ip"}})
         error = self.refused(400, "failed to parse field [a]", "PUT", "/i/_doc/1", {"a": "<" + "é" * 100_000 + ">"})["error"]
@@ -153,6 +171,13 @@ class Fetching(ServerTest):
         self.assertEqual(hit(_source=list(expected)[1:])["_source"], {"o": {name: name for name in names[1:]}})
         marked = hit(query={"term": {"o.f1": "f1"}}, highlight={"fields": {"*": {"no_match_size": 20}}})["highlight"]
         self.assertEqual(marked, expected | {"o.f1": ["<em>f1</em>"]})
+
+    def test_a_matched_field_counts_once(self):
+        self.create("i", {"t": {"type": "text", "fields": {"stem": {"type": "text", "analyzer": "english"}}}})
+        self.load("i", [{"t": "a fox " * 100}])
+        options = {"matched_fields": ["t.stem"] * 1000 * SCALE, "number_of_fragments": 0}
+        found = self.search("i", {"query": {"match": {"t.stem": "foxes"}}, "highlight": {"fields": {"t": options}}})
+        self.assertEqual(found["hits"]["hits"][0]["highlight"]["t"][0].count("<em>fox</em>"), 100)
 
     def test_each_highlighter_marks_a_long_text(self):
         count = 4_000 * SCALE

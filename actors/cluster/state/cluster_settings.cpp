@@ -107,6 +107,10 @@ void check_cluster_update(const Settings& update, const Settings& held, std::str
     const Setting* setting = cluster_settings().find(name);
     if (setting == nullptr) throw settings_error("{} setting [{}], not recognized", scope, name);
     if (setting->change == at_start) throw settings_error("{} setting [{}], not dynamically updateable", scope, name);
+    // Every node holds it, and each change of the state copies it.
+    constexpr std::size_t longest = 1 << 20;
+    if (name.size() + value.dump().size() > longest)
+      throw settings_error("{} setting [{}] is longer than [{}] bytes", scope, name, longest);
     setting->check(name, value);
   }
 }

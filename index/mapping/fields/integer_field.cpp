@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/fields/number_field.hpp"
 
@@ -43,19 +44,18 @@ Truncated truncate_decimal(std::string_view text) {
   if (const auto exact = parse_number<std::int64_t>(text)) [[likely]] {
     return {*exact};
   }
-  const std::size_t exponent_at = std::min(text.find_first_of("eE"), text.size());
+  const std::size_t exponent_at = std::min({text.find('e'), text.find('E'), text.size()});
   const auto exponent = exponent_at == text.size() ? std::optional(0) : parse_number<int>(text.substr(exponent_at + 1));
   const int sign = text.starts_with('-') ? -1 : 1;
   std::string digits(text.substr(0, exponent_at).substr(sign < 0 || text.starts_with('+') ? 1 : 0));
   const std::size_t point = std::min(digits.find('.'), digits.size());
   digits.erase(point, 1);
-  if (!exponent || digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) {
-    throw unparsable_number(text);
-  }
+  if (!exponent || digits.empty()) throw unparsable_number(text);
   const std::int64_t whole_digits = std::min(static_cast<std::int64_t>(point) + *exponent, std::ssize(digits) + 32);
   Truncated number;
-  for (std::int64_t i = 0; i < std::max(whole_digits, std::ssize(digits)); ++i) {
+  for (std::int64_t i = 0; i < std::max(whole_digits, std::ssize(digits)); pace_at(++i)) {
     const int digit = i < std::ssize(digits) ? digits[i] - '0' : 0;
+    if (digit < 0 || digit > 9) throw unparsable_number(text);
     if (i < whole_digits) number.whole = std::min(number.whole * 10 + digit, Wide{1} << 80);
     if (i >= whole_digits && digit != 0) number.rest = sign;
   }

@@ -53,9 +53,10 @@ class FieldHighlighter {
         max_length_(index.settings.integer("index.highlight.max_analyzed_offset", 1'000'000)) {
     check_options();
     add_reading(&field_.type(), query);
+    HashSet<const FieldType*> read{&field_.type()};
     for (const std::string& name : paced(options.matched_fields)) {
       const FieldType* matched = index.mapping->field(name);
-      if (matched != &field_.type() && options.type != "plain") add_reading(matched, query);
+      if (options.type != "plain" && read.insert(matched).second) add_reading(matched, query);
     }
   }
 
@@ -73,10 +74,12 @@ class FieldHighlighter {
       if (!value.is_scalar()) continue;
       const std::string text = shown_part(value.as_string());
       push_paced(values, {Utf16Text(text)});
-      check_length(length += values.back().text.size() + 1, doc);
+      MatchedText& matched = values.back();
+      check_length(length += matched.text.size() + 1, doc);
       for (const Reading& reading : paced(readings_)) {
-        if (!reading.sought->empty() || options_.no_match_size != 0) match(text, reading, values.back());
+        if (!reading.sought->empty() || options_.no_match_size != 0) match(text, reading, matched);
       }
+      stable_sort_paced(matched.matches, {}, [&](const TokenMatch& one) { return matched.tokens[one.token].start; });
     }
     if (values.empty()) return {};
     std::vector<std::string> rendered;
@@ -158,7 +161,6 @@ class FieldHighlighter {
     } else {
       for (Token& token : paced(tokens)) push_paced(value.tokens, std::move(token));
     }
-    stable_sort_paced(value.matches, {}, [&](const TokenMatch& match) { return value.tokens[match.token].start; });
   }
 
   SourceField field_;
