@@ -64,7 +64,7 @@ class Request:
     @property
     def outlasts_indices(self) -> bool:
         """Whether it may leave something behind once all indices are deleted."""
-        return not self.only_reads and not OF_INDICES.match(self.path)
+        return not self.only_reads and (not OF_INDICES.match(self.path) or "wait_for_completion=false" in self.target)
 
     @functools.cached_property
     def tree(self) -> Json:
