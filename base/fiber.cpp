@@ -10,8 +10,7 @@
 #include <vector>
 
 #ifdef TROUPE_SANITIZED
-
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #endif
 
 #include "base/mapped_reads.hpp"
@@ -44,6 +43,10 @@ class StackPool {
       const Lock lock(shelf().mutex);
       if (shelf().stacks.size() < most_kept) return shelf().stacks.push_back(stack);
     }
+#ifdef TROUPE_SANITIZED
+    // Its first frames never return, and their red zones would lie in whatever is mapped here next.
+    __asan_unpoison_memory_region(static_cast<char*>(stack.sp) - stack.size, stack.size);
+#endif
     boost::context::protected_fixedsize_stack(stack_bytes).deallocate(stack);
   }
 
