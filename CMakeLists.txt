@@ -21,7 +21,7 @@ troupe_layer(base
   PRIVATE Boost::context absl::time absl::strings ICU::uc ICU::i18n PkgConfig::xxhash)
 troupe_layer(index
   PUBLIC absl::strings PkgConfig::re2 ICU::uc ICU::i18n
-  PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 PkgConfig::xxhash Stemmer spdlog::spdlog)
+  PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 zstd::libzstd_static PkgConfig::xxhash Stemmer spdlog::spdlog)
 troupe_layer(search PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
 troupe_layer(actors/runtime PUBLIC CAF::core spdlog::spdlog PRIVATE absl::symbolize absl::time)
 troupe_layer(actors/net PRIVATE CAF::io CURL::libcurl OpenSSL::SSL)

@@ -18,6 +18,9 @@ constexpr unsigned packed_width(std::uint64_t greatest) {
   return bits > 57 ? 64 : bits;
 }
 
+/// A value of up to this many bits lies within four bytes, wherever it starts, and so fits the lane of a vector.
+constexpr unsigned widest_in_lane = 25;
+
 constexpr std::size_t packed_bytes(std::size_t count, unsigned bits) { return (count * bits + 7) / 8; }
 
 void append_packed(std::string& out, std::span<const std::uint32_t> values, unsigned bits);
@@ -33,9 +36,9 @@ inline std::uint64_t read_packed(const char* packed, std::uint32_t index, unsign
 void unpack_bits(const char* packed, unsigned bits, std::uint32_t count, std::uint32_t* out);
 /// As `unpack_bits`, for gaps: each result is the one before it (at first `previous`), plus the value, plus one.
 void unpack_gaps(const char* packed, unsigned bits, std::uint32_t count, std::uint32_t previous, std::uint32_t* out);
-/// For each 64 values of at most 32 bits, clears in one of `words` the bits of those outside [low, high].
-/// Values whose word is zero are not read.
-void keep_packed_range(const char* packed, unsigned bits, std::uint32_t low, std::uint32_t high,
+/// For each 64 values, clears in one of `words` the bits of those outside [low, high].
+/// Values whose word is zero are not read. `high` fits the width.
+void keep_packed_range(const char* packed, unsigned bits, std::uint64_t low, std::uint64_t high,
                        std::span<std::uint64_t> words);
 /// Writes `base` plus the index of each set bit, and returns their number. May write 16 items more.
 std::uint32_t expand_bits(std::span<const std::uint64_t> words, std::uint32_t base, std::uint32_t* out);

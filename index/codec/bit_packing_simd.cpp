@@ -18,9 +18,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Lanes = hn::Full256<std::uint32_t>;
 using Vector = hn::Vec<Lanes>;
 
-/// A value of up to this many bits lies within four bytes, wherever it starts.
-constexpr unsigned widest_in_lane = 25;
-
 /// Eight values take `bits` bytes. Each half of the vector loads the bytes of four; a shuffle brings each lane the four
 /// bytes that hold its value, and a shift and a mask finish it.
 class Unpacker {
@@ -81,7 +78,7 @@ void unpack_gaps(const char* packed, unsigned bits, std::uint32_t count, std::ui
   for (std::uint32_t i = 0; i < count; ++i) out[i] = previous += read_packed(packed, i, bits) + 1;
 }
 
-void keep_packed_range(const char* packed, unsigned bits, std::uint32_t low, std::uint32_t high,
+void keep_packed_range(const char* packed, unsigned bits, std::uint64_t low, std::uint64_t high,
                        std::span<std::uint64_t> words) {
 #if TROUPE_EIGHT_LANES
   if (bits <= widest_in_lane) {
@@ -102,10 +99,11 @@ void keep_packed_range(const char* packed, unsigned bits, std::uint32_t low, std
   }
 #endif
   for (std::uint32_t w = 0; w < words.size(); ++w) {
-    for_each_bit(words[w], w * 64, [&](std::uint32_t index) {
-      const auto value = static_cast<std::uint32_t>(read_packed(packed, index, bits));
-      words[w] &= ~(std::uint64_t{value - low > high - low} << (index % 64));
+    std::uint64_t outside = 0;
+    for_each_bit(words[w], 0U, [&](std::uint32_t bit) {
+      outside |= std::uint64_t{read_packed(packed, w * 64 + bit, bits) - low > high - low} << bit;
     });
+    words[w] &= ~outside;
   }
 }
 
@@ -156,7 +154,7 @@ void unpack_gaps(const char* packed, unsigned bits, std::uint32_t count, std::ui
   HWY_DYNAMIC_DISPATCH(unpack_gaps)(packed, bits, count, previous, out);
 }
 
-void keep_packed_range(const char* packed, unsigned bits, std::uint32_t low, std::uint32_t high,
+void keep_packed_range(const char* packed, unsigned bits, std::uint64_t low, std::uint64_t high,
                        std::span<std::uint64_t> words) {
   HWY_DYNAMIC_DISPATCH(keep_packed_range)(packed, bits, low, high, words);
 }

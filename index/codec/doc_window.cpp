@@ -30,10 +30,13 @@ void DocWindow::fill(DocId from, DocId to) {
 }
 
 bool DocWindow::none() const {
-  if (words[0] != 0) return false;
-  std::uint64_t any = 0;
-  for (const std::uint64_t word : words) any |= word;
-  return any == 0;
+  for (std::uint32_t first = 0; first < word_count; first += 16) {
+    std::uint64_t any = 0;
+#pragma GCC unroll 16
+    for (std::uint32_t w = first; w < first + 16; ++w) any |= words[w];
+    if (any != 0) return false;
+  }
+  return true;
 }
 
 std::uint32_t DocWindow::count() const {
@@ -44,11 +47,14 @@ std::uint32_t DocWindow::count() const {
 }
 
 DocId DocWindow::next(DocId from) const {
-  for (DocId w = (from - base) / 64; w < word_count; ++w) {
-    const std::uint64_t word = w == (from - base) / 64 ? words[w] & ~low_bits(from % 64) : words[w];
-    if (word != 0) return base + w * 64 + std::countr_zero(word);
+  DocId w = (from - base) / 64;
+  if (w >= word_count) return end();
+  std::uint64_t word = words[w] & ~low_bits(from % 64);
+  while (word == 0) {
+    if (++w == word_count) return end();
+    word = words[w];
   }
-  return end();
+  return base + w * 64 + std::countr_zero(word);
 }
 
 std::uint32_t DocWindow::to_docs(DocBuffer& out) const { return expand_bits(words, base, out.data()); }
@@ -57,8 +63,8 @@ void DocWindow::intersect(const DocWindow& other) {
   combine(words.data(), other.words.data(), [](std::uint64_t a, std::uint64_t b) { return a & b; });
 }
 
-void DocWindow::unite(const DocWindow& other) {
-  combine(words.data(), other.words.data(), [](std::uint64_t a, std::uint64_t b) { return a | b; });
+void DocWindow::unite(const std::uint64_t* other) {
+  combine(words.data(), other, [](std::uint64_t a, std::uint64_t b) { return a | b; });
 }
 
 void DocWindow::subtract(const DocWindow& other) {
@@ -67,9 +73,8 @@ void DocWindow::subtract(const DocWindow& other) {
 
 void DocWindow::intersect(std::span<const std::uint64_t> segment_words) {
   const auto rest = segment_words.subspan(std::min<std::size_t>(base / 64, segment_words.size()));
-  DocWindow other(base);
-  std::copy_n(rest.begin(), std::min<std::size_t>(rest.size(), word_count), other.words.begin());
-  intersect(other);
+  if (rest.size() >= word_count) return combine(words.data(), rest.data(), std::bit_and());
+  for (std::size_t w = 0; w < word_count; ++w) words[w] &= w < rest.size() ? rest[w] : 0;
 }
 
 void DocWindow::add_to(Bitset& segment_bits) const {

@@ -58,7 +58,9 @@ struct DocWindow {
   }
 
   void intersect(const DocWindow& other);
-  void unite(const DocWindow& other);
+  void unite(const DocWindow& other) { unite(other.words.data()); }
+  /// With as many words as a window has.
+  void unite(const std::uint64_t* other);
   void subtract(const DocWindow& other);
   /// Intersects with the words of a bitset over the whole segment.
   void intersect(std::span<const std::uint64_t> segment_words);

@@ -33,6 +33,17 @@ ValueBounds PackedValues::bounds(std::uint32_t from, std::uint32_t to) const {
   return found;
 }
 
+std::uint32_t PackedValues::lower_bound(std::int64_t value) const {
+  const std::span blocks(blocks_, (size_ + block_size - 1) / block_size);
+  const auto block = std::ranges::partition_point(blocks, [&](const Block& held) { return held.bounds.max < value; });
+  if (block == blocks.end()) return size_;
+  std::uint32_t low = (block - blocks.begin()) * block_size;
+  for (std::uint32_t left = std::min(block_size, size_ - low); left > 1; left -= left / 2) {
+    low += value_in(*block, low + left / 2 - 1) < value ? left / 2 : 0;
+  }
+  return low;
+}
+
 template <class T>
 void PackedValues::gather_as(std::span<const std::uint32_t> indexes, T* out) const {
   std::array<std::uint32_t, block_size> distances;
@@ -86,16 +97,19 @@ bool PackedValues::keep_range(std::uint32_t block, ValueBounds range, std::uint6
   const std::uint64_t high = distance(std::min(range.max, held.bounds.max)) >> held.shift;
   if (low > high) {
     std::ranges::fill(bits, 0);
-  } else if (held.bits <= 32 && (block + 1) * block_size <= size_) {
-    keep_packed_range(section_ + held.offset, held.bits, low, high, bits);
-  } else {
-    for (std::uint32_t w = 0; w < bits.size(); ++w) {
-      for_each_bit(bits[w], w * 64, [&](std::uint32_t index) {
-        const bool outside = read_packed(section_ + held.offset, index, held.bits) - low > high - low;
-        bits[w] &= ~(std::uint64_t{outside} << (index % 64));
-      });
-    }
+    return false;
   }
+  // The last block may be short.
+  const std::uint32_t count = std::min(block_size, size_ - block * block_size);
+  const std::size_t used = (count + 63) / 64;
+  std::ranges::fill(bits.subspan(used), 0);
+  if (count % 64 != 0) {
+    bits[used - 1] &= low_bits(count % 64);
+    for_each_bit(bits[used - 1], count / 64 * 64, [&](std::uint32_t index) {
+      if (!range.contains(value_in(held, index))) bits[used - 1] &= ~(1ULL << (index % 64));
+    });
+  }
+  keep_packed_range(section_ + held.offset, held.bits, low, high, bits.first(count / 64));
   return false;
 }
 

@@ -38,10 +38,14 @@ class PackedValues {
 
   std::uint32_t size() const { return size_; }
   ValueBounds bounds() const { return bounds_; }
+  /// Whether, to judge by the first block, vector instructions can compare the values.
+  bool is_narrow() const { return size_ == 0 || blocks_[0].bits <= widest_in_lane; }
   /// Encloses the values at [from, to), to the precision of a block.
   ValueBounds bounds(std::uint32_t from, std::uint32_t to) const;
 
   std::int64_t operator[](std::uint32_t index) const { return value_in(blocks_[index / block_size], index); }
+  /// The index of the first value that is not less than `value`. Only if the values ascend.
+  std::uint32_t lower_bound(std::int64_t value) const;
   /// `indexes` ascend. The 32-bit form cuts the values.
   void gather(std::span<const std::uint32_t> indexes, std::int64_t* out) const;
   void gather(std::span<const std::uint32_t> indexes, std::uint32_t* out) const;

@@ -1,6 +1,7 @@
 #include "index/codec/postings.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace troupe {
 namespace {
@@ -10,24 +11,34 @@ constexpr std::array<char, ByteSink::padding> no_bytes{};
 
 }  // namespace
 
-Postings::Postings(const char* section, const TermInfo& info, PostingsDetail detail)
-    : detail_(detail), doc_freq_(info.doc_freq), block_count_((info.doc_freq + postings_block - 1) / postings_block) {
+Postings::Postings(const Field& field, const TermInfo& info)
+    : detail_(field.detail),
+      doc_freq_(info.doc_freq),
+      block_count_((info.doc_freq + postings_block - 1) / postings_block) {
+  const bool split = field.codec == PostingsCodec::split128;
   freq_bytes_ = no_bytes.data();
   if (info.single()) {
     only_last_doc_ = info.postings;
     only_position_ = info.position;
     only_impacts_.pairs.fill({1, 0});
-  } else if (block_count_ == 1) {
-    ByteReader head(section + info.postings);
+  } else if (doc_freq_ < postings_block + (split ? 0 : 1)) {
+    ByteReader head(field.section + info.postings);
     only_last_doc_ = head.varint();
-    if (stores_impacts(doc_freq_, detail)) only_impacts_ = head.fixed<Impacts>();
+    if (stores_impacts(doc_freq_, detail_)) only_impacts_ = head.fixed<Impacts>();
     if (info.total_freq == doc_freq_) std::ranges::for_each(only_impacts_.pairs, [](auto& pair) { pair.freq = 1; });
     start_ = head.position();
   } else {
-    start_ = section + info.postings;
+    start_ = field.section + info.postings;
     last_docs_ = reinterpret_cast<const DocId*>(start_);
     skips_ = reinterpret_cast<const PostingsSkip*>(last_docs_ + block_count_);
     run_impacts_ = reinterpret_cast<const Impacts*>(skips_ + block_count_);
+    if (!split) return;
+    position_distances_ =
+        reinterpret_cast<const std::uint32_t*>(run_impacts_ + (block_count_ + postings_run - 1) / postings_run);
+    if (!is_dense_term(doc_freq_, field.doc_count)) return;
+    const std::size_t words = dense_term_words(field.doc_count);
+    dense_ranks_ = last_docs_ - words / 2;
+    dense_ = reinterpret_cast<const std::uint64_t*>(dense_ranks_) - words;
   }
 }
 
@@ -46,34 +57,19 @@ std::uint32_t Postings::block_for(DocId doc) {
   return hint_ = std::lower_bound(last + from, last + to, doc) - last;
 }
 
-Impacts Postings::block_impacts(std::uint32_t block) const {
-  return skips_ == nullptr ? only_impacts_ : skips_[block].impacts;
-}
-
-Impacts Postings::run_impacts(std::uint32_t run) const { return skips_ == nullptr ? only_impacts_ : run_impacts_[run]; }
-
 void Postings::enter(std::uint32_t block) {
   if (block == block_) return;
   block_ = block;
   count_ = std::min(postings_block, doc_freq_ - block * postings_block);
   has_docs_ = has_freqs_ = has_starts_ = has_ranks_ = false;
   if (start_ == nullptr) return;
-  // Blocks lie apart, with positions between them, and the hardware does not see the next one coming.
-  for (const std::uint32_t next : {block + 1, block + 8}) {
-    if (next >= block_count_) break;
-    __builtin_prefetch(start_ - skips_[next].distance);
-    __builtin_prefetch(start_ - skips_[next].distance + 64);
-  }
-
   ByteReader in(skips_ == nullptr ? start_ : start_ - skips_[block].distance);
-  const unsigned code = in.fixed<std::uint8_t>();
-  word_count_ = code > postings_bitset_code ? code - postings_bitset_code : 0;
-  if (word_count_ != 0) {
-    first_word_ = in.varint();
-    doc_bytes_ = in.bytes(word_count_ * sizeof(std::uint64_t)).data();
-  } else {
+  if (dense_ == nullptr) {
+    const unsigned code = in.fixed<std::uint8_t>();
+    word_count_ = code > postings_bitset_code ? code - postings_bitset_code : 0;
     doc_bits_ = code;
-    doc_bytes_ = in.bytes(packed_bytes(count_, code)).data();
+    if (word_count_ != 0) first_word_ = in.varint();
+    doc_bytes_ = in.bytes(word_count_ != 0 ? word_count_ * sizeof(std::uint64_t) : packed_bytes(count_, code)).data();
   }
   if (detail_ == PostingsDetail::docs) return;
   freq_bits_ = in.fixed<std::uint8_t>();
@@ -85,6 +81,8 @@ void Postings::decode_docs() {
   has_docs_ = true;
   if (start_ == nullptr) {
     docs_[0] = only_last_doc_;
+  } else if (dense_ != nullptr) {
+    decode_dense_docs();
   } else if (word_count_ != 0) {
     std::array<std::uint64_t, postings_bitset_words> words;
     std::memcpy(words.data(), doc_bytes_, word_count_ * sizeof(std::uint64_t));
@@ -95,12 +93,27 @@ void Postings::decode_docs() {
   std::fill(docs_.begin() + count_, docs_.begin() + postings_block, no_more_docs);
 }
 
+void Postings::decode_dense_docs() {
+  // The first and the last word may hold documents of other blocks too.
+  const DocId first = floor_doc(block_);
+  const DocId last = last_doc(block_);
+  std::uint64_t head = dense_[first / 64] & ~low_bits(first % 64);
+  const std::uint64_t tail_mask = ~0ULL >> (63 - last % 64);
+  if (first / 64 == last / 64) head &= tail_mask;
+  DocId* out = docs_.data() + expand_bits({&head, 1}, first & ~63U, docs_.data());
+  if (first / 64 == last / 64) return;
+  out += expand_bits({dense_ + first / 64 + 1, dense_ + last / 64}, (first & ~63U) + 64, out);
+  const std::uint64_t tail = dense_[last / 64] & tail_mask;
+  expand_bits({&tail, 1}, last & ~63U, out);
+}
+
 void Postings::decode_starts() {
   if (has_starts_) return;
   has_starts_ = true;
   starts_[0] = 0;
   unpack_gaps(freq_bytes_, freq_bits_, count_, 0, &starts_[1]);
-  ByteReader in(freq_bytes_ + packed_bytes(count_, freq_bits_));
+  ByteReader in(position_distances_ == nullptr ? freq_bytes_ + packed_bytes(count_, freq_bits_)
+                                               : start_ - position_distances_[block_]);
   position_bits_ = in.fixed<std::uint8_t>();
   position_bytes_ = in.position();
 }
@@ -126,7 +139,20 @@ std::uint32_t Postings::search(DocId doc) const {
   return first + before;
 }
 
-bool Postings::locate(DocId doc) {
+inline bool Postings::prepare_for(DocId doc) {
+  if (block_ == no_block || doc > last_doc(block_) || doc < floor_doc(block_)) {
+    if (doc > last_doc(block_count_ - 1)) return false;
+    enter(dense_ != nullptr ? dense_rank(doc) / postings_block : block_for(doc));
+  }
+  if (dense_ == nullptr) word_count_ != 0 ? rank_words() : decode_docs();
+  return true;
+}
+
+inline bool Postings::locate(DocId doc) {
+  if (dense_ != nullptr) {
+    index_ = dense_rank(doc) % postings_block;
+    return dense_test(doc);
+  }
   if (word_count_ == 0) {
     index_ = search(doc);
     return docs_[index_] == doc;
@@ -146,15 +172,7 @@ DocId Postings::seek(DocId from) {
   return docs_[index_];
 }
 
-bool Postings::find(DocId doc) {
-  if (block_ == no_block || doc > last_doc(block_) || doc < floor_doc(block_)) {
-    const std::uint32_t block = block_for(doc);
-    if (block == block_count_) return false;
-    enter(block);
-  }
-  word_count_ != 0 ? rank_words() : decode_docs();
-  return locate(doc);
-}
+bool Postings::find(DocId doc) { return prepare_for(doc) && locate(doc); }
 
 void Postings::positions(std::vector<std::uint32_t>& out) {
   if (start_ == nullptr) return out.assign(1, only_position_);
@@ -166,16 +184,41 @@ void Postings::positions(std::vector<std::uint32_t>& out) {
   }
 }
 
-std::pair<std::uint64_t, std::uint32_t> Postings::folded_positions() {
-  if (start_ == nullptr) return {1ULL << (only_position_ % 64), only_position_};
-  decode_starts();
-  std::uint64_t bits = 0;
-  std::uint32_t position = 0;
-  for (std::uint32_t at = starts_[index_]; at < starts_[index_ + 1]; ++at) {
-    position += read_packed(position_bytes_, at, position_bits_);
-    bits |= 1ULL << (position % 64);
+inline Postings::Folded Postings::folded() const {
+  const std::uint32_t end = starts_[index_ + 1];
+  Folded folded{0, 0, end - starts_[index_]};
+  // Several gaps come from one load, and zeros stand in for those that it lacks, so that most documents take no branch.
+  constexpr std::uint32_t steps = 5;
+  const std::uint32_t at_once = position_bits_ <= 57 / steps ? steps : 1;
+  const std::uint64_t mask = low_bits(position_bits_);
+  for (std::uint32_t at = starts_[index_]; at < end; at += at_once) {
+    const std::size_t bit = std::size_t{at} * position_bits_;
+    std::uint64_t gaps = load<std::uint64_t>(position_bytes_ + bit / 8) >> (bit % 8);
+    gaps &= low_bits(std::min(at_once, end - at) * position_bits_);
+#pragma GCC unroll 5
+    for (std::uint32_t step = 0; step < steps; ++step, gaps >>= position_bits_) {
+      folded.last += gaps & mask;
+      folded.bits |= 1ULL << (folded.last % 64);
+    }
   }
-  return {bits, position};
+  return folded;
+}
+
+void Postings::fold_positions_of(std::span<const DocId> docs, Folded* out) {
+  std::size_t i = 0;
+  while (i < docs.size() && prepare_for(docs[i])) {
+    for (const DocId last = last_doc(block_); i < docs.size() && docs[i] <= last; ++i) {
+      if (!locate(docs[i])) {
+        out[i] = {};
+      } else if (start_ == nullptr) {
+        out[i] = {1ULL << (only_position_ % 64), only_position_, 1};
+      } else {
+        if (!has_starts_) decode_starts();
+        out[i] = folded();
+      }
+    }
+  }
+  std::fill(out + i, out + docs.size(), Folded());
 }
 
 void Postings::add_block(std::uint32_t block, DocWindow& docs) {
@@ -196,6 +239,8 @@ void Postings::add_block(std::uint32_t block, DocWindow& docs) {
 }
 
 void Postings::add_to(DocWindow& docs) {
+  if (docs.base > last_doc(block_count_ - 1)) return;
+  if (dense_ != nullptr) return docs.unite(dense_ + docs.base / 64);
   for (std::uint32_t block = block_for(docs.base); block < block_count_ && floor_doc(block) < docs.end(); ++block) {
     add_block(block, docs);
     hint_ = block;
@@ -203,6 +248,10 @@ void Postings::add_to(DocWindow& docs) {
 }
 
 void Postings::add_to(Bitset& docs) {
+  if (dense_ != nullptr) {
+    std::ranges::transform(docs.words(), std::span(dense_, docs.words().size()), docs.words().begin(), std::bit_or());
+    return;
+  }
   for (std::uint32_t block = 0; block < block_count_; ++block) {
     enter(block);
     if (word_count_ == 0) {
@@ -213,6 +262,8 @@ void Postings::add_to(Bitset& docs) {
 }
 
 void Postings::keep(DocWindow& docs) {
+  if (docs.base > last_doc(block_count_ - 1)) return docs.clear();
+  if (dense_ != nullptr) return docs.intersect({dense_, docs.end() / 64});
   DocWindow held(docs.base);
   for (DocId wanted = docs.next(docs.base); wanted < docs.end();) {
     const std::uint32_t block = block_for(wanted);
@@ -223,14 +274,27 @@ void Postings::keep(DocWindow& docs) {
   docs.intersect(held);
 }
 
+void Postings::dense_freqs_of(std::span<const DocId> docs, std::uint32_t* out) const {
+  // Without a branch, so that the loads of one document overlap those of the next.
+  for (const DocId doc : docs) {
+    std::uint32_t freq = 1;
+    if (detail_ != PostingsDetail::docs) {
+      const std::uint32_t rank = dense_rank(doc);
+      const char* const block = start_ - skips_[rank / postings_block].distance;
+      freq += read_packed(block + 1, rank % postings_block, static_cast<std::uint8_t>(*block));
+    }
+    *out++ = freq * (dense_test(doc) ? 1 : 0);
+  }
+}
+
 void Postings::freqs_of(std::span<const DocId> docs, std::uint32_t* out) {
   std::size_t i = 0;
-  while (i < docs.size()) {
-    const std::uint32_t block = block_for(docs[i]);
-    if (block == block_count_) break;
-    enter(block);
-    word_count_ != 0 ? rank_words() : decode_docs();
-    for (const DocId last = last_doc(block); i < docs.size() && docs[i] <= last; ++i) {
+  if (dense_ != nullptr) {
+    for (i = docs.size(); i > 0 && docs[i - 1] > last_doc(block_count_ - 1);) --i;
+    dense_freqs_of(docs.first(i), out);
+  }
+  while (i < docs.size() && prepare_for(docs[i])) {
+    for (const DocId last = last_doc(block_); i < docs.size() && docs[i] <= last; ++i) {
       index_ = 0;
       const bool found = locate(docs[i]);
       out[i] = freq_at(index_) * (found ? 1 : 0);

@@ -17,7 +17,23 @@ namespace troupe {
 /// little is cheapest, and moving elsewhere costs a search of the skip data. A view of mapped memory, for one thread.
 class Postings {
  public:
-  Postings(const char* section, const TermInfo& info, PostingsDetail detail);
+  /// What the terms of one field have in common.
+  struct Field {
+    const char* section;
+    DocId doc_count;
+    PostingsDetail detail;
+    PostingsCodec codec = PostingsCodec::split128;
+  };
+
+  /// A document's positions as bits, counted modulo 64.
+  struct Folded {
+    std::uint64_t bits;
+    std::uint32_t last;
+    /// Zero, with the others, if the document lacks the term.
+    std::uint32_t freq;
+  };
+
+  Postings(const Field& field, const TermInfo& info);
 
   std::uint32_t doc_freq() const { return doc_freq_; }
 
@@ -29,8 +45,6 @@ class Postings {
   std::uint32_t freq() const { return freq_at(index_); }
   /// Replaces `out` with the current document's positions, which ascend. Only if the field keeps them.
   void positions(std::vector<std::uint32_t>& out);
-  /// The current document's positions as bits, counted modulo 64, and the last of them.
-  std::pair<std::uint64_t, std::uint32_t> folded_positions();
 
   /// Adds the documents that lie in the window.
   void add_to(DocWindow& docs);
@@ -40,6 +54,8 @@ class Postings {
   void keep(DocWindow& docs);
   /// The frequency in each of `docs`, which ascend; 0 where the term is absent.
   void freqs_of(std::span<const DocId> docs, std::uint32_t* out);
+  /// The positions in each of `docs`, which ascend. Only if the field keeps them.
+  void fold_positions_of(std::span<const DocId> docs, Folded* out);
 
   // Block by block, for scorers that skip by bounds and for merges.
 
@@ -50,8 +66,10 @@ class Postings {
   /// No less than the block's first document.
   DocId floor_doc(std::uint32_t block) const { return block == 0 ? 0 : last_docs()[block - 1] + 1; }
   /// Bounds on the frequencies and norms in a block, and in a run of `postings_run` blocks.
-  Impacts block_impacts(std::uint32_t block) const;
-  Impacts run_impacts(std::uint32_t run) const;
+  const Impacts& block_impacts(std::uint32_t block) const {
+    return skips_ == nullptr ? only_impacts_ : skips_[block].impacts;
+  }
+  const Impacts& run_impacts(std::uint32_t run) const { return skips_ == nullptr ? only_impacts_ : run_impacts_[run]; }
   /// Makes `block` the current one. The spans are valid until another becomes so.
   std::span<const DocId> docs(std::uint32_t block);
   std::span<const std::uint32_t> freqs(std::uint32_t block);
@@ -61,7 +79,7 @@ class Postings {
  private:
   static constexpr std::uint32_t no_block = UINT32_MAX;
 
-  const DocId* last_docs() const { return block_count_ == 1 ? &only_last_doc_ : last_docs_; }
+  const DocId* last_docs() const { return skips_ == nullptr ? &only_last_doc_ : last_docs_; }
   void enter(std::uint32_t block);
   void decode_docs();
   void decode_starts();
@@ -70,8 +88,20 @@ class Postings {
   std::uint32_t search(DocId doc) const;
   /// Adds the documents of `block` that lie in the window.
   void add_block(std::uint32_t block, DocWindow& docs);
-  /// Within the current block, which is a bitset whose words are ranked, or decoded.
+  /// Makes the block that would hold `doc` the current one, ready for `locate`; false if there is none.
+  bool prepare_for(DocId doc);
+  /// Within the block that was prepared.
   bool locate(DocId doc);
+  /// How many documents before `doc` hold a dense term.
+  std::uint32_t dense_rank(DocId doc) const {
+    const std::uint64_t before = dense_[doc / 64 & ~1U] & -std::uint64_t{doc / 64 % 2};
+    return dense_ranks_[doc / 128] + std::popcount(before) + std::popcount(dense_[doc / 64] & low_bits(doc % 64));
+  }
+  bool dense_test(DocId doc) const { return ((dense_[doc / 64] >> (doc % 64)) & 1) != 0; }
+  void decode_dense_docs();
+  void dense_freqs_of(std::span<const DocId> docs, std::uint32_t* out) const;
+  /// Of the current document. `decode_starts` comes first.
+  Folded folded() const;
   std::uint64_t word(std::uint32_t index) const { return load<std::uint64_t>(doc_bytes_ + index * 8); }
   std::uint32_t freq_at(std::uint32_t index) const {
     return static_cast<std::uint32_t>(read_packed(freq_bytes_, index, freq_bits_)) + 1;
@@ -84,6 +114,11 @@ class Postings {
   const DocId* last_docs_ = nullptr;
   const PostingsSkip* skips_ = nullptr;
   const Impacts* run_impacts_ = nullptr;
+  /// Null where positions follow their block.
+  const std::uint32_t* position_distances_ = nullptr;
+  /// Null unless the term is dense.
+  const std::uint64_t* dense_ = nullptr;
+  const std::uint32_t* dense_ranks_ = nullptr;
   DocId only_last_doc_ = 0;
   Impacts only_impacts_ = Impacts::unbounded();
   std::uint32_t only_position_ = 0;

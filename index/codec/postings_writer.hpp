@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -23,9 +22,9 @@ class PostingsWriter {
   std::vector<std::uint32_t>& position_gaps() { return position_gaps_; }
   /// Documents ascend within a term.
   void add(DocId doc, std::uint32_t freq) {
-    docs_[pending_] = doc;
-    freqs_[pending_] = detail_ == PostingsDetail::docs ? 0 : freq - 1;
-    if (++pending_ == postings_block) write_block();
+    docs_.push_back(doc);
+    freqs_.push_back(detail_ == PostingsDetail::docs ? 0 : freq - 1);
+    if (docs_.size() % postings_block == 0) write_positions();
   }
   /// Its `doc_freq` is zero if nothing was added.
   TermInfo end_term();
@@ -33,26 +32,27 @@ class PostingsWriter {
   std::uint64_t docs_with_terms() const { return docs_with_terms_.count(); }
 
  private:
-  /// Counts the pending documents in, and returns their impacts if `bounded`.
-  Impacts account(bool bounded);
-  void write_block();
-  void append_block(DocId floor);
-  void write_skip_data();
+  /// Of `count` documents from the `first` on.
+  Impacts impacts_of(std::size_t first, std::size_t count) const;
+  void append_docs(std::size_t first, std::size_t count);
+  void append_freqs(std::size_t first, std::size_t count);
+  void write_positions();
+  void write_bitset();
+  /// These return the term's offset.
+  std::uint64_t write_rare_term();
+  std::uint64_t write_blocks();
 
   ByteSink& out_;
   PostingsDetail detail_;
   const std::uint8_t* norms_;
   Bitset docs_with_terms_;
 
-  TermInfo term_;
-  std::uint32_t pending_ = 0;
-  std::array<DocId, postings_block> docs_{};
+  // The current term. Its positions are written a block at a time, and the rest at its end.
+  std::vector<DocId> docs_;
   /// Each less one.
-  std::array<std::uint32_t, postings_block> freqs_{};
+  std::vector<std::uint32_t> freqs_;
   std::vector<std::uint32_t> position_gaps_;
-  std::vector<DocId> last_docs_;
-  std::vector<std::uint64_t> block_offsets_;
-  std::vector<Impacts> impacts_;
+  std::vector<std::uint64_t> position_offsets_;
 };
 
 }  // namespace troupe

@@ -29,6 +29,11 @@ class Presence {
     return all() ? doc : ranks_[doc / 64] + std::popcount(words_[doc / 64] & low_bits(doc % 64));
   }
 
+  /// Replaces ranks, which ascend, with the documents that have them.
+  void select(std::span<std::uint32_t> ranks) const;
+  /// The bits of the 64 documents from `first` on, which is a multiple of 64. Only unless `all()`.
+  std::uint64_t word(DocId first) const { return words_[first / 64]; }
+
   /// Keeps the documents that have the field.
   void keep(DocWindow& docs) const {
     if (!all()) docs.intersect({words_, (doc_count_ + 63) / 64});

@@ -26,6 +26,22 @@ std::size_t shared_length(std::string_view a, std::string_view b) {
   return std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
+/// Reads a term over the one before it, which lies in `buffer` from `start` on. Returns its size; the buffer is longer.
+std::size_t decode_term(ByteReader& in, std::string& buffer, std::size_t start) {
+  const auto lengths = in.fixed<std::uint8_t>();
+  std::size_t shared = lengths >> 4;
+  std::size_t rest = lengths & nibble_max;
+  if (shared == nibble_max) shared += in.varint();
+  if (rest == nibble_max) rest += in.varint();
+  // Most suffixes are short, and one fixed copy is cheaper than a call.
+  constexpr std::size_t stride = 16;
+  if (buffer.size() < start + shared + rest + stride) buffer.resize(start + 2 * (shared + rest + stride));
+  const char* const suffix = in.bytes(rest).data();
+  std::memcpy(&buffer[start + shared], suffix, stride);
+  if (rest > stride) std::memcpy(&buffer[start + shared], suffix, rest);
+  return shared + rest;
+}
+
 }  // namespace
 
 void TermDictionary::Cursor::enter(std::uint32_t block) {
@@ -37,20 +53,7 @@ void TermDictionary::Cursor::enter(std::uint32_t block) {
   read_term();
 }
 
-void TermDictionary::Cursor::read_term() {
-  const auto lengths = terms_.fixed<std::uint8_t>();
-  std::size_t shared = lengths >> 4;
-  std::size_t rest = lengths & nibble_max;
-  if (shared == nibble_max) shared += terms_.varint();
-  if (rest == nibble_max) rest += terms_.varint();
-  term_size_ = shared + rest;
-  // Most suffixes are short, and one fixed copy is cheaper than a call.
-  constexpr std::size_t stride = 16;
-  if (term_.size() < term_size_ + stride) term_.resize(2 * (term_size_ + stride));
-  const char* const suffix = terms_.bytes(rest).data();
-  std::memcpy(term_.data() + shared, suffix, stride);
-  if (rest > stride) std::memcpy(term_.data() + shared, suffix, rest);
-}
+void TermDictionary::Cursor::read_term() { term_size_ = decode_term(terms_, term_, 0); }
 
 const TermInfo& TermDictionary::Cursor::info() {
   for (; next_info_ <= ordinal_; ++next_info_) {
@@ -120,6 +123,15 @@ TermDictionary::Cursor TermDictionary::at_least(std::string_view term) const {
   Cursor cursor(*this);
   cursor.seek(term);
   return cursor;
+}
+
+void TermDictionary::append_term(Ordinal ordinal, std::string& out) const {
+  ByteReader in(section_ + offsets_[ordinal / block_size]);
+  in.varint();
+  const std::size_t start = out.size();
+  std::size_t size = 0;
+  for (std::uint32_t step = 0; step <= ordinal % block_size; ++step) size = decode_term(in, out, start);
+  out.resize(start + size);
 }
 
 std::optional<Ordinal> TermDictionary::ordinal(std::string_view term) const {

@@ -83,6 +83,7 @@ class TermDictionary {
   Cursor at_least(std::string_view term) const;
 
   std::string term(Ordinal ordinal) const { return std::string(at(ordinal).term()); }
+  void append_term(Ordinal ordinal, std::string& out) const;
   Ordinal lower_bound(std::string_view term) const { return at_least(term).ordinal(); }
   std::optional<Ordinal> ordinal(std::string_view term) const;
   std::optional<TermInfo> find(std::string_view term) const;

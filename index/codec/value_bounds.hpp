@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "base/fields.hpp"
 
@@ -23,5 +24,11 @@ struct ValueBounds {
   bool operator==(const ValueBounds&) const = default;
   TROUPE_FIELDS(min, max)
 };
+
+/// `ranges` ascend and are disjoint.
+inline bool any_overlaps(std::span<const ValueBounds> ranges, ValueBounds values) {
+  const auto first = std::ranges::lower_bound(ranges, values.min, {}, &ValueBounds::max);
+  return first != ranges.end() && first->overlaps(values);
+}
 
 }  // namespace troupe

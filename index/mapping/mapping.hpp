@@ -11,6 +11,7 @@
 #include "base/settings.hpp"
 #include "index/mapping/field_type.hpp"
 #include "index/segment/document.hpp"
+#include "index/segment/index_sort.hpp"
 #include "index/source/source_rules.hpp"
 
 namespace troupe {
@@ -66,6 +67,10 @@ class Mapping {
   /// The name and the value of each `constant_keyword`. Segments do not store them: see `Segment::assume_constant`.
   const std::vector<std::pair<std::string_view, std::string_view>>& constants() const;
   const SourceRules& source() const;
+  /// What `index.sort.*` asks for, less the keys that cannot be sorted by, which an index of format 1 may have.
+  IndexSort index_sort() const;
+  /// Throws a 400 unless a new index may have those settings.
+  void check_index_sort(std::string_view index) const;
 
   /// A document in a log was acknowledged, perhaps by a release that took more than this one does.
   enum class Origin { request, log };

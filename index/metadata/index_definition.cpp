@@ -24,21 +24,6 @@ std::uint32_t default_routing_shards(std::uint32_t shards) {
   return shards << std::max(1, 10 - shard_bits);
 }
 
-void check_index_sort(const IndexMetadata& index) {
-  const auto fields = list_setting(index.settings, "index.sort.field");
-  for (const std::string_view option : {"index.sort.order", "index.sort.mode", "index.sort.missing"}) {
-    const std::size_t count = list_setting(index.settings, option).size();
-    if (count > 0 && count != fields.size()) throw illegal_argument("index.sort.field and {} size mismatch", option);
-  }
-  for (const std::string& field : fields) {
-    if (index.mapping->field(field) == nullptr) throw illegal_argument("unknown index sort field:[{}]", field);
-    if (!index.mapping->nested_parent(field).empty()) {
-      throw illegal_argument("index sorting on nested fields is not supported: found nested sort field [{}] in [{}]",
-                             field, index.name);
-    }
-  }
-}
-
 /// Sets `number_of_replicas` as for a single node; in a cluster, the placement of the same change corrects it.
 void settle_replicas(IndexMetadata& index) {
   const std::uint32_t replicas = expanded_replicas(index, 1).value_or(index.replica_count());
@@ -139,7 +124,7 @@ IndexMetadata IndexDefinition::instantiate(const std::string& name, const std::s
   settle_replicas(index);
   index.mapping = parse_new_mapping(mappings, index.settings);
   check_routing(index);
-  check_index_sort(index);
+  index.mapping->check_index_sort(index.name);
   for (const auto& [pattern, alias] : paced(aliases, 16))
     put_alias(index, resolve_date_math_name(pattern, now_millis()), alias);
   return index;

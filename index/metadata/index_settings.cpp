@@ -37,6 +37,10 @@ constexpr Setting index_setting_table[] = {
     {"index.translog.sync_interval", takes::positive_duration, "5s"},
     {"index.translog.flush_threshold_size", takes::bytes, "512mb"},
     {"index.merge.policy.max_merged_segment", takes::bytes},
+    {"index.sort.field", takes::list, "", at_creation},
+    {"index.sort.order", takes::list, "", at_creation},
+    {"index.sort.mode", takes::list, "", at_creation},
+    {"index.sort.missing", takes::list, "", at_creation},
     {"index.shard.check_on_startup", takes::one_of("false,true,checksum"), "", at_rest},
 
     {"index.analysis.*", takes::list, "", at_rest},

@@ -28,10 +28,6 @@ constexpr Setting inert_index_settings[] = {
     {"index.number_of_search_replicas", takes::one_of("0")},
     {"index.routing.allocation.total_primary_shards_per_node", no_limit},
 
-    {"index.sort.field", takes::list, "", at_creation},
-    {"index.sort.order", takes::list, "", at_creation},
-    {"index.sort.mode", takes::list, "", at_creation},
-    {"index.sort.missing", takes::list, "", at_creation},
     {"index.codec", takes::one_of("default,lz4,best_compression,zlib,zstd,zstd_no_dict"), "", at_rest},
     {"index.codec.compression_level", takes::from(1, 6), "", at_rest},
     {"index.analysis.filter.*.updateable", takes::flag, "", at_rest},

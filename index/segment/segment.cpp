@@ -10,18 +10,45 @@
 #include "base/hash_tables.hpp"
 #include "base/msgpack.hpp"
 #include "index/codec/bloom_filter.hpp"
-#include "index/codec/unknown_codec.hpp"
+#include "index/codec/codec_errors.hpp"
 #include "index/segment/constant_field.hpp"
 #include "index/segment/segment_layout.hpp"
 
 namespace troupe {
 namespace {
 
-void check_field_codecs(const FieldCodecs& named, std::string_view path) {
-  const FieldCodecs known;
-  if (named.terms != known.terms) throw unknown_codec(path, "terms", named.terms);
-  if (named.postings != known.postings) throw unknown_codec(path, "postings", named.postings);
-  if (named.columns != known.columns) throw unknown_codec(path, "columns", named.columns);
+void check_codecs(const SegmentLayout& layout, std::string_view path) {
+  using Part = std::pair<std::string_view, std::string FieldCodecs::*>;
+  static const FieldCodecs known;
+  const FieldCodecs& named = layout.field_codecs;
+  for (const auto& [part, codec] :
+       {Part("terms", &FieldCodecs::terms), Part("columns", &FieldCodecs::columns),
+        Part("indexes of numbers", &FieldCodecs::number_indexes), Part("presence", &FieldCodecs::presence),
+        Part("norms", &FieldCodecs::norms), Part("a filter of ids", &FieldCodecs::id_filter)}) {
+    if (named.*codec != known.*codec) throw unknown_codec(path, part, named.*codec);
+  }
+  for (const auto& [name, field] : layout.by_name) {
+    const auto kind = static_cast<std::size_t>(field.kind);
+    if (kind >= known.kinds.size() || named.kinds.at(kind) != known.kinds[kind]) {
+      throw corrupt_index("[{}] has the field [{}] of the kind [{}], which this Troupe cannot read", path, name,
+                          named.kinds.at(kind));
+    }
+  }
+}
+
+PostingsCodec postings_codec(const SegmentLayout& layout, std::string_view path) {
+  const auto* const known = std::ranges::find(postings_codec_names, layout.field_codecs.postings);
+  if (known == postings_codec_names.end()) throw unknown_codec(path, "postings", layout.field_codecs.postings);
+  return static_cast<PostingsCodec>(known - postings_codec_names.begin());
+}
+
+std::unique_ptr<StoredSources> open_sources(const char* file, const SourcesLayout& layout, const Segment& segment) {
+  for (const std::string& codec : layout.codecs) {
+    if (codec == CompactSources::codec) return std::make_unique<CompactSources>(file, layout.compact, segment);
+    if (codec != Lz4Sources::codec) throw unknown_codec(segment.path(), "sources", codec);
+  }
+  return std::make_unique<Lz4Sources>(file, Lz4Sources::Layout{layout.first_docs, layout.blocks, layout.block_count},
+                                      segment.path());
 }
 
 SegmentLayout read_layout(std::string_view bytes, const std::string& path) {
@@ -38,7 +65,7 @@ SegmentLayout read_layout(std::string_view bytes, const std::string& path) {
   if (parsed.id_filter.offset + parsed.id_filter.size + layout.size() != bytes.size()) {
     throw corrupt_index("[{}] does not have the length that it was written with", path);
   }
-  check_field_codecs(parsed.field_codecs, path);
+  check_codecs(parsed, path);
   return parsed;
 }
 
@@ -80,8 +107,9 @@ struct Segment::Parts {
     mutable std::atomic<bool> checked;
   };
   struct Field {
-    Field(std::string name, const char* file, const FieldLayout& layout, DocId doc_count, bool checked)
-        : name(std::move(name)), guard{layout.section, checked}, field(file, layout, doc_count) {}
+    Field(std::string name, const char* file, const FieldLayout& layout, DocId doc_count, PostingsCodec codec,
+          bool checked)
+        : name(std::move(name)), guard{layout.section, checked}, field(file, layout, doc_count, codec) {}
 
     std::string name;
     Guarded guard;
@@ -94,12 +122,13 @@ struct Segment::Parts {
         last_word(last_word_of(file->bytes())),
         doc_count(layout.doc_count),
         source_guard{layout.source_table, checked},
-        sources(file->bytes().data(), layout.sources, path),
+        sort(layout.sort),
         filter_guard{layout.id_filter, checked},
         id_filter(reinterpret_cast<const std::uint64_t*>(file->bytes().data() + layout.id_filter.offset),
                   layout.id_filter.size / sizeof(std::uint64_t)) {
+    const PostingsCodec codec = postings_codec(layout, path);
     for (const auto& [name, field_layout] : layout.by_name) {
-      const Field& added = fields.emplace_back(name, file->bytes().data(), field_layout, doc_count, checked);
+      const Field& added = fields.emplace_back(name, file->bytes().data(), field_layout, doc_count, codec, checked);
       by_name[added.name] = &added;
     }
   }
@@ -138,7 +167,8 @@ struct Segment::Parts {
   std::uint64_t last_word;
   DocId doc_count;
   Guarded source_guard;
-  StoredSources sources;
+  IndexSort sort;
+  std::unique_ptr<StoredSources> sources;
   Guarded filter_guard;
   std::span<const std::uint64_t> id_filter;
   std::deque<Field> fields;
@@ -168,6 +198,7 @@ std::shared_ptr<const Segment> Segment::open(std::unique_ptr<MappedFile> file, c
   guard_mapped_reads([&] {
     const SegmentLayout layout = read_layout(file->bytes(), path);
     segment.reset(new Segment(std::make_unique<Parts>(path, std::move(file), layout, origin == Origin::just_written)));
+    segment->parts_->sources = open_sources(segment->file().bytes().data(), layout.sources, *segment);
     // Only root documents have an id.
     if (layout.by_name.at(std::string(meta_field::id)).present == layout.doc_count) return;
     const Presence& with_id = segment->field(meta_field::id)->presence();
@@ -185,12 +216,14 @@ std::uint64_t Segment::size_bytes() const { return parts_->file->bytes().size();
 
 const MappedFile& Segment::file() const { return *parts_->file; }
 
+bool Segment::is_compact() const { return dynamic_cast<const CompactSources*>(parts_->sources.get()) != nullptr; }
+
 void Segment::verify() const {
   guard_mapped_reads([this] {
     check_whole();
     for (const Parts::Field& field : parts_->fields) parts_->check(field.guard, field.name);
     parts_->check(parts_->filter_guard, "the filter of ids");
-    sources().verify();
+    sources().verify(doc_count_);
   });
 }
 
@@ -202,6 +235,10 @@ void Segment::check_whole() const {
 
 const SegmentField* Segment::field(std::string_view name) const {
   if (const SegmentField* constant = parts_->constant(name)) return constant;
+  return stored_field(name);
+}
+
+const SegmentField* Segment::stored_field(std::string_view name) const {
   const auto found = parts_->by_name.find(name);
   if (found == parts_->by_name.end()) return nullptr;
   parts_->check(found->second->guard, name);
@@ -216,11 +253,16 @@ void Segment::assume_constant(std::string_view name, std::string_view value) con
   }
 }
 
-std::vector<std::string_view> Segment::field_names() const {
+std::vector<std::string_view> Segment::field_names(std::string_view prefix) const {
   std::vector<std::string_view> names;
-  for (const Parts::Field& field : parts_->fields) names.emplace_back(field.name);
+  for (auto field = std::ranges::lower_bound(parts_->fields, prefix, std::less<>(), &Parts::Field::name);
+       field != parts_->fields.end() && field->name.starts_with(prefix); ++field) {
+    names.emplace_back(field->name);
+  }
   return names;
 }
+
+const IndexSort& Segment::sort() const { return parts_->sort; }
 
 const Bitset* Segment::roots() const { return parts_->roots ? &*parts_->roots : nullptr; }
 
@@ -258,7 +300,7 @@ std::string Segment::source(DocId doc) const { return std::string(StoredSources:
 
 const StoredSources& Segment::sources() const {
   parts_->check(parts_->source_guard, "the table of sources");
-  return parts_->sources;
+  return *parts_->sources;
 }
 
 std::optional<DocId> Segment::find(std::string_view id, std::uint64_t hash, const Bitset* live) const {
@@ -284,8 +326,12 @@ SegmentView SegmentView::of(std::shared_ptr<const Segment> segment) {
 
 DocWindow SegmentView::live_window(DocId doc) const {
   DocWindow window(doc);
-  window.fill(0, segment->doc_count());
-  if (live != nullptr) window.intersect(live->words());
+  if (live == nullptr) {
+    window.fill(0, segment->doc_count());
+  } else if (window.base < segment->doc_count()) {
+    const auto words = live->words().subspan(window.base / 64);
+    std::copy_n(words.begin(), std::min<std::size_t>(words.size(), DocWindow::word_count), window.words.begin());
+  }
   return window;
 }
 

@@ -16,6 +16,7 @@
 
 namespace troupe {
 
+struct IndexSort;
 class StoredSources;
 
 /// An immutable set of documents in one mapped file. Each part of the file is checked against its checksum before its
@@ -38,6 +39,8 @@ class Segment {
   std::uint64_t size_bytes() const;
   const MappedFile& file() const;
   bool is_held() const { return is_held_; }
+  /// Whether a merge has made it small: see `MergeOptions`.
+  bool is_compact() const;
   /// Nested and deleted documents included.
   DocId doc_count() const { return doc_count_; }
   /// Checks every part now.
@@ -50,8 +53,12 @@ class Segment {
   const SegmentField* field(std::string_view name) const;
   /// From now on, `field(name)` is a keyword that has `value` in every document. A name always gets the same value.
   void assume_constant(std::string_view name, std::string_view value) const;
-  /// Of the fields in the file; sorted.
-  std::vector<std::string_view> field_names() const;
+  /// As `field`, but only of those in the file.
+  const SegmentField* stored_field(std::string_view name) const;
+  /// Of the fields in the file that start with `prefix`; sorted.
+  std::vector<std::string_view> field_names(std::string_view prefix = {}) const;
+  /// The order that its documents are in, whatever the index's settings declare.
+  const IndexSort& sort() const;
 
   /// The documents that are not nested in another; null if none is nested.
   const Bitset* roots() const;

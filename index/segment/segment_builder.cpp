@@ -9,7 +9,7 @@ namespace troupe {
 struct SegmentBuilder::State {
   using Kind = FieldEncoder::Kind;
 
-  State(FileSystem* files, std::string path) : writer(files, std::move(path)) {}
+  State(FileSystem* files, std::string path, const IndexSort& sort) : writer(files, std::move(path), sort) {}
 
   FieldBuilder& field(std::string_view name, Kind kind) {
     auto found = fields.find(absl::string_view(name.data(), name.size()));
@@ -19,7 +19,7 @@ struct SegmentBuilder::State {
   }
 
   DocId add(std::string_view encoded, std::string_view source) {
-    writer.sources().add(source);
+    sources.add(source);
     for (ByteReader in(encoded.data()); in.position() != encoded.data() + encoded.size();) {
       const auto kind = in.fixed<Kind>();
       const bool scored = kind == FieldEncoder::scored_keyword;
@@ -33,6 +33,7 @@ struct SegmentBuilder::State {
   }
 
   SegmentWriter writer;
+  Lz4SourcesWriter sources{writer.sink()};
   HashMap<std::string, std::unique_ptr<FieldBuilder>> fields;
   FieldBuilder& ids = field(meta_field::id, Kind::keyword);
   FieldBuilder& versions = field(meta_field::version, Kind::number);
@@ -41,10 +42,11 @@ struct SegmentBuilder::State {
   DocId doc_count = 0;
 };
 
-SegmentBuilder::SegmentBuilder(FileSystem& files, std::string path)
-    : state_(std::make_unique<State>(&files, std::move(path))) {}
+SegmentBuilder::SegmentBuilder(FileSystem& files, std::string path, const IndexSort& sort)
+    : state_(std::make_unique<State>(&files, std::move(path), sort)) {}
 
-SegmentBuilder::SegmentBuilder(std::string path) : state_(std::make_unique<State>(nullptr, std::move(path))) {}
+SegmentBuilder::SegmentBuilder(std::string path, const IndexSort& sort)
+    : state_(std::make_unique<State>(nullptr, std::move(path), sort)) {}
 
 SegmentBuilder::~SegmentBuilder() = default;
 
@@ -65,7 +67,7 @@ DocId SegmentBuilder::add(const Document& document, const Stamp& stamp, std::opt
 
 std::shared_ptr<const Segment> SegmentBuilder::finish() {
   State& state = *state_;
-  state.writer.end_sources(state.doc_count);
+  state.writer.end_sources(state.sources, state.doc_count);
   // In the order of their names, so that the same documents make the same file; each is freed once it is written.
   std::map<std::string_view, std::unique_ptr<FieldBuilder>> sorted;
   for (auto& [name, field] : state.fields) sorted[name] = std::move(field);

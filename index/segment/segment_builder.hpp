@@ -6,6 +6,7 @@
 
 #include "base/file_system.hpp"
 #include "index/segment/document.hpp"
+#include "index/segment/index_sort.hpp"
 #include "index/segment/segment.hpp"
 
 namespace troupe {
@@ -13,10 +14,10 @@ namespace troupe {
 /// Turns documents into a segment. It is work for a background thread: nothing in it yields.
 class SegmentBuilder {
  public:
-  /// Creates the file.
-  SegmentBuilder(FileSystem& files, std::string path);
+  /// Creates the file. Documents are then added in the order of `sort`.
+  SegmentBuilder(FileSystem& files, std::string path, const IndexSort& sort = {});
   /// Holds the segment in memory instead.
-  explicit SegmentBuilder(std::string path);
+  explicit SegmentBuilder(std::string path, const IndexSort& sort = {});
   SegmentBuilder(const SegmentBuilder&) = delete;
   SegmentBuilder& operator=(const SegmentBuilder&) = delete;
   ~SegmentBuilder();

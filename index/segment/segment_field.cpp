@@ -6,57 +6,45 @@
 #include "index/segment/segment_layout.hpp"
 
 namespace troupe {
-namespace {
-
-/// Keeps what was built, unless another thread was first, and returns what is kept.
-template <class T>
-const T& publish(std::atomic<const T*>& slot, std::unique_ptr<T> built) {
-  const T* earlier = nullptr;
-  return slot.compare_exchange_strong(earlier, built.get()) ? *built.release() : *earlier;
-}
-
-}  // namespace
 
 struct SegmentField::Uninverted {
   ByteSink bytes;
   Column column;
 };
 
-SegmentField::SegmentField(const char* section, const FieldLayout& layout, DocId doc_count)
-    : section_(section),
+SegmentField::SegmentField(const char* section, const FieldLayout& layout, DocId doc_count, PostingsCodec codec)
+    : postings_{section, doc_count, layout.detail, codec},
       size_bytes_(layout.section.size),
       kind_(layout.kind),
-      detail_(layout.detail),
       statistics_(layout.statistics),
       presence_(section + layout.presence, doc_count, layout.present),
       terms_(section, layout.terms),
       norms_(layout.norms == 0 ? nullptr : reinterpret_cast<const std::uint8_t*>(section + layout.norms)),
       column_(layout.column.open(section, presence_)) {}
 
-SegmentField::~SegmentField() {
-  delete uninverted_.load();
-  delete term_hashes_.load();
-}
+SegmentField::~SegmentField() = default;
 
 std::span<const std::uint64_t> SegmentField::term_hashes() const {
-  if (const auto* const built = term_hashes_.load()) return *built;
-  auto hashes = std::make_unique<std::vector<std::uint64_t>>();
-  hashes->reserve(terms_.size());
-  Pacer pacer;
-  for (auto cursor = terms_.at(0); cursor.valid(); cursor.next(), pacer.tick()) {
-    hashes->push_back(hash_bytes(cursor.term()));
-  }
-  return publish(term_hashes_, std::move(hashes));
+  return term_hashes_.get([this] {
+    std::vector<std::uint64_t> hashes;
+    hashes.reserve(terms_.size());
+    Pacer pacer;
+    for (auto cursor = terms_.at(0); cursor.valid(); cursor.next(), pacer.tick())
+      hashes.push_back(hash_bytes(cursor.term()));
+    return hashes;
+  });
 }
 
 std::size_t SegmentField::fielddata_bytes() const {
-  const Uninverted* const built = uninverted_.load();
-  return built == nullptr ? 0 : built->bytes.offset();
+  const auto* const built = uninverted_.made();
+  return built == nullptr ? 0 : (*built)->bytes.offset();
 }
 
 const Column& SegmentField::uninverted() const {
-  if (const Uninverted* const built = uninverted_.load()) return built->column;
+  return uninverted_.get([this] { return uninvert(); })->column;
+}
 
+std::unique_ptr<SegmentField::Uninverted> SegmentField::uninvert() const {
   Pacer pacer;
   const auto for_each_posting = [&](auto&& visit) {
     for (auto cursor = terms_.at(0); cursor.valid(); cursor.next()) {
@@ -88,8 +76,7 @@ const Column& SegmentField::uninverted() const {
   const std::uint64_t presence = built->bytes.append_aligned(Presence::encode(present));
   const char* const start = built->bytes.buffer().append(ByteSink::padding, '\0').data();
   built->column = layout.open(start, Presence(start + presence, doc_count, present.count()));
-
-  return publish(uninverted_, std::move(built)).column;
+  return built;
 }
 
 }  // namespace troupe

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "index/codec/column.hpp"
+#include "index/codec/lazy.hpp"
 #include "index/codec/postings.hpp"
 #include "index/codec/term_dictionary.hpp"
 #include "index/segment/document.hpp"
@@ -28,7 +28,8 @@ struct FieldStatistics {
 /// One field of one segment. It lives as long as the segment; thread-safe.
 class SegmentField {
  public:
-  SegmentField(const char* section, const FieldLayout& layout, DocId doc_count);
+  SegmentField(const char* section, const FieldLayout& layout, DocId doc_count,
+               PostingsCodec codec = PostingsCodec::split128);
   SegmentField(const SegmentField&) = delete;
   SegmentField& operator=(const SegmentField&) = delete;
   ~SegmentField();
@@ -39,8 +40,8 @@ class SegmentField {
 
   /// Empty for a number.
   const TermDictionary& terms() const { return terms_; }
-  Postings postings(const TermInfo& term) const { return {section_, term, detail_}; }
-  PostingsDetail detail() const { return detail_; }
+  Postings postings(const TermInfo& term) const { return {postings_, term}; }
+  PostingsDetail detail() const { return postings_.detail; }
   const FieldStatistics& statistics() const { return statistics_; }
   /// A byte for each document of the segment (see `encode_norm`); null if the field keeps none.
   const std::uint8_t* norms() const { return norms_; }
@@ -58,18 +59,18 @@ class SegmentField {
  private:
   struct Uninverted;
   const Column& uninverted() const;
+  std::unique_ptr<Uninverted> uninvert() const;
 
-  const char* section_;
+  Postings::Field postings_;
   std::uint64_t size_bytes_;
   FieldEncoder::Kind kind_;
-  PostingsDetail detail_;
   FieldStatistics statistics_;
   Presence presence_;
   TermDictionary terms_;
   const std::uint8_t* norms_ = nullptr;
   Column column_;
-  mutable std::atomic<const Uninverted*> uninverted_ = nullptr;
-  mutable std::atomic<const std::vector<std::uint64_t>*> term_hashes_ = nullptr;
+  Lazy<std::unique_ptr<Uninverted>> uninverted_;
+  Lazy<std::vector<std::uint64_t>> term_hashes_;
 };
 
 }  // namespace troupe

@@ -9,8 +9,10 @@
 
 #include "index/codec/column_writer.hpp"
 #include "index/codec/file_format.hpp"
-#include "index/codec/stored_sources.hpp"
+#include "index/codec/lz4_sources.hpp"
+#include "index/segment/index_sort.hpp"
 #include "index/segment/segment_field.hpp"
+#include "index/segment/sources/compact_sources.hpp"
 
 namespace troupe {
 
@@ -30,6 +32,7 @@ struct Section {
 
 struct FieldLayout {
   Section section;
+  /// Its place in `FieldCodecs::kinds`.
   FieldEncoder::Kind kind = FieldEncoder::Kind::number;
   PostingsDetail detail = PostingsDetail::docs;
   std::uint64_t presence = 0;
@@ -43,22 +46,45 @@ struct FieldLayout {
 };
 
 /// How the structures of a segment's fields are encoded. A merge encodes them all anew, so a segment has one codec for
-/// each. These are the ones that are read and written, and those of format version 1, which names none.
+/// each. These are those of format version 1, which names none. All but that of postings are still written.
 struct FieldCodecs {
   std::string terms = "prefix16";
   std::string postings = "packed128";
   std::string columns = "packed512";
-  TROUPE_FIELDS(terms, postings, columns)
+  std::string number_indexes = "places18";
+  std::string presence = "ranked_bits";
+  std::string norms = "length_byte";
+  std::string id_filter = "bloom12";
+  /// A later release may add to these. Only a segment that has such a field is then refused.
+  std::vector<std::string> kinds{"number", "keyword", "text"};
+  TROUPE_FIELDS(terms, postings, columns, number_indexes, presence, norms, id_filter, kinds)
+};
+
+struct SourcesLayout {
+  // These are those of `Lz4Sources::Layout`.
+  std::uint64_t first_docs = 0;
+  std::uint64_t blocks = 0;
+  std::uint32_t block_count = 0;
+  /// One name. Format version 1 has none.
+  std::vector<std::string> codecs{std::string(Lz4Sources::codec)};
+  CompactSources::Layout compact;
+  TROUPE_FIELDS(first_docs, blocks, block_count, codecs, compact)
 };
 
 struct SegmentLayout {
+  void set_sources(const Lz4Sources::Layout& lz4) { sources = {lz4.first_docs, lz4.blocks, lz4.block_count}; }
+  void set_sources(const CompactSources::Layout& compact) {
+    sources = {.codecs = {std::string(CompactSources::codec)}, .compact = compact};
+  }
+
   DocId doc_count = 0;
   Section source_table;
-  StoredSources::Layout sources;
+  SourcesLayout sources;
   Section id_filter;
   std::map<std::string, FieldLayout> by_name;
   FieldCodecs field_codecs;
-  TROUPE_FIELDS(doc_count, source_table, sources, id_filter, by_name, field_codecs)
+  IndexSort sort;
+  TROUPE_FIELDS(doc_count, source_table, sources, id_filter, by_name, field_codecs, sort)
 };
 
 /// The last bytes of the file, after the layout.

@@ -1,42 +1,42 @@
 #include "index/segment/segment_merge.hpp"
 
 #include <algorithm>
+#include <boost/sort/spreadsort/integer_sort.hpp>
+#include <numeric>
 #include <set>
 
 #include "index/codec/term_union.hpp"
+#include "index/segment/merge_order.hpp"
 #include "index/segment/segment_writer.hpp"
+#include "index/segment/sources/compact_sources.hpp"
 
 namespace troupe {
 namespace {
 
-/// A smaller segment's sources are recompressed: its dictionary and its last block would be much of it.
-constexpr std::uint64_t least_copied_bytes = std::uint64_t{1} << 20;
-
 struct MergeStopped {};
-
-/// Numbers the documents that stay from `next` on. Nested documents stay with their root, which follows them.
-std::vector<DocId> renumber(const SegmentView& input, DocId& next) {
-  const Bitset* const roots = input.segment->roots();
-  std::vector<DocId> new_docs(input.segment->doc_count());
-  for (DocId doc = 0; doc < new_docs.size(); ++doc) {
-    new_docs[doc] = input.is_live(roots == nullptr ? doc : roots->next(doc)) ? next++ : no_more_docs;
-  }
-  return new_docs;
-}
 
 class Merge {
  public:
-  Merge(std::span<const SegmentView> inputs, const std::vector<std::vector<DocId>>& new_docs, DocId doc_count,
-        SegmentWriter& out, const std::atomic<bool>& stop, const SourceRules& rules)
-      : inputs_(inputs), new_docs_(new_docs), doc_count_(doc_count), out_(out), stop_(stop), rules_(rules) {}
+  Merge(std::span<const SegmentView> inputs, const MergeOrder& order, SegmentWriter& out, const std::atomic<bool>& stop,
+        const MergeOptions& options)
+      : inputs_(inputs),
+        order_(order),
+        new_docs_(order.new_docs),
+        doc_count_(order.doc_count()),
+        out_(out),
+        stop_(stop),
+        options_(options) {}
 
   void run() {
+    std::uint64_t bytes = 0;
     std::set<std::string_view> names;
-    for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      merge_sources(inputs_[i], new_docs_[i]);
-      for (const std::string_view name : inputs_[i].segment->field_names()) names.insert(name);
+    for (const SegmentView& input : inputs_) {
+      bytes += input.segment->size_bytes();
+      for (const std::string_view name : input.segment->field_names()) names.insert(name);
+      readers_.emplace_back(input.segment->sources());
     }
-    out_.end_sources(doc_count_);
+    compact_ = bytes >= options_.least_compact_bytes;
+    compact_ ? write_compact_sources() : write_quick_sources();
     for (const std::string_view name : names) merge_field(name);
   }
 
@@ -45,18 +45,40 @@ class Merge {
     if (stop_.load(std::memory_order_relaxed)) throw MergeStopped();
   }
 
-  void merge_sources(const SegmentView& input, const std::vector<DocId>& new_docs) {
+  /// Valid until the next call.
+  std::string_view kept_source(std::uint32_t input, DocId doc) {
     heed_stop();
-    if (input.segment->size_bytes() >= least_copied_bytes && input.deleted_count() == 0 && rules_.hides_nothing()) {
-      return out_.sources().copy(input.segment->sources());
+    // That of a nested document is empty.
+    const std::string_view source = readers_[input].source(doc);
+    return source.empty() || options_.rules.hides_nothing() ? source : kept_ = options_.rules.kept(source);
+  }
+
+  void write_quick_sources() {
+    Lz4SourcesWriter sources(out_.sink());
+    order_.for_each_stretch([&](std::uint32_t input, std::span<const DocId> docs) {
+      for (const DocId doc : docs) sources.add(kept_source(input, doc));
+    });
+    out_.end_sources(sources, doc_count_);
+  }
+
+  void write_compact_sources() {
+    std::vector<const CompactSources*> copied;
+    for (const SegmentView& input : inputs_) {
+      const auto* const compact = dynamic_cast<const CompactSources*>(&input.segment->sources());
+      const bool unchanged = order_.in_order() && options_.rules.hides_nothing() && input.deleted_count() == 0;
+      copied.push_back(unchanged && compact && compact->block_bytes() >= options_.least_copied_bytes ? compact
+                                                                                                     : nullptr);
     }
-    StoredSources::Reader reader(input.segment->sources());
-    for (DocId doc = 0; doc < new_docs.size(); ++doc, heed_stop()) {
-      if (new_docs[doc] == no_more_docs) continue;
-      // That of a nested document is empty.
-      const std::string_view source = reader.source(doc);
-      source.empty() || rules_.hides_nothing() ? out_.sources().add(source) : out_.sources().add(rules_.kept(source));
-    }
+    CompactSourcesWriter sources(out_.sink());
+    order_.for_each_stretch([&](std::uint32_t input, std::span<const DocId> docs) {
+      heed_stop();
+      if (copied[input] == nullptr) {
+        for (const DocId doc : docs) sources.add(kept_source(input, doc), *inputs_[input].segment, doc);
+      } else if (docs.front() == 0) {
+        sources.copy(*copied[input]);
+      }
+    });
+    out_.end_sources(sources, doc_count_);
   }
 
   void merge_field(std::string_view name) {
@@ -64,7 +86,7 @@ class Merge {
     const SegmentField* model = nullptr;
     bool has_norms = true;
     for (const SegmentView& input : inputs_) {
-      if (fields_.emplace_back(input.segment->field(name)) == nullptr) continue;
+      if (fields_.emplace_back(input.segment->stored_field(name)) == nullptr) continue;
       model = fields_.back();
       has_norms = has_norms && model->norms() != nullptr;
     }
@@ -82,7 +104,7 @@ class Merge {
     FieldWriter out(out_, name, model->kind(), model->detail(), present, norms);
     new_ordinals_.assign(inputs_.size(), {});
     merge_terms(out, model->kind() == FieldEncoder::Kind::keyword);
-    if (model->kind() != FieldEncoder::Kind::text) merge_column(out);
+    if (model->kind() != FieldEncoder::Kind::text) merge_column(out, model->kind());
     out.finish();
   }
 
@@ -90,8 +112,11 @@ class Merge {
     std::vector<const TermDictionary*> dictionaries;
     for (const SegmentField* field : fields_) dictionaries.push_back(field == nullptr ? nullptr : &field->terms());
     for (TermUnion terms(dictionaries); terms.next(); heed_stop()) {
-      for (const std::uint32_t i : terms.holders()) {
-        merge_postings(*fields_[i], terms.cursor(i).info(), new_docs_[i], out.postings());
+      if (order_.in_order()) {
+        for (const std::uint32_t i : terms.holders())
+          merge_postings(*fields_[i], terms.cursor(i).info(), new_docs_[i], out.postings());
+      } else {
+        reorder_postings(terms, out.postings());
       }
       const Ordinal ordinal = out.end_term(terms.term()).value_or(0);
       if (!keep_ordinals) continue;
@@ -122,56 +147,81 @@ class Merge {
     }
   }
 
-  void merge_column(FieldWriter& out) {
-    const auto multi_valued = [](const SegmentField* field) { return field && field->column().multi_valued(); };
-    ColumnWriter& column = out.begin_column(std::ranges::any_of(fields_, multi_valued));
-    std::vector<DocId> docs;
-    ColumnValues read;
-    for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      const std::vector<Ordinal>& ordinals = new_ordinals_[i];
-      for (DocId doc = 0; fields_[i] != nullptr && doc < new_docs_[i].size(); heed_stop()) {
-        docs.clear();
-        for (const DocId end = std::min<DocId>(doc + DocWindow::size, new_docs_[i].size()); doc < end; ++doc) {
-          if (new_docs_[i][doc] != no_more_docs) docs.push_back(doc);
-        }
-        fields_[i]->column().read(docs, read);
-        for (std::size_t at = 0; at < read.values.size(); ++at) {
-          if (at == 0 || read.places[at] != read.places[at - 1]) column.begin_doc();
-          column.add(ordinals.empty() ? read.values[at] : ordinals[read.values[at]]);
+  /// Only the term's new documents are held and sorted. Each is then looked up in its input.
+  void reorder_postings(TermUnion& terms, PostingsWriter& out) {
+    holding_.clear();
+    open_.resize(inputs_.size());
+    for (const std::uint32_t i : terms.holders()) {
+      Postings& in = open_[i].emplace(fields_[i]->postings(terms.cursor(i).info()));
+      for (std::uint32_t block = 0; block < in.block_count(); ++block) {
+        for (const DocId doc : in.docs(block)) {
+          if (new_docs_[i][doc] != no_more_docs) holding_.push_back(new_docs_[i][doc]);
         }
       }
     }
+    boost::sort::spreadsort::integer_sort(holding_.begin(), holding_.end());
+    for (const DocId doc : holding_) {
+      const auto [input, old_doc] = order_.origin(doc);
+      Postings& in = *open_[input];
+      in.find(old_doc);
+      if (fields_[input]->detail() == PostingsDetail::positions) {
+        in.positions(gaps_);
+        std::adjacent_difference(gaps_.begin(), gaps_.end(), std::back_inserter(out.position_gaps()));
+      }
+      out.add(doc, in.freq());
+    }
+  }
+
+  void merge_column(FieldWriter& out, FieldEncoder::Kind kind) {
+    const auto multi_valued = [](const SegmentField* field) { return field && field->column().multi_valued(); };
+    ColumnWriter& column =
+        out.begin_column(std::ranges::any_of(fields_, multi_valued), compact_ && kind == FieldEncoder::Kind::number);
+    ColumnValues read;
+    order_.for_each_stretch([&](std::uint32_t input, std::span<const DocId> docs) {
+      heed_stop();
+      if (fields_[input] == nullptr) return;
+      const std::vector<Ordinal>& ordinals = new_ordinals_[input];
+      fields_[input]->column().read(docs, read);
+      for (std::size_t at = 0; at < read.values.size(); ++at) {
+        if (at == 0 || read.places[at] != read.places[at - 1]) column.begin_doc();
+        column.add(ordinals.empty() ? read.values[at] : ordinals[read.values[at]]);
+      }
+    });
   }
 
   std::span<const SegmentView> inputs_;
+  const MergeOrder& order_;
   const std::vector<std::vector<DocId>>& new_docs_;
   DocId doc_count_;
   SegmentWriter& out_;
   const std::atomic<bool>& stop_;
-  const SourceRules& rules_;
+  const MergeOptions& options_;
+  bool compact_ = false;
+  std::vector<StoredSources::Reader> readers_;
+  std::string kept_;
   /// For each input, the field that is being merged, or null; and the new ordinals of its terms.
   std::vector<const SegmentField*> fields_;
   std::vector<std::vector<Ordinal>> new_ordinals_;
   std::vector<std::uint32_t> gaps_;
+  std::vector<std::optional<Postings>> open_;
+  std::vector<DocId> holding_;
 };
 
 }  // namespace
 
 MergedSegment merge_segments(std::span<const SegmentView> inputs, FileSystem& files, const std::string& path,
-                             const std::atomic<bool>& stop, const SourceRules& rules, DiskSpace* spare) {
-  MergedSegment merged;
-  DocId doc_count = 0;
-  for (const SegmentView& input : inputs) merged.new_docs.push_back(renumber(input, doc_count));
-  if (doc_count == 0) return merged;
-  SegmentWriter out(&files, path, spare);
-  Merge merge(inputs, merged.new_docs, doc_count, out, stop, rules);
+                             const std::atomic<bool>& stop, const MergeOptions& options) {
+  std::optional<MergeOrder> order;
+  read_segments(inputs, [&] { order.emplace(inputs, options.sort); });
+  if (order->doc_count() == 0) return {};
+  SegmentWriter out(&files, path, options.sort, options.spare);
+  Merge merge(inputs, *order, out, stop, options);
   try {
     read_segments(inputs, [&] { merge.run(); });
   } catch (const MergeStopped&) {
-    return merged;
+    return {};
   }
-  merged.segment = out.finish();
-  return merged;
+  return {out.finish(), std::move(order->new_docs)};
 }
 
 }  // namespace troupe

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "index/codec/bloom_filter.hpp"
-
 namespace troupe {
 
 void SegmentWriter::FileSink::hash_up_to(std::uint64_t end) {
@@ -32,21 +30,11 @@ Section SegmentWriter::FileSink::end_section() {
 
 void SegmentWriter::FileSink::write_out() { file_->append(buffer_); }
 
-SegmentWriter::SegmentWriter(FileSystem* files, std::string path, DiskSpace* spare)
-    : files_(files),
-      path_(std::move(path)),
-      sink_(files != nullptr ? files->create(path_) : nullptr, spare),
-      sources_(sink_, lz4_source_codec()) {
+SegmentWriter::SegmentWriter(FileSystem* files, std::string path, const IndexSort& sort, DiskSpace* spare)
+    : files_(files), path_(std::move(path)), sink_(files != nullptr ? files->create(path_) : nullptr, spare) {
+  layout_.sort = sort;
+  layout_.field_codecs.postings = postings_codec_names.back();
   segment_format.append_header(sink_.buffer());
-}
-
-void SegmentWriter::end_sources(DocId doc_count) {
-  sources_.flush();
-  sink_.end_section();  // Each block of sources has a checksum of its own.
-  layout_.doc_count = doc_count;
-  layout_.sources = sources_.write_table();
-  layout_.source_table = sink_.end_section();
-  id_filter_.resize(bloom::word_count(doc_count));
 }
 
 std::shared_ptr<const Segment> SegmentWriter::finish() {

@@ -7,6 +7,7 @@
 
 #include "base/disk_space.hpp"
 #include "base/file_system.hpp"
+#include "index/codec/bloom_filter.hpp"
 #include "index/codec/postings_writer.hpp"
 #include "index/segment/segment.hpp"
 #include "index/segment/segment_layout.hpp"
@@ -16,11 +17,21 @@ namespace troupe {
 /// Writes a segment's file from start to end, for the builder and for merges: all sources, then a field at a time.
 class SegmentWriter {
  public:
-  /// Without `files`, the segment is held in memory. With `spare`, it fails before it passes the flood stage.
-  SegmentWriter(FileSystem* files, std::string path, DiskSpace* spare = nullptr);
+  /// The documents come in the order of `sort`. Without `files`, the segment is held in memory. With `spare`, it fails
+  /// before it passes the flood stage.
+  SegmentWriter(FileSystem* files, std::string path, const IndexSort& sort, DiskSpace* spare = nullptr);
 
-  StoredSourcesWriter& sources() { return sources_; }
-  void end_sources(DocId doc_count);
+  /// For a writer of sources, which is then given to `end_sources`.
+  ByteSink& sink() { return sink_; }
+  template <class SourcesWriter>
+  void end_sources(SourcesWriter& sources, DocId doc_count) {
+    sources.flush();
+    sink_.end_section();  // Each block of sources has a checksum of its own.
+    layout_.set_sources(sources.write_table());
+    layout_.source_table = sink_.end_section();
+    layout_.doc_count = doc_count;
+    id_filter_.resize(bloom::word_count(doc_count));
+  }
   std::shared_ptr<const Segment> finish();
 
  private:
@@ -47,7 +58,6 @@ class SegmentWriter {
   FileSystem* files_;
   std::string path_;
   FileSink sink_;
-  StoredSourcesWriter sources_;
   SegmentLayout layout_;
   std::vector<std::uint64_t> id_filter_;
 };
@@ -66,7 +76,9 @@ class FieldWriter {
   /// Ends the postings that were added, and returns the term's ordinal; none if there were none.
   std::optional<Ordinal> end_term(std::string_view term);
   /// Called once, after the terms.
-  ColumnWriter& begin_column(bool multi_valued) { return column_.emplace(sink_, multi_valued); }
+  ColumnWriter& begin_column(bool multi_valued, bool indexed = false) {
+    return column_.emplace(sink_, multi_valued, indexed);
+  }
   void finish();
 
  private:

@@ -96,7 +96,10 @@ std::optional<MergeRange> merge_at_rest(std::span<const MergeCandidate> segments
     }
     if (count > 1 && own <= resting_ratio * newer) return MergeRange{first, count};
   }
-  return rewrite_deleted(segments, 1.0 / 3);
+  if (const auto range = rewrite_deleted(segments, 1.0 / 3)) return range;
+  const auto unfinished = std::ranges::find_if(segments, &MergeCandidate::unfinished);
+  if (unfinished == segments.end()) return std::nullopt;
+  return MergeRange{static_cast<std::size_t>(unfinished - segments.begin()), 1};
 }
 
 std::vector<MergeRange> forced_merges(std::span<const MergeCandidate> segments, const MergeGoal& goal,
@@ -109,7 +112,9 @@ std::vector<MergeRange> forced_merges(std::span<const MergeCandidate> segments, 
       group_down_to(segments, goal.only_expunge_deletes ? segments.size() : *goal.max_segments);
   if (rewrite_all && !goal.only_expunge_deletes) return groups;
   std::erase_if(groups, [&](const MergeRange& group) {
-    return group.count == 1 && !is_deleted_beyond(segments[group.first], goal.only_expunge_deletes ? 0.1 : 0);
+    const MergeCandidate& first = segments[group.first];
+    if (goal.only_expunge_deletes) return !is_deleted_beyond(first, 0.1);
+    return group.count == 1 && !is_deleted_beyond(first, 0) && !first.unfinished;
   });
   return groups;
 }

@@ -19,6 +19,8 @@ struct MergeCandidate {
   std::uint64_t live_bytes = 0;
   /// Whether a merge that runs has it.
   bool merging = false;
+  /// Whether a merge of it alone would make it compact, or give it the order that its index declares.
+  bool unfinished = false;
 };
 
 struct MergeRange {
@@ -34,6 +36,7 @@ std::optional<MergeRange> merge_while_writing(std::span<const MergeCandidate> se
 
 /// Once writes have stopped, searches matter most: merges go on until each segment is several times as large as all
 /// the newer ones together. A load then ends as one segment, and a small write does not rewrite a large one.
+/// Last, each that is unfinished is rewritten.
 std::optional<MergeRange> merge_at_rest(std::span<const MergeCandidate> segments, std::uint64_t max_bytes);
 
 /// The disjoint merges that reach `goal`, of segments that are not being merged.

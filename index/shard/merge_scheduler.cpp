@@ -45,7 +45,7 @@ void MergeScheduler::advance(const ShardSettings& settings, bool at_rest) {
 void MergeScheduler::start_due(SegmentKind kind, const ShardSettings& settings, bool at_rest) {
   const auto policy = at_rest && kind == SegmentKind::documents ? merge_at_rest : merge_while_writing;
   while (activity_.current < most_merges_at_once) {
-    const Candidates from = candidates(kind);
+    const Candidates from = candidates(kind, *settings.mapping);
     auto range = policy(from.sizes, settings.max_merged_bytes);
     if (!range) return;
     const auto room = static_cast<std::uint64_t>(std::max<std::int64_t>(space_.room(), 0));
@@ -71,7 +71,7 @@ void MergeScheduler::advance_forced(const ShardSettings& settings) {
   while (!busy()) {
     if (forced_reply_) std::exchange(forced_reply_, nullptr)(Done());
     if (waiting_.empty() || waiting_.front().seq_no > writer_.segments()->max_seq_no) return;
-    const Candidates from = candidates(SegmentKind::documents);
+    const Candidates from = candidates(SegmentKind::documents, *settings.mapping);
     // A segment of an earlier release may hold more of its sources than is kept.
     const bool rewrite_all = !settings.mapping->source().hides_nothing();
     const auto ranges = forced_merges(from.sizes, waiting_.front().goal, settings.max_merged_bytes, rewrite_all);
@@ -95,7 +95,8 @@ std::uint64_t MergeScheduler::Candidates::live_bytes(MergeRange range) const {
   return bytes;
 }
 
-MergeScheduler::Candidates MergeScheduler::candidates(SegmentKind kind) const {
+MergeScheduler::Candidates MergeScheduler::candidates(SegmentKind kind, const Mapping& mapping) const {
+  const IndexSort sort = mapping.index_sort();
   Candidates found;
   for (const ShardSegment& entry : writer_.segments()->segments) {
     if (entry.kind != kind) continue;
@@ -103,7 +104,9 @@ MergeScheduler::Candidates MergeScheduler::candidates(SegmentKind kind) const {
     const double live_share = 1 - static_cast<double>(entry.view.deleted_count()) / segment.doc_count();
     const auto live_bytes = static_cast<std::uint64_t>(live_share * static_cast<double>(segment.size_bytes()));
     found.segments.push_back(entry);
-    found.sizes.push_back({segment.size_bytes(), live_bytes, merging_.contains(entry.number)});
+    const bool loose = !segment.is_compact() && segment.size_bytes() >= MergeOptions::usual_compact_bytes;
+    found.sizes.push_back(
+        {segment.size_bytes(), live_bytes, merging_.contains(entry.number), loose || segment.sort() != sort});
   }
   return found;
 }
@@ -122,9 +125,10 @@ void MergeScheduler::start(const Candidates& from, MergeRange range, const Mappi
   const auto work = [this, merge, mapping] {
     std::vector<SegmentView> views;
     for (const ShardSegment& input : merge->inputs) views.push_back(input.view);
+    const bool of_documents = merge->inputs[0].kind == SegmentKind::documents;
     try {
       merge->result = merge_segments(views, folder_.files(), folder_.segment_path(merge->number), stopped_,
-                                     mapping->source(), &space_);
+                                     {mapping->source(), of_documents ? mapping->index_sort() : IndexSort(), &space_});
     } catch (const std::exception&) {
       folder_.discard_segment(merge->number);
       throw;

@@ -54,7 +54,7 @@ class MergeScheduler {
     std::vector<MergeCandidate> sizes;
   };
 
-  Candidates candidates(SegmentKind kind) const;
+  Candidates candidates(SegmentKind kind, const Mapping& mapping) const;
   void drop_useless(const ShardSettings& settings);
   void advance_forced(const ShardSettings& settings);
   void start_due(SegmentKind kind, const ShardSettings& settings, bool at_rest);

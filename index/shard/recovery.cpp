@@ -24,6 +24,7 @@ class LogReplay {
       throw corrupt_index("the writes {} to {} are missing before [{}]", expected, write.stamp.seq_no - 1,
                           folder_.log_path(generation));
     }
+    if (stamps_.empty()) sort_ = mapping.index_sort();
     add_logged_write(write, mapping, document_, *batch_);
     stamps_.push_back(write.stamp);
     if (batch_->content_bytes() >= segment_input_bytes) seal();
@@ -40,7 +41,7 @@ class LogReplay {
 
   void seal() {
     writer_.apply(std::exchange(batch_, std::make_shared<WriteBatch>(nullptr)), std::exchange(stamps_, {}));
-    writer_.begin_seal(folder_)()(now_);
+    writer_.begin_seal(folder_, sort_)()(now_);
   }
 
   const ShardFolder& folder_;
@@ -48,6 +49,7 @@ class LogReplay {
   ShardWriter::TimePoint now_;
   std::shared_ptr<WriteBatch> batch_ = std::make_shared<WriteBatch>(nullptr);
   std::vector<Stamp> stamps_;
+  IndexSort sort_;
   Document document_;
 };
 

@@ -252,7 +252,8 @@ void Shard::seal_if_needed() {
   counts_.refreshes.current = 1;
   const auto install = std::make_shared<ShardWriter::Install>();
   scheduler_.run(
-      ShardScheduler::Work::seal, [install, build = writer_.begin_seal(folder_)] { *install = build(); },
+      ShardScheduler::Work::seal,
+      [install, build = writer_.begin_seal(folder_, settings_.mapping->index_sort())] { *install = build(); },
       [this, install, start = scheduler_.now()](const std::optional<Error>& error) {
         counts_.refreshes.current = 0;
         counts_.refreshes.time += scheduler_.now() - start;
@@ -312,7 +313,7 @@ StorageStats Shard::stats() const {
     const std::uint64_t deleted = entry.view.deleted_count();
     stats.segments.push_back({entry.number, segment.doc_count() - deleted, deleted, segment.size_bytes(),
                               commit.segments->segment(entry.number) != nullptr,
-                              searched_->segment(entry.number) != nullptr});
+                              searched_->segment(entry.number) != nullptr, segment.sort()});
     stats.docs += segment.doc_count() - deleted;
     stats.deleted_docs += deleted;
   }

@@ -7,6 +7,7 @@
 
 #include "base/fields.hpp"
 #include "index/segment/document.hpp"
+#include "index/segment/index_sort.hpp"
 
 namespace troupe {
 
@@ -21,7 +22,8 @@ struct SegmentStats {
   bool committed = false;
   /// Whether searches see it yet.
   bool searched = false;
-  TROUPE_FIELDS(number, docs, deleted_docs, bytes, committed, searched)
+  IndexSort sort;
+  TROUPE_FIELDS(number, docs, deleted_docs, bytes, committed, searched, sort)
 };
 
 /// Something that a shard does in the background, since it was opened.

@@ -88,15 +88,15 @@ std::optional<std::optional<StoredDocument>> ShardWriter::buffered(std::string_v
   return std::nullopt;
 }
 
-std::function<ShardWriter::Install()> ShardWriter::begin_seal(const ShardFolder& folder) {
+std::function<ShardWriter::Install()> ShardWriter::begin_seal(const ShardFolder& folder, const IndexSort& sort) {
   if (!frozen_) {
     frozen_ = std::exchange(active_, std::make_shared<WriteBuffer>());
     replaced_by_frozen_ = std::exchange(replaced_, {});
     frozen_seq_no_ = max_seq_no();
   }
   const std::uint64_t first_number = std::exchange(next_segment_, next_segment_ + frozen_->segment_count());
-  return [this, folder, first_number, buffer = frozen_]() -> Install {
-    return [this, sealed = buffer->seal(folder, first_number)](TimePoint now) { install_sealed(sealed, now); };
+  return [this, folder, sort, first_number, buffer = frozen_]() -> Install {
+    return [this, sealed = buffer->seal(folder, first_number, sort)](TimePoint now) { install_sealed(sealed, now); };
   };
 }
 

@@ -45,7 +45,7 @@ class ShardWriter {
   using Install = std::function<void(TimePoint)>;
   /// Freezes the buffer, unless a failed seal has left one frozen. The result builds the segments, on any thread, and
   /// what that returns installs them. One seal runs at a time.
-  std::function<Install()> begin_seal(const ShardFolder& folder);
+  std::function<Install()> begin_seal(const ShardFolder& folder, const IndexSort& sort);
   /// Puts a merge's result in the place of its inputs, with the deletions that they have had since it began.
   void install_merge(std::span<const ShardSegment> inputs, std::uint64_t number, const MergedSegment& merged);
   /// Puts a segment's file in the place of the same bytes that were held in memory, if it still has them.

@@ -87,6 +87,12 @@ void WriteBatch::copy_to(std::size_t write, Document& out) const {
   for (std::string& fields : out.nested) fields.assign(in.sized());
 }
 
+std::string_view WriteBatch::encoded_fields(std::size_t write) const {
+  ByteReader in(&bytes_[writes_[write].start + writes_[write].record_size]);
+  in.sized();
+  return in.sized();
+}
+
 StoredDocument WriteBatch::stored(std::size_t write, const Stamp& stamp) const {
   ByteReader in(&bytes_[writes_[write].start]);
   in.sized();

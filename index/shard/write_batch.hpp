@@ -61,6 +61,7 @@ class WriteBatch {
   std::string_view record(std::size_t write) const;
   /// These take a write that is no delete. `copy_to` reuses the memory of `out`.
   void copy_to(std::size_t write, Document& out) const;
+  std::string_view encoded_fields(std::size_t write) const;
   StoredDocument stored(std::size_t write, const Stamp& stamp) const;
 
   /// The version of the set that `locate` saw; 0 if it was not called.

@@ -42,12 +42,12 @@ std::size_t WriteBuffer::memory_bytes() const {
   return batch_bytes_ + entries_.capacity() * sizeof(Entry) + latest_.capacity() * sizeof(*latest_.begin());
 }
 
-SealedWrites WriteBuffer::seal(const ShardFolder& folder, std::uint64_t first_number) const {
+SealedWrites WriteBuffer::seal(const ShardFolder& folder, std::uint64_t first_number, const IndexSort& sort) const {
   SealedWrites sealed;
   sealed.addresses.resize(entries_.size());
   try {
-    if (has_documents_) seal_kind(SegmentKind::documents, folder, first_number, sealed);
-    if (has_deletes_) seal_kind(SegmentKind::tombstones, folder, first_number + segment_count() - 1, sealed);
+    if (has_documents_) seal_kind(SegmentKind::documents, folder, first_number, sort, sealed);
+    if (has_deletes_) seal_kind(SegmentKind::tombstones, folder, first_number + segment_count() - 1, {}, sealed);
   } catch (const std::exception&) {
     for (std::uint64_t i = 0; i < segment_count(); ++i) folder.discard_segment(first_number + i);
     throw;
@@ -55,24 +55,39 @@ SealedWrites WriteBuffer::seal(const ShardFolder& folder, std::uint64_t first_nu
   return sealed;
 }
 
-void WriteBuffer::seal_kind(SegmentKind kind, const ShardFolder& folder, std::uint64_t number,
+void WriteBuffer::seal_kind(SegmentKind kind, const ShardFolder& folder, std::uint64_t number, const IndexSort& sort,
                             SealedWrites& out) const {
-  if (std::ranges::none_of(entries_, [&](const Entry& entry) { return entry.goes_to(kind); })) return;
+  const std::vector<Slot> slots = slots_in_order(kind, sort);
+  if (slots.empty()) return;
   try {
-    build(kind, SegmentBuilder(folder.files(), folder.segment_path(number)), number, out);
+    build(kind, slots, SegmentBuilder(folder.files(), folder.segment_path(number), sort), number, out);
   } catch (const Error& error) {
     if (!error.is(disk_full)) throw;
     folder.discard_segment(number);
-    build(kind, SegmentBuilder(folder.segment_path(number)), number, out);
+    build(kind, slots, SegmentBuilder(folder.segment_path(number), sort), number, out);
   }
 }
 
-void WriteBuffer::build(SegmentKind kind, SegmentBuilder builder, std::uint64_t number, SealedWrites& out) const {
+std::vector<WriteBuffer::Slot> WriteBuffer::slots_in_order(SegmentKind kind, const IndexSort& sort) const {
+  std::vector<Slot> slots;
+  for (Slot slot = 0; slot < entries_.size(); ++slot) {
+    if (entries_[slot].goes_to(kind)) slots.push_back(slot);
+  }
+  if (sort.keys.empty()) return slots;
+  std::vector<std::string_view> fields;
+  fields.reserve(slots.size());
+  for (const Slot slot : slots) fields.push_back(entries_[slot].batch->encoded_fields(entries_[slot].write));
+  std::vector<Slot> sorted = sort.order_of(fields);
+  for (Slot& place : sorted) place = slots[place];
+  return sorted;
+}
+
+void WriteBuffer::build(SegmentKind kind, std::span<const Slot> slots, SegmentBuilder builder, std::uint64_t number,
+                        SealedWrites& out) const {
   Document document;
   document.source = "{}";
-  for (Slot slot = 0; slot < entries_.size(); ++slot) {
+  for (const Slot slot : slots) {
     const auto& [batch, write, superseded, stamp, first_seq_no] = entries_[slot];
-    if (!entries_[slot].goes_to(kind)) continue;
     if (kind == SegmentKind::tombstones) {
       document.id = batch->id(write);
     } else {

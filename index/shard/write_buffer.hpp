@@ -47,7 +47,7 @@ class WriteBuffer {
   std::uint64_t segment_count() const { return (has_documents_ ? 1 : 0) + (has_deletes_ ? 1 : 0); }
   /// Writes the segments, numbered from `first_number`. It is work for a background thread. A failure leaves no file.
   /// Those that a full disk does not take are held in memory.
-  SealedWrites seal(const ShardFolder& folder, std::uint64_t first_number) const;
+  SealedWrites seal(const ShardFolder& folder, std::uint64_t first_number, const IndexSort& sort) const;
 
  private:
   struct Entry {
@@ -73,8 +73,12 @@ class WriteBuffer {
     std::size_t operator()(const HashedId& key) const { return key.hash; }
   };
 
-  void seal_kind(SegmentKind kind, const ShardFolder& folder, std::uint64_t number, SealedWrites& out) const;
-  void build(SegmentKind kind, SegmentBuilder builder, std::uint64_t number, SealedWrites& out) const;
+  void seal_kind(SegmentKind kind, const ShardFolder& folder, std::uint64_t number, const IndexSort& sort,
+                 SealedWrites& out) const;
+  /// Of the writes that go to that kind of segment.
+  std::vector<Slot> slots_in_order(SegmentKind kind, const IndexSort& sort) const;
+  void build(SegmentKind kind, std::span<const Slot> slots, SegmentBuilder builder, std::uint64_t number,
+             SealedWrites& out) const;
 
   std::vector<std::shared_ptr<const WriteBatch>> batches_;
   std::size_t batch_bytes_ = 0;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
 #include "search/scoring/score_sums.hpp"
 
 namespace troupe {
@@ -146,12 +147,25 @@ void QueryPhase::search_segment(const SegmentView& segment) {
   const auto count = scorer_->count();
   segment_counted_ = count && segment.live == nullptr && post_filter_ == nullptr && !request_.visits_all_matches();
   if (segment_counted_) result_.matches += *count;
+  if (!segment_counted_ && post_filter_ == nullptr && !request_.visits_all_matches() && counting()) {
+    // A total that is past what the request counts up to need not be exact.
+    const Bitset* const roots = segment.segment->roots();
+    const std::int64_t all = roots == nullptr ? segment.segment->doc_count()
+                                              : segment.segment->stored_field(meta_field::id)->presence().count();
+    const std::int64_t least = std::int64_t{scorer_->least_count()} - (all - segment.live_count);
+    if (static_cast<std::int64_t>(result_.matches) + least > request_.count_up_to) result_.matches += least;
+  }
   if (segment_counted_ && hits_ == nullptr) return;
   if (hits_ != nullptr) sort_.begin_segment(segment);
   const auto only_hits_wanted = [&] { return segment_counted_ || !counting(); };
   if (best_first_ && only_hits_wanted() && !ranks_of(segment, 0, no_more_docs).overlaps(hits_->open_ranks())) {
     shard_.work.blocks_skipped += segment.segment->doc_count() / DocWindow::size + 1;
     return;
+  }
+
+  if (hits_ != nullptr && request_.sort.led_by_score() && !request_.visits_all_matches() && post_filter_ == nullptr &&
+      scorer_->can_prospect()) {
+    return prospect_segment(segment);
   }
 
   std::vector<Window> windows;
@@ -174,6 +188,49 @@ void QueryPhase::search_segment(const SegmentView& segment) {
     }
     search_window(segment, window.base);
   }
+}
+
+std::optional<std::vector<DocId>> QueryPhase::count_segment(const SegmentView& segment) {
+  constexpr std::size_t few = 256;
+  std::optional<std::vector<DocId>> matches(std::in_place);
+  Pacer pacer;
+  for (DocId from = 0; from < segment.segment->doc_count(); from += DocWindow::size, pacer.tick(32)) {
+    heed_limits();
+    if (segment_counted_ || !counting()) return std::nullopt;
+    from = scorer_->next_candidate(from);
+    if (from >= segment.segment->doc_count()) break;
+    DocWindow docs = segment.live_window(from);
+    from = docs.base;
+    scorer_->match(docs);
+    const std::uint32_t count = docs.count();
+    result_.matches += count;
+    if (matches && matches->size() + count > few) matches.reset();
+    if (matches && count != 0) docs.for_each([&](DocId doc) { matches->push_back(doc); });
+  }
+  return matches;
+}
+
+void QueryPhase::prospect_segment(const SegmentView& segment) {
+  ScoredDocs& found = lazily(found_);
+  const auto needed = [&](DocId doc) -> double { return hits_->min_score(segment.doc_base + doc); };
+  const auto collect = [&](ScoredDocs& docs) {
+    if (docs.size == 0) return;
+    scorer_->score_anywhere(docs.doc_span(), docs.scores.data());
+    docs.keep_at_least(hits_->min_score(segment.doc_base + docs.docs[0]));
+    if (docs.size != 0) hits_->collect(docs.doc_span(), docs.scores.data());
+  };
+  if (const auto matches = count_segment(segment)) {
+    found.size = std::ranges::copy(*matches, found.docs.begin()).out - found.docs.begin();
+    return collect(found);
+  }
+  HashSet<DocId> seen;
+  const auto take = [&](ScoredDocs& docs) {
+    heed_limits();
+    docs.keep_at_least(hits_->min_score(segment.doc_base + docs.docs[0]));
+    docs.keep_if([&](DocId doc) { return seen.insert(doc).second; });
+    collect(docs);
+  };
+  scorer_->prospect({0, segment.segment->doc_count(), segment.live.get(), needed, take, found});
 }
 
 void QueryPhase::search_window(const SegmentView& segment, DocId base) {

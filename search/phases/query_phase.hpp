@@ -60,6 +60,10 @@ class QueryPhase {
   bool finished() const;
 
   void search_segment(const SegmentView& segment);
+  /// Counts what is still to be counted of the segment, and finds its hits without windows.
+  void prospect_segment(const SegmentView& segment);
+  /// Returns the matches, if it has seen all and they are few.
+  std::optional<std::vector<DocId>> count_segment(const SegmentView& segment);
   void search_window(const SegmentView& segment, DocId base);
   void apply_post_filter(DocWindow& docs);
   /// Takes all matches of a window. Leaves in `docs` those that hits may come from.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/pacing.hpp"
+#include "index/codec/range_filter.hpp"
 #include "search/scoring/filter_scorers.hpp"
 #include "search/scoring/shard_context.hpp"
 #include "search/scoring/weights.hpp"
@@ -25,63 +26,16 @@ class PresenceScorer final : public ConstantScorer {
 class ColumnScorer final : public ConstantScorer {
  public:
   ColumnScorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work)
-      : ConstantScorer(score), column_(column), ranges_(std::move(ranges)), work_(work) {
-    // As if the values were spread evenly.
-    const auto width = [](ValueBounds range) {
-      return static_cast<double>(range.max) - static_cast<double>(range.min) + 1;
-    };
-    const ValueBounds all = column.bounds();
-    double covered = 0;
-    for (const ValueBounds range : ranges_)
-      covered += width({std::max(range.min, all.min), std::min(range.max, all.max)});
-    cost_ = static_cast<std::uint64_t>(std::min(covered / width(all), 1.0) * column.presence().count());
-  }
+      : ConstantScorer(score), filter_(column, std::move(ranges)), work_(work) {}
 
-  void match(DocWindow& docs) override {
-    if (ranges_.size() == 1) {
-      work_.blocks_skipped += column_.keep_range(ranges_[0], docs);
-      return;
-    }
-    DocWindow any(docs.base);
-    constexpr std::size_t most_scans = 8;
-    if (ranges_.size() <= most_scans) {
-      for (const ValueBounds range : ranges_) {
-        DocWindow within = docs;
-        column_.keep_range(range, within);
-        any.unite(within);
-      }
-    } else {
-      docs.for_each([&](DocId doc) {
-        for (Column::Slice rest = column_.slice(doc); !rest.empty(); ++rest.begin) {
-          const std::int64_t value = column_.value(rest.begin);
-          if (overlaps({value, value})) any.set(doc);
-        }
-      });
-    }
-    docs = any;
-  }
-
-  std::uint64_t cost() const override { return cost_; }
-
-  DocId next_candidate(DocId from) override {
-    for (; from < column_.presence().doc_count(); ++work_.blocks_skipped) {
-      const DocId end = DocWindow::base_of(from) + DocWindow::size;
-      if (overlaps(column_.bounds(from, end))) return from;
-      from = end;
-    }
-    return no_more_docs;
-  }
+  void match(DocWindow& docs) override { filter_.keep(docs, work_.blocks_skipped); }
+  std::uint64_t cost() const override { return filter_.estimate(); }
+  std::optional<std::uint32_t> count() const override { return filter_.count(); }
+  DocId next_candidate(DocId from) override { return filter_.next_candidate(from, work_.blocks_skipped); }
 
  private:
-  bool overlaps(ValueBounds values) const {
-    const auto first = std::ranges::lower_bound(ranges_, values.min, {}, &ValueBounds::max);
-    return first != ranges_.end() && first->overlaps(values);
-  }
-
-  const Column& column_;
-  std::vector<ValueBounds> ranges_;
+  RangeFilter filter_;
   WorkCounters& work_;
-  std::uint64_t cost_;
 };
 
 }  // namespace

@@ -57,18 +57,77 @@ void ConjunctionScorer::apply_filters(std::size_t first, DocWindow& docs) {
   docs.subtract(excluded);
 }
 
+void ConjunctionScorer::apply_filters(ScoredDocs& docs) {
+  if (clauses_.filter.empty() && clauses_.excluded == nullptr) return;
+  DocWindow passed(no_more_docs);
+  const DocId* next = docs.docs.data();
+  const DocId* const end = next + docs.size;
+  docs.keep_if([&](DocId doc) {
+    if (DocWindow::base_of(doc) != passed.base) {
+      for (passed = DocWindow(doc); next != end && *next < passed.end(); ++next) passed.set(*next);
+      apply_filters(0, passed);
+    }
+    return passed.test(doc);
+  });
+}
+
+ScoreSums& ConjunctionScorer::add_other_scores(double min_score, ScoredDocs& docs) {
+  ScoreSums& sums = lazily(sums_);
+  sums.start(docs);
+  for (std::size_t i = 1; i < scoring_.size() && docs.size != 0; ++i, pacer_.tick(1 + docs.size / 4))
+    sums.add(*scoring_[i], i < clauses_.must.size(), score_needed(min_score, bounds_after_[i]), docs);
+  return sums;
+}
+
 void ConjunctionScorer::score(std::span<const DocId> docs, float* scores) {
-  top(DocWindow::of(docs), 0, lazily(scored_));
-  scored_->scores_of(docs, scores);
+  ScoredDocs& scored = lazily(scored_);
+  scored.size = std::ranges::copy(docs, scored.docs.begin()).out - scored.docs.begin();
+  std::fill_n(scored.scores.begin(), scored.size, 0);
+  apply_filters(scored);
+  ScoreSums& sums = lazily(sums_);
+  sums.start(scored);
+  for (std::size_t i = 0; i < scoring_.size() && scored.size != 0; ++i, pacer_.tick(1 + scored.size / 4))
+    sums.add(*scoring_[i], i < clauses_.must.size(), 0, scored);
+  sums.finish(0, scored);
+  scored.scores_of(docs, scores);
+}
+
+float ConjunctionScorer::best_score() {
+  return sum_bounds([](Scorer& clause) { return clause.best_score(); });
+}
+
+bool ConjunctionScorer::can_prospect() const {
+  // A filter that is much rarer than what would propose documents does better to lead.
+  constexpr std::uint64_t much = 8;
+  return !clauses_.must.empty() && scoring_[0]->can_prospect() && !approximates_ &&
+         scoring_[0]->cost() <= much * cost() &&
+         std::ranges::all_of(scoring_, [](Scorer* clause) { return clause->best_score() != unbounded_score; });
+}
+
+void ConjunctionScorer::prospect(const Prospect& search) {
+  best_score();
+  const auto needed = [&, rest = bounds_after_[0]](DocId doc) {
+    return scoring_.size() == 1 ? search.needed(doc) : score_needed(search.needed(doc), rest);
+  };
+  const auto take = [&](ScoredDocs& docs) {
+    if (scoring_.size() > 1) add_other_scores(search.needed(docs.docs[0]), docs).round_up(docs);
+    apply_filters(docs);
+    if (docs.size != 0) search.take(docs);
+  };
+  scoring_[0]->prospect({search.from, search.to, search.live, needed, take, search.room});
 }
 
 DocId ConjunctionScorer::next_candidate(DocId from) { return next_common_candidate(required_, from, pacer_); }
 
 float ConjunctionScorer::max_score(DocId base) {
+  return sum_bounds([&](Scorer& clause) { return clause.max_score(base); });
+}
+
+float ConjunctionScorer::sum_bounds(absl::FunctionRef<float(Scorer&)> bound_of) {
   double sum = 0;
   for (std::size_t i = scoring_.size(); i-- > 0;) {
     bounds_after_[i] = sum;
-    sum += scoring_[i]->max_score(base);
+    sum += bound_of(*scoring_[i]);
   }
   return static_cast<float>(sum);
 }
@@ -76,7 +135,6 @@ float ConjunctionScorer::max_score(DocId base) {
 void ConjunctionScorer::top(const DocWindow& candidates, float min_score, ScoredDocs& out) {
   out.size = 0;
   if (min_score > 0 && max_score(candidates.base) < min_score) return;
-  const auto needed_after = [&](std::size_t i) { return score_needed(min_score, bounds_after_[i]); };
 
   // Filters that are rarer than what proposes documents go before it, the others after the scoring.
   DocWindow narrowed = candidates;
@@ -91,7 +149,7 @@ void ConjunctionScorer::top(const DocWindow& candidates, float min_score, Scored
   if (narrowed.none()) return;
 
   if (!clauses_.must.empty() || min_score > 0) {
-    scoring_[0]->top(narrowed, needed_after(0), out);
+    scoring_[0]->top(narrowed, score_needed(min_score, bounds_after_[0]), out);
   } else {
     out.size = narrowed.to_docs(out.docs);
     std::fill_n(out.scores.begin(), out.size, 0);
@@ -99,12 +157,7 @@ void ConjunctionScorer::top(const DocWindow& candidates, float min_score, Scored
     std::replace(out.scores.begin(), out.scores.begin() + out.size, no_match, 0.0F);
   }
   if (scoring_.size() > 1) {
-    ScoreSums& sums = lazily(sums_);
-    sums.start(out);
-    for (std::size_t i = 1; i < scoring_.size() && out.size != 0; ++i, pacer_.tick(1 + out.size / 4)) {
-      sums.add(*scoring_[i], i < clauses_.must.size(), needed_after(i), out);
-    }
-    sums.finish(min_score, out);
+    add_other_scores(min_score, out).finish(min_score, out);
   } else {
     out.keep_at_least(min_score);
   }

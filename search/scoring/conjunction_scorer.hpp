@@ -36,10 +36,21 @@ class ConjunctionScorer final : public Scorer {
   bool approximates() const override { return approximates_; }
   float max_score(DocId base) override;
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override;
+  void score_anywhere(std::span<const DocId> docs, float* scores) override { score(docs, scores); }
+  float best_score() override;
+  bool can_prospect() const override;
+  void prospect(const Prospect& search) override;
 
  private:
   /// Keeps what the filters from `first` on match and the excluded clause does not.
   void apply_filters(std::size_t first, DocWindow& docs);
+
+  /// The same for all filters, and documents in any windows.
+  void apply_filters(ScoredDocs& docs);
+  /// Sets `bounds_after_`, and returns the bound of the whole.
+  float sum_bounds(absl::FunctionRef<float(Scorer&)> bound_of);
+  /// Adds the scores of all scoring clauses but the first, and drops what cannot reach `min_score`.
+  ScoreSums& add_other_scores(double min_score, ScoredDocs& docs);
 
   /// Each list is ordered by cost.
   Clauses clauses_;

@@ -17,7 +17,7 @@ class DisMaxScorer final : public DisjunctionScorer {
   void score(std::span<const DocId> docs, float* scores) override {
     parts_.assign(docs.size(), {});
     for (Clause& clause : clauses_) {
-      clause.scorer->score(docs, scores);
+      clause.scorer->score_anywhere(docs, scores);
       for (std::size_t i = 0; i < docs.size(); ++i) parts_[i].add(scores[i]);
       pacer_.tick(1 + docs.size() / 4);
     }
@@ -25,14 +25,35 @@ class DisMaxScorer final : public DisjunctionScorer {
   }
 
   float max_score(DocId base) override {
-    Parts bounds;
-    for (Clause& clause : clauses_) bounds.add(clause.scorer->max_score(base));
-    return bounds.best == unbounded_score ? unbounded_score : bounds.score(tie_breaker_);
+    return bound([&](Scorer& clause) { return clause.max_score(base); });
+  }
+
+  float best_score() override {
+    return bound([](Scorer& clause) { return clause.best_score(); });
+  }
+
+  void prospect(const Prospect& search) override {
+    const auto order = by_strength();
+    double all = 0;
+    for (const auto& [best, clause] : order) all += best;
+    for (const auto& [best, clause] : order) {
+      // In a document's best clause, that is: the others add no more than their bounds, nor than it.
+      const double others = (all - best) * tie_breaker_;
+      const auto needed = [&](DocId doc) {
+        const double wanted = search.needed(doc);
+        return tie_breaker_ == 0 ? wanted : std::max(score_needed(wanted, others), share_of(wanted));
+      };
+      if (needed(search.from) > best) continue;
+      const auto take = [&](ScoredDocs& docs) {
+        if (tie_breaker_ != 0) score(docs.doc_span(), docs.scores.data());
+        search.take(docs);
+      };
+      clause->prospect({search.from, search.to, search.live, needed, take, search.room});
+    }
   }
 
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override {
-    // A document's best clause gives at least this share of its score.
-    const double share = score_needed(min_score, 0) / (1 + tie_breaker_ * static_cast<double>(clauses_.size() - 1));
+    const double share = share_of(min_score);
     DocWindow promising(candidates.base);
     for (Clause& clause : clauses_) {
       clause.scorer->top(candidates, share, out);
@@ -55,6 +76,17 @@ class DisMaxScorer final : public DisjunctionScorer {
     float best = no_match;
     double others = 0;
   };
+
+  /// What the best clause of a document with that score gives at least.
+  double share_of(double score) const {
+    return score_needed(score, 0) / (1 + tie_breaker_ * static_cast<double>(clauses_.size() - 1));
+  }
+
+  float bound(absl::FunctionRef<float(Scorer&)> of_clause) {
+    Parts bounds;
+    for (Clause& clause : clauses_) bounds.add(of_clause(*clause.scorer));
+    return bounds.best == unbounded_score ? unbounded_score : bounds.score(tie_breaker_);
+  }
 
   float tie_breaker_;
   std::vector<Parts> parts_;

@@ -5,11 +5,16 @@
 namespace troupe {
 namespace {
 
-void add_with_carry(DocWindow& __restrict digit, DocWindow& __restrict carry) {
+/// A prospecting clause asks all weaker ones about its documents. With more than these, windows do less work.
+constexpr std::size_t most_prospecting_clauses = 12;
+
+void add_with_carry(std::uint64_t* __restrict digit, std::uint64_t* __restrict carry) {
+#pragma GCC unroll 4
   for (std::uint32_t w = 0; w < DocWindow::word_count; ++w) {
-    const std::uint64_t before = digit.words[w];
-    digit.words[w] = before ^ carry.words[w];
-    carry.words[w] &= before;
+    const std::uint64_t before = digit[w];
+    const std::uint64_t added = carry[w];
+    digit[w] = before ^ added;
+    carry[w] = before & added;
   }
 }
 
@@ -22,12 +27,15 @@ DisjunctionScorer::DisjunctionScorer(std::vector<ScorerPtr> clauses, std::uint32
     const auto cost = static_cast<float>(scorer->cost() + 1);
     clauses_.push_back({std::move(scorer), cost});
   }
+  // A match is among those of any clauses but `minimum_` - 1.
+  if (minimum_ > 1) std::ranges::sort(clauses_, {}, &Clause::cost);
+  for (const Clause& clause : std::span(clauses_).last(minimum_ - 1)) cost_ -= clause.scorer->cost();
   // Those that are slow to match come last, when the others have left them least to decide.
   std::stable_partition(clauses_.begin(), clauses_.end(),
                         [](const Clause& clause) { return !clause.scorer->approximates(); });
 }
 
-void DisjunctionScorer::count_clauses(DocWindow& docs, void (Scorer::*keep)(DocWindow&)) {
+void DisjunctionScorer::count_clauses(DocWindow& docs, bool exactly) {
   // Each document has a binary counter, with a window for each digit. It starts `minimum_` short of its overflow.
   digits_.assign(std::bit_width(minimum_ - 1), DocWindow(docs.base));
   for (std::size_t place = 0; place < digits_.size(); ++place) {
@@ -35,17 +43,22 @@ void DisjunctionScorer::count_clauses(DocWindow& docs, void (Scorer::*keep)(DocW
   }
   DocWindow enough(docs.base);
   for (Clause& clause : clauses_) {
-    DocWindow carry = docs;
-    (*clause.scorer.*keep)(carry);
-    for (DocWindow& digit : digits_) add_with_carry(digit, carry);
-    enough.unite(carry);
+    DocWindow carry(docs.base);
+    if (exactly || !clause.scorer->approximates()) {
+      clause.scorer->add_matches(docs, carry);
+    } else {
+      clause.scorer->approximate(carry = docs);
+    }
     pacer_.tick(8 + digits_.size());
+    if (carry.none()) continue;
+    for (DocWindow& digit : digits_) add_with_carry(digit.words.data(), carry.words.data());
+    enough.unite(carry);
   }
-  docs = enough;
+  docs.intersect(enough);
 }
 
 void DisjunctionScorer::match(DocWindow& docs) {
-  if (minimum_ > 1) return count_clauses(docs, &Scorer::match);
+  if (minimum_ > 1) return count_clauses(docs, true);
   DocWindow any(docs.base);
   for (Clause& clause : clauses_) {
     clause.scorer->add_matches(docs, any);
@@ -54,16 +67,14 @@ void DisjunctionScorer::match(DocWindow& docs) {
   docs.intersect(any);
 }
 
-void DisjunctionScorer::approximate(DocWindow& docs) {
-  approximates_ ? count_clauses(docs, &Scorer::approximate) : match(docs);
-}
+void DisjunctionScorer::approximate(DocWindow& docs) { approximates_ ? count_clauses(docs, false) : match(docs); }
 
 void DisjunctionScorer::score(std::span<const DocId> docs, float* scores) {
   auto& sums = lazily(sums_).sums;
   std::fill_n(sums.begin(), docs.size(), 0);
   matched_.assign(docs.size(), 0);
   for (Clause& clause : clauses_) {
-    clause.scorer->score(docs, scores);
+    clause.scorer->score_anywhere(docs, scores);
     for (std::size_t i = 0; i < docs.size(); ++i) {
       sums[i] += std::max(scores[i], 0.0F);
       matched_[i] += scores[i] < 0 ? 0 : 1;
@@ -156,6 +167,51 @@ void DisjunctionScorer::top(const DocWindow& candidates, float min_score, Scored
     sums_->add(*clauses_[i].scorer, false, score_needed(min_score, clauses_[i].before), out);
   }
   sums_->finish(min_score, out);
+}
+
+std::uint32_t DisjunctionScorer::least_count() const {
+  std::uint32_t least = 0;
+  for (const Clause& clause : clauses_) least = std::max(least, clause.scorer->least_count());
+  return minimum_ == 1 ? least : 0;
+}
+
+float DisjunctionScorer::best_score() {
+  double sum = 0;
+  for (Clause& clause : clauses_) sum += clause.scorer->best_score();
+  return static_cast<float>(sum);
+}
+
+bool DisjunctionScorer::can_prospect() const {
+  return clauses_.size() <= most_prospecting_clauses &&
+         std::ranges::all_of(clauses_, [](const Clause& clause) { return clause.scorer->can_prospect(); });
+}
+
+std::vector<std::pair<float, Scorer*>> DisjunctionScorer::by_strength() {
+  std::vector<std::pair<float, Scorer*>> order;
+  order.reserve(clauses_.size());
+  for (Clause& clause : clauses_) order.emplace_back(clause.scorer->best_score(), clause.scorer.get());
+  std::ranges::stable_sort(order, std::greater(), [](const auto& clause) { return clause.first; });
+  return order;
+}
+
+void DisjunctionScorer::prospect(const Prospect& search) {
+  const auto order = by_strength();
+  std::vector<double> after(order.size());
+  for (std::size_t i = order.size() - 1; i > 0; --i) after[i - 1] = after[i] + order[i].first;
+  for (std::size_t lead = 0; lead + minimum_ <= order.size(); ++lead) {
+    const auto needed = [&](DocId doc) { return score_needed(search.needed(doc), after[lead]); };
+    if (needed(search.from) > order[lead].first) return;
+    const auto take = [&](ScoredDocs& docs) {
+      const double wanted = search.needed(docs.docs[0]);
+      ScoreSums& sums = lazily(sums_);
+      sums.start(docs);
+      for (std::size_t i = lead + 1; i < order.size() && docs.size != 0; ++i)
+        sums.add(*order[i].second, lead + minimum_ == order.size(), score_needed(wanted, after[i]), docs);
+      sums.round_up(docs);
+      if (docs.size != 0) search.take(docs);
+    };
+    order[lead].second->prospect({search.from, search.to, search.live, needed, take, search.room});
+  }
 }
 
 }  // namespace troupe

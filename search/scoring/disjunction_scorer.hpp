@@ -12,7 +12,8 @@ namespace troupe {
 ///
 /// The best hits are found by block-max MAXSCORE. In each window, the clauses whose bounds together stay below the
 /// score asked for cannot make a hit alone. Only the others, the essential ones, propose documents; the rest are asked
-/// about those, the strongest first, and a document is dropped as soon as it can no longer make it.
+/// about those, the strongest first, and a document is dropped as soon as it can no longer make it. When it prospects,
+/// each clause in turn proposes the documents in which it is the strongest, and the weaker ones are asked about those.
 class DisjunctionScorer : public Scorer {
  public:
   DisjunctionScorer(std::vector<ScorerPtr> clauses, std::uint32_t minimum);
@@ -25,6 +26,11 @@ class DisjunctionScorer : public Scorer {
   bool approximates() const override { return approximates_; }
   float max_score(DocId base) override;
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override;
+  std::uint32_t least_count() const override;
+  void score_anywhere(std::span<const DocId> docs, float* scores) override { score(docs, scores); }
+  float best_score() override;
+  bool can_prospect() const override;
+  void prospect(const Prospect& search) override;
 
  protected:
   struct Clause {
@@ -35,12 +41,15 @@ class DisjunctionScorer : public Scorer {
     double before = 0;
   };
 
+  /// The clauses with their best scores, the strongest first.
+  std::vector<std::pair<float, Scorer*>> by_strength();
+
   std::vector<Clause> clauses_;
   Pacer pacer_;
 
  private:
-  /// Keeps the documents that `keep` leaves for enough clauses.
-  void count_clauses(DocWindow& docs, void (Scorer::*keep)(DocWindow&));
+  /// Keeps the documents that enough clauses match, `exactly` or as they approximate.
+  void count_clauses(DocWindow& docs, bool exactly);
   /// Orders the clauses for the window, and returns the index of the first essential one.
   std::size_t partition(DocId base, float min_score);
   void propose(std::size_t first_essential, const DocWindow& candidates, float min_score, ScoredDocs& out);

@@ -1,21 +1,37 @@
 #include "search/scoring/phrase_scorer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
 namespace troupe {
+namespace {
+
+constexpr std::size_t folded_batch = 128;
+
+/// Each bit, and the `distance` bits below it, going round.
+std::uint64_t spread_down(std::uint64_t bits, std::uint32_t distance) {
+  for (std::uint32_t left = std::min(distance, 63U), step = 1; left != 0; left -= step, step *= 2) {
+    step = std::min(step, left);
+    bits |= std::rotr(bits, static_cast<int>(step));
+  }
+  return bits;
+}
+
+}  // namespace
 
 PhraseScorer::PhraseScorer(std::span<const PhraseSlot> slots, std::vector<Terms> terms, std::uint32_t slop,
                            bool stacked_field, const TermScoring& scoring, const std::uint8_t* norms,
                            WorkCounters& work)
-    : stacked_(stacked_field), scoring_(scoring), norms_(norms), work_(work), positions_(slots.size()) {
+    : stacked_(stacked_field), slop_(slop), scoring_(scoring), norms_(norms), work_(work), positions_(slots.size()) {
   for (std::size_t index = 0; index < slots.size(); ++index) {
     Slot& slot = slots_.emplace_back(Slot{std::move(terms[index]), index, slots[index].position});
     for (const auto& term : slot.terms) slot.cost += term->cost();
     if (slot.terms.empty()) slot.cost = UINT64_MAX;
-    stacked_ = stacked_ || slot.terms.size() != 1;
+    folds_ = folds_ && slot.terms.size() == 1;
   }
+  stacked_ = stacked_ || !folds_;
   std::ranges::sort(slots_, {}, &Slot::cost);
   if (stacked_) counted_ = std::ranges::find(slots_, 0, &Slot::index) - slots_.begin();
   if (slop != 0) sloppy_.emplace(slots, slop);
@@ -39,30 +55,69 @@ bool PhraseScorer::read_positions(Slot& slot, DocId doc) {
   return !positions.empty();
 }
 
-std::optional<std::uint32_t> PhraseScorer::folded_freq(DocId doc) {
-  std::uint64_t starts = ~0ULL;
-  bool distinct = true;
-  std::uint64_t last_position = 0;
+void PhraseScorer::score_folded(std::span<const DocId> docs, float min_score, bool any, float* scores) {
+  struct Open {
+    /// Where the phrase may start, modulo 64.
+    std::uint64_t starts;
+    std::uint32_t last_position;
+    /// Positions that share their bit with another: of the counted slot, and of any.
+    std::uint32_t hidden;
+    std::uint16_t place;
+    bool distinct;
+  };
+  std::array<DocId, folded_batch> open_docs;
+  std::array<Open, folded_batch> open;
+  std::array<Postings::Folded, folded_batch> folded;
+  std::size_t count = docs.size();
+  std::ranges::copy(docs, open_docs.begin());
+  std::fill_n(scores, count, no_match);
+  for (std::size_t i = 0; i < count; ++i) open[i] = {~0ULL, 0, 0, static_cast<std::uint16_t>(i), true};
   std::uint64_t last_offset = 0;
-  for (Slot& slot : slots_) {
-    if (slot.terms.size() != 1) return std::nullopt;
-    Postings& term = slot.terms[0]->postings();
-    if (!term.find(doc)) return 0;
-    const auto [bits, last] = term.folded_positions();
-    const std::uint32_t freq = term.freq();
-    pacer_.tick(1 + freq / 8);
-    starts &= std::rotr(bits, static_cast<int>(slot.offset % 64));
-    if (starts == 0) return 0;
-    distinct = distinct && std::cmp_equal(std::popcount(bits), freq);
-    last_position = std::max<std::uint64_t>(last_position, last);
-    last_offset = std::max<std::uint64_t>(last_offset, slot.offset);
+  for (std::size_t s = 0; s < slots_.size() && count != 0; ++s) {
+    slots_[s].terms[0]->postings().fold_positions_of({open_docs.data(), count}, folded.data());
+    last_offset = std::max<std::uint64_t>(last_offset, slots_[s].offset);
+    std::size_t kept = 0;
+    std::size_t positions = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t hidden = folded[i].freq - std::popcount(folded[i].bits);
+      // With a slop, all slots stand within that distance after the one that is furthest behind.
+      const std::uint64_t starts = std::rotr(folded[i].bits, static_cast<int>(slots_[s].offset % 64));
+      open[kept] = {open[i].starts & (sloppy_ ? spread_down(starts, slop_) : starts),
+                    std::max(open[i].last_position, folded[i].last), s == counted_ ? hidden : open[i].hidden,
+                    open[i].place, open[i].distinct && hidden == 0};
+      open_docs[kept] = open_docs[i];
+      kept += open[kept].starts != 0 ? 1 : 0;
+      positions += folded[i].freq;
+    }
+    pacer_.tick(count / 4 + positions / 8);
+    count = kept;
   }
-  // The phrase can start from -last_offset to last_position; if those are 64 places at most, no two share a bit.
-  return distinct && last_position + last_offset < 64 ? std::optional(std::popcount(starts)) : std::nullopt;
+  work_.docs_visited += docs.size() - count;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint8_t norm = TermScoring::norm_of(norms_, open_docs[i]);
+    auto found = static_cast<float>(std::popcount(open[i].starts) + open[i].hidden);
+    // The phrase can start from -last_offset to last_position; if those are 64 places at most, no two share a bit.
+    const bool settled = open[i].distinct && open[i].last_position + last_offset < 64;
+    if (!sloppy_ && (settled || scoring_.score(found, norm) < min_score)) {
+      ++work_.docs_visited;
+    } else {
+      found = freq(open_docs[i], any);
+    }
+    const float score = scoring_.score(found, norm);
+    if (found != 0 && score >= min_score) scores[open[i].place] = score;
+  }
+}
+
+void PhraseScorer::score_from(std::span<const DocId> docs, float min_score, bool any, float* scores) {
+  for (std::size_t at = 0; folds_ && at < docs.size(); at += folded_batch)
+    score_folded(docs.subspan(at, std::min(folded_batch, docs.size() - at)), min_score, any, scores + at);
+  for (std::size_t at = 0; !folds_ && at < docs.size(); ++at) {
+    const float found = freq(docs[at], any);
+    scores[at] = found == 0 ? no_match : scoring_.score(found, TermScoring::norm_of(norms_, docs[at]));
+  }
 }
 
 std::uint32_t PhraseScorer::exact_freq(DocId doc) {
-  if (const auto settled = folded_freq(doc)) return *settled;
   // The counted slot's positions, less those that another slot does not bear out.
   Slot& counted = slots_[counted_];
   if (!read_positions(counted, doc)) return 0;
@@ -99,9 +154,10 @@ std::uint64_t PhraseScorer::folded_ends(DocId doc) {
   for (Slot& slot : std::span(slots_).first(slots_.size() - 1)) {
     std::uint64_t bits = 0;
     for (const auto& term : slot.terms) {
-      if (!term->postings().find(doc)) continue;
-      bits |= term->postings().folded_positions().first;
-      pacer_.tick(1 + term->postings().freq() / 8);
+      Postings::Folded folded;
+      term->postings().fold_positions_of({&doc, 1}, &folded);
+      bits |= folded.bits;
+      pacer_.tick(1 + folded.freq / 8);
     }
     ends &= std::rotl(bits, static_cast<int>((slots_.back().offset - slot.offset) % 64));
   }
@@ -123,15 +179,16 @@ void PhraseScorer::approximate(DocWindow& docs) {
 
 void PhraseScorer::match(DocWindow& docs) {
   approximate(docs);
-  docs.keep_if([&](DocId doc) { return freq(doc, true) > 0; });
+  if (docs.none()) return;
+  ScoredDocs& likely = lazily(matched_);
+  likely.size = docs.to_docs(likely.docs);
+  score_from(likely.doc_span(), 0, true, likely.scores.data());
+  docs.clear();
+  likely.keep_at_least(0);
+  for (const DocId doc : likely.doc_span()) docs.set(doc);
 }
 
-void PhraseScorer::score(std::span<const DocId> docs, float* scores) {
-  for (const DocId doc : docs) {
-    const float found = freq(doc, false);
-    *scores++ = found == 0 ? no_match : scoring_.score(found, TermScoring::norm_of(norms_, doc));
-  }
-}
+void PhraseScorer::score(std::span<const DocId> docs, float* scores) { score_from(docs, 0, false, scores); }
 
 DocId PhraseScorer::next_candidate(DocId from) {
   DocId next = no_more_docs;
@@ -148,14 +205,19 @@ float PhraseScorer::max_score(DocId base) {
 }
 
 void PhraseScorer::top(const DocWindow& candidates, float min_score, ScoredDocs& out) {
-  if (min_score == 0 || !bounds(slots_[0])) return Scorer::top(candidates, min_score, out);
-  slots_[0].terms[0]->top(candidates, min_score, out);
-  for (std::size_t next = 1; next < slots_.size() && out.size != 0; ++next) {
-    if (!bounds(slots_[next])) continue;
-    slots_[next].terms[0]->score(out.doc_span(), out.scores.data());
-    out.keep_at_least(min_score);
+  DocWindow likely = candidates;
+  if (min_score == 0 || !bounds(slots_[0])) {
+    approximate(likely);
+    out.size = likely.to_docs(out.docs);
+  } else {
+    slots_[0].terms[0]->top(likely, min_score, out);
+    for (std::size_t next = 1; next < slots_.size() && out.size != 0; ++next) {
+      if (!bounds(slots_[next])) continue;
+      slots_[next].terms[0]->score(out.doc_span(), out.scores.data());
+      out.keep_at_least(min_score);
+    }
   }
-  score(out.doc_span(), out.scores.data());
+  score_from(out.doc_span(), min_score, false, out.scores.data());
   out.keep_at_least(min_score);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/fiber.hpp"
+#include "search/scoring/score_sums.hpp"
 #include "search/scoring/sloppy_phrase.hpp"
 #include "search/scoring/term_scorer.hpp"
 
@@ -56,8 +57,11 @@ class PhraseScorer final : public Scorer {
   /// Fills the slot's entry of `positions_`; false if the document has none of its terms.
   bool read_positions(Slot& slot, DocId doc);
   std::uint32_t exact_freq(DocId doc);
-  /// The same from positions modulo 64, where these settle it: for most documents that lack the phrase, and short ones.
-  std::optional<std::uint32_t> folded_freq(DocId doc);
+  /// Scores up to a batch of documents of a phrase that `folds_`. Positions modulo 64 settle most documents that lack
+  /// the phrase, and short ones, and bound the rest. What cannot reach `min_score` gets `no_match`; with `any`, what
+  /// matches gets some score.
+  void score_folded(std::span<const DocId> docs, float min_score, bool any, float* scores);
+  void score_from(std::span<const DocId> docs, float min_score, bool any, float* scores);
 
   /// Rarest first.
   std::vector<Slot> slots_;
@@ -66,6 +70,10 @@ class PhraseScorer final : public Scorer {
   /// The slot whose tokens are counted: any will do unless they are stacked, and the rarest is quickest.
   std::size_t counted_ = 0;
   std::optional<SloppyPhrase> sloppy_;
+  std::uint32_t slop_;
+  /// Whether each slot has one term.
+  bool folds_ = true;
+  std::unique_ptr<ScoredDocs> matched_;
   const TermScoring& scoring_;
   const std::uint8_t* norms_;
   WorkCounters& work_;

@@ -10,7 +10,7 @@ namespace troupe {
 
 /// What a clause must score for the sum to reach `min_score` if the others give `rest`. It errs low, by more than
 /// rounding could, so that a bound never drops a document that would have stayed.
-inline double score_needed(float min_score, double rest) { return std::max(0.0, min_score * (1 - 1e-6) - rest); }
+inline double score_needed(double min_score, double rest) { return std::max(0.0, min_score * (1 - 1e-6) - rest); }
 
 /// The running sums of a list of documents' clause scores, in doubles as Lucene keeps them, so that the order of the
 /// clauses does not show in the result. Large and not initialised: see `lazily`.
@@ -21,7 +21,7 @@ struct ScoreSums {
   /// Adds a clause's scores, then drops the documents whose sum is below `needed`; if the clause is `required`, those
   /// that it does not match too.
   void add(Scorer& clause, bool required, double needed, ScoredDocs& docs) {
-    clause.score(docs.doc_span(), docs.scores.data());
+    clause.score_anywhere(docs.doc_span(), docs.scores.data());
     const float absent = required ? -unbounded_score : 0;
     std::uint32_t kept = 0;
     for (std::uint32_t i = 0; i < docs.size; ++i) {
@@ -31,6 +31,11 @@ struct ScoreSums {
       kept += sum >= needed ? 1 : 0;
     }
     docs.size = kept;
+  }
+
+  /// Gives `docs` values that are not below their sums, as `Scorer::prospect` wants.
+  void round_up(ScoredDocs& docs) const {
+    for (std::uint32_t i = 0; i < docs.size; ++i) docs.scores[i] = static_cast<float>(sums[i] * (1 + 2e-7));
   }
 
   /// Gives `docs` their sums as scores, and keeps those of at least `min_score`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fiber.hpp"
 #include "search/scoring/score_kernels.hpp"
 
 namespace troupe {
@@ -17,14 +18,7 @@ void ScoredDocs::scores_of(std::span<const DocId> wanted, float* out) const {
 
 void ScoredDocs::keep_within(const DocWindow& window) {
   if (size > DocWindow::word_count && window.count() == DocWindow::size) return;
-  std::uint32_t kept = 0;
-  for (std::uint32_t i = 0; i < size; ++i) {
-    const DocId doc = docs[i];
-    docs[kept] = doc;
-    scores[kept] = scores[i];
-    kept += window.test(doc) ? 1 : 0;
-  }
-  size = kept;
+  keep_if([&](DocId doc) { return window.test(doc); });
 }
 
 void Scorer::add_matches(const DocWindow& candidates, DocWindow& out) {
@@ -42,6 +36,14 @@ void Scorer::top(const DocWindow& candidates, float min_score, ScoredDocs& out) 
   if (out.size == 0) return;
   score(out.doc_span(), out.scores.data());
   out.keep_at_least(min_score);
+}
+
+void Scorer::score_anywhere(std::span<const DocId> docs, float* scores) {
+  Pacer pacer;
+  for (std::size_t first = 0, end = 0; first < docs.size(); first = end, pacer.tick(8)) {
+    while (end < docs.size() && DocWindow::base_of(docs[end]) == DocWindow::base_of(docs[first])) ++end;
+    score(docs.subspan(first, end - first), scores + first);
+  }
 }
 
 void ConstantScorer::score(std::span<const DocId> docs, float* scores) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -15,13 +17,25 @@ namespace troupe {
 constexpr float no_match = -1;
 constexpr float unbounded_score = std::numeric_limits<float>::infinity();
 
-/// Documents of one window, ascending, with their scores. Not initialised.
+/// Documents, ascending, with their scores: at most as many as a window has. Not initialised.
 struct ScoredDocs {
   std::span<const DocId> doc_span() const { return {docs.data(), size}; }
   /// Drops the documents that score below `min_score`, which is not negative, and so those that do not match.
   void keep_at_least(float min_score);
   /// Drops the documents that are not in `window`.
   void keep_within(const DocWindow& window);
+  /// Keeps the documents that are `wanted`.
+  template <class Predicate>
+  void keep_if(const Predicate& wanted) {
+    std::uint32_t kept = 0;
+    for (std::uint32_t i = 0; i < size; ++i) {
+      const DocId doc = docs[i];
+      docs[kept] = doc;
+      scores[kept] = scores[i];
+      kept += wanted(doc) ? 1 : 0;
+    }
+    size = kept;
+  }
   /// The score of each of `wanted`, which ascend and include all of these; `no_match` for the others.
   void scores_of(std::span<const DocId> wanted, float* out) const;
 
@@ -36,6 +50,20 @@ struct WorkCounters {
   std::uint64_t docs_visited = 0;
   /// Windows, and blocks of postings or columns, that a bound decided without their being read.
   std::uint64_t blocks_skipped = 0;
+};
+
+/// A search for the best documents of a stretch of a segment: see `Scorer::prospect`.
+struct Prospect {
+  DocId from;
+  DocId to;
+  /// Null if all documents are live.
+  const Bitset* live;
+  /// What a document must score, if it is no earlier than the one given. It rises as the search goes on.
+  absl::FunctionRef<double(DocId)> needed;
+  /// Takes some live documents, each with a value in the place of its score. It may change the list.
+  absl::FunctionRef<void(ScoredDocs&)> take;
+  /// For the lists.
+  ScoredDocs& room;
 };
 
 /// A query on one segment. It works on a window of documents at a time, so a virtual call is paid per window.
@@ -64,11 +92,26 @@ class Scorer {
   /// The number of matches in the segment, deleted documents included, if that is known without visiting them.
   virtual std::optional<std::uint32_t> count() const { return std::nullopt; }
 
+  /// At least this many documents of the segment match, deleted ones included.
+  virtual std::uint32_t least_count() const { return count().value_or(0); }
+
   /// No document of the window that starts at `base` scores more.
   virtual float max_score(DocId /*base*/) { return unbounded_score; }
   /// Replaces `out` with those of `candidates` that match and score at least `min_score`, which is not negative.
   /// The scores are exactly those of `score`.
   virtual void top(const DocWindow& candidates, float min_score, ScoredDocs& out);
+
+  // The best hits of terms, and of what combines them, are found without windows: the strongest term's documents come
+  // first, wherever they lie, so that the score to beat is soon high and the other terms are hardly read.
+
+  /// As `score`, but the documents may lie in any windows.
+  virtual void score_anywhere(std::span<const DocId> docs, float* scores);
+  /// No document of the segment scores more.
+  virtual float best_score() { return unbounded_score; }
+  virtual bool can_prospect() const { return false; }
+  /// Hands over each match that scores what is needed, at least once with a value that is not below its score. It may
+  /// also hand over documents that do not match, and any document several times.
+  virtual void prospect(const Prospect& /*search*/) {}
 };
 
 using ScorerPtr = std::unique_ptr<Scorer>;
@@ -80,6 +123,7 @@ class ConstantScorer : public Scorer {
 
   void score(std::span<const DocId> docs, float* scores) override;
   float max_score(DocId /*base*/) override { return score_; }
+  float best_score() override { return score_; }
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override;
 
  private:

@@ -71,13 +71,6 @@ void TermScoring::score(std::span<const DocId> docs, const std::uint32_t* freqs,
   saturate_scores(weight_, freqs, {out, docs.size()});
 }
 
-float TermScoring::strength(const Impacts& impacts) const {
-  if (impacts.pairs[0].freq == Impacts::any_freq) return unbounded_score;
-  float most = 0;
-  for (const auto [freq, norm] : impacts.pairs) most = std::max(most, static_cast<float>(freq) * inverse_norms_[norm]);
-  return most;
-}
-
 Explanation TermScoring::explain(std::string_view query, DocId doc, Explanation freq, std::uint8_t norm) const {
   const float frequency = freq.score();
   const float value = score(frequency, norm);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -57,7 +59,13 @@ class TermScoring {
   float max_score() const { return weight_; }
 
   /// Scores grow with `strength`, so bounds are compared by it and only the greatest is turned into a score.
-  float strength(const Impacts& impacts) const;
+  float strength(const Impacts& impacts) const {
+    if (impacts.pairs[0].freq == Impacts::any_freq) return std::numeric_limits<float>::infinity();
+    float most = 0;
+    for (const auto [freq, norm] : impacts.pairs)
+      most = std::max(most, static_cast<float>(freq) * inverse_norms_[norm]);
+    return most;
+  }
   float saturate(float strength) const { return weight_ - weight_ / (1 + strength); }
 
   /// `query` describes what was matched, and `freq` how often.

@@ -1,6 +1,12 @@
 #include "search/scoring/term_scorer.hpp"
 
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
+#include <cmath>
+
+#include "base/fiber.hpp"
+#include "search/scoring/score_kernels.hpp"
 
 namespace troupe {
 
@@ -70,21 +76,87 @@ void TermScorer::top(const DocWindow& candidates, float min_score, ScoredDocs& o
   out.size = 0;
   for (std::uint32_t block = postings_.block_for(candidates.base);
        block < postings_.block_count() && postings_.floor_doc(block) < candidates.end(); ++block) {
-    if (min_score > 0 && scoring_.saturate(scoring_.strength(postings_.block_impacts(block))) < min_score) {
+    if (min_score > 0 && bound_of(postings_.block_impacts(block)) < min_score) {
       ++work_.blocks_skipped;
       continue;
     }
-    const auto docs = postings_.docs(block);
-    const auto first = docs.front() >= candidates.base ? docs.begin() : std::ranges::lower_bound(docs, candidates.base);
-    const auto last = docs.back() < candidates.end() ? docs.end() : std::ranges::lower_bound(docs, candidates.end());
-    if (first == last) continue;
-    scoring_.score({first, last}, &postings_.freqs(block)[first - docs.begin()], norms_, &out.scores[out.size]);
-    std::copy(first, last, &out.docs[out.size]);
-    out.size += last - first;
+    score_block(block, candidates.base, candidates.end(), out);
   }
-  work_.docs_visited += out.size;
   if (min_score > 0) out.keep_at_least(min_score);
   out.keep_within(candidates);
+}
+
+void TermScorer::score_block(std::uint32_t block, DocId from, DocId to, ScoredDocs& out) {
+  const auto docs = postings_.docs(block);
+  const auto first = docs.front() >= from ? docs.begin() : std::ranges::lower_bound(docs, from);
+  const auto last = docs.back() < to ? docs.end() : std::ranges::lower_bound(docs, to);
+  if (first == last) return;
+  scoring_.score({first, last}, &postings_.freqs(block)[first - docs.begin()], norms_, &out.scores[out.size]);
+  std::copy(first, last, &out.docs[out.size]);
+  out.size += last - first;
+  work_.docs_visited += last - first;
+}
+
+float TermScorer::best_score() {
+  if (best_score_) return *best_score_;
+  // A rare term stores no bound, and is quickly scored.
+  if (postings_.block_count() == 1 && postings_.block_impacts(0).pairs[0].freq == Impacts::any_freq) {
+    std::array<float, postings_block> scores;
+    const auto docs = postings_.docs(0);
+    scoring_.score(docs, postings_.freqs(0).data(), norms_, scores.data());
+    return best_score_.emplace(std::ranges::max(std::span(scores).first(docs.size())));
+  }
+  float strength = 0;
+  for (std::uint32_t run = 0; run * postings_run < postings_.block_count(); ++run)
+    strength = std::max(strength, scoring_.strength(postings_.run_impacts(run)));
+  return best_score_.emplace(scoring_.saturate(strength));
+}
+
+void TermScorer::prospect(const Prospect& search) {
+  const std::uint32_t first = postings_.block_for(search.from);
+  const std::uint32_t end = std::min(postings_.block_for(search.to - 1) + 1, postings_.block_count());
+  // The runs that may hold the best come first.
+  absl::InlinedVector<std::pair<float, std::uint32_t>, 8> runs;
+  for (std::uint32_t run = first / postings_run; run * postings_run < end; ++run)
+    runs.emplace_back(-bound_of(postings_.run_impacts(run)), run);
+  std::ranges::sort(runs);
+
+  ScoredDocs& found = search.room;
+  const auto hand_over = [&] {
+    if (search.live != nullptr) found.keep_if([&](DocId doc) { return search.live->test(doc); });
+    if (found.size != 0) search.take(found);
+    found.size = 0;
+    checkpoint();
+  };
+  found.size = 0;
+  for (const auto& [negated_bound, run] : runs) {
+    std::uint32_t block = std::max(first, run * postings_run);
+    const std::uint32_t run_end = std::min(end, (run + 1) * postings_run);
+    // It rounds down, and so errs low.
+    const auto needed_now = [&] {
+      const double needed = search.needed(postings_.floor_doc(block));
+      const auto rounded = static_cast<float>(needed);
+      return rounded > needed ? std::nextafter(rounded, 0.0F) : rounded;
+    };
+    float needed = needed_now();
+    if (-negated_bound < needed) {
+      work_.blocks_skipped += run_end - block;
+      continue;
+    }
+    for (; block < run_end; ++block) {
+      if (bound_of(postings_.block_impacts(block)) < needed) {
+        ++work_.blocks_skipped;
+        continue;
+      }
+      const std::uint32_t kept = found.size;
+      score_block(block, search.from, search.to, found);
+      found.size = kept + compact_scores(needed, &found.docs[kept], {&found.scores[kept], found.size - kept});
+      if (found.size < postings_block / 2) continue;
+      hand_over();
+      needed = needed_now();
+    }
+    hand_over();
+  }
 }
 
 }  // namespace troupe

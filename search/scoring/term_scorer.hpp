@@ -43,8 +43,16 @@ class TermScorer final : public Scorer {
   std::optional<std::uint32_t> count() const override { return postings_.doc_freq(); }
   float max_score(DocId base) override;
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override;
+  void score_anywhere(std::span<const DocId> docs, float* scores) override { score(docs, scores); }
+  float best_score() override;
+  bool can_prospect() const override { return true; }
+  void prospect(const Prospect& search) override;
 
  private:
+  float bound_of(const Impacts& impacts) const { return scoring_.saturate(scoring_.strength(impacts)); }
+  /// Appends the block's documents within [from, to), with their scores.
+  void score_block(std::uint32_t block, DocId from, DocId to, ScoredDocs& out);
+
   Postings postings_;
   const TermScoring& scoring_;
   const std::uint8_t* norms_;
@@ -53,6 +61,7 @@ class TermScorer final : public Scorer {
   std::uint32_t per_window_;
   DocId bounded_base_ = no_more_docs;
   float bound_ = 0;
+  std::optional<float> best_score_;
 };
 
 }  // namespace troupe

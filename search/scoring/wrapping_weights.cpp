@@ -21,6 +21,7 @@ class Wrapping : public Base {
   void approximate(DocWindow& docs) override { inner_->approximate(docs); }
   bool approximates() const override { return inner_->approximates(); }
   std::optional<std::uint32_t> count() const override { return inner_->count(); }
+  std::uint32_t least_count() const override { return inner_->least_count(); }
 
  protected:
   ScorerPtr inner_;

@@ -74,6 +74,12 @@ Json describe_segments(const CopyReport& copy) {
                                                              {"size_in_bytes", segment.bytes},
                                                              {"committed", segment.committed},
                                                              {"search", true}})});
+    for (const IndexSort::Key& key : segment.sort.keys) {
+      segments.back().value["sort"].push_back(Json::object({{"field", key.field},
+                                                            {"mode", key.by_greatest ? "max" : "min"},
+                                                            {"missing", key.missing_first ? "_first" : "_last"},
+                                                            {"reverse", key.descending}}));
+    }
   }
   const auto committed = std::ranges::count(copy.storage.segments, true, &SegmentStats::committed);
   return Json::object(

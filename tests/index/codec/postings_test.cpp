@@ -16,15 +16,16 @@ struct RandomPostings {
 
   explicit RandomPostings(test::Random& random) : norms(doc_count) {
     for (std::uint8_t& norm : norms) norm = random.between(1, 90);
-    const auto most = random.pick<std::size_t>({1, 2, 20, 128, 129, doc_count, doc_count, doc_count});
+    const auto most = random.pick<std::size_t>({1, 2, 20, 127, 128, 129, 256, doc_count, doc_count, doc_count});
     PostingsWriter writer(bytes, PostingsDetail::positions, norms.data(), doc_count);
+    const auto widest_step = random.pick<std::size_t>({2, 20, 20, 5000});
     std::int64_t widest_gap = 1;
     for (DocId doc = random.below(300); doc < doc_count && positions.size() < most;
          doc += random.between(1, widest_gap)) {
-      if (random.chance(0.003) || positions.empty()) widest_gap = random.pick<std::int64_t>({1, 4, 30, 90});
+      if (random.chance(0.003) || positions.empty()) widest_gap = random.pick<std::int64_t>({1, 4, 30, 90, 90});
       const std::uint32_t freq = random.chance(0.001) ? 300 : 1 + random.skewed(8);
       for (std::uint32_t position = 0; positions[doc].size() < freq;) {
-        positions[doc].push_back(position += writer.position_gaps().emplace_back(random.below(20)));
+        positions[doc].push_back(position += writer.position_gaps().emplace_back(random.below(widest_step)));
       }
       writer.add(doc, freq);
     }
@@ -32,7 +33,7 @@ struct RandomPostings {
     bytes.buffer().append(ByteSink::padding, '\0');
   }
 
-  Postings open() { return {bytes.buffer().data(), info, PostingsDetail::positions}; }
+  Postings open() { return {{bytes.buffer().data(), doc_count, PostingsDetail::positions}, info}; }
 
   std::vector<std::uint8_t> norms;
   std::map<DocId, std::vector<std::uint32_t>> positions;
@@ -87,8 +88,15 @@ TEST(Postings, WindowsHoldWhatAMapHolds) {
       ASSERT_TRUE(kept == all);
       std::vector<std::uint32_t> freqs(asked.size());
       postings.freqs_of(asked, freqs.data());
+      std::vector<Postings::Folded> folded(asked.size());
+      postings.fold_positions_of(asked, folded.data());
       for (std::size_t i = 0; i < asked.size(); ++i) {
-        ASSERT_EQ(freqs[i], kept.test(asked[i]) ? made.positions[asked[i]].size() : 0);
+        const auto positions = kept.test(asked[i]) ? made.positions[asked[i]] : std::vector<std::uint32_t>();
+        ASSERT_EQ(freqs[i], positions.size());
+        std::uint64_t bits = 0;
+        for (const std::uint32_t position : positions) bits |= 1ULL << (position % 64);
+        ASSERT_EQ(std::tuple(folded[i].bits, folded[i].last, folded[i].freq),
+                  std::tuple(bits, positions.empty() ? 0 : positions.back(), freqs[i]));
       }
     }
   }

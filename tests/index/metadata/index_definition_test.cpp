@@ -34,6 +34,8 @@ TEST(IndexDefinition, NamesTheSettingThatIsWrong) {
       {R"("auto_expand_replicas":"2-1")", "auto_expand_replicas"},
       {R"("number_of_shards":3,"number_of_routing_shards":4)", "must be a factor"},
       {R"("number_of_shards":3,"routing_partition_size":2)", "routing required"},
+      {R"("sort.field":"absent","sort.order":"up")", "Illegal sort order:up"},
+      {R"("sort.field":"_seq_no")", "invalid index sort field"},
       {R"("sort.field":"absent")", "unknown index sort field"}};
   for (const auto& one : cases) {
     EXPECT_THAT(error_of([&] { index_of(fmt::format(R"({{"settings":{{{}}}}})", one.first)); }), HasSubstr(one.second));

@@ -42,22 +42,43 @@ PlainDoc random_doc(test::Random& random, std::int64_t number) {
   return doc;
 }
 
+Document encode(const PlainDoc& doc) {
+  Document encoded{.id = doc.id, .routing = doc.routing, .source = doc.source};
+  FieldEncoder out(encoded.fields);
+  out.begin_text("words", PostingsDetail::positions, true);
+  for (std::uint32_t at = 0; at < doc.words.size(); ++at) out.add_token(doc.words[at], at);
+  out.end_text(doc.words.size());
+  for (auto at = doc.numbers.rbegin(); at != doc.numbers.rend(); ++at) out.add_number("numbers", *at);
+  for (int twice = 0; twice < 2; ++twice) {
+    for (const std::string& tag : doc.tags) out.add_keyword("tags", tag);
+  }
+  for (std::size_t i = 0; i < doc.nested; ++i) FieldEncoder(encoded.nested.emplace_back()).add_number("inner", 1);
+  return encoded;
+}
+
 std::shared_ptr<const Segment> build(const std::string& path, const std::vector<PlainDoc>& docs) {
   SegmentBuilder builder(disk(), path);
-  for (const PlainDoc& doc : docs) {
-    Document encoded{.id = doc.id, .routing = doc.routing, .source = doc.source};
-    FieldEncoder out(encoded.fields);
-    for (auto at = doc.numbers.rbegin(); at != doc.numbers.rend(); ++at) out.add_number("numbers", *at);
-    for (int twice = 0; twice < 2; ++twice) {
-      for (const std::string& tag : doc.tags) out.add_keyword("tags", tag);
-    }
-    out.begin_text("words", PostingsDetail::positions, true);
-    for (std::uint32_t at = 0; at < doc.words.size(); ++at) out.add_token(doc.words[at], at);
-    out.end_text(doc.words.size());
-    for (std::size_t i = 0; i < doc.nested; ++i) FieldEncoder(encoded.nested.emplace_back()).add_number("inner", 1);
-    builder.add(encoded, doc.stamp);
-  }
+  for (const PlainDoc& doc : docs) builder.add(encode(doc), doc.stamp);
   return builder.finish();
+}
+
+template <class Values>
+std::weak_ordering compare_values(const IndexSort::Key& key, const Values& a, const Values& b) {
+  if (a.empty() || b.empty()) return key.missing_first ? b.empty() <=> a.empty() : a.empty() <=> b.empty();
+  const auto chosen = [&](const Values& values) { return key.by_greatest ? *values.rbegin() : *values.begin(); };
+  return key.descending ? chosen(b) <=> chosen(a) : chosen(a) <=> chosen(b);
+}
+
+std::vector<PlainDoc> sorted(std::vector<PlainDoc> docs, const IndexSort& sort) {
+  std::ranges::stable_sort(docs, [&](const PlainDoc& a, const PlainDoc& b) {
+    for (const IndexSort::Key& key : sort.keys) {
+      const auto order =
+          key.field == "tags" ? compare_values(key, a.tags, b.tags) : compare_values(key, a.numbers, b.numbers);
+      if (std::is_neq(order)) return std::is_lt(order);
+    }
+    return false;
+  });
+  return docs;
 }
 
 /// Puts the documents together again from the sources, columns and postings.
@@ -103,6 +124,15 @@ class Segments : public testing::Test {
     return docs;
   }
 
+  IndexSort draw_sort() {
+    IndexSort sort;
+    for (auto count = random_.between(1, 2); count > 0; --count) {
+      sort.keys.push_back({random_.pick<std::string>({"numbers", "tags"}), random_.chance(0.5), random_.chance(0.5),
+                           random_.chance(0.5)});
+    }
+    return sort;
+  }
+
   test::Random random_{1};
   test::TemporaryFolder folder_;
   std::int64_t next_ = 0;
@@ -138,11 +168,32 @@ TEST_F(Segments, MergeIntoWhatTheLiveDocumentsWouldBuild) {
   const auto merged = merge_segments(inputs, disk(), folder_.new_file(), false).segment;
   Segment::open(disk(), merged->path(), Segment::Origin::stored)->verify();
   EXPECT_TRUE(read_back(*merged) == kept);
+  for (const std::uint64_t least_compact_bytes : {std::uint64_t{0}, UINT64_MAX}) {
+    const MergeOptions options{.sort = draw_sort(), .least_compact_bytes = least_compact_bytes};
+    const MergedSegment in_order = merge_segments(inputs, disk(), folder_.new_file(), false, options);
+    EXPECT_TRUE(read_back(*in_order.segment) == sorted(kept, options.sort));
+    EXPECT_TRUE(Segment::open(disk(), in_order.segment->path(), Segment::Origin::stored)->sort() == options.sort);
+    const DocId last = inputs[1].segment->doc_count() - 1;
+    EXPECT_EQ(in_order.segment->id(in_order.new_docs[1][last]), inputs[1].segment->id(last));
+  }
   const auto direct = build(folder_.new_file(), kept);
   for (const std::string_view name : {"words", "tags"}) {
     EXPECT_EQ(merged->field(name)->statistics().fields(), direct->field(name)->statistics().fields());
   }
   EXPECT_EQ(merge_segments(inputs, disk(), folder_.new_file(), true).segment, nullptr);
+}
+
+TEST_F(Segments, SortTheirWritesAsAPlainSortDoes) {
+  const auto docs = draw(300);
+  std::vector<std::string> fields;
+  for (const PlainDoc& doc : docs) fields.push_back(encode(doc).fields);
+  for (int round = 0; round < 20; ++round) {
+    const IndexSort sort = draw_sort();
+    std::vector<PlainDoc> found;
+    for (const std::uint32_t place : sort.order_of(std::vector<std::string_view>(fields.begin(), fields.end())))
+      found.push_back(docs[place]);
+    ASSERT_TRUE(found == sorted(docs, sort));
+  }
 }
 
 TEST_F(Segments, ShareOrdinalsInASnapshot) {
@@ -187,10 +238,12 @@ TEST_F(Segments, OfALaterReleaseAreRefusedWithWhatIsUnknown) {
   EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "lz4", "lz9")), HasSubstr("sources in the codec [lz9]"));
   EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "prefix16", "prefix32")),
               HasSubstr("terms in the codec [prefix32]"));
-  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "packed128", "packed256")),
-              HasSubstr("postings in the codec [packed256]"));
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "split128", "split256")),
+              HasSubstr("postings in the codec [split256]"));
   EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "packed512", "scaled512")),
               HasSubstr("columns in the codec [scaled512]"));
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "number", "vector")),
+              HasSubstr("the field [_primary_term] of the kind [vector]"));
   std::string newer = intact;
   ++newer[segment_format.magic.size()];
   EXPECT_THAT(error_of_opening(newer), HasSubstr("has format version 3, and this Troupe reads up to 2"));

@@ -58,7 +58,7 @@ class Scorers : public testing::Test {
     const std::string a = word();
     const std::string b = word();
     const auto constant = [](bool matches) { return matches ? 2.0 : no_match; };
-    switch (random_.below(8)) {
+    switch (only_terms_ ? 4 : random_.below(8)) {
       case 0:
         return {phrase_weight(*shard_, text, {{0, {a}}, {1, {b}}}, 0, {}),
                 [=, this, sum = idf(a) + idf(b)](const PlainText& doc) {
@@ -128,13 +128,14 @@ class Scorers : public testing::Test {
     if (random_.chance(0.75)) return boolean(depth - 1);
     const Twin a = draw(depth - 1);
     const Twin b = draw(depth - 1);
-    if (random_.chance(0.4)) {
+    if (!only_terms_ && random_.chance(0.4)) {
       return {boosting_weight(a.weight, b.weight, 0.5),
               [=](const PlainText& doc) { return a.score(doc) * (a.score(doc) >= 0 && b.score(doc) >= 0 ? 0.5 : 1); }};
     }
-    return {dis_max_weight({a.weight, b.weight}, 0.25), [=](const PlainText& doc) {
+    const auto tie_breaker = random_.pick<float>({0, 0.25});
+    return {dis_max_weight({a.weight, b.weight}, tie_breaker), [=](const PlainText& doc) {
               const auto [low, high] = std::minmax({a.score(doc), b.score(doc)});
-              return high + 0.25 * std::max(low, 0.0);
+              return high + tie_breaker * std::max(low, 0.0);
             }};
   }
 
@@ -177,6 +178,43 @@ class Scorers : public testing::Test {
     }
   }
 
+  /// Whatever reaches a score is handed over, with a value that is not below its own.
+  void check_prospect(Scorer& scorer, DocId doc_count) {
+    std::vector<float> scores(doc_count);
+    std::vector<DocId> docs(doc_count);
+    std::iota(docs.begin(), docs.end(), 0);
+    for (DocId base = 0; base < doc_count; base += DocWindow::size)
+      scorer.score(std::span(docs).subspan(base, std::min(DocWindow::size, doc_count - base)), &scores[base]);
+    ASSERT_LE(std::ranges::max(scores), scorer.best_score());
+    std::erase_if(docs, [](DocId doc) { return doc % 7 != 0; });
+    std::vector<float> spread(docs.size());
+    scorer.score_anywhere(docs, spread.data());
+    for (std::size_t i = 0; i < docs.size(); ++i) ASSERT_EQ(spread[i], scores[docs[i]]);
+
+    Bitset live(doc_count, true);
+    for (int i = 0; i < 500; ++i) live.reset(random_.below(doc_count));
+    const auto room = std::make_unique<ScoredDocs>();
+    for (const float wanted : {random_.pick(scores), std::ranges::max(scores) * 0.7F, std::ranges::max(scores)}) {
+      const auto [from, last] = std::minmax({random_.below(2) * random_.below(doc_count), doc_count - 1 - random_.below(300)});
+      std::vector<float> values(doc_count, no_match);
+      const auto needed = [&](DocId) -> double { return std::max(wanted, 0.0F); };
+      const auto take = [&](ScoredDocs& found) {
+        EXPECT_TRUE(std::ranges::is_sorted(found.doc_span()));
+        for (std::uint32_t i = 0; i < found.size; ++i)
+          values[found.docs[i]] = std::max(values[found.docs[i]], found.scores[i]);
+      };
+      scorer.prospect({from, last + 1, &live, needed, take, *room});
+      for (DocId doc = 0; doc < doc_count; ++doc) {
+        if (doc < from || doc > last || !live.test(doc)) {
+          ASSERT_EQ(values[doc], no_match);
+        } else if (scores[doc] >= needed(doc)) {
+          ASSERT_GE(values[doc], scores[doc]) << doc;
+        }
+      }
+    }
+  }
+
+  bool only_terms_ = false;
   test::Random random_{1};
   test::TestIndex index_{
       R"({"properties": {"text": {"type": "text"}, "tag": {"type": "keyword"}, "number": {"type": "long"}}})"};
@@ -192,6 +230,19 @@ TEST_F(Scorers, MatchScoreAndPruneAsTheirDefinitionsSay) {
     SCOPED_TRACE(twin.weight->describe());
     const SegmentView& segment = shard_->snapshot().segments()[random_.chance(0.8) ? 0 : 1];
     ASSERT_NO_FATAL_FAILURE(check(twin, segment, DocWindow::base_of(random_.below(segment.segment->doc_count()))));
+  }
+}
+
+TEST_F(Scorers, ProspectForAllThatReachesAScore) {
+  const SegmentView& segment = shard_->snapshot().segments()[0];
+  for (int checked = 0; checked < 120;) {
+    only_terms_ = random_.chance(0.6);
+    const Twin twin = draw(random_.between(0, 2));
+    SCOPED_TRACE(twin.weight->describe());
+    const ScorerPtr scorer = twin.weight->scorer(segment);
+    if (scorer == nullptr || !scorer->can_prospect()) continue;
+    ASSERT_NO_FATAL_FAILURE(check_prospect(*scorer, segment.segment->doc_count()));
+    ++checked;
   }
 }
 

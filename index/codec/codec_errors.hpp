@@ -11,4 +11,8 @@ inline Error unknown_codec(std::string_view path, std::string_view part, std::st
   return corrupt_index("[{}] has {} in the codec [{}], which this Troupe cannot read", path, part, codec);
 }
 
+inline Error damaged_source(std::string_view path, std::uint32_t doc) {
+  return corrupt_index("checksum failed for the source of document [{}] in [{}]", doc, path);
+}
+
 }  // namespace troupe
