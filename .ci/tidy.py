@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 # clang 14 needs Asio told of coroutines, and lacks some of the warnings that the build names for GCC.
 FLAGS = ["-DBOOST_ASIO_HAS_CO_AWAIT=1", "-DBOOST_ASIO_HAS_STD_COROUTINE=1", "-Wno-unknown-warning-option", "-Wno-error"]
+ONLY_FOR_GCC = "-mstringop-strategy=libcall"
 TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", *(f"--extra-arg={flag}" for flag in FLAGS)]
 
 
@@ -47,14 +48,18 @@ def main():
         return cache / digest("\n".join([*tool, unit["command"], *map(file_digest, read)]).encode())
 
     def passes(unit):
-        run = subprocess.run([*TIDY, "-p", build, unit["file"]], capture_output=True, text=True, check=False)
+        run = subprocess.run([*TIDY, "-p", database, unit["file"]], capture_output=True, text=True, check=False)
         if run.returncode == 0:
             stamp_of(unit).touch()
         else:
             print(run.stdout, run.stderr, flush=True)
         return run.returncode == 0
 
-    units = json.loads((build / "compile_commands.json").read_text())
+    commands = (build / "compile_commands.json").read_text().replace(ONLY_FOR_GCC, "")
+    database = build / "tidy"
+    database.mkdir(exist_ok=True)
+    (database / "compile_commands.json").write_text(commands)
+    units = json.loads(commands)
     changed = [unit for unit in units if not stamp_of(unit).exists()]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failed = list(pool.map(passes, changed)).count(False)

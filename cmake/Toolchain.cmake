@@ -15,6 +15,8 @@ add_compile_options(-ffp-contract=off)
 # The baseline has POPCNT; wider instructions are chosen at run time.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-march=x86-64-v2)
+  # GCC would clear and copy a window of documents with `rep`, which takes several times as long as the library.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
 endif()
 add_compile_definitions(TROUPE_VERSION="${PROJECT_VERSION}" MSGPACK_NO_BOOST)
 

@@ -118,7 +118,14 @@ std::uint32_t Column::keep_sparse_range(ValueBounds range, DocWindow& docs) cons
   if (first == end) return 0;
   // Reading one document's value costs about as much as comparing this many together.
   if (docs.count() * (values_.is_narrow() ? 8 : 2) < end - first) {
-    docs.keep_if([&](DocId doc) { return range.contains(values_[presence_.rank(doc)]); });
+    // Without a branch on the value, so that the loads of one document overlap those of the next.
+    const auto offset = [&](std::int64_t value) { return sortable_unsigned(value) - sortable_unsigned(range.min); };
+    if (range.empty()) docs.clear();
+    DocBuffer list;
+    for (const DocId doc : std::span(list).first(docs.to_docs(list))) {
+      const bool outside = offset(values_[presence_.rank(doc)]) > offset(range.max);
+      docs.words[doc % DocWindow::size / 64] &= ~(std::uint64_t{outside} << (doc % 64));
+    }
     return 0;
   }
   // A bit for each value of the blocks that the window touches.

@@ -1,5 +1,7 @@
 #include "index/codec/doc_window.hpp"
 
+#include <functional>
+
 #include "index/codec/bit_packing.hpp"
 
 namespace troupe {

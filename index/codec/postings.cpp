@@ -110,6 +110,12 @@ void Postings::decode_dense_docs() {
 void Postings::decode_starts() {
   if (has_starts_) return;
   has_starts_ = true;
+  if (position_distances_ != nullptr && block_ + 1 < block_count_) {
+    // About where the current document's positions lie. They are on their way while the frequencies are summed.
+    const std::size_t size = position_distances_[block_] - position_distances_[block_ + 1];
+    __builtin_prefetch(start_ - position_distances_[block_]);
+    __builtin_prefetch(start_ - position_distances_[block_] + size * index_ / postings_block);
+  }
   starts_[0] = 0;
   unpack_gaps(freq_bytes_, freq_bits_, count_, 0, &starts_[1]);
   ByteReader in(position_distances_ == nullptr ? freq_bytes_ + packed_bytes(count_, freq_bits_)
@@ -137,6 +143,11 @@ std::uint32_t Postings::search(DocId doc) const {
   std::uint32_t before = 0;
   for (std::uint32_t i = 0; i < group; ++i) before += near[i] < doc ? 1 : 0;
   return first + before;
+}
+
+inline void Postings::move_to(DocId doc) {
+  // Windows mostly come in order, and then the last one has left the index in its place.
+  if (docs_[index_] < doc || (index_ > 0 && docs_[index_ - 1] >= doc)) index_ = search(doc);
 }
 
 inline bool Postings::prepare_for(DocId doc) {
@@ -168,7 +179,7 @@ DocId Postings::seek(DocId from) {
   if (block == block_count_) return no_more_docs;
   enter(block);
   decode_docs();
-  index_ = search(from);
+  move_to(from);
   return docs_[index_];
 }
 
@@ -233,9 +244,10 @@ void Postings::add_block(std::uint32_t block, DocWindow& docs) {
   }
   decode_docs();
   const DocId end = docs.end();
-  for (std::uint32_t i = docs_[0] >= docs.base ? 0 : search(docs.base); i < postings_block && docs_[i] < end; ++i) {
-    docs.set(docs_[i]);
-  }
+  move_to(docs.base);
+  std::uint32_t i = index_;
+  for (; i < postings_block && docs_[i] < end; ++i) docs.set(docs_[i]);
+  index_ = i % postings_block;
 }
 
 void Postings::add_to(DocWindow& docs) {

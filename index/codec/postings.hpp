@@ -86,6 +86,8 @@ class Postings {
   void rank_words();
   /// The index of the first decoded document at or after `doc`, which is not past the block.
   std::uint32_t search(DocId doc) const;
+  /// Makes that document the current one.
+  void move_to(DocId doc);
   /// Adds the documents of `block` that lie in the window.
   void add_block(std::uint32_t block, DocWindow& docs);
   /// Makes the block that would hold `doc` the current one, ready for `locate`; false if there is none.

@@ -22,9 +22,14 @@ T* allocated(T* object) {
 }
 
 ZSTD_CDict* compression_dictionary(std::string_view bytes) {
-  // The level's own tables are sized for one small block, and would forget most of a large dictionary.
+  // The level's own tables are sized for one small block, and would forget most of a large dictionary. Short matches
+  // cost more than they save, and are slow to decode.
   ZSTD_compressionParameters parameters = ZSTD_getCParams(zstd_level, 0, bytes.size());
-  parameters.hashLog = parameters.chainLog = 17;
+  parameters.strategy = ZSTD_greedy;
+  parameters.hashLog = 19;
+  parameters.chainLog = 17;
+  parameters.searchLog = 3;
+  parameters.minMatch = 6;
   return ZSTD_createCDict_advanced(bytes.data(), bytes.size(), ZSTD_dlm_byCopy, ZSTD_dct_auto, parameters,
                                    ZSTD_defaultCMem);
 }

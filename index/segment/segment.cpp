@@ -174,6 +174,7 @@ struct Segment::Parts {
   std::deque<Field> fields;
   HashMap<std::string_view, const Field*> by_name;
   std::optional<Bitset> roots;
+  DocId root_count = 0;
   /// A list that only grows, at its front.
   std::atomic<const ConstantField*> constants = nullptr;
 };
@@ -200,7 +201,8 @@ std::shared_ptr<const Segment> Segment::open(std::unique_ptr<MappedFile> file, c
     segment.reset(new Segment(std::make_unique<Parts>(path, std::move(file), layout, origin == Origin::just_written)));
     segment->parts_->sources = open_sources(segment->file().bytes().data(), layout.sources, *segment);
     // Only root documents have an id.
-    if (layout.by_name.at(std::string(meta_field::id)).present == layout.doc_count) return;
+    segment->parts_->root_count = layout.by_name.at(std::string(meta_field::id)).present;
+    if (segment->root_count() == layout.doc_count) return;
     const Presence& with_id = segment->field(meta_field::id)->presence();
     Bitset& roots = segment->parts_->roots.emplace(layout.doc_count);
     for (DocId doc = 0; doc < layout.doc_count; ++doc) {
@@ -266,6 +268,8 @@ const IndexSort& Segment::sort() const { return parts_->sort; }
 
 const Bitset* Segment::roots() const { return parts_->roots ? &*parts_->roots : nullptr; }
 
+DocId Segment::root_count() const { return parts_->root_count; }
+
 namespace {
 
 std::int64_t first_value(const SegmentField& field, DocId doc) {
@@ -318,7 +322,7 @@ std::optional<DocId> Segment::find(std::string_view id, std::uint64_t hash, cons
 
 SegmentView SegmentView::of(std::shared_ptr<const Segment> segment) {
   const Bitset* const roots = segment->roots();
-  SegmentView view{.live_count = roots == nullptr ? segment->doc_count() : static_cast<DocId>(roots->count())};
+  SegmentView view{.live_count = segment->root_count()};
   if (roots != nullptr) view.live = {segment, roots};
   view.segment = std::move(segment);
   return view;

@@ -62,6 +62,7 @@ class Segment {
 
   /// The documents that are not nested in another; null if none is nested.
   const Bitset* roots() const;
+  DocId root_count() const;
 
   // These take a root document.
   std::string id(DocId doc) const;

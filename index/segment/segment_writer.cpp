@@ -15,12 +15,14 @@ void SegmentWriter::FileSink::hash_up_to(std::uint64_t end) {
 
 void SegmentWriter::FileSink::drain() {
   hash_up_to(offset() - (offset() - open_.offset) % Section::piece_bytes);
-  const std::size_t hashed = open_.offset + open_.size - spilled_;
-  if (hashed == 0 || !file_) return;
-  if (spare_ != nullptr) spare_->require(hashed, "a merge");
-  file_->append({buffer_.data(), hashed});
-  buffer_.erase(0, hashed);
-  spilled_ += hashed;
+  // Linux keeps what is written in whole huge pages as such, and searches then miss far less in the address cache.
+  constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+  const std::size_t ready = (open_.offset + open_.size - spilled_) / huge_page_bytes * huge_page_bytes;
+  if (ready == 0 || !file_) return;
+  if (spare_ != nullptr) spare_->require(ready, "a merge");
+  file_->append({buffer_.data(), ready});
+  buffer_.erase(0, ready);
+  spilled_ += ready;
 }
 
 Section SegmentWriter::FileSink::end_section() {
@@ -28,7 +30,10 @@ Section SegmentWriter::FileSink::end_section() {
   return std::exchange(open_, {.offset = offset()});
 }
 
-void SegmentWriter::FileSink::write_out() { file_->append(buffer_); }
+void SegmentWriter::FileSink::write_out() {
+  if (spare_ != nullptr && buffer_.size() >= spill_bytes) spare_->require(buffer_.size(), "a merge");
+  file_->append(buffer_);
+}
 
 SegmentWriter::SegmentWriter(FileSystem* files, std::string path, const IndexSort& sort, DiskSpace* spare)
     : files_(files), path_(std::move(path)), sink_(files != nullptr ? files->create(path_) : nullptr, spare) {

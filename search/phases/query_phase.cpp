@@ -149,10 +149,7 @@ void QueryPhase::search_segment(const SegmentView& segment) {
   if (segment_counted_) result_.matches += *count;
   if (!segment_counted_ && post_filter_ == nullptr && !request_.visits_all_matches() && counting()) {
     // A total that is past what the request counts up to need not be exact.
-    const Bitset* const roots = segment.segment->roots();
-    const std::int64_t all = roots == nullptr ? segment.segment->doc_count()
-                                              : segment.segment->stored_field(meta_field::id)->presence().count();
-    const std::int64_t least = std::int64_t{scorer_->least_count()} - (all - segment.live_count);
+    const auto least = std::int64_t{scorer_->least_count()} - (segment.segment->root_count() - segment.live_count);
     if (static_cast<std::int64_t>(result_.matches) + least > request_.count_up_to) result_.matches += least;
   }
   if (segment_counted_ && hits_ == nullptr) return;
@@ -224,6 +221,7 @@ void QueryPhase::prospect_segment(const SegmentView& segment) {
     return collect(found);
   }
   HashSet<DocId> seen;
+  seen.reserve(2 * postings_block);
   const auto take = [&](ScoredDocs& docs) {
     heed_limits();
     docs.keep_at_least(hits_->min_score(segment.doc_base + docs.docs[0]));

@@ -81,6 +81,11 @@ ScoreSums& ConjunctionScorer::add_other_scores(double min_score, ScoredDocs& doc
 
 void ConjunctionScorer::score(std::span<const DocId> docs, float* scores) {
   ScoredDocs& scored = lazily(scored_);
+  if (approximates_) {
+    // A clause that is slow, or may fail, as a script, is shown only what `top` leaves for it.
+    top(DocWindow::of(docs), 0, scored);
+    return scored.scores_of(docs, scores);
+  }
   scored.size = std::ranges::copy(docs, scored.docs.begin()).out - scored.docs.begin();
   std::fill_n(scored.scores.begin(), scored.size, 0);
   apply_filters(scored);
@@ -90,6 +95,10 @@ void ConjunctionScorer::score(std::span<const DocId> docs, float* scores) {
     sums.add(*scoring_[i], i < clauses_.must.size(), 0, scored);
   sums.finish(0, scored);
   scored.scores_of(docs, scores);
+}
+
+void ConjunctionScorer::score_anywhere(std::span<const DocId> docs, float* scores) {
+  approximates_ ? Scorer::score_anywhere(docs, scores) : score(docs, scores);
 }
 
 float ConjunctionScorer::best_score() {

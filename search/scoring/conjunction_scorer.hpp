@@ -36,7 +36,7 @@ class ConjunctionScorer final : public Scorer {
   bool approximates() const override { return approximates_; }
   float max_score(DocId base) override;
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override;
-  void score_anywhere(std::span<const DocId> docs, float* scores) override { score(docs, scores); }
+  void score_anywhere(std::span<const DocId> docs, float* scores) override;
   float best_score() override;
   bool can_prospect() const override;
   void prospect(const Prospect& search) override;

@@ -92,8 +92,8 @@ class Scorer {
   /// The number of matches in the segment, deleted documents included, if that is known without visiting them.
   virtual std::optional<std::uint32_t> count() const { return std::nullopt; }
 
-  /// At least this many documents of the segment match, deleted ones included.
-  virtual std::uint32_t least_count() const { return count().value_or(0); }
+  /// At least this many root documents of the segment match, deleted ones included.
+  virtual std::uint32_t least_count() const { return 0; }
 
   /// No document of the window that starts at `base` scores more.
   virtual float max_score(DocId /*base*/) { return unbounded_score; }

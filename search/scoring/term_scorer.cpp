@@ -27,12 +27,14 @@ TermStatistics ShardTerm::statistics() const {
   return sum;
 }
 
-TermScorer::TermScorer(const SegmentField& field, const TermInfo& term, const TermScoring& scoring, WorkCounters& work)
+TermScorer::TermScorer(const SegmentField& field, const TermInfo& term, const TermScoring& scoring, WorkCounters& work,
+                       bool of_roots)
     : postings_(field.postings(term)),
       scoring_(scoring),
       norms_(field.norms()),
       work_(work),
-      per_window_(std::uint64_t{term.doc_freq} * DocWindow::size / field.presence().doc_count()) {}
+      per_window_(std::uint64_t{term.doc_freq} * DocWindow::size / field.presence().doc_count()),
+      of_roots_(of_roots) {}
 
 void TermScorer::score(std::span<const DocId> docs, float* scores) {
   std::array<std::uint32_t, 512> freqs;

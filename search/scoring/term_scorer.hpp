@@ -30,8 +30,9 @@ class ShardTerm {
 /// Scores one term, skipping the blocks of its postings whose impacts cannot reach the score asked for.
 class TermScorer final : public Scorer {
  public:
-  /// All arguments but `term` must outlive the scorer.
-  TermScorer(const SegmentField& field, const TermInfo& term, const TermScoring& scoring, WorkCounters& work);
+  /// All arguments but `term` must outlive the scorer. `of_roots` says that no nested document has the field.
+  TermScorer(const SegmentField& field, const TermInfo& term, const TermScoring& scoring, WorkCounters& work,
+             bool of_roots = false);
 
   Postings& postings() { return postings_; }
 
@@ -41,6 +42,7 @@ class TermScorer final : public Scorer {
   std::uint64_t cost() const override { return postings_.doc_freq(); }
   DocId next_candidate(DocId from) override;
   std::optional<std::uint32_t> count() const override { return postings_.doc_freq(); }
+  std::uint32_t least_count() const override { return of_roots_ ? postings_.doc_freq() : 0; }
   float max_score(DocId base) override;
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override;
   void score_anywhere(std::span<const DocId> docs, float* scores) override { score(docs, scores); }
@@ -59,6 +61,7 @@ class TermScorer final : public Scorer {
   WorkCounters& work_;
   /// How many of a window's documents hold the term, on average.
   std::uint32_t per_window_;
+  bool of_roots_;
   DocId bounded_base_ = no_more_docs;
   float bound_ = 0;
   std::optional<float> best_score_;

@@ -56,7 +56,11 @@ class TermWeight final : public Weight {
  public:
   TermWeight(ShardContext& shard, const FieldType& field, std::span<std::string> terms, Scoring scoring,
              const TermStatistics* given)
-      : field_(field.name()), boost_(scoring.boost), work_(shard.work) {
+      : field_(field.name()),
+        boost_(scoring.boost),
+        work_(shard.work),
+        of_roots_(field.traits().nested_parent.empty() && field_ != meta_field::nested_path &&
+                  field.type_name() != "constant_keyword") {
     TermStatistics blended;
     for (std::string& text : terms) {
       const ShardTerm& term = terms_.emplace_back(shard.snapshot(), field_, std::move(text));
@@ -73,7 +77,7 @@ class TermWeight final : public Weight {
     if (std::ranges::none_of(terms_, [&](const ShardTerm& term) { return term.in(segment); })) return nullptr;
     const SegmentField& field = *segment.segment->field(field_);
     if (terms_.size() == 1 && most_freq_ > 1)
-      return std::make_unique<TermScorer>(field, *terms_[0].in(segment), scoring_, work_);
+      return std::make_unique<TermScorer>(field, *terms_[0].in(segment), scoring_, work_, of_roots_);
     auto synonyms = std::make_unique<SynonymScorer>(field.norms(), scoring_, most_freq_);
     for (const ShardTerm& term : terms_) {
       if (const TermInfo* info = term.in(segment)) synonyms->add(field.postings(*info));
@@ -112,6 +116,7 @@ class TermWeight final : public Weight {
   std::string field_;
   float boost_;
   WorkCounters& work_;
+  bool of_roots_;
   std::vector<ShardTerm> terms_;
   TermScoring scoring_;
   std::uint32_t most_freq_ = UINT32_MAX;

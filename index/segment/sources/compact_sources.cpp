@@ -1,5 +1,7 @@
 #include "index/segment/sources/compact_sources.hpp"
 
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -67,22 +69,36 @@ std::string_view CompactSources::restore(DocId doc, std::string_view entry, std:
   std::size_t mark = entry.find(Hole::mark);
   if (mark == std::string_view::npos) return entry;
   const OpenRun& run = run_of(doc);
-  scratch.clear();
-  make_room(scratch, entry.size() + 256);
+  // All values are read before any is written, so that their loads overlap.
+  struct Filling {
+    std::string_view text_before;
+    /// Null for the mark itself.
+    const Hole* hole;
+    const SegmentField* field;
+    std::int64_t value;
+  };
+  absl::InlinedVector<Filling, 32> fillings;
   for (; mark != std::string_view::npos; mark = entry.starts_with(Hole::mark) ? 0 : entry.find(Hole::mark)) {
-    if (mark != 0) append_paced(scratch, entry.substr(0, mark));
     ByteReader in(&entry[mark + 1]);
     const std::uint64_t code = in.varint();
+    Filling& filling = fillings.emplace_back(Filling{entry.substr(0, code == 0 ? mark + 1 : mark)});
     entry.remove_prefix(in.position() - entry.data());
-    if (code == 0) {
-      scratch.push_back(Hole::mark);
-      continue;
-    }
-    const Hole& hole = run.holes[code - 1];
-    const SegmentField* field = run.fields[code - 1].load(std::memory_order_acquire);
-    if (field == nullptr) run.fields[code - 1] = field = segment_.stored_field(hole.field);
-    scratch.append(hole.lead);
-    hole.spelling.append(*field, field->column().value(field->column().slice(doc).begin), scratch);
+    if (code == 0) continue;
+    filling.hole = &run.holes[code - 1];
+    filling.field = run.fields[code - 1].load(std::memory_order_acquire);
+    if (filling.field == nullptr) run.fields[code - 1] = filling.field = segment_.stored_field(filling.hole->field);
+  }
+  for (Filling& filling : fillings) {
+    if (filling.hole != nullptr) filling.value = filling.field->column().slice(doc).begin;
+  }
+  for (Filling& filling : fillings) {
+    if (filling.hole != nullptr) filling.value = filling.field->column().value(filling.value);
+  }
+  scratch.clear();
+  make_room(scratch, entry.size() + 32 * fillings.size() + 256);
+  for (const auto& [text_before, hole, field, value] : fillings) {
+    if (!text_before.empty()) append_paced(scratch, text_before);
+    if (hole != nullptr) hole->spelling.append(*field, value, scratch.append(hole->lead));
   }
   append_paced(scratch, entry);
   return scratch;

@@ -82,7 +82,8 @@ TEST(MergePolicy, ForcesTheSmallestNeighboursTogether) {
 }
 
 TEST(MergePolicy, FinishesASegmentAtRestOrWhenForced) {
-  const std::vector<MergeCandidate> segments = {{900 * megabyte, 900 * megabyte}, {9 * megabyte, 9 * megabyte, false, true}};
+  const std::vector<MergeCandidate> segments = {{900 * megabyte, 900 * megabyte},
+                                                {9 * megabyte, 9 * megabyte, false, true}};
   EXPECT_EQ(merge_while_writing(segments, largest_segment), std::nullopt);
   EXPECT_EQ(merge_at_rest(segments, largest_segment), (MergeRange{1, 1}));
   EXPECT_EQ(forced_merges(segments, {.max_segments = 2}, largest_segment), (std::vector<MergeRange>{{1, 1}}));

@@ -195,7 +195,8 @@ class Scorers : public testing::Test {
     for (int i = 0; i < 500; ++i) live.reset(random_.below(doc_count));
     const auto room = std::make_unique<ScoredDocs>();
     for (const float wanted : {random_.pick(scores), std::ranges::max(scores) * 0.7F, std::ranges::max(scores)}) {
-      const auto [from, last] = std::minmax({random_.below(2) * random_.below(doc_count), doc_count - 1 - random_.below(300)});
+      const auto [from, last] =
+          std::minmax({random_.below(2) * random_.below(doc_count), doc_count - 1 - random_.below(300)});
       std::vector<float> values(doc_count, no_match);
       const auto needed = [&](DocId) -> double { return std::max(wanted, 0.0F); };
       const auto take = [&](ScoredDocs& found) {
