@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "index/codec/stored_sources.hpp"
 #include "index/mapping/mapping.hpp"
 #include "index/segment/segment_builder.hpp"
 #include "index/segment/segment_merge.hpp"
