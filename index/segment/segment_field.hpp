@@ -10,6 +10,7 @@
 #include "index/codec/column.hpp"
 #include "index/codec/postings.hpp"
 #include "index/codec/term_dictionary.hpp"
+#include "index/segment/derived_structures.hpp"
 #include "index/segment/document.hpp"
 
 namespace troupe {
@@ -52,6 +53,11 @@ class SegmentField {
   std::size_t fielddata_bytes() const;
   /// `hash_bytes` of each term, by ordinal. The first call computes them, in slices.
   std::span<const std::uint64_t> term_hashes() const;
+  /// A structure over the terms, or null: see `DerivedStructures`.
+  template <class T>
+  const T* derived() const {
+    return derived_.get<T>(terms_);
+  }
   /// What the field takes in the segment's file.
   std::uint64_t size_bytes() const { return size_bytes_; }
 
@@ -70,6 +76,7 @@ class SegmentField {
   Column column_;
   mutable std::atomic<const Uninverted*> uninverted_ = nullptr;
   mutable std::atomic<const std::vector<std::uint64_t>*> term_hashes_ = nullptr;
+  DerivedStructures derived_;
 };
 
 }  // namespace troupe

@@ -60,7 +60,7 @@ class SummedTermsWeight final : public Weight {
       const SegmentField* const field = view.segment->field(field_);
       if (field == nullptr) continue;
       SegmentTerms& own = segments_[view.index];
-      selector_->select(field->terms(), [&](TermDictionary::Cursor& term) {
+      selector_->select_in(*field, [&](TermDictionary::Cursor& term) {
         pacer.tick(4);
         const auto [entry, is_new] = numbers.try_emplace(std::string(term.term()), statistics_.size());
         if (is_new) statistics_.emplace_back();
@@ -85,7 +85,7 @@ class SummedTermsWeight final : public Weight {
     const SegmentField& field = *segment.field(field_);
     Pacer pacer;
     auto number = own.numbers.begin();
-    selector_->select(field.terms(), [&](TermDictionary::Cursor& term) {
+    selector_->select_in(field, [&](TermDictionary::Cursor& term) {
       add_scores(field, term.info(), statistics_[*number++], from, sums, pacer);
     });
     // Without a branch, which would be mispredicted for every other document.

@@ -4,6 +4,7 @@
 
 #include "base/fiber.hpp"
 #include "base/pacing.hpp"
+#include "index/segment/segment_field.hpp"
 
 namespace troupe {
 namespace {
@@ -60,6 +61,11 @@ class PrefixSelector final : public TermSelector {
 };
 
 }  // namespace
+
+void TermSelector::select_in(const SegmentField& field,
+                             const std::function<void(TermDictionary::Cursor&)>& take) const {
+  select(field.terms(), take);
+}
 
 TermSelectorPtr listed_terms(std::vector<std::string> terms) {
   return std::make_shared<ListSelector>(std::move(terms));

@@ -10,6 +10,8 @@
 
 namespace troupe {
 
+class SegmentField;
+
 /// Chooses some of a field's terms.
 class TermSelector {
  public:
@@ -17,6 +19,8 @@ class TermSelector {
   /// Calls `take` with the cursor on each chosen term, in order.
   virtual void select(const TermDictionary& terms, const std::function<void(TermDictionary::Cursor&)>& take) const = 0;
   virtual bool accepts(std::string_view term) const = 0;
+  /// As `select` for a field's terms, where what is derived from them can spare reading most.
+  virtual void select_in(const SegmentField& field, const std::function<void(TermDictionary::Cursor&)>& take) const;
 };
 
 using TermSelectorPtr = std::shared_ptr<const TermSelector>;

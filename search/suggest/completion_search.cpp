@@ -1,114 +1,190 @@
 #include "search/suggest/completion_search.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <forward_list>
 #include <map>
 #include <set>
 #include <tuple>
 
 #include "base/fiber.hpp"
+#include "base/hash_tables.hpp"
+#include "base/pacing.hpp"
 #include "search/query/nested/nested_level.hpp"
+#include "search/query/terms/skip_to_branch.hpp"
+#include "search/suggest/completion_bounds.hpp"
 
 namespace troupe {
 
-bool Completion::operator<(const Completion& other) const {
-  return std::tie(other.score, text, doc) < std::tie(score, other.text, other.doc);
-}
-
-/// Keeps the best completions, at most one for each document, and if asked, for each text.
-class CompletionSearch::Leaders {
+class CompletionSearch::Queue {
  public:
-  Leaders(std::size_t limit, bool distinct_texts) : limit_(limit), distinct_texts_(distinct_texts) {}
+  /// Some consecutive terms whose keys match, with one boost.
+  struct Run {
+    const SegmentView* view;
+    const SegmentField* field;
+    const CompletionBounds* bounds;
+    Ordinal from;
+    Ordinal to;
+    float boost;
+  };
 
-  const std::set<Completion>& all() const { return best_; }
-  bool may_take(float score, std::string_view text) const {
-    if (best_.size() < limit_) return true;
-    const Completion& worst = *best_.rbegin();
-    return score > worst.score || (score == worst.score && text <= worst.text);
+  Queue(const ContextFilter& contexts, std::size_t count, bool distinct_texts)
+      : contexts_(contexts),
+        context_boost_(contexts.greatest_boost()),
+        count_(count),
+        distinct_texts_(distinct_texts) {}
+
+  const CompletionBounds& bounds_of(const SegmentField& field) {
+    const auto* const shared = field.derived<CompletionBounds>();
+    return shared != nullptr ? *shared : own_bounds_.emplace_front(field.terms());
   }
 
-  /// Offers the completion for each live document of the postings.
-  void offer_all(Completion completion, Postings docs, const SegmentView& view) {
-    const Bitset* roots = view.segment->roots();
-    Pacer pacer;
-    for (DocId doc = docs.seek(0); doc != no_more_docs; doc = docs.seek(doc + 1), pacer.tick(8)) {
-      const DocId root = roots != nullptr ? roots->next(doc) : doc;
-      completion.doc = view.doc_base + root;
-      if (best_.size() == limit_ && !(completion < *best_.rbegin())) return;
-      if (view.is_live(root)) offer(completion);
+  void add(const Run& run) {
+    pacer_.tick(4);
+    const CompletionBounds::Bound bound = run.bounds->at(level_of(run), run.from);
+    push({{score_of(context_boost_ + run.boost, bound.weight)}, bound.text, false, run});
+  }
+
+  std::vector<Completion> take_best() {
+    while (best_.size() < count_ && !waiting_.empty()) {
+      pacer_.tick(8);
+      std::ranges::pop_heap(waiting_, after);
+      Item item = std::move(waiting_.back());
+      waiting_.pop_back();
+      item.is_entry ? take(std::move(item)) : split(item.run);
     }
+    return std::move(best_);
   }
 
  private:
-  using Place = std::set<Completion>::const_iterator;
+  /// A run with its bounds, or one entry with the first of its documents that has not been taken.
+  struct Item {
+    Completion completion;
+    std::uint64_t text_key;
+    bool is_entry;
+    Run run;
+    /// Of an entry; `completion.doc` is no greater than its next root until `placed` is set.
+    TermInfo term;
+    bool placed = false;
+  };
 
-  void offer(const Completion& completion) {
-    const auto same_doc = by_doc_.find(completion.doc);
-    const auto same_text = by_text_.find(completion.text);
-    if (same_doc != by_doc_.end() && !(completion < *same_doc->second)) return;
-    if (same_text != by_text_.end()) {
-      if (!(completion < *same_text->second)) return;
-      remove(same_text->second);
+  static bool after(const Item& a, const Item& b) {
+    if (a.completion.score != b.completion.score) return a.completion.score < b.completion.score;
+    return std::tie(a.text_key, a.is_entry, a.completion.text, a.completion.doc) >
+           std::tie(b.text_key, b.is_entry, b.completion.text, b.completion.doc);
+  }
+
+  /// It never falls as the weight grows, or the boost beyond 0.
+  static float score_of(float boost, std::int32_t stored_weight) {
+    const auto weight = static_cast<float>(stored_weight);
+    return boost == 0 || weight == 0 ? boost + weight : boost * weight;
+  }
+
+  /// Of the lowest node that covers the run.
+  static unsigned level_of(const Run& run) {
+    return std::bit_width((run.from ^ (run.to - 1)) / CompletionBounds::span(0));
+  }
+
+  void push(Item item) {
+    push_paced(waiting_, std::move(item));
+    std::ranges::push_heap(waiting_, after);
+  }
+
+  void split(Run run) {
+    const unsigned level = level_of(run);
+    if (level == 0) return add_entries(run);
+    const Ordinal end = run.to;
+    run.to = (end - 1) & ~(CompletionBounds::span(level - 1) - 1);
+    add(run);
+    run.from = std::exchange(run.to, end);
+    add(run);
+  }
+
+  void add_entries(const Run& run) {
+    for (auto cursor = run.field->terms().at(run.from); cursor.ordinal() < run.to; cursor.next(), pacer_.tick(4)) {
+      const CompletionEntry entry = CompletionEntry::decode(cursor.term());
+      const std::optional<float> context_boost = contexts_.boost(entry);
+      if (!context_boost) continue;
+      push({{score_of(*context_boost + run.boost, entry.weight), std::string(entry.surface), run.view->doc_base},
+            CompletionBounds::text_key(entry.surface),
+            true,
+            run,
+            cursor.info()});
     }
-    if (const auto worse = by_doc_.find(completion.doc); worse != by_doc_.end()) remove(worse->second);
-    const auto added = best_.insert(completion).first;
-    by_doc_[added->doc] = added;
-    if (distinct_texts_) by_text_[added->text] = added;
-    if (best_.size() > limit_) remove(std::prev(best_.end()));
   }
 
-  void remove(Place place) {
-    by_doc_.erase(place->doc);
-    by_text_.erase(place->text);
-    best_.erase(place);
+  /// Takes an entry's document, and lets it wait with its next one.
+  void take(Item item) {
+    Completion& completion = item.completion;
+    if (texts_.contains(completion.text)) return;
+    if (item.placed) {
+      if (docs_.insert(completion.doc).second) {
+        best_.push_back(completion);
+        if (distinct_texts_) texts_.insert(completion.text);
+      }
+      ++completion.doc;
+    }
+    const SegmentView& view = *item.run.view;
+    const Bitset* const roots = view.segment->roots();
+    Postings docs = item.run.field->postings(item.term);
+    for (DocId from = completion.doc - view.doc_base; (from = docs.seek(from)) != no_more_docs; ++from, pacer_.tick()) {
+      if (roots != nullptr) from = roots->next(from);
+      if (!view.is_live(from)) continue;
+      completion.doc = view.doc_base + from;
+      item.placed = true;
+      return push(std::move(item));
+    }
   }
 
-  std::size_t limit_;
+  const ContextFilter& contexts_;
+  float context_boost_;
+  std::size_t count_;
   bool distinct_texts_;
-  std::set<Completion> best_;
-  std::map<DocId, Place> by_doc_;
-  std::map<std::string_view, Place> by_text_;
+  std::forward_list<CompletionBounds> own_bounds_;
+  /// A heap.
+  std::vector<Item> waiting_;
+  std::vector<Completion> best_;
+  HashSet<DocId> docs_;
+  HashSet<std::string> texts_;
+  Pacer pacer_;
 };
 
 std::vector<Completion> CompletionSearch::best(std::size_t count, bool distinct_texts) {
-  Leaders leaders(count, distinct_texts);
+  Queue queue(contexts_, count, distinct_texts);
   for (const SegmentView& view : snapshot_.segments()) {
-    for (const auto& matcher : matchers_) collect(view, *matcher, leaders);
+    for (const auto& matcher : matchers_) add_runs(view, *matcher, queue);
   }
-  return {leaders.all().begin(), leaders.all().end()};
+  return queue.take_best();
 }
 
-void CompletionSearch::collect(const SegmentView& view, KeyMatcher& matcher, Leaders& leaders) const {
+void CompletionSearch::add_runs(const SegmentView& view, KeyMatcher& matcher, Queue& queue) const {
   const SegmentField* stored = view.segment->field(field_.name());
   if (stored == nullptr) return;
   const std::string_view prefix = matcher.prefix();
   auto cursor = stored->terms().at_least(prefix);
-  for (Pacer pacer; cursor.valid() && cursor.term().starts_with(prefix); pacer.tick(2)) {
-    const CompletionEntry entry = CompletionEntry::decode(cursor.term());
-    const KeyMatcher::Verdict verdict = matcher.test(entry.key);
-    if (const auto score = score_of(entry, verdict); score && leaders.may_take(*score, entry.surface)) {
-      leaders.offer_all({*score, std::string(entry.surface)}, stored->postings(cursor.info()), view);
-    }
-    if (verdict.dead_prefix == 0) {
-      cursor.next();
+  const CompletionBounds* bounds = nullptr;
+  std::string target;
+  for (Pacer pacer; cursor.valid() && cursor.term().starts_with(prefix); pacer.tick(8)) {
+    const Ordinal from = cursor.ordinal();
+    const std::string_view key = cursor.term().substr(0, cursor.term().find('\0'));
+    const KeyMatcher::Verdict verdict = matcher.test(key);
+    if (verdict.decided_by) {
+      target.assign(key.substr(0, *verdict.decided_by));
+      matcher.pass_over(target);
+      skip_to(cursor, target);
     } else {
-      // No key holds the byte 0xFF, which is not UTF-8.
-      cursor.seek(std::string(entry.key.substr(0, verdict.dead_prefix)) + '\xFF');
+      cursor.next();
     }
+    if (!verdict.matches) continue;
+    if (bounds == nullptr) bounds = &queue.bounds_of(*stored);
+    queue.add({&view, stored, bounds, from, cursor.ordinal(), verdict.boost});
   }
 }
 
-std::optional<float> CompletionSearch::score_of(const CompletionEntry& entry, KeyMatcher::Verdict verdict) const {
-  const auto context_boost = verdict.matches ? contexts_.boost(entry) : std::nullopt;
-  if (!context_boost) return std::nullopt;
-  const float boost = *context_boost + verdict.boost;
-  const auto weight = static_cast<float>(entry.weight);
-  return boost == 0 || weight == 0 ? boost + weight : boost * weight;
-}
-
 bool CompletionSearch::matches(const CompletionEntry& entry) {
-  return std::ranges::any_of(matchers_, [&](const auto& matcher) {
-    return entry.key.starts_with(matcher->prefix()) && score_of(entry, matcher->test(entry.key));
-  });
+  return contexts_.boost(entry) && std::ranges::any_of(matchers_, [&](const auto& matcher) {
+           return entry.key.starts_with(matcher->prefix()) && matcher->test(entry.key).matches;
+         });
 }
 
 Json CompletionSearch::matched_contexts(DocId shard_doc) {

@@ -13,17 +13,16 @@ namespace troupe {
 
 /// One input of one document.
 struct Completion {
-  /// The better is the lesser: by score, then text, then document.
-  bool operator<(const Completion& other) const;
-
   float score = 0;
   std::string text;
   /// Within the shard. An input of a nested document counts for its root.
   DocId doc = 0;
 };
 
-/// Finds one shard's completions. It reads every entry whose key matches, but postings only for those that may win.
-/// The snapshot and the field must outlive it.
+/// Finds one shard's completions: by score, then text, then document. The snapshot and the field must outlive it.
+///
+/// The keys that match are runs of a segment's terms. Runs wait in a queue by their bounds, and the most promising is
+/// split until its entries come out, so few are read however many match.
 class CompletionSearch {
  public:
   CompletionSearch(const Snapshot& snapshot, const FieldType& field, ContextFilter contexts,
@@ -36,10 +35,9 @@ class CompletionSearch {
   Json matched_contexts(DocId shard_doc);
 
  private:
-  class Leaders;
+  class Queue;
 
-  void collect(const SegmentView& view, KeyMatcher& matcher, Leaders& leaders) const;
-  std::optional<float> score_of(const CompletionEntry& entry, KeyMatcher::Verdict verdict) const;
+  void add_runs(const SegmentView& view, KeyMatcher& matcher, Queue& queue) const;
   bool matches(const CompletionEntry& entry);
 
   const Snapshot& snapshot_;

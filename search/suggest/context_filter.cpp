@@ -98,6 +98,10 @@ void ContextFilter::add_place(std::uint32_t context, int indexed_precision, cons
   for (std::string& cell : cells) wanted_.push_back({context, std::move(cell), true, boost});
 }
 
+float ContextFilter::greatest_boost() const {
+  return wanted_.empty() ? 0 : std::ranges::max_element(wanted_, {}, &Wanted::boost)->boost;
+}
+
 std::optional<float> ContextFilter::boost(const CompletionEntry& entry) const {
   if (wanted_.empty()) return 0;
   for (const Wanted& wanted : paced(wanted_)) {

@@ -18,6 +18,7 @@ class ContextFilter {
 
   /// The boost of the longest value that fits; none if none does. In a field without contexts, 0.
   std::optional<float> boost(const CompletionEntry& entry) const;
+  float greatest_boost() const;
 
  private:
   struct Wanted {

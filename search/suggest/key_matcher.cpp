@@ -22,7 +22,7 @@ class PrefixKeyMatcher : public KeyMatcher {
  public:
   explicit PrefixKeyMatcher(std::string prefix) : prefix_(std::move(prefix)) {}
   std::string_view prefix() const override { return prefix_; }
-  Verdict test(std::string_view /*key*/) override { return {true}; }
+  Verdict test(std::string_view /*key*/) override { return {true, 0, prefix_.size()}; }
 
  private:
   std::string prefix_;
@@ -39,7 +39,10 @@ class PatternKeyMatcher : public KeyMatcher {
   }
 
   std::string_view prefix() const override { return prefix_; }
-  Verdict test(std::string_view key) override { return {pattern_->accepts_start_of(key)}; }
+  Verdict test(std::string_view key) override {
+    const TermPattern::Reading reading = pattern_->read_start_of(key);
+    return {reading.fits, 0, reading.decided_by};
+  }
 
  private:
   TermPatternPtr pattern_;
@@ -65,11 +68,25 @@ class FuzzyKeyMatcher : public KeyMatcher {
     }
     table_.truncate(shared);
     while (table_.edits() > options_.edits) {
-      if (table_.fewest_possible() > options_.edits) return {.dead_prefix = at};
+      if (table_.fewest_possible() > options_.edits) return {.decided_by = at};
       if (at == key.size()) return {};
       table_.push(read(key, at));
     }
-    return {true, shared_start(key.substr(0, at))};
+    return {true, shared_start(key.substr(0, at)), at};
+  }
+
+  /// Before a character that was one edit too many, no edit was to spare: only one that was typed can take its place.
+  void pass_over(std::string& decided) const override {
+    if (table_.edits() <= options_.edits) return KeyMatcher::pass_over(decided);
+    const char32_t last = table_.text().back();
+    decided.resize(options_.unicode_aware ? utf8::prefix(decided, decided.size() - 1).size() : decided.size() - 1);
+    char32_t next = utf8::last_code_point + 1;
+    for (std::size_t at = exact_size_; at < typed_.size();) {
+      if (const char32_t typed = read(typed_, at); typed > last) next = std::min(next, typed);
+    }
+    if (next > utf8::last_code_point) return KeyMatcher::pass_over(decided);
+    options_.unicode_aware ? utf8::append(decided, static_cast<UChar32>(next))
+                           : decided.push_back(static_cast<char>(next));
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,14 +17,17 @@ class KeyMatcher {
     bool matches = false;
     /// Of a match: what its weight is multiplied by, or 0.
     float boost = 0;
-    /// Of a mismatch: no key that starts with this many bytes of it matches; 0 if that is not known.
-    std::size_t dead_prefix = 0;
+    /// All keys that start with this many bytes of it get the same verdict.
+    std::optional<std::size_t> decided_by;
   };
 
   virtual ~KeyMatcher() = default;
   /// What all matching keys start with.
   virtual std::string_view prefix() const = 0;
   virtual Verdict test(std::string_view key) = 0;
+  /// Turns the bytes that decided the last verdict into a text before which no later key with another start matches.
+  /// No key holds the byte 0xFF, which is not UTF-8.
+  virtual void pass_over(std::string& decided) const { decided += '\xFF'; }
 };
 
 /// A completion suggester's `fuzzy`. Lengths count bytes unless it is `unicode_aware`.

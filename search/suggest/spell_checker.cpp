@@ -44,7 +44,7 @@ std::vector<SuggestOption> near_terms(const SpellChecker& checker, const Vocabul
   const FuzzyTerms fuzzy(word, edits, std::max(checker.prefix_length, edits - 1), true);
   std::map<std::string, SuggestOption> found;
   for (const Vocabulary::Part& part : vocabulary.parts()) {
-    fuzzy.select(part.field->terms(), [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match match) {
+    fuzzy.select_in(*part.field, [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match match) {
       SuggestOption& option = found[std::string(cursor.term())];
       option.score = match.similarity;
       option.freq += vocabulary.statistics(part, cursor.info()).doc_freq;

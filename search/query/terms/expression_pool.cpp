@@ -165,4 +165,47 @@ std::vector<char32_t> ExpressionPool::alphabet() const {
   return starts;
 }
 
+std::optional<std::string> ExpressionPool::spelling(Id id) const {
+  const Shape& shape = *nodes_[id].shape;
+  if (shape.kind == Kind::any_of && shape.parts.size() == 2 && nodes_[id].depth == 1) {
+    const std::optional<std::string> first = spelling(shape.parts[0]);
+    return first == spelling(shape.parts[1]) ? first : std::nullopt;
+  }
+  // Ill-formed bytes read as U+FFFD.
+  if (shape.kind != Kind::range || shape.low != shape.high || shape.low == 0xFFFD) return std::nullopt;
+  std::string bytes;
+  utf8::append(bytes, static_cast<UChar32>(shape.low));
+  std::ranges::transform(bytes, bytes.begin(), RequiredTexts::fold);
+  return bytes;
+}
+
+void ExpressionPool::find_required(Id id, RequiredTexts& out) const {
+  checkpoint();
+  std::string run;
+  const auto end_run = [&] {
+    if (run.size() >= RequiredTexts::shortest) out.texts.push_back(run);
+    run.clear();
+  };
+  Pacer pacer;
+  for (Id rest = id; rest != empty_text; pacer.tick(2)) {
+    const Shape& whole = *nodes_[rest].shape;
+    const Id part = whole.kind == Kind::pair ? whole.parts[0] : rest;
+    rest = whole.kind == Kind::pair ? whole.parts[1] : empty_text;
+    if (const std::optional<std::string> bytes = spelling(part)) {
+      run += *bytes;
+      continue;
+    }
+    end_run();
+    const Shape& shape = *nodes_[part].shape;
+    if (shape.kind == Kind::all_of || (shape.kind == Kind::repeat && shape.low > 0)) {
+      for (const Id inner : shape.parts) find_required(inner, out);
+    } else if (shape.kind == Kind::any_of) {
+      std::vector<RequiredTexts> choice(shape.parts.size());
+      for (std::size_t i = 0; i < choice.size(); ++i) find_required(shape.parts[i], choice[i]);
+      if (std::ranges::none_of(choice, &RequiredTexts::empty)) out.choices.push_back(std::move(choice));
+    }
+  }
+  end_run();
+}
+
 }  // namespace troupe

@@ -3,9 +3,11 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "base/fiber.hpp"
+#include "search/query/terms/term_grams.hpp"
 
 namespace troupe {
 
@@ -38,6 +40,8 @@ class ExpressionPool {
   Id derivative(Id id, char32_t code);
   /// The sorted starts of the runs of code points that no expression tells apart. The first is 0.
   std::vector<char32_t> alphabet() const;
+  /// Adds what every text of `id` holds.
+  void find_required(Id id, RequiredTexts& out) const;
 
  private:
   enum class Kind : std::uint8_t { nothing, empty_text, range, pair, any_of, all_of, complement, repeat };
@@ -65,6 +69,8 @@ class ExpressionPool {
   /// `parts` without `neutral` and duplicates, and with those of the same kind opened up.
   std::vector<Id> flatten(Kind kind, const std::vector<Id>& parts, Id neutral);
   void spend(std::size_t work);
+  /// The folded bytes of an expression that is one character, in one case or in both.
+  std::optional<std::string> spelling(Id id) const;
 
   std::map<Shape, Id> ids_;
   std::vector<Node> nodes_;

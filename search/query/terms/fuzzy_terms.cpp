@@ -12,7 +12,9 @@
 #include "base/glob.hpp"
 #include "base/number_text.hpp"
 #include "base/utf8.hpp"
+#include "index/segment/segment_field.hpp"
 #include "search/query/terms/skip_to_branch.hpp"
+#include "search/query/terms/term_letters.hpp"
 
 namespace troupe {
 
@@ -45,10 +47,7 @@ std::uint32_t Fuzziness::edits_for(std::string_view term) const {
 /// diagonals around the main one can hold two edits or fewer, so a character costs the same however long the word is.
 class FuzzyTerms::Table {
  public:
-  explicit Table(const FuzzyTerms& terms) : word_(terms.rest_), transpositions_(terms.transpositions_) { clear(); }
-
-  void clear() {
-    rows_.assign(1, Row{});
+  explicit Table(const FuzzyTerms& terms) : word_(terms.rest_), transpositions_(terms.transpositions_), rows_(1) {
     for (std::size_t length = 0; length <= std::min(reach, word_.size()); ++length) {
       rows_[0].edits[reach + length] = length;
     }
@@ -70,9 +69,19 @@ class FuzzyTerms::Table {
       }
       row.edits[diagonal] = std::min<int>(edits, far);
     }
+    row.fewest = *std::min_element(row.edits.begin(), row.edits.end());
     rows_.push_back(row);
-    return *std::min_element(row.edits.begin(), row.edits.end());
+    return row.fewest;
   }
+
+  /// As `push` after the text's first `kept` characters. The rows of the text before are used while they fit.
+  std::uint32_t push_after(std::size_t kept, char32_t code) {
+    if (kept < length() && rows_[kept + 1].code == code) return rows_[kept + 1].fewest;
+    cut(kept);
+    return push(code);
+  }
+
+  void cut(std::size_t kept) { rows_.resize(kept + 1); }
 
   std::size_t length() const { return rows_.size() - 1; }
   /// Between the whole word and the text.
@@ -98,6 +107,7 @@ class FuzzyTerms::Table {
   struct Row {
     char32_t code = 0;
     std::array<std::uint8_t, width> edits{far, far, far, far, far};
+    std::uint8_t fewest = 0;
   };
 
   const std::u32string& word_;
@@ -106,7 +116,7 @@ class FuzzyTerms::Table {
 };
 
 FuzzyTerms::FuzzyTerms(std::string_view word, std::uint32_t max_edits, std::uint32_t prefix_length, bool transpositions)
-    : max_edits_(std::min(max_edits, 2U)), transpositions_(transpositions) {
+    : letters_(TermLetters::of(word)), max_edits_(std::min(max_edits, 2U)), transpositions_(transpositions) {
   std::size_t offset = 0;
   for (; prefix_length_ < prefix_length && offset < word.size(); ++prefix_length_) utf8::next(word, offset);
   prefix_ = word.substr(0, offset);
@@ -131,24 +141,48 @@ std::optional<FuzzyTerms::Match> FuzzyTerms::match(std::string_view term) const 
 
 void FuzzyTerms::select(const TermDictionary& terms,
                         const std::function<void(TermDictionary::Cursor&, Match)>& take) const {
+  select_near(terms, nullptr, take);
+}
+
+void FuzzyTerms::select_in(const SegmentField& field,
+                           const std::function<void(TermDictionary::Cursor&, Match)>& take) const {
+  const bool indexed = max_edits_ > 0 && field.terms().size() >= fewest_indexed_terms;
+  select_near(field.terms(), indexed ? field.derived<TermLetters>() : nullptr, take);
+}
+
+void FuzzyTerms::select_near(const TermDictionary& terms, const TermLetters* letters,
+                             const std::function<void(TermDictionary::Cursor&, Match)>& take) const {
+  // No UTF-8 holds this byte.
+  const Ordinal end = prefix_.empty() ? terms.size() : terms.lower_bound(prefix_ + '\xff');
+  const auto next_near = [&](Ordinal from) {
+    return letters == nullptr || from >= end ? from : letters->next_near(letters_, max_edits_, from, end);
+  };
+  // With one edit, seeking leaves a few hundred terms of any number.
+  constexpr Ordinal most_scanned_for_one_edit = 200'000;
+  auto cursor = terms.at_least(prefix_);
+  if (max_edits_ == 1 && end - cursor.ordinal() > most_scanned_for_one_edit) letters = nullptr;
   Table table(*this);
   Pacer pacer;
-  for (auto cursor = terms.at_least(prefix_); cursor.valid() && cursor.term().starts_with(prefix_);) {
+  for (Ordinal at = next_near(cursor.ordinal()); at < end;) {
+    cursor.seek(at);
     const std::string_view term = cursor.term();
-    table.clear();
+    std::size_t length = 0;
     std::size_t last = 0;
     bool alive = true;
     for (std::size_t offset = prefix_.size(); alive && offset < term.size();) {
       last = offset;
-      alive = table.push(utf8::next(term, offset)) <= max_edits_;
+      alive = table.push_after(length++, utf8::next(term, offset)) <= max_edits_;
     }
-    pacer.tick(4 + table.length());
-    if (alive) {
-      if (const std::optional<Match> found = match_of(table)) take(cursor, *found);
-      cursor.next();
+    table.cut(length);
+    const Ordinal following = next_near(at + 1);
+    pacer.tick(4 + table.length() + (following - at) / 32);
+    if (const std::optional<Match> found = alive ? match_of(table) : std::nullopt) take(cursor, *found);
+    if (alive || following - at > TermDictionary::block_size) {
+      at = following;
     } else {
       // What came before the last character has no edit to spare, so only a character of the word can follow it.
       skip_to_branch(cursor, last, table.next_nearby().value_or(utf8::last_code_point + 1));
+      at = next_near(cursor.ordinal());
     }
   }
 }

@@ -11,6 +11,9 @@
 
 namespace troupe {
 
+class SegmentField;
+class TermLetters;
+
 /// How many edits a term may be off by: a number up to 2, or "AUTO" and "AUTO:3,6", which go by the term's length.
 class Fuzziness {
  public:
@@ -40,16 +43,22 @@ class FuzzyTerms {
   std::optional<Match> match(std::string_view term) const;
   /// Calls `take` with the cursor on each matching term, in order. It seeks past every prefix that cannot match.
   void select(const TermDictionary& terms, const std::function<void(TermDictionary::Cursor&, Match)>& take) const;
+  /// The same for a field's terms, of which it reads only those that have nearly the word's letters.
+  void select_in(const SegmentField& field, const std::function<void(TermDictionary::Cursor&, Match)>& take) const;
 
  private:
   class Table;
 
   std::optional<Match> match_of(const Table& table) const;
+  /// `letters` may be null.
+  void select_near(const TermDictionary& terms, const TermLetters* letters,
+                   const std::function<void(TermDictionary::Cursor&, Match)>& take) const;
 
   std::string prefix_;
   std::uint32_t prefix_length_ = 0;
   /// The word after its prefix.
   std::u32string rest_;
+  std::uint64_t letters_;
   std::uint32_t max_edits_;
   bool transpositions_;
 };

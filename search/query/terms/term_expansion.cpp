@@ -18,6 +18,9 @@ class FuzzySelector final : public TermSelector {
   void select(const TermDictionary& terms, const std::function<void(TermDictionary::Cursor&)>& take) const override {
     fuzzy.select(terms, [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match) { take(cursor); });
   }
+  void select_in(const SegmentField& field, const std::function<void(TermDictionary::Cursor&)>& take) const override {
+    fuzzy.select_in(field, [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match) { take(cursor); });
+  }
   bool accepts(std::string_view term) const override { return fuzzy.match(term).has_value(); }
 
   FuzzyTerms fuzzy;
@@ -74,9 +77,9 @@ std::vector<TermExpansion::Candidate> TermExpansion::best(ShardContext& shard, c
     const SegmentField* stored = view.segment->field(field.name());
     if (stored == nullptr) continue;
     if (fuzzy_ != nullptr) {
-      fuzzy_->select(stored->terms(), [&](auto& cursor, FuzzyTerms::Match match) { offer(cursor, match.similarity); });
+      fuzzy_->select_in(*stored, [&](auto& cursor, FuzzyTerms::Match match) { offer(cursor, match.similarity); });
     } else {
-      selector_->select(stored->terms(), [&](auto& cursor) { offer(cursor, 1); });
+      selector_->select_in(*stored, [&](auto& cursor) { offer(cursor, 1); });
     }
   }
   std::vector<Candidate> candidates;

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
+#include "index/segment/segment_field.hpp"
 #include "search/query/terms/regexp_syntax.hpp"
 #include "search/query/terms/skip_to_branch.hpp"
 
@@ -35,44 +36,30 @@ class TermAutomaton final : public TermPattern {
       accepting_.push_back(pool.accepts_empty(expressions[state]));
       for (const char32_t code : letters_) next_.push_back(state_of(pool.derivative(expressions[state], code)));
     }
+    for (char32_t code = 0; code < ascii_letters_.size(); ++code) idle_[code] = step(start_, code) == start_;
+    // A pattern that begins with some letters finds its terms by seeking.
+    if (step(start_, utf8::last_code_point) != dead) pool.find_required(root, required_);
   }
 
-  bool accepts(std::string_view term) const override {
-    State state = start_;
-    for (std::size_t offset = 0; offset < term.size() && state > settled;) {
-      state = step(state, utf8::next(term, offset));
-    }
-    return accepting_[state];
-  }
+  bool accepts(std::string_view term) const override { return accepting_[run(term)]; }
 
-  bool accepts_start_of(std::string_view text) const override {
+  Reading read_start_of(std::string_view text) const override {
     State state = start_;
-    for (std::size_t offset = 0; offset < text.size() && state != dead && !accepting_[state];) {
-      state = step(state, utf8::next(text, offset));
-    }
-    return accepting_[state];
+    std::size_t offset = 0;
+    while (offset < text.size() && state != dead && !accepting_[state]) state = step(state, utf8::next(text, offset));
+    return {accepting_[state], state == dead || accepting_[state] ? std::optional(offset) : std::nullopt};
   }
 
   void select(const TermDictionary& terms, const std::function<void(TermDictionary::Cursor&)>& take) const override {
-    std::vector<Step> trail;
-    Pacer pacer;
-    for (TermDictionary::Cursor cursor = terms.at(0); cursor.valid();) {
-      const std::string_view term = cursor.term();
-      pacer.tick(1 + term.size() / 8);
-      trail.clear();
-      State state = start_;
-      for (std::size_t offset = 0; offset < term.size() && state > settled;) {
-        Step& taken = trail.emplace_back(Step{state, static_cast<std::uint32_t>(offset)});
-        taken.code = utf8::next(term, offset);
-        state = step(state, taken.code);
-      }
-      if (state != dead) {
-        if (accepting_[state]) take(cursor);
-        cursor.next();
-      } else if (!leave_dead_end(cursor, trail)) {
-        return;
-      }
-    }
+    select_among(terms, nullptr, take);
+  }
+
+  void select_in(const SegmentField& field, const std::function<void(TermDictionary::Cursor&)>& take) const override {
+    const bool indexed = !required_.empty() && field.terms().size() >= fewest_indexed_terms;
+    const TermGrams* const grams = indexed ? field.derived<TermGrams>() : nullptr;
+    if (grams == nullptr) return select(field.terms(), take);
+    const Bitset groups = grams->groups_with(required_);
+    select_among(field.terms(), &groups, take);
   }
 
  private:
@@ -93,8 +80,46 @@ class TermAutomaton final : public TermPattern {
   std::uint32_t letter(char32_t code) const { return code < 128 ? ascii_letters_[code] : search_letter(code); }
   State step(State state, char32_t code) const { return next_[state * letters_.size() + letter(code)]; }
 
-  /// Moves to the next term that turns off `trail` with a character that the automaton takes; false if none can.
-  bool leave_dead_end(TermDictionary::Cursor& cursor, const std::vector<Step>& trail) const {
+  State run(std::string_view term) const {
+    State state = start_;
+    for (std::size_t offset = 0; offset < term.size() && state > settled;) {
+      // Unlike steps, these tests do not wait for each other.
+      if (state == start_) {
+        while (offset + 1 < term.size() && idle_[static_cast<unsigned char>(term[offset])]) ++offset;
+      }
+      state = step(state, utf8::next(term, offset));
+    }
+    return state;
+  }
+
+  /// `groups` are those of `TermGrams` that may hold a match; null for all.
+  void select_among(const TermDictionary& terms, const Bitset* groups,
+                    const std::function<void(TermDictionary::Cursor&)>& take) const {
+    std::vector<Step> trail;
+    Pacer pacer;
+    for (TermDictionary::Cursor cursor = terms.at(0); cursor.valid();) {
+      pacer.tick(1 + cursor.term().size() / 8);
+      const Ordinal group = cursor.ordinal() / TermGrams::group_size;
+      if (groups != nullptr && !groups->test(group)) {
+        cursor.seek(static_cast<Ordinal>(groups->next(group) * TermGrams::group_size));
+      } else if (const State state = run(cursor.term()); state != dead) {
+        if (accepting_[state]) take(cursor);
+        cursor.next();
+      } else if (!leave_dead_end(cursor, trail)) {
+        return;
+      }
+    }
+  }
+
+  /// Moves to the next term that turns off the current one with a character that the automaton takes; false if none
+  /// can. `trail` is working memory.
+  bool leave_dead_end(TermDictionary::Cursor& cursor, std::vector<Step>& trail) const {
+    trail.clear();
+    std::size_t offset = 0;
+    for (State state = start_; state != dead; state = step(state, trail.back().code)) {
+      Step& taken = trail.emplace_back(Step{state, static_cast<std::uint32_t>(offset)});
+      taken.code = utf8::next(cursor.term(), offset);
+    }
     for (auto at = trail.rbegin(); at != trail.rend(); ++at) {
       if (at->code == utf8::last_code_point) continue;
       for (std::size_t other = letter(at->code + 1); other < letters_.size(); ++other) {
@@ -111,6 +136,9 @@ class TermAutomaton final : public TermPattern {
   std::vector<State> next_;
   std::vector<bool> accepting_;
   State start_ = dead;
+  /// The bytes that lead from the start back to it.
+  std::array<bool, 256> idle_{};
+  RequiredTexts required_;
 };
 
 /// `text` followed by `rest`. With `wildcards`, `*`, `?` and the backslash have their meaning in `text`.

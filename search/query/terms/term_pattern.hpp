@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "search/scoring/weights.hpp"
@@ -27,8 +28,14 @@ struct RegexpFlags {
 /// `select` visits only the part of a dictionary where the pattern can match.
 class TermPattern : public TermSelector {
  public:
+  struct Reading {
+    bool fits = false;
+    /// It is the same for all texts that start with this many bytes of the one that was read.
+    std::optional<std::size_t> decided_by;
+  };
+
   /// Whether the pattern fits some start of `text`, as completion asks.
-  virtual bool accepts_start_of(std::string_view text) const = 0;
+  virtual Reading read_start_of(std::string_view text) const = 0;
 };
 
 using TermPatternPtr = std::shared_ptr<const TermPattern>;

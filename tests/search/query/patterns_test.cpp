@@ -6,6 +6,7 @@
 
 #include "base/utf8.hpp"
 #include "search/query/terms/fuzzy_terms.hpp"
+#include "search/query/terms/term_grams.hpp"
 #include "search/query/terms/term_pattern.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/random.hpp"
@@ -14,7 +15,7 @@
 namespace troupe {
 namespace {
 
-const std::vector<std::string> letters = {"a", "b", "c", "é", "삼", "성", "😀"};
+const std::vector<std::string> letters = {"a", "b", "B", "c", "é", "삼", "성", "😀"};
 
 std::string random_word(test::Random& random, int longest) {
   std::string word;
@@ -51,7 +52,7 @@ class Dictionary : public testing::Test {
   Dictionary() {
     while (words.size() < 600) words.insert(random_word(random, 6));
     index.add(Json::object({{"k", Json::Array(words.begin(), words.end())}}).dump());
-    terms = &index.context().snapshot().segments()[0].segment->field("k")->terms();
+    field = index.context().snapshot().segments()[0].segment->field("k");
   }
 
   void expect_selects(const TermPattern& pattern, const std::function<bool(const std::string&)>& fits) {
@@ -61,14 +62,17 @@ class Dictionary : public testing::Test {
       if (fits(word)) expected.push_back(word);
     }
     std::vector<std::string> selected;
-    pattern.select(*terms, [&](TermDictionary::Cursor& cursor) { selected.emplace_back(cursor.term()); });
+    const auto take = [&](TermDictionary::Cursor& cursor) { selected.emplace_back(cursor.term()); };
+    pattern.select(field->terms(), take);
+    EXPECT_EQ(std::exchange(selected, {}), expected);
+    pattern.select_in(*field, take);
     EXPECT_EQ(selected, expected);
   }
 
   test::Random random{1};
   std::set<std::string> words;
   test::TestIndex index{R"({"properties": {"k": {"type": "keyword"}}})"};
-  const TermDictionary* terms;
+  const SegmentField* field;
 };
 
 TEST_F(Dictionary, RegularExpressionsSelectWhatRe2Matches) {
@@ -107,6 +111,22 @@ TEST_F(Dictionary, WildcardsSelectWhatTheirExpressionsMatch) {
   }
 }
 
+TEST_F(Dictionary, TheTextsThatAPatternRequiresLoseNoTerm) {
+  for (int round = 0; round < 150; ++round) {
+    const std::string text = ".*" +
+                             random.pick<std::string>({random_word(random, 4), random_regexp(random, 3),
+                                                       "(" + random_word(random, 3) + "|bac)+"}) +
+                             random.pick<std::string>({"", ".*", ".*" + random_word(random, 3)});
+    // Lucene does not fold the case of a range.
+    const bool ignore_case = text.find('[') == std::string::npos && random.chance(0.5);
+    SCOPED_TRACE(text);
+    const RE2 reference((ignore_case ? "(?i)" : "") + text);
+    expect_selects(*regexp_pattern(text, RegexpFlags::all, ignore_case),
+                   [&](const std::string& word) { return RE2::FullMatch(word, reference); });
+  }
+  EXPECT_LT(field->derived<TermGrams>()->groups_with({{"xyzxyz"}}).count(), 4);
+}
+
 TEST_F(Dictionary, FuzzyTermsAreThoseWithinTheEditDistance) {
   for (int round = 0; round < 100; ++round) {
     const std::string word = random_word(random, 6);
@@ -124,8 +144,10 @@ TEST_F(Dictionary, FuzzyTermsAreThoseWithinTheEditDistance) {
       if (edits <= most) expected.emplace_back(term, edits);
     }
     decltype(expected) selected;
-    fuzzy.select(*terms,
-                 [&](auto& cursor, FuzzyTerms::Match match) { selected.emplace_back(cursor.term(), match.edits); });
+    const auto take = [&](auto& cursor, FuzzyTerms::Match match) { selected.emplace_back(cursor.term(), match.edits); };
+    fuzzy.select(field->terms(), take);
+    EXPECT_EQ(std::exchange(selected, {}), expected) << word;
+    fuzzy.select_in(*field, take);
     EXPECT_EQ(selected, expected) << word;
   }
 }
@@ -155,8 +177,8 @@ TEST(TermPattern, KnowsLucenesOtherSigns) {
 }
 
 TEST(TermPattern, CompletionAsksAboutTheStartOfAText) {
-  EXPECT_TRUE(regexp_pattern("n[ei]r")->accepts_start_of("nirvana"));
-  EXPECT_FALSE(regexp_pattern("n[ei]r")->accepts_start_of("ni"));
+  EXPECT_TRUE(regexp_pattern("n[ei]r")->read_start_of("nirvana").fits);
+  EXPECT_FALSE(regexp_pattern("n[ei]r")->read_start_of("ni").fits);
 }
 
 TEST(TermPattern, RefusesWhatIsMalformedOrTooComplex) {

@@ -36,12 +36,14 @@ TEST(FuzzyKeyMatcher, AgreesWithTryingEveryEditAndSkipsNoMatch) {
     for (std::string& key : keys) key = random.word(1, 7, "abc");
     std::ranges::sort(keys);
     const auto matcher = fuzzy_key_matcher(typed, options);
-    std::string dead;
+    std::optional<std::string> decided;
+    KeyMatcher::Verdict verdict;
     for (const std::string& key : keys) {
-      const bool skipped = !dead.empty() && key.starts_with(dead);
-      const KeyMatcher::Verdict verdict = skipped ? KeyMatcher::Verdict() : matcher->test(key);
+      if (!decided || !key.starts_with(*decided)) {
+        verdict = matcher->test(key);
+        decided = verdict.decided_by ? std::optional(key.substr(0, *verdict.decided_by)) : std::nullopt;
+      }
       ASSERT_EQ(verdict.matches, completes(key, typed, options)) << typed << " " << key;
-      if (!skipped) dead = key.substr(0, verdict.dead_prefix);
     }
   }
 }
