@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/hash_tables.hpp"
 #include "base/pacing.hpp"
+#include "index/source/source_text.hpp"
 #include "search/fetch/fetch_spec.hpp"
 #include "search/fetch/fetched_doc.hpp"
 #include "search/fetch/sub_phase.hpp"
@@ -39,7 +40,7 @@ Json::Array SourceField::read_paths(SourceIndex& source, std::span<const std::st
   for (const std::string& path : paced(paths, 8)) source.find(path, written);
   Json::Array values;
   for (const std::string_view value : paced(written, 8))
-    type_->append_source_values(Json::parse(value), format, values);
+    type_->append_source_values(value[0] == '"' ? Json(source_scalar_text(value)) : Json::parse(value), format, values);
   return values;
 }
 

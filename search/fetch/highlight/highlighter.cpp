@@ -10,6 +10,8 @@ namespace troupe {
 
 std::string Fragment::render(const HighlightField& options) const {
   std::string out;
+  constexpr std::size_t room_for_tags = 32;
+  out.reserve(end - start + room_for_tags);
   std::int32_t done = start;
   const auto copy_to = [&](std::int32_t offset) {
     offset = std::clamp(offset, done, end);

@@ -4,6 +4,7 @@
 #include <unicode/utf16.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/pacing.hpp"
 
@@ -14,12 +15,24 @@ bool is_any_of(UChar32 c, std::u32string_view set) { return set.find(c) != std::
 bool has_category(UChar32 c, std::uint32_t mask) { return (U_GET_GC_MASK(c) & mask) != 0; }
 bool is_between(UChar32 c, UChar32 first, UChar32 last) { return c >= first && c <= last; }
 
+/// A function from characters to their classes, with a table for ASCII.
+class Classifier {
+ public:
+  explicit Classifier(std::uint32_t (*classify)(UChar32)) : classify_(classify) {
+    for (UChar32 c = 0; c < std::ssize(ascii_); ++c) ascii_[c] = classify(c);
+  }
+
+  std::uint32_t operator()(UChar32 c) const { return c < std::ssize(ascii_) ? ascii_[c] : classify_(c); }
+
+ private:
+  std::uint32_t (*classify_)(UChar32);
+  std::array<std::uint32_t, 128> ascii_{};
+};
+
 /// Walks a text by the classes of its characters, each a set of bits. One without any class belongs to the one before.
 class ClassCursor {
  public:
-  using Classify = std::uint32_t (*)(UChar32);
-
-  ClassCursor(std::u16string_view text, Classify classify) : text_(text), classify_(classify) { advance(); }
+  ClassCursor(std::u16string_view text, const Classifier& classify) : text_(text), classify_(&classify) { advance(); }
 
   std::int32_t offset() const { return offset_; }
   bool at_end() const { return classes_ == 0; }
@@ -31,7 +44,7 @@ class ClassCursor {
       pace_at(next_);
       UChar32 c = 0;
       U16_NEXT(text_.data(), next_, size, c);
-      classes_ = classify_(c);
+      classes_ = (*classify_)(c);
     }
   }
 
@@ -39,6 +52,15 @@ class ClassCursor {
     if (!at(classes)) return false;
     advance();
     return true;
+  }
+
+  /// Advances to a later character of any of `classes`, or to the end.
+  void skip_to(std::uint32_t classes) {
+    do {
+      for (; next_ < std::ssize(text_) && text_[next_] < 0x80 && ((*classify_)(text_[next_]) & classes) == 0; ++next_)
+        pace_at(next_);
+      advance();
+    } while (!at_end() && !at(classes));
   }
 
   /// Whether there was any.
@@ -50,7 +72,7 @@ class ClassCursor {
 
  private:
   std::u16string_view text_;
-  Classify classify_;
+  const Classifier* classify_;
   std::int32_t offset_ = 0;
   std::int32_t next_ = 0;
   std::uint32_t classes_ = 0;
@@ -117,7 +139,7 @@ void take_one(ClassCursor& text) {
       return;
     }
     if (!text.at(period)) {
-      text.advance();
+      text.skip_to(paragraph | terminator | danda | period);
     } else if (take_periods(text, text.offset() == start)) {
       return;
     }
@@ -209,9 +231,11 @@ void take_one(ClassCursor& text) {
 
 }  // namespace word
 
-std::vector<std::int32_t> find_breaks(std::u16string_view text, ClassCursor::Classify classify,
+std::vector<std::int32_t> find_breaks(std::u16string_view text, const Classifier& classify,
                                       void (*take_one)(ClassCursor&)) {
-  std::vector<std::int32_t> offsets = {0};
+  std::vector<std::int32_t> offsets;
+  offsets.reserve(std::min<std::size_t>(text.size() / 2 + 2, 256));
+  offsets.push_back(0);
   ClassCursor cursor(text, classify);
   for (Pacer pacer; offsets.back() < std::ssize(text); pacer.tick(4)) {
     take_one(cursor);
@@ -223,11 +247,13 @@ std::vector<std::int32_t> find_breaks(std::u16string_view text, ClassCursor::Cla
 }  // namespace
 
 TextBreaks TextBreaks::sentences(std::u16string_view text) {
-  return TextBreaks(find_breaks(text, sentence::classify, sentence::take_one));
+  static const Classifier classify(sentence::classify);
+  return TextBreaks(find_breaks(text, classify, sentence::take_one));
 }
 
 TextBreaks TextBreaks::words(std::u16string_view text) {
-  return TextBreaks(find_breaks(text, word::classify, word::take_one));
+  static const Classifier classify(word::classify);
+  return TextBreaks(find_breaks(text, classify, word::take_one));
 }
 
 std::int32_t TextBreaks::before(std::int64_t offset) const {

@@ -10,11 +10,15 @@
 namespace troupe {
 
 Utf16Text::Utf16Text(std::string_view text) {
-  units_.reserve(utf8::utf16_length(text));
   if (utf8::is_ascii(text)) {
-    for_each_piece(text, [&](std::string_view piece) { units_.append(piece.begin(), piece.end()); });
+    units_.reserve(text.size());
+    for_each_piece(text, [&](std::string_view piece) {
+      units_.resize(units_.size() + piece.size());
+      std::ranges::copy(piece, units_.end() - std::ssize(piece));
+    });
     return;
   }
+  units_.reserve(utf8::utf16_length(text));
   offsets_.reserve(text.size() + 1);
   for (std::size_t at = 0; at < text.size();) {
     const UChar32 code = utf8::next(text, at);
@@ -33,6 +37,11 @@ std::string Utf16Text::utf8(std::int32_t from, std::int32_t to) const {
   if (from < size() && U16_IS_TRAIL(units_[from])) --from;
   if (to < size() && U16_IS_TRAIL(units_[to])) --to;
   std::string text;
+  if (offsets_.empty() && to - from <= std::int32_t{piece_bytes}) {
+    text.resize(std::max(to - from, 0));
+    std::copy_n(units_.data() + std::min(from, size()), text.size(), text.data());
+    return text;
+  }
   for (std::int32_t end = from; from < to; from = end) {
     end = from + std::min<std::int32_t>(to - from, piece_bytes);
     if (end < to && U16_IS_TRAIL(units_[end])) --end;

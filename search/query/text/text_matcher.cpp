@@ -1,7 +1,10 @@
 #include "search/query/text/text_matcher.hpp"
 
+#include <absl/strings/ascii.h>
 #include <algorithm>
 
+#include "base/time/date_format.hpp"
+#include "index/mapping/value_format.hpp"
 #include "index/mapping/values/completion_entry.hpp"
 #include "search/query/text/phrase.hpp"
 
@@ -19,6 +22,37 @@ bool same_terms(Tokens one, Tokens other) {
 bool is_one_word(Tokens tokens) {
   return tokens.size() == 1 || (tokens.back().position == 0 && !is_token_graph(tokens));
 }
+
+/// Whether a number or a date field would refuse a text, as far as that shows without trying it.
+bool surely_refuses(const FieldType& type, const Json& text) {
+  if (!text.is_string() || !type.searchable() || (type.family() != FieldFamily::number && !type.is_date()))
+    return false;
+  const std::string& word = text.string();
+  constexpr std::size_t longest_looked_at = 256;
+  if (word.empty() || word.size() > longest_looked_at || std::ranges::any_of(word, absl::ascii_isdigit)) return false;
+  return !type.is_date() ||
+         (!word.starts_with("now") && type.format({}, {})->spec().pattern == DateFormat::default_pattern);
+}
+
+/// Matches nothing, and finds out why only if it is asked: a word that is searched in all fields would otherwise cost
+/// an exception for each number and date.
+class RefusedValueWeight final : public Weight {
+ public:
+  RefusedValueWeight(SearchedField field, Json text) : field_(std::move(field)), text_(std::move(text)) {}
+
+  ScorerPtr scorer(const SegmentView& /*segment*/) const override { return nullptr; }
+  std::string describe() const override {
+    const auto refuse = [&] {
+      field_.type().number_range({text_, text_});
+      return none_weight();
+    };
+    return leniently(true, field_, refuse)->describe();
+  }
+
+ private:
+  SearchedField field_;
+  Json text_;
+};
 
 }  // namespace
 
@@ -57,7 +91,10 @@ OpenWeight TextMatcher::weigh(const Json& text, Scoring scoring) const {
 }
 
 WeightPtr TextMatcher::whole(const Json& text, Scoring scoring) const {
-  return options_.is_fuzzy ? field_.fuzzy(text.as_string(), options_.fuzzy, scoring) : field_.value(text, scoring);
+  if (options_.is_fuzzy) return field_.fuzzy(text.as_string(), options_.fuzzy, scoring);
+  if (!options_.lenient.value_or(false) || !surely_refuses(field_.type(), text)) return field_.value(text, scoring);
+  count_clauses(field_.shard());
+  return std::make_shared<RefusedValueWeight>(field_, text);
 }
 
 WeightPtr TextMatcher::unfinished_word(Tokens alternatives, Scoring scoring) const {
