@@ -59,23 +59,25 @@ float Rescorer::combine(float first, float second) const {
 void Rescorer::rescore(std::vector<Hit>& hits) {
   const std::size_t window = std::min<std::size_t>(spec_.window, hits.size());
   std::ranges::sort(std::span(hits).first(window), {}, &Hit::doc);
+  for (const Hit& hit : std::span(hits).first(window)) rescored_.push_back(hit.doc);
+  std::vector<float> second(hits.size(), no_match);
   const SegmentView* segment = nullptr;
   ScorerPtr scorer;
-  Pacer pacer;
-  for (std::size_t i = 0; i < hits.size(); ++i, pacer.tick(16)) {
-    Hit& hit = hits[i];
-    float second = no_match;
-    if (i < window) {
-      rescored_.push_back(hit.doc);
-      if (const SegmentView& holder = snapshot_.segment_of(hit.doc); &holder != segment) {
-        segment = &holder;
-        scorer = second_->scorer(holder);
-      }
-      const DocId doc = hit.doc - segment->doc_base;
-      if (scorer != nullptr) scorer->score({&doc, 1}, &second);
+  std::vector<DocId> docs;
+  // A window of documents at a time.
+  for (std::size_t from = 0; from < window; from += docs.size(), checkpoint()) {
+    if (const SegmentView& holder = snapshot_.segment_of(hits[from].doc); &holder != segment) {
+      segment = &holder;
+      scorer = second_->scorer(holder);
     }
-    hit.sort[0] = hit.score = combine(hit.score, second);
+    const DocId end = std::min(DocWindow::base_of(hits[from].doc - segment->doc_base) + DocWindow::size,
+                               segment->segment->doc_count());
+    docs.clear();
+    for (std::size_t i = from; i < window && hits[i].doc - segment->doc_base < end; ++i)
+      docs.push_back(hits[i].doc - segment->doc_base);
+    if (scorer != nullptr) scorer->score(docs, &second[from]);
   }
+  for (std::size_t i = 0; i < hits.size(); ++i) hits[i].sort[0] = hits[i].score = combine(hits[i].score, second[i]);
   std::sort(hits.begin(), hits.end(),
             [order = Sort::by_relevance()](const Hit& a, const Hit& b) { return order.before(a, b); });
 }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "base/bytes.hpp"
 #include "search/scoring/shard_context.hpp"
+#include "search/script/blocks/plan_scope.hpp"
 #include "search/script/blocks/planner.hpp"
 #include "search/script/library/library.hpp"
 #include "search/script/library/numbers/big_number.hpp"
@@ -24,6 +26,11 @@ namespace {
 
 /// With fewer documents, making a plan costs more than it saves.
 constexpr std::size_t fewest_planned = 16;
+/// A plan that has kept more strings than this is made anew.
+constexpr std::size_t most_text_bytes = std::size_t{4} << 20;
+
+using MakePlan = std::unique_ptr<painless::BlockPlan>(painless::Machine&, const painless::PlanGoal&);
+constexpr std::array<MakePlan*, 2> all_planners = {painless::plan_statements, painless::plan_whole};
 
 template <class T>
 constexpr Type type_of = std::is_same_v<T, double> ? Type::float64 : Type::int64;
@@ -51,6 +58,26 @@ T aggregated(Value value, painless::Meter& meter) {
   }
 }
 
+bool reads_document(const painless::Node& node) {
+  using painless::Kind;
+  // `params` also gives the document, but not under a key that is written out: that has become an input.
+  const bool by_written_key = node.method == nullptr && (node.kind == Kind::member ||
+                                                         (node.kind == Kind::index && node[1].kind == Kind::constant));
+  const auto is_params = [](const painless::Node* operand) { return is_input(*operand, Input::params); };
+  return node.kind == Kind::field || (painless::PlanScope::varies(node) && !is_input(node, Input::value)) ||
+         (!by_written_key && std::ranges::any_of(node.operands, is_params));
+}
+
+/// Makes room for one value of each of `count` documents from `place` on.
+template <class T>
+T* add_results(std::size_t place, std::size_t count, ScriptResults<T>& out) {
+  const std::size_t first = out.values.size();
+  out.values.resize(first + count);
+  out.places.resize(first + count);
+  std::iota(out.places.begin() + first, out.places.end(), place);
+  return out.values.data() + first;
+}
+
 }  // namespace
 
 struct DocumentScript::State {
@@ -58,7 +85,10 @@ struct DocumentScript::State {
       : machine(script), document(shard, machine.heap), evaluation(evaluation) {
     machine.document = &document;
     machine.input(Input::doc) = Value::of_object(Type::document, &document);
-    shard.volatile_answer |= script.program().unrepeatable;
+    const painless::Program& program = script.program();
+    shard.volatile_answer |= program.unrepeatable;
+    reads_only_value =
+        script.reads_value() && !program.unrepeatable && std::ranges::none_of(program.nodes, reads_document);
   }
 
   /// Runs the interpreter, and gives its result to `take` within the run.
@@ -75,10 +105,20 @@ struct DocumentScript::State {
   }
 
   const painless::BlockPlan* plan_for(std::size_t doc_count, Type value, Type result) {
+    entered = nullptr;
     docs_seen += doc_count;
     if (evaluation == Evaluation::interpreter || docs_seen < fewest_planned || machine.params_changed()) return nullptr;
-    if (planned != std::pair(value, result)) plan = plan_blocks(machine, value, result, otherwise);
-    planned = {value, result};
+    if (planned != std::pair(value, result) || (plan != nullptr && plan->texts.bytes() > most_text_bytes)) {
+      planned = {value, result};
+      planners = all_planners;
+      plan.reset();
+    }
+    // Only running a plan shows that it leaves most documents to the interpreter.
+    if (plan_docs >= painless::lane_count && undecided_docs > plan_docs / 4 * 3) plan.reset();
+    for (; plan == nullptr && !planners.empty(); planners = planners.subspan(1)) {
+      plan = planners.front()(machine, {value, result, otherwise});
+      plan_docs = undecided_docs = 0;
+    }
     return plan.get();
   }
 
@@ -101,6 +141,8 @@ struct DocumentScript::State {
         const std::int64_t* marks = blocks->undecided == nullptr ? nullptr : blocks->undecided->data();
         const std::size_t to = marks == nullptr ? count : std::find(marks + from, marks + count, 1) - marks;
         decided(start + from, {blocks->result->data() + from, to - from});
+        plan_docs += std::min(to + 1, count) - from;
+        undecided_docs += to < count ? 1 : 0;
         if (to < count) other(start + to);
         from = to + 1;
         done = start + std::min(from, count);
@@ -126,50 +168,76 @@ struct DocumentScript::State {
   }
 
   template <class T>
-  void append(Value result, std::uint32_t place, ScriptResults<T>& out) {
-    const std::size_t first = out.values.size();
+  void append(Value result, std::vector<T>& values) {
+    const std::size_t first = values.size();
     if (is_collection(result.type)) {
       for (const Value item : as_list(result, machine).items) {
         machine.meter.spend(8);
         if (!item.is_null()) {
-          out.values.push_back(aggregated<T>(item, machine.meter));
+          values.push_back(aggregated<T>(item, machine.meter));
         } else if constexpr (std::is_same_v<T, std::string>) {
-          out.values.emplace_back();
+          values.emplace_back();
         }
       }
-      std::sort(out.values.begin() + first, out.values.end(), [](const T& a, const T& b) {
+      std::sort(values.begin() + first, values.end(), [](const T& a, const T& b) {
         if constexpr (std::is_same_v<T, double>) return to_sortable(a) < to_sortable(b);
         return a < b;
       });
     } else if (!result.is_null()) {
-      out.values.push_back(aggregated<T>(result, machine.meter));
+      values.push_back(aggregated<T>(result, machine.meter));
     }
-    out.places.resize(out.values.size(), place);
   }
 
   template <class T>
   void collect(std::span<const DocId> docs, const float* scores, ScriptResults<T>& out) {
     out.values.clear();
     out.places.clear();
-    const auto one = [&](std::size_t i) {
-      interpret(docs[i], scores == nullptr ? 0 : scores[i], {}, [&](Value result) { append(result, i, out); });
-    };
-    if constexpr (std::is_same_v<T, std::string>) {
-      for (std::size_t i = 0; i < docs.size(); ++i) one(i);
-    } else {
-      const auto many = [&](std::size_t place, std::span<const std::int64_t> results) {
-        for (const std::int64_t bits : results) {
-          out.values.push_back(std::bit_cast<T>(bits));
-          out.places.push_back(place++);
-        }
-      };
-      for_blocks(docs, scores, nullptr, Type::null, type_of<T>, many, one);
-    }
+    for_blocks(
+        docs, scores, nullptr, Type::null, type_of<T>,
+        [&](std::size_t place, std::span<const std::int64_t> results) {
+          std::ranges::transform(results, add_results(place, results.size(), out),
+                                 [](std::int64_t bits) { return std::bit_cast<T>(bits); });
+        },
+        [&](std::size_t i) {
+          interpret(docs[i], scores == nullptr ? 0 : scores[i], {}, [&](Value result) { append(result, out.values); });
+          out.places.resize(out.values.size(), i);
+        });
+  }
+
+  /// `take` appends to `out.texts` those of a result that the interpreter gives.
+  void collect_texts(std::span<const DocId> docs, const float* scores, ScriptResults<std::string>& out,
+                     const std::function<void(Value)>& take) {
+    out.values.clear();
+    out.places.clear();
+    out.texts.clear();
+    // Of each of `out.texts`, its number in the plan.
+    std::vector<std::int64_t> numbers;
+    for_blocks(
+        docs, scores, nullptr, Type::null, Type::string,
+        [&](std::size_t place, std::span<const std::int64_t> results) {
+          text_places.resize(plan->texts.size());
+          std::uint32_t* value = add_results<std::uint32_t>(place, results.size(), out);
+          for (const std::int64_t number : results) {
+            std::uint32_t& known = text_places[number];
+            if (known >= numbers.size() || numbers[known] != number) {
+              known = numbers.size();
+              numbers.push_back(number);
+              out.texts.push_back(plan->texts[number]);
+            }
+            *value++ = known;
+          }
+        },
+        [&](std::size_t i) {
+          interpret(docs[i], scores == nullptr ? 0 : scores[i], {}, take);
+          for (; numbers.size() < out.texts.size(); numbers.push_back(-1)) out.values.push_back(numbers.size());
+          out.places.resize(out.values.size(), i);
+        });
   }
 
   painless::Machine machine;
   painless::DocumentFields document;
   Evaluation evaluation;
+  bool reads_only_value = false;
   /// The result of a run that ends without `return`.
   Value otherwise;
   std::uint64_t interpreted = 0;
@@ -177,6 +245,14 @@ struct DocumentScript::State {
   std::size_t docs_seen = 0;
   std::optional<std::pair<Type, Type>> planned;
   std::unique_ptr<painless::BlockPlan> plan;
+  /// Those that are yet to be tried.
+  std::span<MakePlan* const> planners;
+  std::size_t plan_docs = 0;
+  std::size_t undecided_docs = 0;
+  /// By the number of a text in the plan, where it may be among the texts of the results.
+  std::vector<std::uint32_t> text_places;
+  /// The plan that `enter` has prepared, or null.
+  const painless::BlockPlan* entered = nullptr;
 };
 
 DocumentScript::DocumentScript(const Script& script, ShardContext& shard, Evaluation evaluation)
@@ -186,6 +262,7 @@ DocumentScript::~DocumentScript() = default;
 void DocumentScript::begin_segment(const SegmentView& segment) {
   if (state_->document.segment == &segment) return;
   state_->plan.reset();
+  state_->entered = nullptr;
   state_->planned.reset();
   state_->docs_seen = 0;
   state_->document.begin_segment(segment);
@@ -213,7 +290,27 @@ void DocumentScript::evaluate(std::span<const DocId> docs, const float* scores, 
 }
 
 void DocumentScript::evaluate(std::span<const DocId> docs, const float* scores, ScriptResults<std::string>& out) {
-  state_->collect(docs, scores, out);
+  state_->collect_texts(docs, scores, out, [&](Value result) { state_->append(result, out.texts); });
+}
+
+void DocumentScript::texts(std::span<const DocId> docs, const float* scores, ScriptResults<std::string>& out) {
+  state_->collect_texts(docs, scores, out, [&](Value result) {
+    out.texts.push_back(aggregated<std::string>(result, state_->machine.meter));
+  });
+}
+
+bool DocumentScript::maps_by_value() const { return state_->reads_only_value && !state_->machine.params_changed(); }
+
+void DocumentScript::enter(const DocWindow& docs) {
+  state_->otherwise = Value::of_double(0);
+  state_->entered = state_->plan_for(0, Type::null, Type::float64);
+  if (state_->entered != nullptr) state_->entered->enter(docs);
+}
+
+double DocumentScript::greatest_number(float score) const {
+  const painless::ValueRange range =
+      state_->entered == nullptr ? painless::ValueRange{} : state_->entered->bound(score);
+  return range.known() && range.low >= 0 ? range.high : HUGE_VAL;
 }
 
 void DocumentScript::numbers(std::span<const DocId> docs, const float* scores, double* out) {

@@ -25,6 +25,12 @@ struct ScriptResults {
   std::vector<std::uint32_t> places;
 };
 
+/// Strings are given as their places in `texts`, so that one which many documents share is there once.
+template <>
+struct ScriptResults<std::string> : ScriptResults<std::uint32_t> {
+  std::vector<std::string> texts;
+};
+
 /// A script that reads the documents of one shard. For one actor at a time; the shard's context must outlive it.
 /// It serves one purpose: calls that ask for different kinds of result are not mixed.
 ///
@@ -49,6 +55,8 @@ class DocumentScript {
   void map(std::span<const DocId> docs, const float* scores, double* values);
   void map(std::span<const DocId> docs, const float* scores, std::int64_t* values);
   std::string map(DocId doc, float score, std::string_view value);
+  /// Whether that has so far depended on `value` alone.
+  bool maps_by_value() const;
 
   // An aggregation without a field. These replace `out`. A date counts as its milliseconds, a boolean as 0 or 1.
 
@@ -59,12 +67,18 @@ class DocumentScript {
   // Exactly one result for each document. A script that ends without `return` gives the number 0, or false.
 
   void numbers(std::span<const DocId> docs, const float* scores, double* out);
+  void texts(std::span<const DocId> docs, const float* scores, ScriptResults<std::string>& out);
   double number(DocId doc, float score = 0);
   /// None if the script gives null, or ends without `return`.
   std::optional<double> number_if_any(DocId doc);
   std::string text(DocId doc, float score = 0);
   /// What the script gives to `explanation.set`.
   std::optional<std::string> description(DocId doc, float score);
+  /// Chooses the documents that `greatest_number` speaks of.
+  void enter(const DocWindow& docs);
+  /// No number is greater while `_score` is at most `score`. Infinite unless it is sure that none is negative or NaN,
+  /// and that the script does not fail.
+  double greatest_number(float score) const;
   /// Keeps the documents for which the script is true.
   void keep(DocWindow& docs);
   /// The array that a hit's `fields` shows for a script field.

@@ -26,22 +26,16 @@ class ScriptScorer final : public ConstantScorer {
   DocumentScript script_;
 };
 
+void check_script_score(double value, DocId doc) {
+  const auto score = static_cast<float>(value);
+  if (score >= 0) return;
+  throw illegal_argument(
+      "script_score script returned an invalid score [{}] for doc [{}]. Must be a non-negative score!",
+      java_text(score), doc);
+}
+
 ScoreFunction boosted_script(const Script& script, ShardContext& shard, float boost) {
-  const ScoreFunction plain = script_function(script, shard);
-  const auto open = [=](const SegmentView& segment) {
-    return [run = plain.open(segment), boost](std::span<const DocId> docs, const float* scores, double* out) {
-      run(docs, scores, out);
-      for (std::size_t i = 0; i < docs.size(); ++i) {
-        const auto score = static_cast<float>(out[i]);
-        if (!(score >= 0)) {
-          throw illegal_argument(
-              "script_score script returned an invalid score [{}] for doc [{}]. Must be a non-negative score!",
-              java_text(score), docs[i]);
-        }
-        out[i] = score * boost;
-      }
-    };
-  };
+  const ScoreFunction plain = script_function(script, shard, check_script_score);
   const auto explain = [=, &shard](const SegmentView& segment, DocId doc, float value, const Explanation& query) {
     Explanation own = plain.explain(segment, doc, plain.value_of(segment, doc, query.score()), query);
     DocumentScript runner(script, shard);
@@ -54,7 +48,7 @@ ScoreFunction boosted_script(const Script& script, ShardContext& shard, float bo
                ? own
                : Explanation::match(value, "Boosted score, product of:", {Explanation::match(boost, "boost"), own});
   };
-  return {open, explain};
+  return {script_function(script, shard, check_script_score, boost).open, explain};
 }
 
 }  // namespace

@@ -20,6 +20,17 @@ class ScriptSortValues final : public ComputedValues {
     return textual_ ? text(docs, score) : SortValue(number(docs, score));
   }
 
+  void numbers(std::span<const DocId> docs, const float* scores, double* out) override {
+    script_.numbers(docs, scores, out);
+  }
+
+  void texts(std::span<const DocId> docs, const float* scores, std::vector<std::string>& texts,
+             std::int64_t* places) override {
+    script_.texts(docs, scores, texts_);
+    std::ranges::copy(texts_.values, places);
+    texts = std::move(texts_.texts);
+  }
+
  private:
   double number(std::span<const DocId> docs, float score) {
     if (docs.empty()) return std::numeric_limits<double>::max();
@@ -45,6 +56,7 @@ class ScriptSortValues final : public ComputedValues {
   bool textual_;
   SortMode mode_;
   std::vector<double> numbers_;
+  ScriptResults<std::string> texts_;
 };
 
 class ScriptSortKey final : public ComputedKey {

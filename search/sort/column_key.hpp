@@ -9,8 +9,9 @@
 
 namespace troupe {
 
-/// What keys that read a column share. In the usual case a document's rank is its least or greatest stored value, so
-/// the column's blocks bound the ranks; otherwise its values are collected, perhaps from nested documents, and reduced.
+/// What keys that read a column share. In the usual case a document's rank is the least or greatest stored value of
+/// it or of its nested documents, so the column's blocks bound the ranks; otherwise its values are collected and
+/// reduced.
 class ColumnKey : public KeyReader {
  public:
   void begin_segment(const SegmentView& segment) override;
@@ -25,6 +26,10 @@ class ColumnKey : public KeyReader {
   std::int64_t rank_of(std::int64_t stored) const { return (stored << spacing_) ^ flip_; }
   /// The rank of a document with these stored values, which ascend; none if they do not count.
   virtual std::optional<std::int64_t> reduce(std::span<const std::int64_t> stored) const = 0;
+  /// Keeps at least the documents with a stored value in `range`. Returns as `narrow` does.
+  virtual std::uint32_t keep_range(ValueBounds range, DocWindow& docs) const {
+    return column_->keep_range(range, docs);
+  }
 
   FieldKey key_;
   SortMode mode_;
@@ -36,6 +41,10 @@ class ColumnKey : public KeyReader {
   std::int64_t missing_rank_ = 0;
 
  private:
+  std::int64_t chosen_value(Column::Slice held) const {
+    return column_->value(mode_ == SortMode::min ? held.begin : held.end - 1);
+  }
+
   unsigned spacing_;
   const Column* column_ = nullptr;
   NestedDescent descent_;

@@ -7,25 +7,18 @@ namespace troupe {
 void Edge::set(const std::vector<SortValue>& values, DocId doc) {
   values_ = values;
   doc_ = doc;
-  placed_in_ = nullptr;
+  placed_in_ = 0;
 }
 
 const std::vector<Place>& Edge::places(const ShardSort& sort) {
-  if (placed_in_ == sort.segment().segment.get()) return places_;
+  if (placed_in_ == sort.ranking()) return places_;
   places_.clear();
   for (std::size_t key = 0; key < values_.size(); ++key) places_.push_back(sort.reader(key).place(values_[key]));
-  placed_in_ = sort.segment().segment.get();
+  placed_in_ = sort.ranking();
   return places_;
 }
 
-bool Edge::precedes(const Sort& sort, const Hit& hit) const {
-  const int order = sort.compare(values_, hit.sort);
-  return order != 0 ? order < 0 : doc_ <= hit.doc;
-}
-
-Contenders::Contenders(const ShardSort& sort) : sort_(sort), ranks_(sort.sort().keys.size()) {
-  while (ranked_keys_ < ranks_.size() && sort.reader(ranked_keys_).ranked()) ++ranked_keys_;
-}
+Contenders::Contenders(ShardSort& sort) : sort_(sort), ranks_(sort.sort().keys.size()) {}
 
 ValueBounds Contenders::window(Edge& after, Edge& bottom) const {
   return {after.is_set() ? after.places(sort_)[0].rank : INT64_MIN,
@@ -34,10 +27,9 @@ ValueBounds Contenders::window(Edge& after, Edge& bottom) const {
 
 int Contenders::side_of(std::uint32_t contender, Edge& edge) const {
   const std::vector<Place>& places = edge.places(sort_);
-  for (std::size_t key = 0; key < ranked_keys_; ++key) {
+  for (std::size_t key = 0; key < ranks_.size(); ++key) {
     if (const int side = places[key].compare(ranks_[key][contender])) return side;
   }
-  if (!exact()) return 0;
   return sort_.segment().doc_base + docs_[contender] < edge.doc() ? -1 : 1;
 }
 
@@ -51,7 +43,7 @@ std::span<std::uint32_t> Contenders::select(std::span<const DocId> docs, const f
   }
   scored_ = scores != nullptr;
   std::int64_t* const first = ranks_[0].data();
-  sort_.reader(0).read(docs, scores, first);
+  sort_.read(0, docs, scores, first);
   const ValueBounds open = window(after, bottom);
   std::uint32_t count = 0;
   for (std::size_t i = 0; i < docs.size(); ++i) {
@@ -64,7 +56,7 @@ std::span<std::uint32_t> Contenders::select(std::span<const DocId> docs, const f
   if (count == 0) return {};
 
   for (std::size_t key = 1; key < ranks_.size(); ++key) {
-    sort_.reader(key).read({docs_.data(), count}, scored_ ? scores_.data() : nullptr, ranks_[key].data());
+    sort_.read(key, {docs_.data(), count}, scored_ ? scores_.data() : nullptr, ranks_[key].data());
   }
   std::size_t kept = 0;
   for (std::uint32_t contender = 0; contender < count; ++contender) {
@@ -86,11 +78,7 @@ void Contenders::make_hit(std::uint32_t contender, Hit& hit) const {
   hit.doc = sort_.segment().doc_base + docs_[contender];
   hit.score = scores_[contender];
   hit.sort.resize(ranks_.size());
-  for (std::size_t key = 0; key < ranks_.size(); ++key) {
-    KeyReader& reader = sort_.reader(key);
-    hit.sort[key] =
-        reader.ranked() ? reader.value(ranks_[key][contender]) : reader.compute(docs_[contender], hit.score);
-  }
+  for (std::size_t key = 0; key < ranks_.size(); ++key) hit.sort[key] = sort_.reader(key).value(rank(key, contender));
 }
 
 }  // namespace troupe

@@ -18,41 +18,39 @@ class Edge {
   const std::vector<SortValue>& values() const { return values_; }
   DocId doc() const { return doc_; }
 
-  /// The values' places in the sort's current segment.
+  /// The values' places among the sort's current ranks.
   const std::vector<Place>& places(const ShardSort& sort);
-  bool precedes(const Sort& sort, const Hit& hit) const;
 
  private:
   std::vector<SortValue> values_;
   DocId doc_ = 0;
   std::vector<Place> places_;
-  const Segment* placed_in_ = nullptr;
+  /// The `ShardSort::ranking` of the places; 0 if there are none.
+  std::uint64_t placed_in_ = 0;
 };
 
-/// Those documents of one window that may lie between two edges, compared by their ranks alone.
+/// Those documents of one window that lie between two edges, compared by their ranks.
 class Contenders {
  public:
-  explicit Contenders(const ShardSort& sort);
+  explicit Contenders(ShardSort& sort);
 
-  /// Whether ranks decide everything. If not, contenders may lie outside the edges, and `before` means nothing.
-  bool exact() const { return ranked_keys_ == sort_.sort().keys.size(); }
   /// The ranks on the first key that the edges leave; an edge that is not set is open.
   ValueBounds window(Edge& after, Edge& bottom) const;
 
   /// Returns the contenders' numbers, which the caller may reorder. `scores` may be null.
   std::span<std::uint32_t> select(std::span<const DocId> docs, const float* scores, Edge& after, Edge& bottom);
   DocId doc(std::uint32_t contender) const { return docs_[contender]; }
+  float score(std::uint32_t contender) const { return scores_[contender]; }
+  std::int64_t rank(std::size_t key, std::uint32_t contender) const { return ranks_[key][contender]; }
   bool before(std::uint32_t a, std::uint32_t b) const;
   /// Fills `hit`, whose memory is reused.
   void make_hit(std::uint32_t contender, Hit& hit) const;
 
  private:
-  /// Negative if the contender is before the edge; zero if ranks cannot tell.
+  /// Negative if the contender is before the edge, and otherwise positive.
   int side_of(std::uint32_t contender, Edge& edge) const;
 
-  const ShardSort& sort_;
-  /// The keys before the first that has no ranks.
-  std::size_t ranked_keys_ = 0;
+  ShardSort& sort_;
   std::vector<DocId> docs_;
   std::vector<float> scores_;
   bool scored_ = false;

@@ -2,7 +2,6 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "search/sort/nested_descent.hpp"
 
 namespace troupe {
 namespace {
@@ -51,19 +50,14 @@ class DocKey final : public PlainKey {
   std::int64_t base_ = 0;
 };
 
-/// A key on which all documents of a segment have rank 0.
-class FlatKey : public KeyReader {
- public:
-  void read(std::span<const DocId> docs, const float* /*scores*/, std::int64_t* ranks) override {
-    std::fill_n(ranks, docs.size(), 0);
-  }
-};
-
-class IndexNameKey final : public FlatKey {
+class IndexNameKey final : public KeyReader {
  public:
   IndexNameKey(const Sort& sort, std::size_t key, std::string name) : sort_(sort), key_(key), name_(std::move(name)) {}
 
   void begin_segment(const SegmentView& /*segment*/) override {}
+  void read(std::span<const DocId> docs, const float* /*scores*/, std::int64_t* ranks) override {
+    std::fill_n(ranks, docs.size(), 0);
+  }
   SortValue value(std::int64_t /*rank*/) const override { return name_; }
   Place place(const SortValue& value) const override { return {0, sort_.compare(key_, name_, value)}; }
   SortValue parse(const Json& value) const override { return value.as_string(); }
@@ -72,32 +66,6 @@ class IndexNameKey final : public FlatKey {
   const Sort& sort_;
   std::size_t key_;
   SortValue name_;
-};
-
-class UnrankedKey final : public FlatKey {
- public:
-  UnrankedKey(const SortKey& key, ShardContext& shard)
-      : values_(key.computed->open(shard)),
-        descent_(key, shard, values_->unmapped()),
-        textual_(key.computed->textual()) {}
-
-  void begin_segment(const SegmentView& segment) override {
-    values_->begin_segment(segment);
-    descent_.begin_segment(segment);
-  }
-  bool ranked() const override { return false; }
-  SortValue value(std::int64_t /*rank*/) const override { return {}; }
-  SortValue compute(DocId doc, float score) override { return values_->value(descent_.sources_of(doc), score); }
-  Place place(const SortValue& /*value*/) const override { return {}; }
-  SortValue parse(const Json& value) const override {
-    if (textual_ && value.is_null()) return {};
-    return textual_ ? SortValue(value.as_string()) : SortValue(value.as_double());
-  }
-
- private:
-  std::unique_ptr<ComputedValues> values_;
-  NestedDescent descent_;
-  bool textual_;
 };
 
 FieldKey resolve_field_key(const Sort& sort, std::size_t index, ShardContext& shard) {
@@ -140,7 +108,7 @@ std::unique_ptr<KeyReader> open_key(const Sort& sort, std::size_t key, ShardCont
   if (spec.kind == SortKey::Kind::score) return std::make_unique<ScoreKey>(spec);
   if (spec.kind == SortKey::Kind::doc) return std::make_unique<DocKey>(spec, 0);
   if (spec.kind == SortKey::Kind::shard_doc) return std::make_unique<DocKey>(spec, std::int64_t{shard.place} << 32);
-  if (spec.kind == SortKey::Kind::computed) return std::make_unique<UnrankedKey>(spec, shard);
+  if (spec.kind == SortKey::Kind::computed) return open_computed_key(spec, shard);
   if (spec.field == "_index") {
     refuse_number_options(spec, spec.field);
     return std::make_unique<IndexNameKey>(sort, key, shard.index().name);

@@ -20,21 +20,22 @@ struct Place {
   int at_rank = 0;
 };
 
+/// Where a rank stands for the same value: among the documents of one `read`, in a segment, or everywhere.
+enum class RankScope { read, segment, shard };
+
 /// Reads one key of a sort, a segment at a time.
 ///
-/// Within a segment, a document's value is stood in for by its rank: an integer that is lower for what sorts first.
+/// A document's value is stood in for by its rank: an integer that is lower for what sorts first.
 /// Documents compete by rank, and only those that win are given their values.
 class KeyReader {
  public:
   virtual ~KeyReader() = default;
 
   virtual void begin_segment(const SegmentView& segment) = 0;
-  /// A key without ranks only has `compute`; all its documents have rank 0.
-  virtual bool ranked() const { return true; }
+  virtual RankScope scope() const { return RankScope::shard; }
   /// `docs` ascend. `scores` is null unless the sort needs them.
   virtual void read(std::span<const DocId> docs, const float* scores, std::int64_t* ranks) = 0;
   virtual SortValue value(std::int64_t rank) const = 0;
-  virtual SortValue compute(DocId /*doc*/, float /*score*/) { return {}; }
   virtual Place place(const SortValue& value) const = 0;
 
   /// Encloses the ranks of the documents [from, to).
@@ -70,6 +71,7 @@ struct FieldKey {
 void refuse_number_options(const SortKey& key, std::string_view type_name);
 /// The number that a column value stands for.
 SortValue number_sort_value(NumberEncoding encoding, std::int64_t stored);
+std::unique_ptr<KeyReader> open_computed_key(const SortKey& key, ShardContext& shard);
 std::unique_ptr<KeyReader> open_number_key(FieldKey key);
 std::unique_ptr<KeyReader> open_keyword_key(FieldKey key);
 

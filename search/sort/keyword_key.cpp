@@ -19,11 +19,14 @@ class KeywordKey final : public ColumnKey {
 
   void begin_segment(const SegmentView& segment) override {
     ColumnKey::begin_segment(segment);
+    open_ordinals_ = {};
     missing_rank_ = missing_.index() == 0 ? end_rank() : rank_of_term(std::get<std::string>(missing_));
     if (stored_ == nullptr || prefix().empty()) return;
     own_ordinals_ = {stored_->terms().lower_bound(prefix()),
                      std::int64_t{stored_->terms().lower_bound(prefix() + "\xFF")} - 1};
   }
+
+  RankScope scope() const override { return RankScope::segment; }
 
   SortValue value(std::int64_t rank) const override {
     return rank == missing_rank_ ? missing_ : stored_->terms().term((rank ^ flip_) / 2).substr(prefix().size());
@@ -65,6 +68,27 @@ class KeywordKey final : public ColumnKey {
     return rank_of(mode_ == SortMode::min ? *first : last[-1]);
   }
 
+  /// Where documents have several terms, the postings of a few cost less than the column.
+  std::uint32_t keep_range(ValueBounds range, DocWindow& docs) const override {
+    constexpr std::int64_t most_open = 64;
+    range = {std::max<std::int64_t>(range.min, 0), std::min<std::int64_t>(range.max, stored_->terms().size() - 1LL)};
+    if (!stored_->column().multi_valued() || !key_.field.traits().indexed || range.empty() ||
+        range.max - range.min >= std::min<std::int64_t>(most_open, docs.count()))
+      return ColumnKey::keep_range(range, docs);
+    if (range != open_ordinals_) {
+      open_.clear();
+      for (auto term = stored_->terms().at(range.min); term.ordinal() <= range.max; term.next())
+        open_.push_back(std::make_unique<Postings>(stored_->postings(term.info())));
+      open_ordinals_ = range;
+    }
+    DocWindow holders(docs.base);
+    for (const auto& postings : open_) postings->add_to(holders);
+    docs.intersect(holders);
+    return 0;
+  }
+
+  mutable ValueBounds open_ordinals_;
+  mutable std::vector<std::unique_ptr<Postings>> open_;
   ValueFormatPtr format_;
   SortValue missing_;
   ValueBounds own_ordinals_ = ValueBounds::everything();

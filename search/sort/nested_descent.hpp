@@ -18,6 +18,11 @@ class NestedDescent {
   NestedDescent(const SortKey& key, ShardContext& shard, bool unmapped = false);
 
   void begin_segment(const SegmentView& segment);
+  bool descends() const { return !steps_.empty(); }
+  /// The sources of the hits from `hit` on lie from the document returned on.
+  DocId first_source(DocId hit) const { return descends() ? own_level_->block_start(hit) : hit; }
+  /// Keeps at least the hits with a nested document that `keep_nested` keeps. Only if it `descends`.
+  void keep_holders(DocWindow& hits, absl::FunctionRef<void(DocWindow&)> keep_nested) const;
   /// They ascend, and are valid until the next call.
   std::span<const DocId> sources_of(DocId hit);
 
@@ -27,8 +32,11 @@ class NestedDescent {
     WeightPtr filter;
     std::optional<NestedLevel> level{};
     ScorerPtr scorer{};
+    /// What the filter may keep of the level's documents in the last window that was asked about.
+    std::optional<DocWindow> kept{};
   };
 
+  static bool picks(Step& step, DocId doc);
   void descend(DocId doc, std::size_t depth);
 
   std::string own_path_;

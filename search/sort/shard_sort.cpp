@@ -7,6 +7,7 @@ namespace troupe {
 
 ShardSort::ShardSort(const Sort& sort, ShardContext& shard) : sort_(sort) {
   for (std::size_t key = 0; key < sort.keys.size(); ++key) readers_.push_back(open_key(sort, key, shard));
+  for (const auto& reader : readers_) ranks_last_ = ranks_last_ && reader->scope() == RankScope::shard;
   contenders_ = std::make_unique<Contenders>(*this);
 }
 
@@ -17,6 +18,12 @@ void ShardSort::begin_segment(const SegmentView& segment) {
   segment_ = nullptr;
   for (const auto& reader : readers_) reader->begin_segment(segment);
   segment_ = &segment;
+  ++ranking_;
+}
+
+void ShardSort::read(std::size_t key, std::span<const DocId> docs, const float* scores, std::int64_t* ranks) {
+  if (readers_[key]->scope() == RankScope::read) ++ranking_;
+  readers_[key]->read(docs, scores, ranks);
 }
 
 std::vector<SortValue> ShardSort::parse_values(const Json& values) const {

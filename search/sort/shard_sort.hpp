@@ -25,6 +25,12 @@ class ShardSort {
   void begin_segment(const SegmentView& segment);
   const SegmentView& segment() const { return *segment_; }
   KeyReader& reader(std::size_t key) const { return *readers_[key]; }
+  /// As `KeyReader::read`.
+  void read(std::size_t key, std::span<const DocId> docs, const float* scores, std::int64_t* ranks);
+  /// Ranks keep their meaning until this changes. It is never 0 within a segment.
+  std::uint64_t ranking() const { return ranking_; }
+  /// Whether the ranks of all keys compare across segments.
+  bool ranks_last() const { return ranks_last_; }
   /// Working memory that all collectors of this sort share.
   Contenders& contenders() const { return *contenders_; }
 
@@ -38,6 +44,8 @@ class ShardSort {
   std::vector<std::unique_ptr<KeyReader>> readers_;
   std::unique_ptr<Contenders> contenders_;
   const SegmentView* segment_ = nullptr;
+  std::uint64_t ranking_ = 0;
+  bool ranks_last_ = true;
 };
 
 }  // namespace troupe

@@ -102,6 +102,9 @@ bool is_nan(const SortValue& value) {
 
 /// As Java orders numbers: -0.0 is below 0.0, and NaN, whatever its sign bit, is above all.
 int ascending(const SortValue& a, const SortValue& b) {
+  const auto* const text = std::get_if<std::string>(&a);
+  if (const auto* other = std::get_if<std::string>(&b); text != nullptr && other != nullptr)
+    return three_way(text->compare(*other), 0);
   if (is_nan(a) || is_nan(b)) return three_way(is_nan(a), is_nan(b));
   if (a.index() != b.index()) return three_way(widen(a), widen(b));
   if (const auto* score = std::get_if<float>(&a))
@@ -172,6 +175,9 @@ bool Sort::needs_scores() const {
 }
 
 int Sort::compare(std::size_t key, const SortValue& a, const SortValue& b) const {
+  const auto* const first = std::get_if<std::int64_t>(&a);
+  if (const auto* second = std::get_if<std::int64_t>(&b); first != nullptr && second != nullptr)
+    return keys[key].descending ? three_way(*second, *first) : three_way(*first, *second);
   if (a.index() == 0 || b.index() == 0) {
     const int missing_last = three_way(a.index() == 0, b.index() == 0);
     return keys[key].missing_first() ? -missing_last : missing_last;

@@ -27,6 +27,15 @@ class ComputedValues {
   /// A `double`, a string or nothing, for a hit whose values lie in `docs`. `score` is only set if the key needs
   /// scores.
   virtual SortValue value(std::span<const DocId> docs, float score) = 0;
+
+  // The same for hits that hold their own values, and ascend within a window. `scores` may be null as above.
+
+  virtual void numbers(std::span<const DocId> docs, const float* scores, double* out) = 0;
+  /// For a `textual` key: the place in `texts` of each hit's value.
+  virtual void texts(std::span<const DocId> /*docs*/, const float* /*scores*/, std::vector<std::string>& /*texts*/,
+                     std::int64_t* /*places*/) {}
+  /// Removes documents whose number is above `most`, where that is cheaper than computing it.
+  virtual void narrow(double /*most*/, DocWindow& /*docs*/) {}
 };
 
 /// A sort key such as `_script` or `_geo_distance`. Immutable; thread-safe.

@@ -26,7 +26,7 @@ void TopGroups::collect(std::span<const DocId> docs, const float* scores) {
   const auto enter = [&](std::uint32_t contender, StoredGroup group) {
     pacer.tick(16);
     Hit hit;
-    if (!admit(contender, hit)) return;
+    contenders.make_hit(contender, hit);
     if (!group) return offer(std::move(hit), {});
     const bool keyword = field_->family() == FieldFamily::keyword;
     offer(std::move(hit), keyword ? stored->terms().term(*group) : number_sort_value(field_->encoding(), *group));
@@ -39,14 +39,17 @@ void TopGroups::collect(std::span<const DocId> docs, const float* scores) {
     if (held.size() > 1)
       throw illegal_argument("failed to collapse on [{}], the collapse field must be single valued", field_->name());
     const StoredGroup group = held.empty() ? StoredGroup() : stored->column().value(held.begin);
-    if (!contenders.exact()) {
-      enter(contender, group);
-    } else if (std::uint32_t& leader = best.try_emplace(group, contender).first->second;
-               contenders.before(contender, leader)) {
-      leader = contender;
-    }
+    std::uint32_t& leader = best.try_emplace(group, contender).first->second;
+    if (contenders.before(contender, leader)) leader = contender;
   }
-  for (const auto& [group, contender] : best) enter(contender, group);
+  // And of those, only as many as there are groups wanted.
+  std::vector<std::pair<StoredGroup, std::uint32_t>> leaders(best.begin(), best.end());
+  if (leaders.size() > limit_) {
+    std::nth_element(leaders.begin(), leaders.begin() + limit_, leaders.end(),
+                     [&](const auto& a, const auto& b) { return contenders.before(a.second, b.second); });
+    leaders.resize(limit_);
+  }
+  for (const auto& [group, contender] : leaders) enter(contender, group);
   if (by_order_.size() == limit_) lower_bottom(by_order_.rbegin()->first.sort, by_order_.rbegin()->first.doc);
 }
 

@@ -33,8 +33,6 @@ class HitCollector {
 
  protected:
   void lower_bottom(const std::vector<SortValue>& values, DocId doc);
-  /// Makes the hit of a contender; false if its values show that it lies outside the edges.
-  bool admit(std::uint32_t contender, Hit& hit) const;
 
   ShardSort* sort_;
   std::uint32_t limit_;
@@ -42,7 +40,7 @@ class HitCollector {
   Edge bottom_;
 };
 
-/// Keeps the best hits of those it is shown.
+/// Keeps the best hits of those it is shown. Where ranks last, hits get their values only when they are asked for.
 class TopHits final : public HitCollector {
  public:
   using HitCollector::HitCollector;
@@ -56,11 +54,29 @@ class TopHits final : public HitCollector {
  private:
   struct Entry {
     Hit hit;
+    bool has_values = false;
     bool reported = false;
   };
 
+  /// An entry, by its place among `entries_`, with its first rank if ranks last.
+  struct Ticket {
+    std::int64_t rank;
+    std::uint32_t entry;
+  };
+
+  bool before(Ticket a, Ticket b) const { return a.rank != b.rank ? a.rank < b.rank : wins_tie(a.entry, b.entry); }
+  bool wins_tie(std::uint32_t a, std::uint32_t b) const;
+  /// Writes a contender to the entry that is not in the heap.
+  Ticket write_spare(std::uint32_t contender);
+  /// The entry's hit, with its values.
+  Hit& hit_of(std::uint32_t entry);
+
+  std::vector<Entry> entries_;
+  /// If ranks last: by entry, then by key.
+  std::vector<std::int64_t> ranks_;
+  std::uint32_t spare_ = 0;
   /// The worst comes first.
-  std::vector<Entry> heap_;
+  std::vector<Ticket> heap_;
 };
 
 }  // namespace troupe

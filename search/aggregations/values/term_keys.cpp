@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/hash_tables.hpp"
 #include "base/number_text.hpp"
+#include "base/pacing.hpp"
 #include "search/aggregations/values/number_source.hpp"
 
 namespace troupe::aggs {
@@ -103,11 +105,18 @@ class StringKeys final : public InternedKeys {
     start();
     if (script_ && bound_.field == nullptr) {
       script_->evaluate(docs, scores_of(block, docs, scores_), evaluated_);
-      for (std::size_t i = 0; i < evaluated_.values.size(); ++i) add_text(evaluated_.places[i], evaluated_.values[i]);
+      std::vector<Code> codes;
+      for (const std::string& text : paced(evaluated_.texts, 2)) codes.push_back(code_of(text));
+      for (std::size_t i = 0; i < evaluated_.values.size(); ++i) add(evaluated_.places[i], codes[evaluated_.values[i]]);
     } else {
       const Values<std::int64_t> ordinals = reader_.read(block);
       for (std::size_t i = 0; i < ordinals.size(); ++i) {
         const DocId doc = docs[ordinals.place(i)];
+        const std::pair value(block.segment().index, ordinals.values[i]);
+        if (const auto known = mapped_.find(value); known != mapped_.end() && script_->maps_by_value()) {
+          add(ordinals.place(i), known->second);
+          continue;
+        }
         std::string text = bound_.spells_numbers ? spell_number(ordinals.values[i])
                                                  : reader_.field(block)->terms().term(ordinals.values[i]);
         if (!script_) {
@@ -115,7 +124,9 @@ class StringKeys final : public InternedKeys {
           continue;
         }
         if (!bound_.format->raw()) text = bound_.format->format_term(text).as_string();
-        add_text(ordinals.place(i), script_->map(doc, block.score(doc), text));
+        const Code code = code_of(script_->map(doc, block.score(doc), text));
+        add(ordinals.place(i), code);
+        if (script_->maps_by_value() && mapped_.size() < most_mapped) mapped_.emplace(value, code);
       }
     }
     return missing_ ? filled_.with_missing(added(), block, *missing_) : added();
@@ -129,8 +140,8 @@ class StringKeys final : public InternedKeys {
     return java_text(decode_number(encoding, stored));
   }
 
-  void add_text(std::uint32_t place, const std::string& text) {
-    bound_.format->raw() ? add(place, text) : add(place, bound_.format->parse_term(text));
+  Code code_of(const std::string& text) {
+    return (bound_.format->raw() ? place(text) : place(bound_.format->parse_term(text))).code;
   }
 
   BoundValues bound_;
@@ -138,6 +149,9 @@ class StringKeys final : public InternedKeys {
   std::optional<DocumentScript> script_;
   std::optional<Code> missing_;
   ScriptResults<std::string> evaluated_;
+  /// What the script has made of a segment's value.
+  static constexpr std::size_t most_mapped = 100'000;
+  HashMap<std::pair<std::uint32_t, std::int64_t>, Code> mapped_;
   ValueBuffer<float> scores_;
   ValueBuffer<Code> filled_;
 };
@@ -159,8 +173,7 @@ void InternedKeys::start() {
 }
 
 void InternedKeys::add(std::uint32_t place, std::string_view key) {
-  codes_.push_back(intern(key));
-  places_.push_back(place);
+  add(place, intern(key));
   pacer_.tick(2);
 }
 

@@ -25,6 +25,10 @@ class InternedKeys : public KeySource {
   /// `read` starts anew, adds the keys of each document in turn, and returns what it added.
   void start();
   void add(std::uint32_t place, std::string_view key);
+  void add(std::uint32_t place, Code code) {
+    codes_.push_back(code);
+    places_.push_back(place);
+  }
   Values<Code> added();
 
  private:

@@ -1,10 +1,12 @@
 #include "search/query/geo/distance_sort.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/fiber.hpp"
 #include "base/pacing.hpp"
+#include "search/query/geo/closing_range.hpp"
 #include "search/query/geo/distance.hpp"
 #include "search/query/geo/geo_field.hpp"
 
@@ -22,10 +24,12 @@ struct DistanceSortSpec {
 
 class DistanceSortValues final : public ComputedValues {
  public:
-  DistanceSortValues(const DistanceSortSpec& spec, const FieldType* field) : spec_(spec), field_(field) {}
+  DistanceSortValues(const DistanceSortSpec& spec, const FieldType* field, WorkCounters& work)
+      : spec_(spec), field_(field), work_(work) {}
 
   void begin_segment(const SegmentView& view) override {
     points_ = field_ == nullptr ? nullptr : view.segment->field(field_->name());
+    if (points_ != nullptr) band_.emplace(points_->column(), work_);
   }
 
   bool unmapped() const override { return field_ == nullptr; }
@@ -34,8 +38,21 @@ class DistanceSortValues final : public ComputedValues {
     distances_.clear();
     for (const DocId doc : docs) add_distances(doc);
     if (distances_.empty()) return std::numeric_limits<double>::infinity();
+    if (distances_.size() == 1) return distances_[0];
     sort_paced(distances_);
     return apply_sort_mode(spec_.mode, distances_);
+  }
+
+  void numbers(std::span<const DocId> docs, const float* /*scores*/, double* out) override {
+    for (const DocId& doc : docs) *out++ = std::get<double>(value({&doc, 1}, 0));
+  }
+
+  /// Whatever the mode, a document within a distance has a point within it.
+  void narrow(double most, DocWindow& docs) override {
+    constexpr std::uint32_t fewest_narrowed = 16;
+    if (points_ == nullptr || spec_.origins.size() > 1 || !std::isfinite(most) || most < 0) return;
+    if (docs.count() >= fewest_narrowed)
+      band_->keep(GeoCircle(spec_.origins[0], most * spec_.unit).enclosure().band(), docs);
   }
 
  private:
@@ -52,7 +69,9 @@ class DistanceSortValues final : public ComputedValues {
 
   const DistanceSortSpec& spec_;
   const FieldType* field_;
+  WorkCounters& work_;
   const SegmentField* points_ = nullptr;
+  std::optional<ClosingRange> band_;
   std::vector<double> distances_;
   Pacer pacer_;
 };
@@ -64,7 +83,7 @@ class DistanceSortKey final : public ComputedKey {
   std::unique_ptr<ComputedValues> open(ShardContext& shard) const override {
     const FieldType* field = find_geo_field(shard, spec_.field, spec_.ignore_unmapped);
     if (field != nullptr) field->require_column();
-    return std::make_unique<DistanceSortValues>(spec_, field);
+    return std::make_unique<DistanceSortValues>(spec_, field, shard.work);
   }
 
  private:

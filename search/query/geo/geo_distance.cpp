@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include "search/query/geo/distance.hpp"
 #include "search/query/geo/geo_field.hpp"
 #include "search/query/parsers.hpp"
@@ -17,11 +15,8 @@ QueryPtr parse_geo_distance_query(const Json& body, ParseContext& /*context*/) {
   const GeoValidation validation = take_geo_validation(fields);
   return std::make_shared<GeoQuery>(fields, [&](const Json& json) {
     const GeoPoint centre = read_geo_point(json, validation);
-    const double degrees = (radius + 1) / earth_radius_meters * 180 / std::numbers::pi;
-    const auto contains = [centre, radius](GeoPoint point) {
-      return geo_distance(DistanceType::arc, centre.lat, centre.lon, point.lat, point.lon) <= radius;
-    };
-    return GeoRegion{centre.lat - degrees, centre.lat + degrees, contains,
+    const GeoCircle circle(centre, radius);
+    return GeoRegion{circle.enclosure(), [circle](GeoPoint point) { return circle.contains(point); },
                      fmt::format("{},{} +/- {} meters", centre.lat, centre.lon, radius)};
   });
 }

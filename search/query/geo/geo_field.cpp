@@ -5,58 +5,65 @@
 
 #include "base/fiber.hpp"
 #include "search/query/limits.hpp"
+#include "search/scoring/filter_scorers.hpp"
 
 namespace troupe {
 namespace {
 
+/// The region's band of latitudes proposes documents.
 class RegionScorer final : public ConstantScorer {
  public:
-  RegionScorer(const Column& points, const GeoRegion& region, float score)
-      : ConstantScorer(score), points_(points), region_(region) {
-    const auto band_start = [](double lat) {
-      return encode_latitude(std::clamp(lat, -90.0, 90.0)) * (std::int64_t{1} << 32);
-    };
-    band_ = {band_start(region.south), band_start(region.north) + UINT32_MAX};
-  }
+  RegionScorer(ScorerPtr band, const Column& points, const GeoRegion& region, float score)
+      : ConstantScorer(score), band_(std::move(band)), points_(points), region_(region) {}
 
-  void approximate(DocWindow& docs) override { points_.keep_range(band_, docs); }
+  void approximate(DocWindow& docs) override { band_->match(docs); }
   bool approximates() const override { return true; }
-  std::uint64_t cost() const override { return points_.presence().count(); }
+  std::uint64_t cost() const override { return band_->cost(); }
+  DocId next_candidate(DocId from) override { return band_->next_candidate(from); }
 
   void match(DocWindow& docs) override {
     approximate(docs);
-    docs.keep_if([&](DocId doc) {
-      const Column::Slice slice = points_.slice(doc);
-      for (std::uint32_t i = slice.begin; i < slice.end; ++i) {
-        pacer_.tick(8);
-        if (region_.contains(decode_geo_point(points_.value(i)))) return true;
-      }
-      return false;
-    });
+    DocBuffer proposed;
+    const std::uint32_t count = docs.to_docs(proposed);
+    if (count == 0) return;
+    points_.read({proposed.data(), count}, read_);
+    docs.clear();
+    for (std::size_t i = 0; i < read_.values.size(); ++i) {
+      const GeoPoint point = decode_geo_point(read_.values[i]);
+      if (!region_.enclosure.has_longitude(point.lon)) continue;
+      pacer_.tick(4);
+      if (region_.contains(point)) docs.set(proposed[read_.places[i]]);
+    }
   }
 
  private:
+  ScorerPtr band_;
   const Column& points_;
   const GeoRegion& region_;
-  ValueBounds band_;
+  ColumnValues read_;
   Pacer pacer_;
 };
 
 class RegionWeight final : public Weight {
  public:
-  RegionWeight(std::string field, std::shared_ptr<const GeoRegion> region, float score)
-      : field_(std::move(field)), region_(std::move(region)), score_(score) {}
+  RegionWeight(std::string field, std::shared_ptr<const GeoRegion> region, float score, WorkCounters& work)
+      : field_(std::move(field)), region_(std::move(region)), score_(score), work_(work) {}
 
   ScorerPtr scorer(const SegmentView& view) const override {
     const SegmentField* stored = view.segment->field(field_);
-    return stored == nullptr ? nullptr : std::make_unique<RegionScorer>(stored->column(), *region_, score_);
+    ScorerPtr band =
+        stored == nullptr ? nullptr : column_scorer(stored->column(), {region_->enclosure.band()}, 0, work_);
+    if (band == nullptr) return nullptr;
+    return std::make_unique<RegionScorer>(std::move(band), stored->column(), *region_, score_);
   }
+
   std::string describe() const override { return field_ + ':' + region_->description; }
 
  private:
   std::string field_;
   std::shared_ptr<const GeoRegion> region_;
   float score_;
+  WorkCounters& work_;
 };
 
 /// By the number of edges that a ray to the east crosses.
@@ -108,11 +115,11 @@ const FieldType* find_geo_field(const ShardContext& shard, const std::string& na
 }
 
 GeoRegion box_region(double south, double north, double west, double east) {
-  const auto contains = [=](GeoPoint point) {
-    const bool between = west <= east ? west <= point.lon && point.lon <= east : west <= point.lon || point.lon <= east;
-    return between && south <= point.lat && point.lat <= north;
+  const GeoBox box{south, north, west, east};
+  const auto contains = [box](GeoPoint point) {
+    return box.has_longitude(point.lon) && box.south <= point.lat && point.lat <= box.north;
   };
-  return {south, north, contains, fmt::format("[{} TO {}],[{} TO {}]", south, north, west, east)};
+  return {box, contains, fmt::format("[{} TO {}],[{} TO {}]", south, north, west, east)};
 }
 
 GeoRegion polygon_region(std::vector<std::vector<GeoPoint>> rings) {
@@ -125,9 +132,9 @@ GeoRegion polygon_region(std::vector<std::vector<GeoPoint>> rings) {
   }
   if (rings.empty() || corners > max_corners)
     throw illegal_argument("a polygon must have from 3 to {} points", max_corners);
-  const auto [south, north] =
-      std::minmax_element(rings[0].begin(), rings[0].end(), [](GeoPoint a, GeoPoint b) { return a.lat < b.lat; });
-  GeoRegion region{south->lat, north->lat, nullptr, fmt::format("polygon of {} points", corners)};
+  const auto [south, north] = std::ranges::minmax(rings[0], {}, &GeoPoint::lat);
+  const auto [west, east] = std::ranges::minmax(rings[0], {}, &GeoPoint::lon);
+  GeoRegion region{{south.lat, north.lat, west.lon, east.lon}, nullptr, fmt::format("polygon of {} points", corners)};
   region.contains = [rings = std::move(rings)](GeoPoint point) {
     return ring_contains(rings[0], point) &&
            std::none_of(rings.begin() + 1, rings.end(), [&](const auto& hole) { return ring_contains(hole, point); });
@@ -148,7 +155,7 @@ WeightPtr GeoQuery::make_weight(ShardContext& shard, Scoring scoring) const {
   if (field == nullptr) return none_weight("unmapped field");
   field->require_searchable();
   count_clauses(shard);
-  return std::make_shared<RegionWeight>(field->name(), region_, region_->scores ? scoring.boost : 0);
+  return std::make_shared<RegionWeight>(field->name(), region_, region_->scores ? scoring.boost : 0, shard.work);
 }
 
 }  // namespace troupe

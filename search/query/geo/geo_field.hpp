@@ -7,6 +7,7 @@
 
 #include "base/json_fields.hpp"
 #include "index/mapping/values/geo_point.hpp"
+#include "search/query/geo/circle.hpp"
 #include "search/query/query_body.hpp"
 
 namespace troupe {
@@ -24,9 +25,8 @@ const FieldType* find_geo_field(const ShardContext& shard, const std::string& na
 
 /// The places that a geo query asks for.
 struct GeoRegion {
-  /// No point of the region lies outside these latitudes.
-  double south = -90;
-  double north = 90;
+  /// No point of the region lies outside it.
+  GeoBox enclosure;
   std::function<bool(GeoPoint)> contains;
   std::string description;
   /// OpenSearch gives the matches of a `geo_shape` query no score.

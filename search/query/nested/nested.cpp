@@ -4,6 +4,7 @@
 #include "base/fiber.hpp"
 #include "search/fetch/inner_hits.hpp"
 #include "search/query/limits.hpp"
+#include "search/query/nested/block_join.hpp"
 #include "search/query/nested/nested_level.hpp"
 #include "search/query/parsers.hpp"
 
@@ -38,21 +39,48 @@ class ParentScorer final : public Scorer {
   ParentScorer(ScorerPtr child, NestedLevel parents, NestedLevel children, ChildScores mode)
       : child_(std::move(child)), parents_(parents), children_(children), mode_(mode) {}
 
-  void match(DocWindow& docs) override { keep_parents(docs, &Scorer::match); }
-  void approximate(DocWindow& docs) override { keep_parents(docs, &Scorer::approximate); }
+  void match(DocWindow& docs) override {
+    keep_parents(docs, [&](DocWindow& children) { child_->match(children); });
+  }
+  void approximate(DocWindow& docs) override {
+    keep_parents(docs, [&](DocWindow& children) { child_->approximate(children); });
+  }
   bool approximates() const override { return child_->approximates(); }
 
   void score(std::span<const DocId> docs, float* scores) override {
     tallies_.assign(docs.size(), {});
     std::size_t place = 0;
-    for_each_child_window(DocWindow::of(docs), [&](const DocWindow& children) {
-      child_->top(children, 0, scored_);
-      for (std::uint32_t i = 0; i < scored_.size; ++i) {
-        while (docs[place] < scored_.docs[i]) ++place;
-        tallies_[place].add(scored_.scores[i]);
+    const DocWindow level = level_window(parents_, docs.front());
+    for_each_child_window(DocWindow::of(docs), level, [&](const DocWindow& children) {
+      ScoredDocs& scored = scored_children(children, 0);
+      for (std::uint32_t i = 0; i < scored.size; ++i) {
+        while (docs[place] < scored.docs[i]) ++place;
+        tallies_[place].add(scored.scores[i]);
       }
     });
     for (std::size_t i = 0; i < docs.size(); ++i) scores[i] = tallies_[i].result(mode_);
+  }
+
+  float max_score(DocId base) override {
+    if (mode_ == ChildScores::none || mode_ == ChildScores::sum)
+      return mode_ == ChildScores::none ? 0 : unbounded_score;
+    float most = 0;
+    for (DocId from = DocWindow::base_of(parents_.block_start(base)); from <= base; from += DocWindow::size)
+      most = std::max(most, child_->max_score(from));
+    return most;
+  }
+
+  /// Unless scores are summed, a parent needs a child that scores as much as it does.
+  void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override {
+    if (min_score == 0 || mode_ == ChildScores::sum) return Scorer::top(candidates, min_score, out);
+    out.size = 0;
+    if (max_score(candidates.base) < min_score) return;
+    DocWindow likely = candidates;
+    keep_parents(likely, [&](DocWindow& children) {
+      const std::span<const DocId> good = scored_children(children, min_score).doc_span();
+      children = good.empty() ? DocWindow(children.base) : DocWindow::of(good);
+    });
+    if (!likely.none()) Scorer::top(likely, min_score, out);
   }
 
   std::uint64_t cost() const override { return child_->cost(); }
@@ -62,51 +90,52 @@ class ParentScorer final : public Scorer {
   }
 
  private:
-  void keep_parents(DocWindow& docs, void (Scorer::*keep_children)(DocWindow&)) {
+  ScoredDocs& scored_children(const DocWindow& children, float min_score) {
+    if (scored_ == nullptr) scored_ = std::make_unique_for_overwrite<ScoredDocs>();
+    child_->top(children, min_score, *scored_);
+    return *scored_;
+  }
+
+  void keep_parents(DocWindow& docs, absl::FunctionRef<void(DocWindow&)> keep_children) {
+    const DocWindow level = level_window(parents_, docs.base);
     DocWindow found(docs.base);
-    for_each_child_window(docs, [&](DocWindow& children) {
-      (*child_.*keep_children)(children);
-      children.for_each([&](DocId child) { found.set(parent_of(child)); });
+    for_each_child_window(docs, level, [&](DocWindow& children) {
+      keep_children(children);
+      if (children.none()) return;
+      if (children.base == docs.base) {
+        found.unite(parents_of(children, level));
+      } else {
+        found.set(level.next(level.base));
+      }
     });
     docs = found;
   }
 
-  /// For children that ascend; it spares a search for all but a parent's first.
-  DocId parent_of(DocId child) {
-    if (child >= parent_) parent_ = parents_.ancestor_of(child);
-    return parent_;
-  }
-
-  /// Visits the children of `parents`, in order. Those of the first parent may lie in earlier windows.
+  /// Visits the children of `parents`, in order. Those of the level's first document may lie in earlier windows.
   template <class Visit>
-  void for_each_child_window(DocWindow parents, Visit&& visit) {
-    parents_.keep(parents);
-    parent_ = 0;
-    DocWindow children;
-    const auto flush = [&] {
+  void for_each_child_window(DocWindow parents, const DocWindow& level, const Visit& visit) {
+    parents.intersect(level);
+    if (parents.none()) return;
+    const auto offer = [&](DocWindow children) {
       children_.keep(children);
       if (!children.none()) visit(children);
     };
-    parents.for_each([&](DocId parent) {
-      for (DocId from = parents_.block_start(parent); from < parent; from = children.end()) {
-        if (from >= children.end()) {
-          flush();
-          checkpoint();
-          children = DocWindow(from);
-        }
-        children.fill(from, parent);
+    if (const DocId first = level.next(level.base); parents.test(first)) {
+      for (DocId from = parents_.block_start(first); from < parents.base; checkpoint()) {
+        DocWindow earlier(from);
+        earlier.fill(std::exchange(from, earlier.end()), first);
+        offer(earlier);
       }
-    });
-    flush();
+    }
+    offer(blocks_of(parents, level));
   }
 
   ScorerPtr child_;
   NestedLevel parents_;
   NestedLevel children_;
   ChildScores mode_;
-  DocId parent_ = 0;
   std::vector<ChildTally> tallies_;
-  ScoredDocs scored_;
+  std::unique_ptr<ScoredDocs> scored_;
 };
 
 class ParentWeight final : public Weight {

@@ -8,17 +8,19 @@ NestedLevel::NestedLevel(const Segment& segment, std::string_view path)
   if (paths == nullptr) return;
   paths_ = &paths->column();
   ordinal_ = paths->terms().ordinal(path);
+  is_only_path_ = ordinal_ && paths->terms().size() == 1;
 }
 
-bool NestedLevel::contains(DocId doc) const {
-  if (is_roots_) return is_root(doc);
+bool NestedLevel::has_path(DocId doc) const {
   if (!ordinal_) return false;
   const Column::Slice slice = paths_->slice(doc);
   return !slice.empty() && paths_->value(slice.begin) == *ordinal_;
 }
 
 void NestedLevel::keep(DocWindow& docs) const {
-  if (ordinal_) {
+  if (is_only_path_) {
+    paths_->presence().keep(docs);
+  } else if (ordinal_) {
     paths_->keep_range({*ordinal_, *ordinal_}, docs);
   } else if (!is_roots_) {
     docs.clear();

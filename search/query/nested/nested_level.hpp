@@ -19,7 +19,7 @@ class NestedLevel {
 
   bool empty() const { return !is_roots_ && !ordinal_; }
   DocId doc_count() const { return doc_count_; }
-  bool contains(DocId doc) const;
+  bool contains(DocId doc) const { return is_roots_ || is_only_path_ ? is_root(doc) == is_roots_ : has_path(doc); }
   /// Keeps the documents of this level.
   void keep(DocWindow& docs) const;
 
@@ -35,11 +35,15 @@ class NestedLevel {
  private:
   bool is_root(DocId doc) const { return roots_ == nullptr || roots_->test(doc); }
 
+  bool has_path(DocId doc) const;
+
   DocId doc_count_;
   const Bitset* roots_;
   const Column* paths_ = nullptr;
   std::optional<Ordinal> ordinal_;
   bool is_roots_;
+  /// Whether every nested document of the segment is of this level.
+  bool is_only_path_ = false;
 };
 
 }  // namespace troupe

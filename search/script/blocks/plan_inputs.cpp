@@ -2,38 +2,18 @@
 #include <cstring>
 #include <memory>
 
+#include "base/pacing.hpp"
+#include "index/mapping/values/geo_point.hpp"
 #include "search/scoring/shard_context.hpp"
 #include "search/script/blocks/plan_builder.hpp"
+#include "search/script/functions/window_values.hpp"
 
 namespace troupe::painless {
 namespace {
 
-/// What an expression gives for each term of a field, and in the last place, for a document without one.
-class TermResults {
- public:
-  explicit TermResults(std::size_t term_count) : results_(term_count + 1, pending) {}
-
-  std::int64_t& operator[](std::size_t place) { return results_[place]; }
-  std::size_t missing_place() const { return results_.size() - 1; }
-
-  /// Two NaNs that no arithmetic yields. A `long` that equals one is left to the interpreter.
-  static constexpr std::int64_t pending = INT64_MAX - 1;
-  static constexpr std::int64_t failed = INT64_MAX - 2;
-
- private:
-  std::vector<std::int64_t> results_;
-};
-
-std::int64_t term_result(Machine& machine, const std::function<Value()>& compute, Type wanted) {
-  try {
-    machine.begin_run();
-    const Value value = compute();
-    if (wanted == Type::def ? !is_number(value.type) : value.type != wanted) return TermResults::failed;
-    const std::int64_t bits = wanted == Type::def ? cast_number(value, Type::float64).bits : value.bits;
-    return bits == TermResults::pending ? TermResults::failed : bits;
-  } catch (const Error&) {
-    return TermResults::failed;
-  }
+template <NumberEncoding encoding>
+void decode_lanes(const Lanes& stored, std::size_t count, Lanes& out) {
+  for (std::size_t i = 0; i < count; ++i) out[i] = std::bit_cast<std::int64_t>(decode_number(encoding, stored[i]));
 }
 
 Operand int_operand(int value) { return Operand::of(Value::of_int(value)); }
@@ -46,14 +26,16 @@ Operand PlanBuilder::scores() {
     for (std::size_t i = 0; i < block.docs.size(); ++i)
       out[i] = Value::of_float(block.scores == nullptr ? 0 : block.scores[i]).bits;
   });
+  plan_.range_steps.emplace_back([&out](float score) { out.range = {0, score}; });
   return Operand::of(Type::float64, out);
 }
 
-Operand PlanBuilder::values(Type type) {
+Operand PlanBuilder::values() {
+  if (value_type_ == Type::null) return {};
   Lanes& out = new_register();
   plan_.steps.emplace_back(
       [&out](const Block& block) { std::memcpy(out.data(), block.values, block.docs.size() * sizeof out[0]); });
-  return Operand::of(type, out);
+  return Operand::of(value_type_, out);
 }
 
 PlanBuilder::Loaded PlanBuilder::load(FieldValues& field) {
@@ -73,6 +55,9 @@ PlanBuilder::Loaded PlanBuilder::load(FieldValues& field) {
       first[i] = slice.empty() ? 0 : column.value(slice.begin);
     }
   });
+  plan_.window_steps.emplace_back([&column, &count](const DocWindow& docs) {
+    count.range = {all_have_values(column, docs) ? 1.0 : 0.0, column.multi_valued() ? INT32_MAX - 1.0 : 1.0};
+  });
   return loaded_.emplace_back(Loaded{&field, Operand::of(Type::int32, count), &first});
 }
 
@@ -86,13 +71,22 @@ Operand PlanBuilder::first_value(FieldValues& field) {
   if (type.family() == FieldFamily::boolean) return Operand::of(Type::boolean, *loaded.first);
   if (type.is_date() && !type.traits().nanos) return Operand::of(Type::date, *loaded.first);
   if (type.family() != FieldFamily::number || type.encoding() == NumberEncoding::unsigned_integer) return {};
-  if (type.encoding() == NumberEncoding::integer) return Operand::of(Type::int64, *loaded.first);
-  Lanes& out = new_register();
-  plan_.steps.emplace_back([&out, &first = *loaded.first, encoding = type.encoding()](const Block& block) {
-    for (std::size_t i = 0; i < block.docs.size(); ++i)
-      out[i] = std::bit_cast<std::int64_t>(decode_number(encoding, first[i]));
+  const NumberEncoding encoding = type.encoding();
+  Operand value = Operand::of(Type::int64, *loaded.first);
+  if (encoding != NumberEncoding::integer) {
+    auto* const decode = encoding == NumberEncoding::float32 ? decode_lanes<NumberEncoding::float32>
+                                                             : decode_lanes<NumberEncoding::float64>;
+    Lanes& out = new_register();
+    plan_.steps.emplace_back(
+        [&out, &first = *loaded.first, decode](const Block& block) { decode(first, block.docs.size(), out); });
+    value = Operand::of(Type::float64, out);
+  }
+  if (field.stored() == nullptr) return value;
+  plan_.window_steps.emplace_back([value, &column = field.stored()->column(), encoding](const DocWindow& docs) {
+    const auto [low, high] = numbers_in_window(column, encoding, docs.base);
+    value.lanes->range = cast_range(value.type, {low, high});
   });
-  return Operand::of(Type::float64, out);
+  return value;
 }
 
 Operand PlanBuilder::term_equals(FieldValues& field, std::string_view text) {
@@ -101,28 +95,54 @@ Operand PlanBuilder::term_equals(FieldValues& field, std::string_view text) {
   return binary(Op::equal, Operand::of(Type::int64, *load(field).first), Operand::of(Value::of_long(*ordinal)));
 }
 
-Operand PlanBuilder::per_term(FieldValues& field, Type wanted, std::function<Value()> compute) {
-  const Loaded loaded = load(field);
-  const std::size_t term_count = field.stored() == nullptr ? 0 : field.stored()->terms().size();
-  const auto results = std::make_shared<TermResults>(term_count);
+Operand PlanBuilder::holds_term(FieldValues& field, std::string_view text) {
+  const auto ordinal = field.stored() == nullptr ? std::nullopt : field.stored()->terms().ordinal(text);
+  if (!ordinal) return Operand::of(false);
   Lanes& out = new_register();
-  Lanes& failed = new_register();
-  plan_.steps.emplace_back([&out, &failed, &ordinals = *loaded.first, &counts = lanes_of(loaded.count),
-                            &machine = machine_, results, wanted, compute = std::move(compute)](const Block& block) {
+  plan_.steps.emplace_back([&out, &column = field.stored()->column(), ordinal = *ordinal](const Block& block) {
     for (std::size_t i = 0; i < block.docs.size(); ++i) {
-      // The expression may read all of a document's terms, so one that has several shares its result with no other.
-      std::int64_t own = TermResults::pending;
-      std::int64_t& result = counts[i] > 1 ? own : (*results)[counts[i] == 0 ? results->missing_place() : ordinals[i]];
-      if (result == TermResults::pending) [[unlikely]] {
-        machine.document->doc = block.docs[i];
-        result = term_result(machine, compute, wanted);
-      }
-      failed[i] = result == TermResults::failed ? 1 : 0;
-      out[i] = result == TermResults::failed ? 0 : result;
+      out[i] = 0;
+      for (Column::Slice rest = column.slice(block.docs[i]); !rest.empty(); ++rest.begin)
+        out[i] |= column.value(rest.begin) == ordinal ? 1 : 0;
     }
   });
-  give_up_if(Operand::of(Type::boolean, failed));
-  return wanted == Type::def ? Operand{Operand::Form::numbers, Type::def, {}, &out} : Operand::of(wanted, out);
+  return Operand::of(Type::boolean, out);
+}
+
+Operand PlanBuilder::distance(FieldValues& field, DistanceType type, double lat, double lon) {
+  const Loaded loaded = load(field);
+  give_up_if(binary(Op::equal, loaded.count, int_operand(0)));
+  Lanes& out = new_register();
+  // No distance along an arc, or on the plane of degrees, is as long as this.
+  if (is_valid({lat, lon})) out.range = {0, 8 * earth_radius_meters};
+  plan_.steps.emplace_back([&out, &points = *loaded.first, type, lat, lon](const Block& block) {
+    for (std::size_t i = 0; i < block.docs.size(); ++i) {
+      const GeoPoint point = decode_geo_point(points[i]);
+      out[i] = std::bit_cast<std::int64_t>(geo_distance(type, point.lat, point.lon, lat, lon));
+    }
+  });
+  return Operand::of(Type::float64, out);
+}
+
+void PlanBuilder::add_field(FieldValues& field, Inputs& inputs) {
+  const Loaded loaded = load(field);
+  inputs.keys.push_back(loaded.first);
+  if (loaded.count.lanes != nullptr) inputs.counts.push_back(loaded.count.lanes);
+}
+
+void PlanBuilder::add_listed(FieldValues& field, std::span<const std::string_view> texts, Inputs& inputs) {
+  add_field(field, inputs);
+  // Looking a text up costs about what the interpreter takes for a term.
+  if (field.stored() == nullptr || texts.size() >= field.stored()->terms().size()) return;
+  const auto listed = std::make_shared<Bitset>(field.stored()->terms().size());
+  for (const std::string_view text : paced(texts, 8)) {
+    if (const auto ordinal = field.stored()->terms().ordinal(text)) listed->set(*ordinal);
+  }
+  Lanes& out = new_register();
+  plan_.steps.emplace_back([&out, &ordinals = *inputs.keys.back(), listed](const Block& block) {
+    for (std::size_t i = 0; i < block.docs.size(); ++i) out[i] = listed->test(ordinals[i]) ? ordinals[i] : -1;
+  });
+  inputs.keys.back() = &out;
 }
 
 }  // namespace troupe::painless

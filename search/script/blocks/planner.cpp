@@ -3,76 +3,101 @@
 
 #include "search/script/blocks/planner.hpp"
 
+#include <absl/strings/ascii.h>
 #include <algorithm>
 
-#include "search/script/blocks/plan_builder.hpp"
+#include "search/script/blocks/plan_scope.hpp"
 #include "search/script/library/library.hpp"
+#include "search/script/library/script_decay.hpp"
 #include "search/script/library/time/temporal_object.hpp"
+#include "search/script/painless/containers/hash_map.hpp"
+#include "search/script/painless/object_methods.hpp"
+#include "search/script/painless/utf16.hpp"
 
 namespace troupe::painless {
 namespace {
 
 /// Larger scripts would need more registers than are worth their memory.
 constexpr std::uint32_t heaviest_planned = 400;
+constexpr std::size_t most_whole_fields = 8;
 
-/// What an expression reads beside constants and `params`.
-struct Reach {
-  void add(FieldValues& field) {
-    if (field.constant()) return;
-    other |= !field.textual() || (keyword != nullptr && keyword != &field);
-    keyword = &field;
+/// As an aggregation or a sort takes it. Null and collections stay as they are.
+Value shown_as_text(Machine& machine, Value value) {
+  if (value.is_null() || is_collection(value.type)) return value;
+  return machine.heap.copy(well_formed(to_text(value, machine.meter)));
+}
+
+/// Whether a call on a date of a field gives the same throughout an hour.
+bool is_hourly_getter(const Node& node) {
+  static const auto getters = [] {
+    std::vector<const Method*> found;
+    for (std::string name :
+         {"hour", "dayOfWeek", "dayOfWeekEnum", "dayOfMonth", "dayOfYear", "month", "monthValue", "year"}) {
+      found.push_back(find_getter(name));
+      name[0] = absl::ascii_toupper(name[0]);
+      found.push_back(find_method(fmt::format("get{}/0", name)));
+    }
+    found.push_back(find_method("toLocalDate/0"));
+    return found;
+  }();
+  return (node.kind == Kind::member || node.kind == Kind::method_call) && node.method != nullptr &&
+         std::ranges::find(getters, node.method) != getters.end();
+}
+
+/// The strings among a map's keys or a list's items; none for any other value.
+std::optional<std::vector<std::string_view>> listed_texts(Value holder, Meter& meter) {
+  std::vector<std::string_view> texts;
+  const auto add = [&](Value item) {
+    if (item.type == Type::string) texts.push_back(item.text());
+  };
+  if (holder.type == Type::list) {
+    std::ranges::for_each(holder.as<List>().items, add);
+  } else if (holder.type == Type::map && dynamic_cast<const Map*>(&holder.as<Dictionary>()) != nullptr) {
+    meter.begin_run();
+    holder.as<Dictionary>().each([&](MapNode& node) { add(node.key); }, meter);
+  } else {
+    return std::nullopt;
   }
-
-  FieldValues* keyword = nullptr;
-  /// Anything but one keyword field, or it has an effect.
-  bool other = false;
-};
+  return texts;
+}
 
 class Planner {
   using Form = Operand::Form;
 
  public:
-  Planner(BlockPlan& plan, Machine& machine, Type value, Type result, Value otherwise)
-      : machine_(machine),
-        build_(plan, machine),
-        locals_(machine.program().main.frame_size),
-        value_type_(value),
-        result_type_(result),
-        otherwise_(otherwise) {}
+  Planner(BlockPlan& plan, Machine& machine, const PlanGoal& goal)
+      : machine_(machine), build_(plan, machine, goal.value), scope_(machine, plan.texts), goal_(goal) {}
 
   bool plan_statements() {
     execute(*machine_.program().main.body);
-    if (!otherwise_.is_null()) leave(Node{.constant = otherwise_});
+    const Node last{.constant = goal_.otherwise};
+    if (!goal_.otherwise.is_null() && goal_.result != Type::string) leave(last);
     give_up();
     return build_.finish(result_);
   }
 
-  /// For a script of any form that reads one keyword and nothing else.
-  bool plan_per_term() {
+  bool plan_whole() {
     const Program& program = machine_.program();
-    if (program.fields.size() != 1 || program.unrepeatable || result_type_ == Type::int64) return false;
+    if (program.unrepeatable || goal_.result == Type::int64) return false;
     for (const Node& node : program.nodes) {
-      if (std::ranges::any_of(node.operands, [](const Node* operand) { return varies(*operand); })) return false;
+      if (std::ranges::any_of(node.operands, [](const Node* operand) { return PlanScope::varies(*operand); }))
+        return false;
     }
-    FieldValues* field = field_at(0);
-    if (field == nullptr || !field->textual()) return false;
-    return build_.finish(build_.per_term(
-        *field, wanted_result(), [&machine = machine_, otherwise = otherwise_] { return machine.result(otherwise); }));
+    Inputs inputs;
+    for (std::uint32_t slot = 0; slot < program.fields.size(); ++slot) {
+      FieldValues* field = scope_.field_at(slot);
+      if (field == nullptr || inputs.keys.size() == most_whole_fields) return false;
+      if (!field->constant()) build_.add_field(*field, inputs);
+    }
+    const auto run = [&machine = machine_, goal = goal_](std::size_t /*lane*/) {
+      const Value result = machine.result(goal.otherwise);
+      return goal.result == Type::string ? shown_as_text(machine, result) : result;
+    };
+    return build_.finish(build_.memoized(std::move(inputs), wanted_result(), run));
   }
 
  private:
-  static bool varies(const Node& node) {
-    return node.kind == Kind::input && !is_input(node, Input::params) && !is_input(node, Input::explanation);
-  }
-  Type wanted_result() const { return result_type_ == Type::boolean ? Type::boolean : Type::def; }
-
-  FieldValues* field_at(std::uint32_t slot) {
-    try {
-      return &machine_.field(slot);
-    } catch (const Error&) {
-      return nullptr;
-    }
-  }
+  Type wanted_result() const { return is_number(goal_.result) ? Type::def : goal_.result; }
 
   void give_up() {
     build_.give_up_if(Operand::of(true));
@@ -101,18 +126,19 @@ class Planner {
     const Operand condition = lower(node[at], Type::boolean);
     if (condition.type != Type::boolean) return give_up();
     const Operand path = build_.path;
-    std::vector<Operand> other_locals = locals_;
+    std::vector<Operand> other_locals = scope_.locals;
     build_.path = build_.both(path, condition);
     plan_side(node[at + 1]);
     const Operand other_path = std::exchange(build_.path, build_.both(path, build_.negation(condition)));
-    std::swap(locals_, other_locals);
+    std::swap(scope_.locals, other_locals);
     if (at + 3 == node.operands.size()) {
       plan_side(node[at + 2]);
     } else if (!build_.path.is(false)) {
       fork(node, plan_side, at + 2);
     }
-    for (std::size_t i = 0; i < locals_.size() && !other_path.is(false); ++i) {
-      locals_[i] = build_.path.is(false) ? other_locals[i] : build_.select(condition, other_locals[i], locals_[i]);
+    for (std::size_t i = 0; i < scope_.locals.size() && !other_path.is(false); ++i) {
+      scope_.locals[i] =
+          build_.path.is(false) ? other_locals[i] : build_.select(condition, other_locals[i], scope_.locals[i]);
     }
     build_.path = build_.either(other_path, build_.path);
   }
@@ -120,9 +146,10 @@ class Planner {
   void leave(const Node& node) {
     if (build_.path.is(false)) return;
     // Each side is converted to the result on its own, since their types may differ.
-    if (node.kind == Kind::conditional && node.type == Type::def)
+    if (node.kind == Kind::conditional && (node.type == Type::def || node.type == Type::string))
       return fork(node, [&](const Node& side) { leave(side); });
-    const Operand value = build_.cast(lower(node, wanted_result()), result_type_, true);
+    const Operand value = goal_.result == Type::string ? memoize(node, Type::string, true)
+                                                       : build_.cast(lower(node, wanted_result()), goal_.result, true);
     if (!value.known()) return give_up();
     // The first result may fill all lanes: each of the others is overwritten or undecided.
     result_ = result_.known() ? build_.select(build_.path, value, result_) : value;
@@ -130,97 +157,130 @@ class Planner {
   }
 
   void assign(const Node& node) {
-    const Operand old = locals_[node[0].slot];
+    const Operand old = scope_.locals[node[0].slot];
     Operand value = lower(node[1], Type::def);
     if (node.op != Op::none)
       value = is_primitive(old.type) ? build_.cast(build_.binary(node.op, old, value), old.type, true) : Operand{};
     if (!value.known()) return give_up();
-    locals_[node[0].slot] = value;
-  }
-
-  void find_reach(const Node& node, Reach& reach) {
-    if (node.kind == Kind::local) {
-      const Operand& local = locals_[node.slot];
-      if (local.field != nullptr) reach.add(*local.field);
-      reach.other |= local.field == nullptr && local.form != Form::constant;
-    } else if (node.kind == Kind::field) {
-      FieldValues* field = field_at(node.slot);
-      if (field != nullptr) reach.add(*field);
-      reach.other |= field == nullptr;
-    }
-    reach.other |= varies(node) || node.kind == Kind::assign || node.kind == Kind::lambda ||
-                   node.kind == Kind::function_call || node.kind == Kind::method_reference ||
-                   (node.builtin != nullptr && node.builtin->unrepeatable);
-    for (const Node* operand : node.operands) find_reach(*operand, reach);
-  }
-
-  /// Interprets `node` for the machine's document, with the locals that are constants or come from `keyword`.
-  std::function<Value()> interpreter(const Node& node, FieldValues* keyword) const {
-    return [&machine = machine_, &node, keyword, locals = locals_] {
-      for (std::uint32_t slot = 0; slot < locals.size(); ++slot) {
-        const Operand& local = locals[slot];
-        if (local.form == Form::constant) machine.local(slot) = local.constant;
-        if (keyword == nullptr || local.field != keyword) continue;
-        machine.local(slot) = local.form == Form::term ? keyword->at(0) : Value::of_object(Type::field, keyword);
-      }
-      return machine.evaluate(node);
-    };
-  }
-
-  /// Unknown if it fails, or if the value would not outlive the run.
-  Operand fold(const Node& node) {
-    try {
-      machine_.begin_run();
-      const Value value = interpreter(node, nullptr)();
-      const bool lasting = value.type < Type::string ||
-                           ((value.type <= Type::map || value.type == Type::object) && !machine_.heap.holds(value));
-      return lasting ? Operand::of(value) : Operand{};
-    } catch (const Error&) {
-      return {};
-    }
+    scope_.locals[node[0].slot] = value;
   }
 
   /// `wanted` is what the user of the value takes: `boolean`, or `def` for a number.
   Operand lower(const Node& node, Type wanted) {
     if (node.kind == Kind::constant) return Operand::of(node.constant);
-    if (node.kind == Kind::local) return locals_[node.slot];
-    Reach reach;
-    find_reach(node, reach);
-    if (!reach.other && reach.keyword == nullptr) return fold(node);
-    if (reach.other || is_direct(node)) return lower_parts(node, wanted);
-    if (node.type == Type::string) return {};
-    return build_.per_term(*reach.keyword, is_primitive(node.type) ? node.type : wanted,
-                           interpreter(node, reach.keyword));
+    if (node.kind == Kind::local) return scope_.locals[node.slot];
+    const Reach reach = scope_.reach_of(node);
+    if (reach.constant()) return scope_.fold(node);
+    if (reach.other || is_direct(node)) {
+      const Operand value = build_.attempt([&] { return lower_parts(node, wanted); });
+      if (value.known()) return value;
+    }
+    return memoize(node, is_primitive(node.type) || node.type == Type::string ? node.type : wanted, false);
+  }
+
+  /// Leaves `node` to the interpreter, once for each combination of what it reads.
+  Operand memoize(const Node& node, Type wanted, bool as_text) {
+    if (finding_inputs_ || scope_.reach_of(node).opaque) return {};
+    return build_.attempt([&] {
+      Inputs inputs;
+      finding_inputs_ = true;
+      const bool found = find_inputs(node, inputs);
+      finding_inputs_ = false;
+      if (!found) return Operand{};
+      auto compute = scope_.interpreter(node);
+      if (as_text) {
+        compute = [&machine = machine_, plain = compute](std::size_t lane) {
+          return shown_as_text(machine, plain(lane));
+        };
+      }
+      return build_.memoized(std::move(inputs), wanted, std::move(compute));
+    });
+  }
+
+  /// The largest parts of `node` that lanes can hold have the fewest combinations.
+  bool find_inputs(const Node& node, Inputs& inputs) {
+    const Reach reach = scope_.reach_of(node);
+    if (reach.constant()) return true;
+    if (FieldValues* field = node.kind == Kind::local ? scope_.locals[node.slot].field : scope_.field_of(node)) {
+      build_.add_field(*field, inputs);
+      return true;
+    }
+    if (reach.keyword == nullptr) {
+      const Operand part = build_.attempt([&] {
+        const Operand value = lower(node, Type::def);
+        return value.form == Form::lanes || value.form == Form::text ? value : Operand{};
+      });
+      if (part.known()) inputs.keys.push_back(part.lanes);
+      if (part.known() || node.operands.empty()) return part.known();
+      if (is_hourly_getter(node)) {
+        const Operand date = build_.attempt([&] { return lower(node[0], Type::def); });
+        if (date.type == Type::date) {
+          inputs.keys.push_back(&build_.hours_of(date));
+          return true;
+        }
+      }
+    }
+    const std::size_t done = add_lookup(node, inputs) ? 2 : 0;
+    return std::all_of(node.operands.begin() + done, node.operands.end(),
+                       [&](const Node* operand) { return find_inputs(*operand, inputs); });
+  }
+
+  /// Whether `node` looks a keyword's first value up in a constant map or list, which tells only a few terms apart.
+  bool add_lookup(const Node& node, Inputs& inputs) {
+    static constexpr std::array<std::string_view, 5> lookups = {"get", "getOrDefault", "containsKey", "contains",
+                                                                "indexOf"};
+    const bool by_method = node.kind == Kind::method_call && node.operands.size() > 1 &&
+                           std::ranges::find(lookups, node.constant.text()) != lookups.end();
+    if ((!by_method && node.kind != Kind::index) || !scope_.reach_of(node[0]).constant()) return false;
+    FieldValues* const field = first_term_of(node[1]);
+    if (field == nullptr) return false;
+    const auto texts = listed_texts(lower(node[0], Type::def).constant, machine_.meter);
+    if (texts) build_.add_listed(*field, *texts, inputs);
+    return texts.has_value();
+  }
+
+  /// The keyword whose first value `node` is, or null.
+  FieldValues* first_term_of(const Node& node) {
+    if (node.kind == Kind::local)
+      return scope_.locals[node.slot].form == Form::term ? scope_.locals[node.slot].field : nullptr;
+    FieldValues* const field = first_value_of(node);
+    return field != nullptr && field->textual() && !field->constant() ? field : nullptr;
+  }
+
+  /// The field whose `value` the node reads, or null.
+  FieldValues* first_value_of(const Node& node) {
+    const bool is_access = node.kind == Kind::member || node.kind == Kind::method_call;
+    return is_access && accessor_of(node) == Accessor::value ? named_field(node[0]) : nullptr;
+  }
+
+  FieldValues* named_field(const Node& node) {
+    if (node.kind != Kind::local) return scope_.field_of(node);
+    return scope_.locals[node.slot].form == Form::field ? scope_.locals[node.slot].field : nullptr;
   }
 
   /// Whether an expression on a keyword needs only ordinals and counts, which is cheaper than a table of its terms.
   bool is_direct(const Node& node) {
+    if (scope_.field_of(node) != nullptr) return true;
     const auto simple = [&](const Node* operand) {
-      Reach reach;
-      find_reach(*operand, reach);
-      return reach.keyword == nullptr || is_direct(*operand);
+      return scope_.reach_of(*operand).keyword == nullptr || is_direct(*operand);
     };
     if (node.kind == Kind::member || node.kind == Kind::method_call) {
-      const bool of_field =
-          node[0].kind == Kind::field || (node[0].kind == Kind::local && locals_[node[0].slot].form == Form::field);
+      const bool of_field = named_field(node[0]) != nullptr;
       if (of_field ? accessor_of(node) == Accessor::other : node.constant.text() != "equals") return false;
     } else if (node.kind == Kind::binary) {
       if (node.op == Op::add) return false;
-    } else if (node.kind != Kind::field && node.kind != Kind::local && node.kind != Kind::conditional &&
-               node.kind != Kind::cast) {
+    } else if (node.kind != Kind::local && node.kind != Kind::conditional && node.kind != Kind::cast) {
       return false;
     }
     return std::ranges::all_of(node.operands, simple);
   }
 
   Operand lower_parts(const Node& node, Type wanted) {
+    if (FieldValues* field = scope_.field_of(node)) return {.form = Form::field, .field = field};
     switch (node.kind) {
       case Kind::input:
-        if (static_cast<Input>(node.slot) == Input::score) return build_.scores();
-        return static_cast<Input>(node.slot) == Input::value && value_type_ != Type::null ? build_.values(value_type_)
-                                                                                          : Operand{};
-      case Kind::field:
-        return field_at(node.slot) == nullptr ? Operand{} : Operand{.form = Form::field, .field = field_at(node.slot)};
+        if (is_input(node, Input::score)) return build_.scores();
+        return is_input(node, Input::value) ? build_.values() : Operand{};
       case Kind::negate:
         return build_.negate(lower(node[0], Type::def));
       case Kind::binary:
@@ -230,22 +290,25 @@ class Planner {
       case Kind::cast: {
         const Operand value = lower(node[0], node.type == Type::boolean ? Type::boolean : Type::def);
         if (node.checked != nullptr) return lower_check(*node.checked, value, node.flag);
-        if (node.type == Type::string && value.form == Form::term) return value;
+        if (node.type == Type::string && is_text(value)) return value;
         return is_primitive(node.type) ? build_.cast(value, node.type, node.flag) : Operand{};
       }
       case Kind::member:
       case Kind::method_call:
         return lower_method(node);
       case Kind::builtin_call:
+        if (const std::optional<ScriptDecay> decay = constant_decay(node)) return lower_decay(*decay, node[4]);
         return lower_call(*node.builtin, node, {});
       default:
         return {};
     }
   }
 
+  static bool is_text(const Operand& value) { return value.form == Form::term || value.form == Form::text; }
+
   Operand lower_check(const Class& wanted, const Operand& value, bool written) {
     if (wanted.boxed != Type::def) return build_.cast(value, wanted.boxed, written);
-    const Type type = value.form == Form::field ? Type::field : value.form == Form::term ? Type::string : value.type;
+    const Type type = value.form == Form::field ? Type::field : is_text(value) ? Type::string : value.type;
     return (wanted.instances & types(type)) != 0 ? value : Operand{};
   }
 
@@ -271,12 +334,13 @@ class Planner {
     return build_.select(condition, yes, no);
   }
 
-  enum class Accessor { value, size, empty, other };
+  enum class Accessor { value, size, empty, contains, other };
 
   static Accessor accessor_of(const Node& node) {
     const Builtin* builtin = node.method == nullptr ? nullptr : node.method->of(Type::field);
     if (builtin == find_method("getValue/0")->of(Type::field)) return Accessor::value;
     if (builtin == find_method("size/0")->of(Type::field)) return Accessor::size;
+    if (node.method == find_method("contains/1")) return Accessor::contains;
     return builtin == find_method("isEmpty/0")->of(Type::field) ? Accessor::empty : Accessor::other;
   }
 
@@ -286,7 +350,12 @@ class Planner {
     if (receiver.form == Form::field) {
       const Accessor accessor = accessor_of(node);
       if (accessor == Accessor::value) return build_.first_value(*receiver.field);
-      if (accessor == Accessor::other) return {};
+      if (accessor == Accessor::other) return lower_distance(node, *receiver.field);
+      if (accessor == Accessor::contains) {
+        const Operand sought = lower(node[1], Type::def);
+        if (!receiver.field->textual() || sought.form != Form::constant || sought.type != Type::string) return {};
+        return build_.holds_term(*receiver.field, sought.constant.text());
+      }
       const Operand count = build_.value_count(*receiver.field);
       return accessor == Accessor::size ? count : build_.binary(Op::equal, count, Operand::of(Value::of_int(0)));
     }
@@ -300,7 +369,49 @@ class Planner {
     const Builtin* builtin = is_moment(receiver.type)
                                  ? node.method->of(object_value(TemporalObject(kind_in_lanes(receiver.type), {})))
                                  : node.method->of(receiver.type);
-    return builtin == nullptr ? Operand{} : lower_call(*builtin, node, {receiver});
+    if (builtin == nullptr) return {};
+    if (receiver.type == Type::date && is_hourly_getter(node))
+      return build_.call(*builtin, {receiver}, &build_.hours_of(receiver));
+    return lower_call(*builtin, node, {receiver});
+  }
+
+  Operand lower_distance(const Node& node, FieldValues& field) {
+    const bool arc = node.method == find_method("arcDistance/2");
+    if (field.type().family() != FieldFamily::geo_point || (!arc && node.method != find_method("planeDistance/2")))
+      return {};
+    const Operand lat = build_.cast(lower(node[1], Type::def), Type::float64);
+    const Operand lon = build_.cast(lower(node[2], Type::def), Type::float64);
+    if (lat.form != Form::constant || lon.form != Form::constant) return {};
+    return build_.distance(field, arc ? DistanceType::arc : DistanceType::plane, lat.constant.real(),
+                           lon.constant.real());
+  }
+
+  /// None unless the call is of a decay whose curve is the same for all documents.
+  std::optional<ScriptDecay> constant_decay(const Node& node) {
+    std::array<Value, 4> settings;
+    if (node.operands.size() != settings.size() + 1) return std::nullopt;
+    for (std::size_t i = 0; i < settings.size(); ++i) {
+      const Operand setting = scope_.reach_of(node[i]).constant() ? lower(node[i], Type::def) : Operand{};
+      if (!setting.known()) return std::nullopt;
+      settings[i] = setting.constant;
+    }
+    try {
+      return ScriptDecay::read(*node.builtin, {machine_, settings});
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+
+  Operand lower_decay(const ScriptDecay& decay, const Node& argument) {
+    if (decay.over == ScriptDecay::Over::places) {
+      FieldValues* const field = first_value_of(argument);
+      if (field == nullptr || field->type().family() != FieldFamily::geo_point) return {};
+      return build_.decay(decay.curve, build_.distance(*field, DistanceType::arc, decay.place.lat, decay.place.lon));
+    }
+    Operand value = lower(argument, Type::def);
+    if (decay.over == ScriptDecay::Over::dates)
+      value = value.type == Type::date ? Operand::of(Type::int64, *value.lanes) : Operand{};
+    return build_.decay(decay.curve, build_.binary(Op::subtract, value, Operand::of(Value::of_double(decay.number))));
   }
 
   /// `arguments` holds those that are lowered already.
@@ -315,22 +426,23 @@ class Planner {
 
   Machine& machine_;
   PlanBuilder build_;
-  std::vector<Operand> locals_;
+  PlanScope scope_;
+  PlanGoal goal_;
   Operand result_;
-  Type value_type_;
-  Type result_type_;
-  Value otherwise_;
+  bool finding_inputs_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<BlockPlan> plan_blocks(Machine& machine, Type value, Type result, Value otherwise) {
+std::unique_ptr<BlockPlan> plan_statements(Machine& machine, const PlanGoal& goal) {
+  if (machine.program().main.body->weight > heaviest_planned) return nullptr;
   auto plan = std::make_unique<BlockPlan>();
-  if (machine.program().main.body->weight <= heaviest_planned &&
-      Planner(*plan, machine, value, result, otherwise).plan_statements())
-    return plan;
-  plan = std::make_unique<BlockPlan>();
-  return Planner(*plan, machine, value, result, otherwise).plan_per_term() ? std::move(plan) : nullptr;
+  return Planner(*plan, machine, goal).plan_statements() ? std::move(plan) : nullptr;
+}
+
+std::unique_ptr<BlockPlan> plan_whole(Machine& machine, const PlanGoal& goal) {
+  auto plan = std::make_unique<BlockPlan>();
+  return Planner(*plan, machine, goal).plan_whole() ? std::move(plan) : nullptr;
 }
 
 }  // namespace troupe::painless

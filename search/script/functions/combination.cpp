@@ -27,7 +27,7 @@ double combine(Mode mode, double a, double b) {
 }
 
 /// Runs the parts on one segment, each over all the documents that it applies to.
-class PartRunner {
+class PartRunner final : public SegmentFunction {
  public:
   PartRunner(std::shared_ptr<const Combination> combination, const SegmentView& segment)
       : combination_(std::move(combination)) {
@@ -46,11 +46,14 @@ class PartRunner {
     weights_.assign(docs.size(), 0);
     for (const OpenPart& part : parts_) {
       checkpoint();
-      choose(part, docs, scores);
-      values_.assign(docs_.size(), 1);
-      if (part.function && !docs_.empty()) part.function(docs_, scores_.data(), values_.data());
-      for (std::size_t i = 0; i < docs_.size(); ++i) {
-        const std::uint32_t place = places_[i];
+      const bool to_all = part.filter == nullptr && (mode != Mode::first || &part == parts_.data());
+      if (!to_all) choose(part, docs, scores);
+      const std::span<const DocId> chosen = to_all ? docs : docs_;
+      values_.assign(chosen.size(), 1);
+      if (part.function != nullptr && !chosen.empty())
+        part.function->compute(chosen, to_all ? scores : scores_.data(), values_.data());
+      for (std::size_t i = 0; i < chosen.size(); ++i) {
+        const std::size_t place = to_all ? i : places_[i];
         const double value = values_[i] * part.weight;
         out[place] = weights_[place] == 0 ? value : combine(summed ? Mode::sum : mode, out[place], value);
         weights_[place] += summed ? part.weight : 1;
@@ -60,7 +63,7 @@ class PartRunner {
       out[i] = weights_[i] == 0 ? 1 : mode == Mode::avg ? out[i] / weights_[i] : out[i];
   }
 
-  void final_scores(std::span<const DocId> docs, const float* scores, double* out) {
+  void compute(std::span<const DocId> docs, const float* scores, double* out) override {
     factors(docs, scores, out);
     for (std::size_t i = 0; i < docs.size(); ++i) {
       out[i] = combination_->parts.empty()
@@ -73,10 +76,35 @@ class PartRunner {
     }
   }
 
+  void enter(const DocWindow& docs) override {
+    for (const OpenPart& part : paced(parts_, 8)) {
+      if (part.function != nullptr) part.function->enter(docs);
+    }
+  }
+
+  double greatest(float score) override {
+    if (combination_->parts.empty()) return score;
+    const Mode mode = combination_->score_mode;
+    double factor = mode == Mode::multiply ? 1 : 0;
+    bool always_applied = false;
+    for (const OpenPart& part : paced(parts_)) {
+      const double own = part.function == nullptr ? 1 : part.function->greatest(score);
+      const double value = mode == Mode::avg ? own : own * part.weight;
+      if (!std::isfinite(value)) return HUGE_VAL;
+      always_applied = always_applied || (part.filter == nullptr && part.weight > 0);
+      factor = mode == Mode::multiply ? factor * (part.filter == nullptr ? value : std::max(value, 1.0))
+               : mode == Mode::sum    ? factor + value
+                                      : std::max(factor, value);
+    }
+    if (!std::isfinite(factor) || !(combination_->max_boost >= 0)) return HUGE_VAL;
+    factor = std::min<double>(always_applied ? factor : std::max(factor, 1.0), combination_->max_boost);
+    return combine(combination_->boost_mode, score, factor);
+  }
+
  private:
   struct OpenPart {
     ScorerPtr filter;
-    ScoreFunction::OnSegment function;
+    SegmentFunctionPtr function;
     float weight;
   };
 
@@ -84,15 +112,18 @@ class PartRunner {
   void choose(const OpenPart& part, std::span<const DocId> docs, const float* scores) {
     DocWindow matches = DocWindow::of(docs);
     if (part.filter != nullptr) part.filter->match(matches);
-    docs_.clear();
-    scores_.clear();
-    places_.clear();
+    docs_.resize(docs.size());
+    scores_.resize(docs.size());
+    places_.resize(docs.size());
+    const bool first_only = combination_->score_mode == Mode::first;
+    std::size_t count = 0;
     for (std::uint32_t i = 0; i < docs.size(); ++i) {
-      if (!matches.test(docs[i]) || (combination_->score_mode == Mode::first && weights_[i] != 0)) continue;
-      docs_.push_back(docs[i]);
-      scores_.push_back(scores[i]);
-      places_.push_back(i);
+      docs_[count] = docs[i];
+      scores_[count] = scores[i];
+      places_[count] = i;
+      count += (first_only && weights_[i] != 0) ? 0 : static_cast<std::size_t>(matches.test(docs[i]));
     }
+    docs_.resize(count);
   }
 
   std::shared_ptr<const Combination> combination_;
@@ -141,11 +172,7 @@ Explanation explain_factor(const std::shared_ptr<const Combination>& combination
 
 ScoreFunction combined_function(Combination combination) {
   const auto shared = std::make_shared<const Combination>(std::move(combination));
-  const auto open = [shared](const SegmentView& segment) {
-    return
-        [runner = std::make_shared<PartRunner>(shared, segment)](
-            std::span<const DocId> docs, const float* scores, double* out) { runner->final_scores(docs, scores, out); };
-  };
+  const auto open = [shared](const SegmentView& segment) { return std::make_unique<PartRunner>(shared, segment); };
   const auto explain = [shared](const SegmentView& segment, DocId doc, float value, const Explanation& query) {
     static constexpr std::array<const char*, 5> headings = {"function score, product of:", "sum of", "avg of",
                                                             "max of:", "min of"};

@@ -9,6 +9,7 @@
 #include "search/query/query_body.hpp"
 #include "search/script/functions/decay_curve.hpp"
 #include "search/script/functions/score_function.hpp"
+#include "search/script/functions/window_values.hpp"
 #include "search/sort/sort.hpp"
 
 namespace troupe {
@@ -16,6 +17,13 @@ namespace {
 
 /// A decay on one shard.
 struct Decay {
+  /// From the origin to a value of the column.
+  double distance(std::int64_t value) const {
+    if (!place) return std::fabs(decode_number(encoding, nanos ? floor_div(value, 1'000'000) : value) - origin);
+    const GeoPoint to = decode_geo_point(value);
+    return geo_distance(DistanceType::arc, place->lat, place->lon, to.lat, to.lon);
+  }
+
   /// How far the document's values are from the origin, past the offset; 0 if it has none.
   double excess(const SegmentField* stored, DocId doc, std::vector<double>& scratch) const {
     const Column::Slice slice = stored == nullptr ? Column::Slice{} : stored->column().slice(doc);
@@ -41,8 +49,41 @@ struct Decay {
   std::string field;
   SortMode mode;
   DecayCurve curve;
-  /// From the origin to a value of the column.
-  std::function<double(std::int64_t)> distance;
+  /// The origin is a place, or else a number, for a date in milliseconds.
+  std::optional<GeoPoint> place;
+  double origin = 0;
+  NumberEncoding encoding = NumberEncoding::integer;
+  bool nanos = false;
+};
+
+class SegmentDecay final : public SegmentFunction {
+ public:
+  SegmentDecay(std::shared_ptr<const Decay> decay, const SegmentView& segment)
+      : decay_(std::move(decay)), stored_(segment.segment->field(decay_->field)) {}
+
+  /// In two loops, so that reading does not wait for the curve.
+  void compute(std::span<const DocId> docs, const float* /*scores*/, double* out) override {
+    for (std::size_t i = 0; i < docs.size(); ++i) out[i] = decay_->excess(stored_, docs[i], scratch_);
+    for (double& value : std::span(out, docs.size())) value = decay_->curve.at_excess(value);
+  }
+
+  void enter(const DocWindow& docs) override {
+    // A curve with an extreme scale gives NaN.
+    greatest_ = std::isnormal(decay_->curve.rate) ? 1 : HUGE_VAL;
+    if (greatest_ != 1 || stored_ == nullptr || decay_->place || decay_->nanos) return;
+    if (!all_have_values(stored_->column(), docs)) return;
+    const auto [least, most] = numbers_in_window(stored_->column(), decay_->encoding, docs.base);
+    if (!std::isnan(least))
+      greatest_ = decay_->curve.at(std::max({least - decay_->origin, decay_->origin - most, 0.0}));
+  }
+
+  double greatest(float /*score*/) override { return greatest_; }
+
+ private:
+  std::shared_ptr<const Decay> decay_;
+  const SegmentField* stored_;
+  std::vector<double> scratch_;
+  double greatest_ = HUGE_VAL;
 };
 
 Decay bind_decay(DecayShape shape, const JsonMember& clause, SortMode mode, ShardContext& shard) {
@@ -74,21 +115,15 @@ Decay bind_decay(DecayShape shape, const JsonMember& clause, SortMode mode, Shar
   Decay bound{type->name(), mode, {shape, length(*scale), offset == nullptr ? 0 : length(*offset), decay}};
 
   if (geo) {
-    bound.distance = [from = parse_geo_point(*origin)](std::int64_t value) {
-      const GeoPoint to = decode_geo_point(value);
-      return geo_distance(DistanceType::arc, from.lat, from.lon, to.lat, to.lon);
-    };
+    bound.place = parse_geo_point(*origin);
   } else if (type->is_date()) {
     shard.volatile_answer |= origin == nullptr || origin->as_string().starts_with("now");
-    const double from =
+    bound.origin =
         origin == nullptr ? shard.now_millis() : type->format({}, {})->parse_long(*origin, false, shard.now_millis());
-    bound.distance = [from, unit = type->traits().nanos ? 1'000'000 : 1](std::int64_t value) {
-      return std::fabs(floor_div(value, unit) - from);
-    };
+    bound.nanos = type->traits().nanos;
   } else {
-    bound.distance = [from = origin->as_double(), encoding = type->encoding()](std::int64_t value) {
-      return std::fabs(decode_number(encoding, value) - from);
-    };
+    bound.origin = origin->as_double();
+    bound.encoding = type->encoding();
   }
   return bound;
 }
@@ -108,13 +143,7 @@ ParsedFunction parse_decay(DecayShape shape, const Json& body) {
   if (!clause) throw parsing_error("malformed score function score parameters.");
   return [=](ShardContext& shard) -> ScoreFunction {
     const auto decay = std::make_shared<const Decay>(bind_decay(shape, *clause, mode, shard));
-    const auto open = [decay](const SegmentView& segment) {
-      return [decay, stored = segment.segment->field(decay->field)](std::span<const DocId> docs, const float*,
-                                                                    double* out) {
-        std::vector<double> scratch;
-        for (const DocId doc : docs) *out++ = decay->curve.at_excess(decay->excess(stored, doc, scratch));
-      };
-    };
+    const auto open = [decay](const SegmentView& segment) { return std::make_unique<SegmentDecay>(decay, segment); };
     const auto explain = [decay](const SegmentView& segment, DocId doc, float value, const Explanation&) {
       std::vector<double> scratch;
       const std::string formula = decay->formula(decay->excess(segment.segment->field(decay->field), doc, scratch));

@@ -6,6 +6,7 @@
 #include "base/json_fields.hpp"
 #include "base/number_text.hpp"
 #include "search/script/functions/score_function.hpp"
+#include "search/script/functions/window_values.hpp"
 
 namespace troupe {
 namespace {
@@ -29,13 +30,26 @@ constexpr Modifier modifiers[] = {
 };
 
 struct FieldValueFactor {
+  ScoreFunction operator()(ShardContext& shard) const;
+
+  std::string field;
+  float factor = 1;
+  std::optional<double> missing;
+  const Modifier* modifier = nullptr;
+};
+
+class SegmentFactor final : public SegmentFunction {
+ public:
   /// `column` is null if no document has the field.
-  void compute(const Column* column, NumberEncoding encoding, std::span<const DocId> docs, double* out) const {
+  SegmentFactor(FieldValueFactor spec, const Column* column, NumberEncoding encoding)
+      : spec_(std::move(spec)), column_(column), encoding_(encoding) {}
+
+  void compute(std::span<const DocId> docs, const float* /*scores*/, double* out) override {
     for (const DocId doc : docs) {
-      const Column::Slice slice = column == nullptr ? Column::Slice{} : column->slice(doc);
-      if (slice.empty() && !missing) throw unclassified_error("Missing value for field [{}]", field);
-      const double value = slice.empty() ? *missing : decode_number(encoding, column->value(slice.begin));
-      const double result = *out++ = modifier->apply(value * factor);
+      const Column::Slice slice = column_ == nullptr ? Column::Slice{} : column_->slice(doc);
+      if (slice.empty() && !spec_.missing) throw unclassified_error("Missing value for field [{}]", spec_.field);
+      const double value = slice.empty() ? *spec_.missing : decode_number(encoding_, column_->value(slice.begin));
+      const double result = *out++ = at(value);
       if (result < 0) {
         throw illegal_argument(
             "field value function must not produce negative scores, but got: [{}] for field value: [{}]",
@@ -44,35 +58,52 @@ struct FieldValueFactor {
     }
   }
 
-  ScoreFunction operator()(ShardContext& shard) const {
-    const FieldType* type = shard.mapping().field(field);
-    if (type == nullptr && !missing) {
-      throw query_shard_error("Unable to find a field mapper for field [{}]. No 'missing' value defined.", field);
-    }
-    if (type != nullptr) type->require_column();
-    if (type != nullptr && (type->family() < FieldFamily::number || type->family() > FieldFamily::date)) {
-      throw illegal_argument("[field_value_factor] needs a numeric field, but [{}] is of type [{}]", field,
-                             type->type_name());
-    }
-    const auto open = [self = *this, type](const SegmentView& segment) {
-      const SegmentField* stored = type == nullptr ? nullptr : segment.segment->field(type->name());
-      return [self, type, stored](std::span<const DocId> docs, const float*, double* out) {
-        self.compute(stored == nullptr ? nullptr : &stored->column(),
-                     stored == nullptr ? NumberEncoding::integer : type->encoding(), docs, out);
-      };
+  /// Every modifier is monotone from zero on.
+  void enter(const DocWindow& docs) override {
+    greatest_ = 0;
+    const auto allow = [&](double value) {
+      const double result = at(value);
+      greatest_ = value * spec_.factor >= 0 && result >= 0 ? std::max(greatest_, result) : HUGE_VAL;
     };
-    const std::string text = fmt::format("field value function: {}(doc['{}'].value{} * factor={})", modifier->name,
-                                         field, missing ? "?:" + java_text(*missing) : "", java_text(factor));
-    return {open, [text](const SegmentView&, DocId, float value, const Explanation&) {
-              return Explanation::match(value, text);
-            }};
+    if (column_ == nullptr || !all_have_values(*column_, docs)) allow(spec_.missing.value_or(NAN));
+    if (column_ == nullptr) return;
+    const auto [least, most] = numbers_in_window(*column_, encoding_, docs.base);
+    allow(least);
+    allow(most);
   }
 
-  std::string field;
-  float factor = 1;
-  std::optional<double> missing;
-  const Modifier* modifier = nullptr;
+  double greatest(float /*score*/) override { return greatest_; }
+
+ private:
+  double at(double value) const { return spec_.modifier->apply(value * spec_.factor); }
+
+  FieldValueFactor spec_;
+  const Column* column_;
+  NumberEncoding encoding_;
+  double greatest_ = HUGE_VAL;
 };
+
+ScoreFunction FieldValueFactor::operator()(ShardContext& shard) const {
+  const FieldType* type = shard.mapping().field(field);
+  if (type == nullptr && !missing) {
+    throw query_shard_error("Unable to find a field mapper for field [{}]. No 'missing' value defined.", field);
+  }
+  if (type != nullptr) type->require_column();
+  if (type != nullptr && (type->family() < FieldFamily::number || type->family() > FieldFamily::date)) {
+    throw illegal_argument("[field_value_factor] needs a numeric field, but [{}] is of type [{}]", field,
+                           type->type_name());
+  }
+  const auto open = [self = *this, type](const SegmentView& segment) {
+    const SegmentField* stored = type == nullptr ? nullptr : segment.segment->field(type->name());
+    return std::make_unique<SegmentFactor>(self, stored == nullptr ? nullptr : &stored->column(),
+                                           stored == nullptr ? NumberEncoding::integer : type->encoding());
+  };
+  const std::string text = fmt::format("field value function: {}(doc['{}'].value{} * factor={})", modifier->name, field,
+                                       missing ? "?:" + java_text(*missing) : "", java_text(factor));
+  return {open, [text](const SegmentView&, DocId, float value, const Explanation&) {
+            return Explanation::match(value, text);
+          }};
+}
 
 }  // namespace
 

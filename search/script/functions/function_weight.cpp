@@ -1,3 +1,4 @@
+#include <cmath>
 #include <vector>
 
 #include "base/error.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 class FunctionScorer final : public Scorer {
  public:
-  FunctionScorer(ScorerPtr query, ScoreFunction::OnSegment function, std::optional<float> min_score)
+  FunctionScorer(ScorerPtr query, SegmentFunctionPtr function, std::optional<float> min_score)
       : query_(std::move(query)), function_(std::move(function)), min_score_(min_score) {}
 
   void match(DocWindow& docs) override {
@@ -25,12 +26,15 @@ class FunctionScorer final : public Scorer {
   }
 
   void top(const DocWindow& candidates, float min_score, ScoredDocs& out) override {
-    query_->top(candidates, 0, out);
+    min_score = std::max(min_score, min_score_.value_or(0));
+    const float needed = min_score > 0 ? needed_of_query(candidates, min_score) : 0;
+    out.size = 0;
+    if (needed != unbounded_score) query_->top(candidates, needed, out);
     if (out.size == 0) return;
     values_.resize(out.size);
-    function_(out.doc_span(), out.scores.data(), values_.data());
+    function_->compute(out.doc_span(), out.scores.data(), values_.data());
     std::copy(values_.begin(), values_.end(), out.scores.begin());
-    out.keep_at_least(std::max(min_score, min_score_.value_or(0)));
+    out.keep_at_least(min_score);
   }
 
   std::uint64_t cost() const override { return query_->cost(); }
@@ -40,8 +44,27 @@ class FunctionScorer final : public Scorer {
   std::optional<std::uint32_t> count() const override { return min_score_ ? std::nullopt : query_->count(); }
 
  private:
+  /// A score of the query below which none of `candidates` reaches `min_score`.
+  float needed_of_query(const DocWindow& candidates, float min_score) {
+    function_->enter(candidates);
+    const auto loses = [&](double value) { return static_cast<float>(value * (1 + 1e-12)) < min_score; };
+    const double at_zero = function_->greatest(0);
+    if (!loses(at_zero)) return 0;
+    const float most = query_->max_score(candidates.base);
+    float score = std::isfinite(most) ? most : min_score;
+    double value = function_->greatest(score);
+    if (loses(value)) return std::isfinite(most) ? unbounded_score : score;
+    // Most functions are linear in the score, so the first guess holds.
+    for (int guess = 0; guess < 3 && std::isfinite(value); ++guess) {
+      score *= static_cast<float>((min_score - at_zero) / (value - at_zero) * (guess == 0 ? 0.999 : 0.8));
+      value = function_->greatest(score);
+      if (loses(value)) return score;
+    }
+    return 0;
+  }
+
   ScorerPtr query_;
-  ScoreFunction::OnSegment function_;
+  SegmentFunctionPtr function_;
   std::optional<float> min_score_;
   std::unique_ptr<ScoredDocs> matches_ = std::make_unique_for_overwrite<ScoredDocs>();
   std::vector<double> values_;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
 #include "base/number_text.hpp"
@@ -6,12 +8,45 @@
 
 namespace troupe {
 
-ScoreFunction script_function(const Script& script, ShardContext& shard) {
-  const auto open = [script, &shard](const SegmentView& segment) {
-    const auto runner = std::make_shared<DocumentScript>(script, shard);
-    runner->begin_segment(segment);
-    return
-        [runner](std::span<const DocId> docs, const float* scores, double* out) { runner->numbers(docs, scores, out); };
+namespace {
+
+using CheckValue = void (*)(double, DocId);
+
+class SegmentScript final : public SegmentFunction {
+ public:
+  SegmentScript(const Script& script, ShardContext& shard, const SegmentView& segment, CheckValue check,
+                std::optional<float> boost)
+      : script_(script, shard), check_(check), boost_(boost) {
+    script_.begin_segment(segment);
+  }
+
+  void compute(std::span<const DocId> docs, const float* scores, double* out) override {
+    script_.numbers(docs, scores, out);
+    for (std::size_t i = 0; i < docs.size(); ++i) {
+      if (!(out[i] >= 0)) check_(out[i], docs[i]);
+      out[i] = boosted(out[i]);
+    }
+  }
+
+  void enter(const DocWindow& docs) override { script_.enter(docs); }
+  double greatest(float score) override {
+    const double most = boosted(script_.greatest_number(score));
+    return std::isnan(most) ? HUGE_VAL : most;
+  }
+
+ private:
+  double boosted(double value) const { return boost_ ? static_cast<float>(value) * *boost_ : value; }
+
+  DocumentScript script_;
+  CheckValue check_;
+  std::optional<float> boost_;
+};
+
+}  // namespace
+
+ScoreFunction script_function(const Script& script, ShardContext& shard, CheckValue check, std::optional<float> boost) {
+  const auto open = [script, &shard, check, boost](const SegmentView& segment) {
+    return std::make_unique<SegmentScript>(script, shard, segment, check, boost);
   };
   const auto explain = [script](const SegmentView&, DocId, float value, const Explanation& query) {
     Explanation explained =
@@ -27,18 +62,12 @@ ParsedFunction parse_script_function(const Json& body, ParseContext& context) {
   const Script script = Script::parse(fields.require("script"), context, ScriptUse::score);
   fields.finish();
   return [script](ShardContext& shard) {
-    ScoreFunction function = script_function(script, shard);
-    function.open = [open = function.open](const SegmentView& segment) {
-      return [run = open(segment)](std::span<const DocId> docs, const float* scores, double* out) {
-        run(docs, scores, out);
-        for (const double value : std::span(out, docs.size())) {
-          if (value < 0)
-            throw illegal_argument("script score function must not produce negative scores, but got: [{}]",
-                                   java_text(value));
-        }
-      };
-    };
-    return function;
+    return script_function(script, shard, [](double value, DocId /*doc*/) {
+      if (value < 0) {
+        throw illegal_argument("script score function must not produce negative scores, but got: [{}]",
+                               java_text(value));
+      }
+    });
   };
 }
 

@@ -6,20 +6,10 @@
 #include <numbers>
 #include <random>
 
-#include "search/script/library/numbers/primitives.hpp"
+#include "search/script/library/numbers/real_function.hpp"
 
 namespace troupe::painless {
 namespace {
-
-template <double (*function)(double)>
-constexpr Builtin math(std::string_view signatures) {
-  return plain(signatures, [](double a) { return function(a); });
-}
-
-template <double (*function)(double, double)>
-constexpr Builtin math2(std::string_view signatures) {
-  return plain(signatures, [](double a, double b) { return function(a, b); });
-}
 
 double java_max(double a, double b) { return std::isnan(a) || a > b || (a == b && !std::signbit(a)) ? a : b; }
 double java_min(double a, double b) { return -java_max(-a, -b); }
@@ -45,39 +35,44 @@ Value random_fraction(const Call& /*call*/) {
   return Value::of_double(static_cast<double>(engine() >> 11) * 0x1p-53);
 }
 
-constexpr Builtin math_table[] = {
-    math<std::acos>("Math.acos/1"),
-    math<std::asin>("Math.asin/1"),
-    math<std::atan>("Math.atan/1"),
-    math<cube_root>("Math.cbrt/1"),
-    math<std::cos>("Math.cos/1"),
-    math<std::cosh>("Math.cosh/1"),
-    math<std::exp>("Math.exp/1"),
-    math<std::expm1>("Math.expm1/1"),
-    math<std::log>("Math.log/1"),
-    math<std::log10>("Math.log10/1"),
-    math<std::log1p>("Math.log1p/1"),
-    math<std::sin>("Math.sin/1"),
-    math<std::sinh>("Math.sinh/1"),
-    math<std::tan>("Math.tan/1"),
-    math<std::tanh>("Math.tanh/1"),
-    math2<std::atan2>("Math.atan2/2"),
-    math2<std::hypot>("Math.hypot/2"),
-    math2<java_pow>("Math.pow/2"),
+using Monotone = RealFunction::Monotone;
 
-    math<std::fabs>("Math.abs/1|StrictMath.abs/1"),
-    math<std::ceil>("Math.ceil/1|StrictMath.ceil/1"),
-    math<std::floor>("Math.floor/1|StrictMath.floor/1"),
-    math<std::rint>("Math.rint/1|StrictMath.rint/1"),
-    math<signum>("Math.signum/1|StrictMath.signum/1"),
-    math<std::sqrt>("Math.sqrt/1|StrictMath.sqrt/1"),
-    math<to_degrees>("Math.toDegrees/1|StrictMath.toDegrees/1"),
-    math<to_radians>("Math.toRadians/1|StrictMath.toRadians/1"),
-    math<unit_in_last_place>("Math.ulp/1|StrictMath.ulp/1"),
-    math2<std::remainder>("Math.IEEEremainder/2|StrictMath.IEEEremainder/2"),
-    math2<std::nextafter>("Math.nextAfter/2|StrictMath.nextAfter/2"),
-    math2<java_max>("Math.max/2|StrictMath.max/2|Double.max/2"),
-    math2<java_min>("Math.min/2|StrictMath.min/2|Double.min/2"),
+constexpr RealFunction math_function_table[] = {
+    of_one_real<std::acos>("Math.acos/1"),
+    of_one_real<std::asin>("Math.asin/1"),
+    of_one_real<std::atan>("Math.atan/1", Monotone::everywhere),
+    of_one_real<cube_root>("Math.cbrt/1", Monotone::everywhere),
+    of_one_real<std::cos>("Math.cos/1"),
+    of_one_real<std::cosh>("Math.cosh/1"),
+    of_one_real<std::exp>("Math.exp/1", Monotone::everywhere),
+    of_one_real<std::expm1>("Math.expm1/1", Monotone::everywhere),
+    of_one_real<std::log>("Math.log/1", Monotone::everywhere),
+    of_one_real<std::log10>("Math.log10/1", Monotone::everywhere),
+    of_one_real<std::log1p>("Math.log1p/1", Monotone::everywhere),
+    of_one_real<std::sin>("Math.sin/1"),
+    of_one_real<std::sinh>("Math.sinh/1"),
+    of_one_real<std::tan>("Math.tan/1"),
+    of_one_real<std::tanh>("Math.tanh/1", Monotone::everywhere),
+    of_two_reals<std::atan2>("Math.atan2/2"),
+    of_two_reals<std::hypot>("Math.hypot/2"),
+    of_two_reals<java_pow>("Math.pow/2", Monotone::from_zero),
+
+    of_one_real<std::fabs>("Math.abs/1|StrictMath.abs/1", Monotone::from_zero),
+    of_one_real<std::ceil>("Math.ceil/1|StrictMath.ceil/1", Monotone::everywhere),
+    of_one_real<std::floor>("Math.floor/1|StrictMath.floor/1", Monotone::everywhere),
+    of_one_real<std::rint>("Math.rint/1|StrictMath.rint/1", Monotone::everywhere),
+    of_one_real<signum>("Math.signum/1|StrictMath.signum/1", Monotone::everywhere),
+    of_one_real<std::sqrt>("Math.sqrt/1|StrictMath.sqrt/1", Monotone::everywhere),
+    of_one_real<to_degrees>("Math.toDegrees/1|StrictMath.toDegrees/1"),
+    of_one_real<to_radians>("Math.toRadians/1|StrictMath.toRadians/1"),
+    of_one_real<unit_in_last_place>("Math.ulp/1|StrictMath.ulp/1"),
+    of_two_reals<std::remainder>("Math.IEEEremainder/2|StrictMath.IEEEremainder/2"),
+    of_two_reals<std::nextafter>("Math.nextAfter/2|StrictMath.nextAfter/2"),
+    of_two_reals<java_max>("Math.max/2|StrictMath.max/2|Double.max/2", Monotone::everywhere),
+    of_two_reals<java_min>("Math.min/2|StrictMath.min/2|Double.min/2", Monotone::everywhere),
+};
+
+constexpr Builtin math_table[] = {
     plain("Float.max/2", [](float a, float b) { return static_cast<float>(java_max(a, b)); }),
     plain("Float.min/2", [](float a, float b) { return static_cast<float>(java_min(a, b)); }),
     plain("Math.copySign/2|StrictMath.copySign/2",
@@ -94,5 +89,7 @@ constexpr Builtin math_table[] = {
 }  // namespace
 
 std::span<const Builtin> math_builtins() { return math_table; }
+std::span<const Builtin> math_function_builtins() { return builtins_of<math_function_table>(); }
+std::span<const RealFunction> math_functions() { return math_function_table; }
 
 }  // namespace troupe::painless
