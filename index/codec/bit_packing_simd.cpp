@@ -97,6 +97,25 @@ void keep_packed_range(const char* packed, unsigned bits, std::uint64_t low, std
     }
     return;
   }
+  if (bits == 64) {
+    // Only signed lanes compare, so both sides have their top bit flipped.
+    const hn::Full256<std::int64_t> d;
+    const auto least = hn::Set(d, to_sortable(low));
+    const auto width = hn::Set(d, to_sortable(high - low));
+    for (std::size_t w = 0; w < words.size(); ++w) {
+      if (words[w] == 0) continue;
+      std::uint64_t outside = 0;
+      for (unsigned at = 0; at < 64; at += 4) {
+        const auto bytes =
+            hn::LoadU(hn::Full256<std::uint8_t>(), reinterpret_cast<const std::uint8_t*>(packed) + (w * 64 + at) * 8);
+        std::array<std::uint8_t, 8> mask{};
+        hn::StoreMaskBits(d, hn::BitCast(d, bytes) - least > width, mask.data());
+        outside |= std::uint64_t{mask[0]} << at;
+      }
+      words[w] &= ~outside;
+    }
+    return;
+  }
 #endif
   for (std::uint32_t w = 0; w < words.size(); ++w) {
     std::uint64_t outside = 0;

@@ -64,18 +64,17 @@ void Rescorer::rescore(std::vector<Hit>& hits) {
   const SegmentView* segment = nullptr;
   ScorerPtr scorer;
   std::vector<DocId> docs;
-  // A window of documents at a time.
   for (std::size_t from = 0; from < window; from += docs.size(), checkpoint()) {
     if (const SegmentView& holder = snapshot_.segment_of(hits[from].doc); &holder != segment) {
       segment = &holder;
       scorer = second_->scorer(holder);
     }
-    const DocId end = std::min(DocWindow::base_of(hits[from].doc - segment->doc_base) + DocWindow::size,
-                               segment->segment->doc_count());
+    const DocId end = segment->segment->doc_count();
     docs.clear();
-    for (std::size_t i = from; i < window && hits[i].doc - segment->doc_base < end; ++i)
+    for (std::size_t i = from; i < std::min(window, from + DocWindow::size) && hits[i].doc - segment->doc_base < end;
+         ++i)
       docs.push_back(hits[i].doc - segment->doc_base);
-    if (scorer != nullptr) scorer->score(docs, &second[from]);
+    if (scorer != nullptr) scorer->score_anywhere(docs, &second[from]);
   }
   for (std::size_t i = 0; i < hits.size(); ++i) hits[i].sort[0] = hits[i].score = combine(hits[i].score, second[i]);
   std::sort(hits.begin(), hits.end(),

@@ -42,6 +42,7 @@ class FunctionScorer final : public Scorer {
   void approximate(DocWindow& docs) override { query_->approximate(docs); }
   bool approximates() const override { return min_score_ || query_->approximates(); }
   std::optional<std::uint32_t> count() const override { return min_score_ ? std::nullopt : query_->count(); }
+  std::uint32_t least_count() const override { return min_score_ ? 0 : query_->least_count(); }
 
  private:
   /// A score of the query below which none of `candidates` reaches `min_score`.
