@@ -10,7 +10,13 @@ thread_local int held_mutexes = 0;
 // Not inlined, so that no caller keeps the thread-local's address across a fiber's move to another thread.
 
 [[gnu::noinline]] void Mutex::lock() {
-  mutex_.lock();
+  // Its holder is about to let go, and to sleep and be woken takes hundreds of times as long.
+  constexpr int most_tries = 100;
+  for (int tries = 0; !mutex_.try_lock(); ++tries) {
+    if (tries < most_tries) continue;
+    mutex_.lock();
+    break;
+  }
   ++held_mutexes;
 }
 

@@ -1,6 +1,7 @@
 #include "actors/runtime/event_loops.hpp"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -17,6 +18,7 @@
 
 #include "actors/runtime/stack_log.hpp"
 #include "actors/runtime/stall_watch.hpp"
+#include "actors/runtime/wake_elsewhere.hpp"
 #include "base/mutex.hpp"
 
 namespace troupe {
@@ -27,9 +29,13 @@ using Turn = Runtime::Turn;
 
 /// How long actors may run before the sockets get a look.
 constexpr std::chrono::microseconds poll_interval{100};
-/// How long an idle loop looks for work before it sleeps. A reply from another core usually comes within this, and
-/// waking a thread takes about as long.
+/// How long an idle loop looks for work before it sleeps, while another loop works. A reply from there usually comes
+/// within this, and waking a thread takes about as long.
 constexpr std::chrono::microseconds spin_time{40};
+/// The same under a `Standby`.
+constexpr std::chrono::microseconds standby_time{500};
+/// A loop that has queued one actor is usually about to run it, where its data is. Others wait this long for that.
+constexpr std::chrono::microseconds steal_delay{4};
 /// So that no queue starves those below it.
 constexpr unsigned most_messages_in_a_row = 64;
 constexpr std::array slice_rota{Turn::young_slice, Turn::young_slice,  Turn::young_slice,
@@ -53,6 +59,7 @@ class EventLoops::Loop final : public caf::execution_unit {
       pthread_setname_np(pthread_self(), "troupe-loop");
       provide_signal_stack();
       current = this;
+      elsewhere_.adopt_this_thread();
       run();
     });
   }
@@ -81,22 +88,37 @@ class EventLoops::Loop final : public caf::execution_unit {
     return actor;
   }
 
-  /// Returns whether the loop was asleep.
+  /// Returns whether the loop was asleep. One that another loop wakes is to work beside it.
   bool wake() {
     if (!asleep_ || !asleep_.exchange(false)) return false;
+    if (current != nullptr) elsewhere_.before_waking();
     boost::asio::post(context, [] {});
     return true;
   }
 
   void expect_long_wait() { spins_ = false; }
 
-  /// Lower is better for new work.
-  std::size_t load() const { return backlog_ + (asleep_ ? 0 : 1); }
+  bool is_idle() const { return idle_; }
+  bool looks_for_work() const { return idle_ && !asleep_; }
+  bool has_backlog() const { return backlog_ != 0; }
+
+  /// Lower is better for new work. Of sleeping loops, the last to have worked most likely has the connection that
+  /// waits.
+  std::pair<std::size_t, steady_clock::duration> load() const {
+    return {backlog_ + (asleep_ ? 0 : 1), -slept_at_.load(std::memory_order_relaxed).time_since_epoch()};
+  }
 
   boost::asio::io_context context{1};
 
  private:
   using Queue = std::deque<caf::resumable*>;
+
+  /// Another loop had one actor queued during this turn of its own.
+  struct Sighting {
+    const Loop* loop = nullptr;
+    std::uint64_t turn = 0;
+    steady_clock::time_point time;
+  };
 
   Queue& queue_of(Turn turn) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return queues_[static_cast<std::size_t>(turn)]; }
 
@@ -117,24 +139,32 @@ class EventLoops::Loop final : public caf::execution_unit {
     StallWatch watch;
     auto last_poll = steady_clock::now();
     auto last_work = last_poll;
-    while (!context.stopped()) {
+    auto last_hope = last_poll;
+    for (auto now = last_poll; !context.stopped();) {
       caf::resumable* actor = pop();
       const bool polled = actor == nullptr;
       const bool served = polled && poll(watch);
-      if (polled && !served) actor = steal();
+      if (polled && !served) actor = steal(now);
+      const bool worked = actor != nullptr || served;
+      if (idle_ == worked) idle_ = !worked;
       if (actor != nullptr) resume(actor);
       watch.end_turn();
 
-      const auto now = steady_clock::now();
+      now = steady_clock::now();
       if (polled) last_poll = now;
-      if (actor != nullptr || served) last_work = now;
+      if (worked) last_work = now;
+      const bool stands_by = !worked && all_.standbys != 0 && now - last_work < standby_time && !holds_up_another();
+      if (worked || stands_by || waits_to_steal()) last_hope = now;
+      const bool gives_up =
+          !worked && !waits_to_steal() && (!spins_ || now - last_hope > spin_time || (!stands_by && is_alone()));
       if (now - last_poll > poll_interval) {
         poll(watch);
         last_poll = now;
-      } else if (now - last_work > spin_time || (!spins_ && now != last_work)) {
+      } else if (gives_up) {
+        slept_at_.store(last_work, std::memory_order_relaxed);
         sleep();
         watch.end_turn();
-        last_work = last_poll = steady_clock::now();
+        now = last_work = last_hope = last_poll = steady_clock::now();
       }
     }
   }
@@ -147,6 +177,8 @@ class EventLoops::Loop final : public caf::execution_unit {
   }
 
   void resume(caf::resumable* actor) {
+    ++turns_;
+    core_.store(sched_getcpu(), std::memory_order_relaxed);
     if (backlog_ > 0) wake_another();
     next_turn = Turn::message;
     // One message at a time, or an actor that sends itself slices would never give way.
@@ -157,13 +189,33 @@ class EventLoops::Loop final : public caf::execution_unit {
     }
   }
 
-  caf::resumable* steal() {
+  caf::resumable* steal(steady_clock::time_point now) {
+    const Sighting earlier = std::exchange(sighting_, {});
     for (const auto& other : all_.loops_) {
-      if (other->backlog_ == 0) continue;
-      if (caf::resumable* actor = other->pop()) return actor;
+      const std::size_t backlog = other->backlog_;
+      if (backlog == 0) continue;
+      const bool seen = earlier.loop == other.get() && earlier.turn == other->turns_;
+      if (backlog > 1 || (seen && now - earlier.time >= steal_delay)) {
+        if (caf::resumable* actor = other->pop()) return actor;
+      } else if (seen || sighting_.loop == nullptr) {
+        sighting_ = seen ? earlier : Sighting{other.get(), other->turns_, now};
+      }
     }
     return nullptr;
   }
+
+  /// Whether no loop works. What is to come then needs this core or a long time: a client, or the disk.
+  bool is_alone() const {
+    return std::ranges::all_of(all_.loops_, [](const auto& loop) { return loop->is_idle(); });
+  }
+
+  /// Whether a loop that has work waits for this one's core.
+  bool holds_up_another() const {
+    const int own = sched_getcpu();
+    return std::ranges::any_of(all_.loops_, [&](const auto& other) { return !other->idle_ && other->core_ == own; });
+  }
+
+  bool waits_to_steal() const { return idle_ && sighting_.loop != nullptr; }
 
   void wake_another() {
     for (const auto& other : all_.loops_) {
@@ -179,6 +231,7 @@ class EventLoops::Loop final : public caf::execution_unit {
     asleep_ = true;
     if (backlog_ == 0) context.run_one();
     asleep_ = false;
+    elsewhere_.after_waking();
   }
 
   EventLoops& all_;
@@ -188,6 +241,14 @@ class EventLoops::Loop final : public caf::execution_unit {
   unsigned messages_in_a_row_ ABSL_GUARDED_BY(mutex_) = 0;
   std::size_t slices_run_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<std::size_t> backlog_ = 0;
+  std::atomic<std::uint64_t> turns_ = 0;
+  Sighting sighting_;
+  WakeElsewhere elsewhere_;
+  /// Where it has last begun a turn.
+  std::atomic<int> core_ = -1;
+  /// When its last work before its last sleep ended.
+  std::atomic<steady_clock::time_point> slept_at_{};
+  std::atomic<bool> idle_ = false;
   std::atomic<bool> asleep_ = false;
   std::atomic<bool> spins_ = true;
 };
@@ -204,6 +265,19 @@ boost::asio::io_context& EventLoops::context(std::size_t index) { return loops_[
 
 void EventLoops::expect_long_wait() {
   if (Loop::current != nullptr) Loop::current->expect_long_wait();
+}
+
+bool EventLoops::has_idle_loop() const {
+  const Loop* const own = Loop::current;
+  if (own != nullptr && own->has_backlog()) return false;
+  return std::ranges::any_of(loops_, [&](const auto& loop) { return loop.get() != own && loop->is_idle(); });
+}
+
+void EventLoops::wake_idle_loop() {
+  if (std::ranges::any_of(loops_, [](const auto& loop) { return loop->looks_for_work(); })) return;
+  for (const auto& loop : loops_) {
+    if (loop->wake()) return;
+  }
 }
 
 void EventLoops::enqueue(caf::resumable* actor) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <caf/detail/thread_safe_actor_clock.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
 #include <cstddef>
@@ -27,6 +28,14 @@ class EventLoops final : public caf::scheduler::abstract_coordinator {
   /// Called in a handler: what follows the present work has to cross the network first. So the calling loop, and those
   /// that it wakes to help, sleep as soon as they are idle, and do not look for more work first.
   static void expect_long_wait();
+
+  /// Whether a loop sleeps or looks for work, and the calling one has none for it already.
+  bool has_idle_loop() const;
+  /// Wakes a loop, unless one looks for work already.
+  void wake_idle_loop();
+
+  /// How many `Runtime::Standby` exist.
+  std::atomic<std::size_t> standbys = 0;
 
   void enqueue(caf::resumable* actor) override;
   caf::actor_clock& clock() noexcept override { return clock_; }

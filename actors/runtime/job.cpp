@@ -211,5 +211,14 @@ void in_parallel(std::size_t count, std::size_t width, const std::function<void(
   }
 }
 
+bool on_idle_loops(std::size_t count, const std::function<void(std::size_t)>& body) {
+  constexpr std::size_t least_for_a_job = 8;
+  const std::size_t width = std::min(runtime().loop_count(), count / least_for_a_job);
+  if (width < 2 || !runtime().has_idle_loop() || !RequestScope::has_fibers_to_spare()) return false;
+  const Runtime::Standby standby(runtime(), true);
+  in_parallel(count, width, body);
+  return true;
+}
+
 }  // namespace this_job
 }  // namespace troupe

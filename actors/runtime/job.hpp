@@ -96,6 +96,9 @@ void run_blocking(Runtime::Pool pool, const std::function<void()>& work);
 /// They work for this job's request, and may use its stack: a cancel is passed on to them, and takes effect here
 /// afterwards.
 void in_parallel(std::size_t count, std::size_t width, const std::function<void(std::size_t)>& body);
+/// The same on a job for each loop, for work that the caller can as well do later by itself. Unless a loop is idle, it
+/// does nothing and returns false.
+bool on_idle_loops(std::size_t count, const std::function<void(std::size_t)>& body);
 
 }  // namespace this_job
 }  // namespace troupe

@@ -121,6 +121,31 @@ std::size_t Runtime::loop_count() const { return state_->options.loops; }
 boost::asio::io_context& Runtime::loop(std::size_t index) { return state_->loops().context(index); }
 std::size_t Runtime::actor_count() const { return state_->system.registry().running(); }
 
+bool Runtime::has_idle_loop() const {
+  return state_->options.always_shares || (!deterministic() && state_->loops().has_idle_loop());
+}
+
+bool Runtime::should_share(std::chrono::nanoseconds spent, std::chrono::nanoseconds rest) const {
+  // Before the first, the pace is mostly that of cold caches. The second is several times what a helper costs.
+  constexpr std::chrono::microseconds least_spent{25};
+  constexpr std::chrono::microseconds least_rest{150};
+  return state_->options.always_shares || (spent >= least_spent && rest >= least_rest && has_idle_loop());
+}
+
+void Runtime::wake_idle_loop() {
+  if (!deterministic()) state_->loops().wake_idle_loop();
+}
+
+Runtime::Standby::Standby(Runtime& runtime, bool wake) : runtime_(runtime) {
+  if (runtime.deterministic()) return;
+  ++runtime.state_->loops().standbys;
+  if (wake) runtime.wake_idle_loop();
+}
+
+Runtime::Standby::~Standby() {
+  if (!runtime_.deterministic()) --runtime_.state_->loops().standbys;
+}
+
 void Runtime::await_actors() { system().await_all_actors_done(); }
 
 void Runtime::run_on(Pool pool, std::function<void()> work) {

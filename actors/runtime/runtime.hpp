@@ -42,8 +42,24 @@ class Runtime {
     std::chrono::nanoseconds slice = std::chrono::microseconds(200);
     /// No threads: CAF's test scheduler delivers messages when the test says so, and `run_on` runs its work at once.
     bool deterministic = false;
+    /// For tests: any work is long enough to share, and a loop is always idle.
+    bool always_shares = false;
     /// Loads further modules of CAF, such as its middleman.
     std::function<void(caf::actor_system_config&)> extension;
+  };
+
+  /// While one exists, work is under way that passes from loop to loop. A loop that runs out of it then looks for more
+  /// for longer before it sleeps, because to wake it takes as long as a small search.
+  class Standby {
+   public:
+    /// With `wake`, a loop that sleeps now begins to look too.
+    Standby(Runtime& runtime, bool wake);
+    Standby(const Standby&) = delete;
+    Standby& operator=(const Standby&) = delete;
+    ~Standby();
+
+   private:
+    Runtime& runtime_;
   };
 
   explicit Runtime(Options options);
@@ -65,6 +81,13 @@ class Runtime {
   boost::asio::io_context& loop(std::size_t index);
   /// `work` must not throw; it answers by sending a message.
   void run_on(Pool pool, std::function<void()> work);
+
+  /// Whether a loop has nothing to do, and the calling one has nothing queued for it.
+  bool has_idle_loop() const;
+  /// Whether work that has run for `spent`, and has about `rest` to go, should be shared with a loop that is idle now.
+  bool should_share(std::chrono::nanoseconds spent, std::chrono::nanoseconds rest) const;
+  /// Called in a handler that goes on for a while: an idle loop is to take what the caller has queued.
+  void wake_idle_loop();
 
   /// Called in a handler: the actor's next message is a slice of work, which others' messages may overtake.
   static void set_next_turn(Turn turn);

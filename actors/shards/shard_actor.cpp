@@ -7,6 +7,7 @@
 #include "actors/cluster/state/disk_usage.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/runtime/runtime.hpp"
+#include "actors/shards/shown_copy.hpp"
 #include "base/units.hpp"
 
 namespace troupe {
@@ -32,6 +33,7 @@ Reply<T> ShardActorImpl::blocking_when_full(Reply<T> reply) const {
 
 template <class T>
 caf::typed_response_promise<Result<T>> ShardActorImpl::answer(const std::function<void(Reply<T>)>& request) {
+  hide_copy();
   auto promise = make_response_promise<Result<T>>();
   Reply<T> reply = [promise](Result<T> result) mutable { promise.deliver(std::move(result)); };
   life_ == Life::running ? request(std::move(reply)) : reply(not_ready("is closed"));
@@ -71,6 +73,7 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
             [&](Reply<FollowAnswer> reply) { copy_->replica().follow(std::move(order), std::move(reply)); });
       },
       [this](FoundDamage& found) {
+        hide_copy();
         stored_->note_damage(found.opening, found.error);
         settle();
       },
@@ -115,6 +118,7 @@ ShardActorImpl::behavior_type ShardActorImpl::make_behavior() {
         });
       },
       [this](Continuation& continuation) {
+        hide_copy();
         continuation.run();
         advance();
       },
@@ -141,6 +145,8 @@ void ShardActorImpl::start() {
 }
 
 void ShardActorImpl::on_exit() {
+  hide_copy();
+  shown_.reset();
   // Others keep this actor's handle, and with it the object, for a while.
   copy_.reset();
   stored_.reset();
@@ -170,6 +176,7 @@ void ShardActorImpl::wake_at(TimePoint time) {
 }
 
 void ShardActorImpl::use_place(const UsePlace& place) {
+  hide_copy();
   const ShardPlacement& placement = (*place.index.placement)[setup_.stored.number];
   links_->use_version(place.version);
   stored_->use_placement(placement);
@@ -179,6 +186,7 @@ void ShardActorImpl::use_place(const UsePlace& place) {
 }
 
 void ShardActorImpl::advance() {
+  hide_copy();
   if (Shard* open = stored_->shard()) open->advance();
   settle();
 }
@@ -194,8 +202,30 @@ void ShardActorImpl::settle() {
     continue_stopping();
     again |= stored_->deliver_deferred();
   }
+  show_copy();
   if (life_ == Life::running) return show_status();
   if (life_ == Life::closed && !links_->busy()) quit();
+}
+
+void ShardActorImpl::hide_copy() {
+  ShardStatus& status = *setup_.stored.status;
+  const Lock lock(status.mutex);
+  status.shown_copy.reset();
+}
+
+void ShardActorImpl::show_copy() {
+  if (life_ != Life::running || copy_->keeper().phase() != Keeper::Phase::open || !copy_->serves_reads())
+    return shown_.reset();
+  const SegmentSetPtr& sealed = shard().writer().segments();
+  const bool is_all_sealed = sealed->max_seq_no == shard().writer().max_seq_no();
+  if (!shown_ || shown_->sealed != sealed || shown_->is_all_sealed != is_all_sealed ||
+      shown_->searched != shard().searched_segments() || shown_->source.reader.index != stored_->index()) {
+    shown_ = std::make_shared<const ShownCopy>(
+        ShownCopy{source().value, shard().searched_segments(), sealed, is_all_sealed});
+  }
+  ShardStatus& status = *setup_.stored.status;
+  const Lock lock(status.mutex);
+  status.shown_copy = shown_;
 }
 
 void ShardActorImpl::show_status() {
@@ -313,6 +343,7 @@ Result<Whereabouts> ShardActorImpl::whereabouts(const FindDocument& find) {
 }
 
 void ShardActorImpl::stop(StopMode mode) {
+  hide_copy();
   life_ = Life::stopping;
   stop_mode_ = mode;
   copy_->stop(not_ready("is closed"));

@@ -39,6 +39,9 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
   /// The same for the machines alone.
   void settle();
   void show_status();
+  /// Before anything that may change the copy; `settle` shows it again.
+  void hide_copy();
+  void show_copy();
 
   bool is_opening() const { return copy_->keeper().phase() == Keeper::Phase::opening; }
   /// Runs `action` once the copy has opened, or has failed to.
@@ -73,6 +76,8 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
   std::optional<Copy> copy_;
 
   std::shared_ptr<SearchCounters> searches_ = std::make_shared<SearchCounters>();
+  /// It is kept while it is hidden, as most messages do not change it.
+  std::shared_ptr<const ShownCopy> shown_;
   std::vector<std::function<void()>> after_opening_;
   /// Whether the status shows a recovery that is under way.
   bool recovers_ = false;

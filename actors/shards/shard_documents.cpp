@@ -2,7 +2,7 @@
 
 #include "actors/runtime/job_actor.hpp"
 #include "actors/shards/local_copy.hpp"
-#include "index/shard/segment_set.hpp"
+#include "actors/shards/shown_copy.hpp"
 
 namespace troupe {
 
@@ -12,13 +12,18 @@ bool ShardDocuments::recovers() const { return copy_->status->state == ShardStat
 
 std::optional<StoredDocument> ShardDocuments::get(std::string_view id, bool realtime) const {
   return copy_->minding_damage([&] {
+    if (const auto shown = copy_->status->shown(); shown && (!realtime || shown->is_all_sealed))
+      return (realtime ? shown->sealed : shown->searched)->read(id);
     auto found = ask<Whereabouts>(copy_->actor, FindDocument{std::string(id), realtime});
     return found.segments ? found.segments->read(id) : std::move(found.document);
   });
 }
 
 std::vector<WriteOutcome> ShardDocuments::apply(std::shared_ptr<WriteBatch> batch) const {
-  copy_->minding_damage([&] { batch->locate(*ask<Whereabouts>(copy_->actor, FindDocument{{}, true}).segments); });
+  copy_->minding_damage([&] {
+    const auto shown = copy_->status->shown();
+    batch->locate(*(shown ? shown->sealed : ask<Whereabouts>(copy_->actor, FindDocument{{}, true}).segments));
+  });
   return ask<WriteOutcomes>(copy_->actor, ApplyWrites{copy_->leading_term, bulk(), std::move(batch)});
 }
 

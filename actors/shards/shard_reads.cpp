@@ -7,12 +7,20 @@
 #include "actors/shards/local_copy.hpp"
 #include "actors/shards/readers/shard_target.hpp"
 #include "actors/shards/shard_documents.hpp"
+#include "actors/shards/shown_copy.hpp"
 
 namespace troupe {
 namespace {
 
 bool has_started_on(const ShardPlacement& placement, const std::string& node) {
   return placement.copy_on(node)->state == ShardCopy::State::started;
+}
+
+/// Null if the actor has yet to read of this version of the metadata.
+ReaderSourcePtr shown_source(const LocalCopy& copy, const IndexMetadata& index) {
+  const auto shown = copy.status->shown();
+  return shown && shown->source.reader.index->version >= index.version ? ReaderSourcePtr(shown, &shown->source)
+                                                                       : nullptr;
 }
 
 }  // namespace
@@ -43,7 +51,10 @@ void ShardReads::add_targets(const ClusterState& state, const IndexEntry& index,
     for (std::string& node : serving_nodes(state, index, shard, preference)) {
       ShardTarget::Copy copy{.is_remote = node != cluster_.self().id,
                              .is_fallback = !has_started_on((*index.placement)[shard], node)};
-      if (!copy.is_remote && local) copy.reader = local->copies[shard].actor;
+      if (!copy.is_remote && local) {
+        copy.reader = local->copies[shard].actor;
+        if (copy.reader) copy.source = shown_source(local->copies[shard], *index.metadata);
+      }
       copy.node = std::move(node);
       if (copy.is_remote || copy.reader) target.copies.push_back(std::move(copy));
     }

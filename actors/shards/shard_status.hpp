@@ -14,6 +14,7 @@
 namespace troupe {
 
 struct PinnedCommit;
+struct ShownCopy;
 
 /// One shard's figures for `_stats`. The jobs that read and write its documents update them.
 struct DocumentCounters {
@@ -37,12 +38,19 @@ struct ShardStats {
 struct ShardStatus {
   enum class State { recovering, open, failed };
 
+  /// Null while the actor may be changing the copy, and unless that serves reads.
+  std::shared_ptr<const ShownCopy> shown() {
+    const Lock lock(mutex);
+    return shown_copy;
+  }
+
   std::atomic<State> state = State::recovering;
   /// Grows whenever the copy begins to open. What a job has learnt of its segments holds for one opening.
   std::atomic<std::uint64_t> openings = 0;
   DocumentCounters documents;
 
   Mutex mutex;
+  std::shared_ptr<const ShownCopy> shown_copy ABSL_GUARDED_BY(mutex);
   RecoveryProgress recovery ABSL_GUARDED_BY(mutex);
   /// On a replica: the schema that its primary has last sent, and the hash of its record.
   IndexMetadataPtr schema ABSL_GUARDED_BY(mutex);

@@ -13,10 +13,9 @@ void HitMerge::add(ShardResult& shard) {
   terminated_early_ = terminated_early_ || shard.terminated_early;
 
   std::vector<SearchResult::FetchedHit> merged;
-  merged.reserve(std::min<std::size_t>(hits_.size() + shard.hits.size(), request_.depth()));
+  merged.reserve(std::min<std::size_t>(hits_.size() + shard.hits.size(), depth_));
   std::set<SortValue> groups;
-  for (std::size_t held = 0, added = 0;
-       merged.size() < request_.depth() && held + added < hits_.size() + shard.hits.size();) {
+  for (std::size_t held = 0, added = 0; merged.size() < depth_ && held + added < hits_.size() + shard.hits.size();) {
     if (added == shard.hits.size() ||
         (held < hits_.size() && request_.sort.before(hits_[held].hit, shard.hits[added]))) {
       merged.push_back(std::move(hits_[held++]));
@@ -41,6 +40,18 @@ void HitMerge::finish(SearchResult& result) {
   result.max_score = first_is_best ? hits_[0].hit.score : max_score_;
   hits_.erase(hits_.begin(), hits_.begin() + std::min<std::size_t>(request_.from, hits_.size()));
   result.hits = std::move(hits_);
+}
+
+void HitMerge::finish(ShardResult& shard) {
+  shard.matches = matches_;
+  shard.max_score = max_score_;
+  shard.timed_out = timed_out_;
+  shard.hits.clear();
+  shard.groups.clear();
+  for (SearchResult::FetchedHit& merged : hits_) {
+    shard.hits.push_back(std::move(merged.hit));
+    if (request_.collapse) shard.groups.push_back(std::move(merged.group));
+  }
 }
 
 }  // namespace troupe

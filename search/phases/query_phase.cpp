@@ -20,8 +20,7 @@ QueryPhase::QueryPhase(const Parts& parts, const std::optional<Hit>& after)
       scored_(request_.sort.needs_scores() || request_.track_scores),
       scorers_(shard_.snapshot().segments().size()),
       enough_hits_(after.has_value()) {
-  std::uint32_t depth = request_.depth();
-  for (const Rescore& rescore : request_.rescores) depth = depth == 0 ? 0 : std::max(depth, rescore.window);
+  const std::uint32_t depth = request_.collected_depth();
   HitCollector& collector =
       request_.collapse
           ? static_cast<HitCollector&>(top_groups_.emplace(sort_, depth, request_.collapse->field, shard_))
@@ -85,8 +84,7 @@ std::vector<const SegmentView*> QueryPhase::order_segments() {
 void QueryPhase::heed_limits() {
   if (!pending_) return;
   const Limits limits = *std::exchange(pending_, std::nullopt);
-  enough_hits_ = enough_hits_ || limits.enough_hits;
-  if (!limits.bottom.empty()) hits_->cut_off(limits.bottom);
+  tighten(limits);
   if (!result_.profile) return;
   JsonWriter bottom;
   bottom.begin_array();
@@ -94,6 +92,24 @@ void QueryPhase::heed_limits() {
   result_.profile->events.push_back({(std::chrono::steady_clock::now() - start_).count(), shard_.work.docs_visited,
                                      limits.bottom.empty() ? Json() : Json::parse(bottom.end_array().text()),
                                      limits.enough_hits});
+}
+
+void QueryPhase::tighten(const Limits& limits) {
+  enough_hits_ = enough_hits_ || limits.enough_hits;
+  if (!limits.bottom.empty()) hits_->cut_off(limits.bottom);
+}
+
+DocId QueryPhase::next_open(const SegmentView& segment, DocId from) const {
+  return part_ == nullptr ? from : part_->next_open(segment, from);
+}
+
+bool QueryPhase::takes(const SegmentView& segment, DocId base) {
+  if (part_ == nullptr) return true;
+  if (!part_->takes(segment, base)) return false;
+  static const std::vector<SortValue> no_bottom;
+  if (part_->should_trade())
+    tighten(part_->trade(hits_ == nullptr ? no_bottom : hits_->bottom(), enough_hits_, result_.matches));
+  return true;
 }
 
 Findings QueryPhase::take_findings() {
@@ -110,10 +126,13 @@ bool QueryPhase::finished() const {
   return result_.terminated_early || (hits_ == nullptr && !counting() && !request_.visits_all_matches());
 }
 
-void QueryPhase::run(ShardAggregations* aggregations) {
+void QueryPhase::run(ShardAggregations* aggregations, ShardPart* part) {
+  part_ = part;
   aggregations_ = aggregations;
-  start_ = std::chrono::steady_clock::now();
-  if (request_.profile) result_.profile = ShardProfile{shard_.node_id, matcher_.describe(), plan()};
+  if (request_.profile) {
+    start_ = std::chrono::steady_clock::now();
+    result_.profile = ShardProfile{shard_.node_id, matcher_.describe(), plan()};
+  }
   try {
     const Fiber::Interruptible until_the_timeout;
     for (const SegmentView* segment : order_segments()) {
@@ -140,12 +159,16 @@ ShardResult QueryPhase::take_result() {
 }
 
 void QueryPhase::search_segment(const SegmentView& segment) {
+  const DocId end = segment.segment->doc_count();
+  if (next_open(segment, 0) >= end) return;
   scorer_ = scorer_of(segment);
   if (scorer_ == nullptr) return;
   if (post_filter_ != nullptr) post_filter_scorer_ = post_filter_->scorer(segment);
   const auto count = scorer_->count();
   segment_counted_ = count && segment.live == nullptr && post_filter_ == nullptr && !request_.visits_all_matches();
-  if (segment_counted_) result_.matches += *count;
+  if (part_ != nullptr) segment_counted_ = part_->counts_whole(segment, segment_counted_);
+  const bool came_first = part_ == nullptr || part_->came_first(segment);
+  if (segment_counted_ && came_first) result_.matches += *count;
   if (segment_counted_ && hits_ == nullptr) return;
   if (hits_ != nullptr) sort_.begin_segment(segment);
   const auto only_hits_wanted = [&] { return segment_counted_ || !counting(); };
@@ -156,13 +179,14 @@ void QueryPhase::search_segment(const SegmentView& segment) {
 
   std::vector<Window> windows;
   Pacer pacer;
-  for (DocId from = 0; from < segment.segment->doc_count() && !finished(); from += DocWindow::size, pacer.tick(2)) {
-    from = scorer_->next_candidate(from);
-    if (from >= segment.segment->doc_count()) break;
+  for (DocId from = 0; !finished(); from += DocWindow::size, pacer.tick(4)) {
+    from = next_open(segment, from);
+    if (from < end) from = scorer_->next_candidate(from);
+    if (from >= end) break;
     from = DocWindow::base_of(from);
     if (best_first_) {
       windows.push_back({ranks_of(segment, from, from + DocWindow::size).min, from});
-    } else {
+    } else if (takes(segment, from)) {
       search_window(segment, from);
     }
   }
@@ -172,12 +196,12 @@ void QueryPhase::search_segment(const SegmentView& segment) {
       shard_.work.blocks_skipped += &windows.back() - &window + 1;
       break;
     }
-    search_window(segment, window.base);
+    if (takes(segment, window.base)) search_window(segment, window.base);
+    pacer.tick(4);
   }
 }
 
 void QueryPhase::search_window(const SegmentView& segment, DocId base) {
-  checkpoint();
   heed_limits();
   const bool visiting = request_.visits_all_matches() || (counting() && !segment_counted_);
   const float min_score = hits_ == nullptr ? 0 : hits_->min_score(segment.doc_base + base);
@@ -191,6 +215,7 @@ void QueryPhase::search_window(const SegmentView& segment, DocId base) {
     return;
   }
 
+  checkpoint();
   DocWindow docs = segment.live_window(base);
   if (visiting && promising && scored_ && scorer_->approximates() && !request_.visits_all_matches() &&
       post_filter_ == nullptr) {

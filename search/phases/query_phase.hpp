@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "search/phases/search_request.hpp"
+#include "search/phases/shard_part.hpp"
 #include "search/phases/shard_results.hpp"
 #include "search/sort/top_groups.hpp"
 
@@ -34,8 +35,9 @@ class QueryPhase {
 
   /// Fills in `can_match` and `best`.
   void survey(ShardSurvey& survey);
-  /// Ends early, with `timed_out`, if the fiber is interrupted. `aggregations` may be null.
-  void run(ShardAggregations* aggregations);
+  /// Ends early, with `timed_out`, if the fiber is interrupted. `aggregations` may be null, and so may `part`, for all
+  /// of the shard.
+  void run(ShardAggregations* aggregations, ShardPart* part);
   /// Once, after `run`.
   ShardResult take_result();
 
@@ -56,6 +58,10 @@ class QueryPhase {
   ValueBounds ranks_of(const SegmentView& segment, DocId from, DocId to);
   std::vector<const SegmentView*> order_segments();
   void heed_limits();
+  void tighten(const Limits& limits);
+  DocId next_open(const SegmentView& segment, DocId from) const;
+  /// Whether the window is for this part to search.
+  bool takes(const SegmentView& segment, DocId base);
   bool counting() const;
   bool finished() const;
 
@@ -75,6 +81,7 @@ class QueryPhase {
   const Weight& matcher_;
   const Weight* post_filter_;
   ShardAggregations* aggregations_ = nullptr;
+  ShardPart* part_ = nullptr;
   std::optional<TopHits> top_hits_;
   std::optional<TopGroups> top_groups_;
   /// One of the two above; null if no hits are wanted.

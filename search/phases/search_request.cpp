@@ -8,6 +8,7 @@
 #include "index/metadata/inert_options.hpp"
 #include "search/aggregations/aggregations.hpp"
 #include "search/fetch/fetch.hpp"
+#include "search/phases/divisible_aggregations.hpp"
 #include "search/phases/rescore.hpp"
 #include "search/suggest/suggest.hpp"
 
@@ -145,6 +146,12 @@ std::int64_t SearchRequest::count_limit(const Json* given, bool total_as_number)
   return limit;
 }
 
+std::uint32_t SearchRequest::collected_depth() const {
+  std::uint32_t most = depth();
+  for (const Rescore& rescore : rescores) most = most == 0 ? 0 : std::max(most, rescore.window);
+  return most;
+}
+
 SearchRequestPtr SearchRequest::parse(SearchSource source, ParseContext* context) {
   const auto request = std::make_shared<SearchRequest>();
   request->source = std::move(source);
@@ -178,6 +185,7 @@ SearchRequestPtr SearchRequest::parse(SearchSource source, ParseContext* context
     const SearchSource& own = request->source;
     request->aggregations =
         parse_aggregations(*aggregations, noted, {own.total_as_number, own.internal, own.real_fields});
+    request->aggregates_in_parts = are_divisible(*aggregations) && !needs_every_shard(*request->aggregations);
   }
   if (const Json* suggest = body.take("suggest")) request->suggesters = parse_suggesters(*suggest, noted);
   request->suggest_only = request->suggesters && !request->query && !request->aggregations;

@@ -86,6 +86,8 @@ struct SearchRequest {
 
   /// How many hits a shard sends.
   std::uint32_t depth() const { return size == 0 ? 0 : from + size; }
+  /// How many it collects, before it rescores them.
+  std::uint32_t collected_depth() const;
   /// Whether a shard may drop the hits that are worse than the page's last so far.
   bool takes_bounds() const { return depth() != 0 && rescores.empty() && !collapse; }
   /// Whether a shard must look at every match, whatever the page and the total need.
@@ -117,6 +119,8 @@ struct SearchRequest {
   std::optional<Slice> slice;
   std::shared_ptr<const FetchSpec> fetch;
   std::shared_ptr<const Aggregations> aggregations;
+  /// See `are_divisible`.
+  bool aggregates_in_parts = false;
   std::shared_ptr<const Suggesters> suggesters;
   /// Whether the request asks for suggestions and nothing else, so that no query runs.
   bool suggest_only = false;

@@ -23,6 +23,8 @@ struct ShardRole {
   /// Whether this is a page of a scroll, and the last hit of the page before.
   bool scroll = false;
   std::optional<Hit> after;
+  /// Into how many parts it may divide its aggregations. It stays in its process, as they do.
+  std::uint32_t aggregating_parts = 1;
   TROUPE_FIELDS(place, shard_count, scroll, after)
 };
 
@@ -102,6 +104,8 @@ struct ShardResult {
   /// Whether the answer depends on `now` or on chance.
   bool volatile_answer = false;
   std::optional<AggregationPart> aggregations;
+  /// Those of its further parts, which count from 1. They stay in their process.
+  std::vector<AggregationPart> further_aggregations;
   std::optional<ShardSuggestions> suggestions;
   std::optional<ShardProfile> profile;
   TROUPE_FIELDS(hits, groups, matches, max_score, timed_out, terminated_early, volatile_answer, aggregations,

@@ -22,6 +22,9 @@ class HitCollector {
   /// Nothing that is strictly worse than these values is wanted.
   void cut_off(const std::vector<SortValue>& values) { lower_bottom(values, no_more_docs); }
 
+  /// The values beyond which nothing is wanted; empty for none.
+  const std::vector<SortValue>& bottom() const { return bottom_.values(); }
+
   /// The ranks on the first key, in the sort's current segment, that can still be hits.
   ValueBounds open_ranks() { return sort_->contenders().window(after_, bottom_); }
   /// What a document of the shard from `first` on must score to be a hit.

@@ -11,8 +11,8 @@
 #include "actors/services/indices/index_service.hpp"
 #include "actors/shards/document_routing.hpp"
 #include "actors/shards/shard_documents.hpp"
-#include "base/fiber.hpp"
 #include "base/hash_tables.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 #include "index/shard/copy_role.hpp"
 
@@ -26,6 +26,30 @@ constexpr std::size_t most_batch_writes = 2048;
 constexpr std::size_t most_batch_bytes = 2 << 20;
 /// Each try maps all of a document's new fields; only a race with another change of the mapping needs a second.
 constexpr int most_mapping_updates = 16;
+
+/// Idle loops prepare so many writes at a time, of about this size in all, and none that is large.
+constexpr std::size_t most_writes_ahead = 256;
+constexpr std::size_t most_bytes_ahead = 512 << 10;
+constexpr std::size_t largest_source_ahead = 32 << 10;
+
+/// What an update comes to, for the document as it was read.
+struct UpdatePlan {
+  std::optional<StoredDocument> current;
+  DocumentUpdate::Change change;
+  WriteCondition condition;
+
+  std::string_view routing(const BulkItem& item) const {
+    return current && item.routing.empty() ? current->routing : item.routing;
+  }
+};
+
+/// As much of a write as was done ahead of its turn. None of that has an effect, or depends on other writes.
+struct Prepared {
+  std::optional<UpdatePlan> update;
+  /// The mapping that has all fields of `document`, and has analysed it; null if none has.
+  MappingPtr mapping;
+  Document document;
+};
 
 /// An update is a get, and then a write on the condition that the document is still the same.
 class ShardBulk {
@@ -91,8 +115,15 @@ class ShardBulk {
     const bool has_updates = std::any_of(items_.begin(), items_.end(), [](BulkItem* item) { return item->update; });
     for (const BulkItem* item : items_) unbatched_bytes_ += item->id.size() + item->source.size();
     HashSet<std::string_view> unsettled_ids;
+    // An update that is read ahead would miss an earlier write of its id.
+    const bool may_prepare = !has_updates || ids_are_distinct();
+    std::vector<Prepared> ahead;
+    bool is_prepared = false;
     Pacer pacer;
-    for (BulkItem* item : items_) {
+    for (std::size_t at = 0; at < items_.size(); ++at) {
+      BulkItem* const item = items_[at];
+      if (may_prepare && at % most_writes_ahead == 0)
+        is_prepared = prepare(items_.subspan(at, std::min(most_writes_ahead, items_.size() - at)), ahead);
       // An update must see the earlier writes of its id, and its retries must precede the later ones.
       const bool repeats_id = has_updates && unsettled_ids.contains(item->id);
       if (repeats_id || pending_.size() >= most_batch_writes ||
@@ -101,7 +132,7 @@ class ShardBulk {
         unsettled_ids.clear();
       }
       if (has_updates) unsettled_ids.insert(item->id);
-      add(*item);
+      add(*item, is_prepared ? &ahead[at % most_writes_ahead] : nullptr);
       unbatched_bytes_ -= item->id.size() + item->source.size();
       pacer.tick(16 + item->source.size() / 8);
     }
@@ -109,15 +140,60 @@ class ShardBulk {
     shard_.counters().write_nanos += std::chrono::nanoseconds(steady_clock::now() - start).count();
   }
 
-  void add(BulkItem& item) {
+  bool ids_are_distinct() const {
+    HashSet<std::string_view> ids;
+    for (const BulkItem* item : paced(items_)) ids.insert(item->id);
+    return ids.size() == items_.size();
+  }
+
+  /// Returns false if no loop is idle. A write that fails here is left for its turn, and fails then.
+  bool prepare(std::span<BulkItem* const> items, std::vector<Prepared>& ahead) const {
+    if (!this_job::runtime().has_idle_loop()) return false;
+    ahead.resize(items.size());
+    std::atomic<std::size_t> bytes = 0;
+    return this_job::on_idle_loops(items.size(), [&](std::size_t at) {
+      this_job::give_way();
+      Prepared& prepared = ahead[at];
+      prepared.update.reset();
+      prepared.mapping.reset();
+      // Its memory is used again, unless that is much.
+      if (prepared.document.source.capacity() > 2 * most_bytes_ahead / most_writes_ahead) prepared = Prepared();
+      try {
+        const Refusable alone;
+        if (bytes < most_bytes_ahead) bytes += prepare(*items[at], prepared);
+        checkpoint();
+      } catch (const std::exception&) {
+        bytes += largest_source_ahead;
+      }
+    });
+  }
+
+  /// Returns about how much source it holds then.
+  std::size_t prepare(const BulkItem& item, Prepared& prepared) const {
+    if (item.action == WriteAction::remove || item.source.size() > largest_source_ahead) return 0;
+    std::string_view source = item.source;
+    std::string_view routing = item.routing;
+    if (item.update) {
+      const UpdatePlan& plan = prepared.update.emplace(plan_update(item));
+      source = plan.change.source;
+      routing = plan.routing(item);
+      if (plan.change.kind != DocumentUpdate::Change::Kind::write || source.size() > largest_source_ahead)
+        return source.size() + (plan.current ? plan.current->source.size() : 0);
+    }
+    if (!analyse(item, source, routing, prepared.document)) prepared.mapping = index_->mapping;
+    return source.size();
+  }
+
+  void add(BulkItem& item, Prepared* prepared = nullptr) {
     try {
       const Refusable alone;
+      const Document* analysed = prepared && prepared->mapping == index_->mapping ? &prepared->document : nullptr;
       if (item.update) {
-        add_update(item);
+        add_update(item, prepared && prepared->update ? std::move(*prepared->update) : plan_update(item), analysed);
       } else if (item.action == WriteAction::remove) {
         add_delete(item, item.condition);
       } else {
-        add_document(item, item.source, item.routing, item.condition);
+        add_document(item, item.source, item.routing, item.condition, analysed);
       }
     } catch (const Error& error) {
       item.error = std::make_shared<Error>(error);
@@ -127,9 +203,8 @@ class ShardBulk {
     }
   }
 
-  void add_update(BulkItem& item) {
-    using Kind = DocumentUpdate::Change::Kind;
-    DocumentUpdate& update = *item.update;
+  UpdatePlan plan_update(const BulkItem& item) const {
+    const DocumentUpdate& update = *item.update;
     std::optional<StoredDocument> current = shard_.get(item.id, true);
     WriteCondition condition{WriteCondition::Kind::absent};
     if (current) {
@@ -146,8 +221,14 @@ class ShardBulk {
 
     DocumentUpdate::Change change =
         update.apply(*cluster_.state(), index_->name, item.id, current ? &*current : nullptr);
+    return {std::move(current), std::move(change), condition};
+  }
+
+  void add_update(BulkItem& item, UpdatePlan plan, const Document* analysed) {
+    using Kind = DocumentUpdate::Change::Kind;
+    auto& [current, change, condition] = plan;
     if (change.kind == Kind::write) {
-      add_document(item, change.source, current && item.routing.empty() ? current->routing : item.routing, condition);
+      add_document(item, change.source, plan.routing(item), condition, analysed);
     } else if (change.kind == Kind::remove) {
       add_delete(item, condition);
     } else {
@@ -157,27 +238,34 @@ class ShardBulk {
       last_seq_no_ = std::max(last_seq_no_, item.stamp.seq_no);
       if (current) change.source = std::move(current->source);
     }
-    if (update.fetch) update.result_source = std::move(change.source);
+    if (item.update->fetch) item.update->result_source = std::move(change.source);
   }
 
   void add_delete(BulkItem& item, const WriteCondition& condition) {
     add_to_batch(item, [&](WriteBatch& batch) { batch.add_delete(item.id, condition); });
   }
 
-  void add_document(BulkItem& item, std::string_view source, std::string_view routing,
-                    const WriteCondition& condition) {
-    document_.id = item.id;
-    document_.routing = routing;
-    for (int updates = 0;; ++updates) {
-      document_.source = source;
-      document_.fields.clear();
-      document_.nested.clear();
-      const std::optional<Json> new_fields = index_->mapping->parse_document(document_);
+  /// Returns the fields that the mapping lacks, if there are any; the document is then of no use.
+  std::optional<Json> analyse(const BulkItem& item, std::string_view source, std::string_view routing,
+                              Document& document) const {
+    document.id = item.id;
+    document.routing = routing;
+    document.source = source;
+    document.fields.clear();
+    document.nested.clear();
+    return index_->mapping->parse_document(document);
+  }
+
+  /// `analysed` is the document, if it was analysed ahead.
+  void add_document(BulkItem& item, std::string_view source, std::string_view routing, const WriteCondition& condition,
+                    const Document* analysed) {
+    for (int updates = 0; analysed == nullptr; ++updates) {
+      const std::optional<Json> new_fields = analyse(item, source, routing, document_);
       if (!new_fields) break;
       if (updates == most_mapping_updates) throw illegal_state("the mapping of [{}] does not settle", index_->name);
       extend_mapping(*new_fields);
     }
-    add_to_batch(item, [&](WriteBatch& batch) { batch.add_document(document_, condition); });
+    add_to_batch(item, [&](WriteBatch& batch) { batch.add_document(analysed ? *analysed : document_, condition); });
   }
 
   /// A batch is analysed with one mapping, so a new one ends it.

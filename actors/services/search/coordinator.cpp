@@ -33,7 +33,7 @@ class Coordinator final : public SlicedActor<SearchActor> {
     };
   }
 
-  /// Query and fetch actors monitor this one, and so stop too. So do deputies, whose conversations end.
+  /// Query actors monitor this one, and so stop too. So do deputies, whose conversations end.
   void on_exit() override {
     drop_fiber();
     promise_ = {};

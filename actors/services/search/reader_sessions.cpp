@@ -70,6 +70,7 @@ bool open_contexts(std::vector<ShardTarget>& targets, const SessionActor& owner,
               target.copies.resize(1);
               target.copies[0].reader = caf::actor_cast<ReaderActor>(std::move(context));
               target.copies[0].is_context = true;
+              target.copies[0].source = nullptr;
               job.wake();
             },
             [&job, &target, &failed](caf::error& /*gone*/) {

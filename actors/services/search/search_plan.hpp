@@ -31,6 +31,8 @@ struct SearchPlan {
   SearchWeight* weight = nullptr;
   /// For all its work on this node.
   MemoryAccountPtr account;
+  /// Into how many parts a shard on this node may divide its aggregations.
+  std::uint32_t aggregating_parts = 1;
 };
 
 /// Spawns the coordinator of a search, which waits for `RunSearch`.

@@ -28,7 +28,7 @@ SearchRun::SearchRun(const SearchPlan& plan, ShardGroup& group, Failures& failur
       group_(group),
       failures_(failures),
       profile_(profile),
-      hits_(request_),
+      hits_(request_, request_.depth()),
       cacheable_(plan.cache != nullptr && failures.empty()) {
   result_.shard_count = plan.shards.size();
 }
@@ -142,6 +142,10 @@ void SearchRun::take(std::uint32_t place, Queried& queried) {
       aggregations_.emplace(*request_.aggregations, request_.source.cluster_settings, request_.source.now_millis);
     }
     aggregations_->add(place, std::move(*shard.aggregations));
+    // To the reducer, a shard's further parts are shards that come after all real ones.
+    std::uint32_t as_shard = place;
+    for (AggregationPart& part : shard.further_aggregations)
+      aggregations_->add(as_shard += plan_.shards.size(), std::move(part));
   }
   if (shard.suggestions) suggestions_[place] = std::move(*shard.suggestions);
   const ShardTarget& target = plan_.shards[place];
@@ -170,8 +174,9 @@ std::vector<AggregationPart> SearchRun::ask(std::vector<std::pair<std::uint32_t,
   // A shard answers its questions in order.
   std::multimap<std::uint32_t, std::size_t> open;
   for (auto& placed : questions) {
-    open.emplace(placed.first, open.size());
-    group_.ask(placed.first, std::move(placed.second));
+    const std::uint32_t shards = plan_.shards.size();
+    open.emplace(placed.first % shards, open.size());
+    group_.ask(placed.first % shards, {std::move(placed.second), placed.first / shards});
   }
   std::vector<AggregationPart> answers(questions.size());
   while (!open.empty()) {

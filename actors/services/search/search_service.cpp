@@ -97,6 +97,16 @@ bool worth_caching(const SearchPlan& plan) {
                                     : plan.request->size == 0 && std::ranges::all_of(plan.shards, enabled);
 }
 
+bool is_local(const ShardTarget& target) { return !target.copies.empty() && !target.copies[0].is_remote; }
+
+/// Each part fills tables of its own, which pays only where the shards are too few for the cores.
+std::uint32_t aggregating_parts(const SearchPlan& plan, std::size_t loops) {
+  constexpr std::size_t most = 4;
+  if (!plan.request->aggregates_in_parts || plan.shards.empty() || !std::ranges::all_of(plan.shards, is_local))
+    return 1;
+  return std::clamp<std::size_t>(loops / plan.shards.size(), 1, most);
+}
+
 }  // namespace
 
 SearchService::SearchService(Runtime& runtime, const ClusterView& cluster, Peers& peers, const ShardReads& reads,
@@ -157,6 +167,7 @@ SearchResult SearchService::run(SearchPlan plan) {
   plan.account = Spending::account() ? Spending::account() : this_job::open_account();
   plan.weight = &weight_;
   if (weight_.is_light(*plan.request)) gather_on_few_nodes(plan.shards);
+  plan.aggregating_parts = aggregating_parts(plan, runtime_.loop_count());
   if (worth_caching(plan)) plan.cache = cache_.get();
   const bool no_shards = plan.shards.empty();
   SearchResult result = ask<SearchResult>(spawn_coordinator(runtime_.system(), std::move(plan)), RunSearch{});
@@ -203,6 +214,9 @@ SearchResult SearchService::search(Search search) {
         sessions_->use(false, id, keep_alive ? std::optional(parse_duration(*keep_alive, "keep_alive")) : std::nullopt);
   }
   ChosenShards shards = point_in_time ? point_in_time->session.shards : choose_shards(reads_, *state, search.shards);
+  // For several shards, a second loop is awake by the time that the request is parsed.
+  std::optional<Runtime::Standby> standby;
+  if (std::ranges::all_of(shards.targets, is_local)) standby.emplace(runtime_, shards.targets.size() > 1);
   if (const Json boosts = search.body.take("indices_boost"); !boosts.is_null()) {
     add_index_boosts(boosts, *state, search.shards.options, shards);
   }

@@ -41,8 +41,38 @@ ShardGroup::ShardGroup(SearchActor::base& self, SearchPlan& plan, std::function<
 
 SearchBrief ShardGroup::brief() const {
   return {plan_.request,
-          {0, static_cast<std::uint32_t>(shards_.size()), plan_.scroll, plan_.after},
+          {0, static_cast<std::uint32_t>(shards_.size()), plan_.scroll, plan_.after, plan_.aggregating_parts},
           plan_.options.max_concurrent_shard_requests};
+}
+
+void ShardGroup::survey(std::uint32_t place, SurveyScope scope) {
+  if (!survey_here(place, scope)) assign(place, scope);
+}
+
+bool ShardGroup::survey_here(std::uint32_t place, SurveyScope scope) {
+  constexpr std::chrono::microseconds quick{20};
+  constexpr std::chrono::microseconds most_excess{300};
+  Shard& shard = shards_[place];
+  const auto& copies = plan_.shards[place].copies;
+  if (copies.empty() || copies[shard.copy].source == nullptr) return false;
+  const ReaderSource& source = *copies[shard.copy].source;
+  Surveyed surveyed;
+  if (!scope.is_empty()) {
+    if (survey_excess_ > most_excess) return false;
+    const auto start = std::chrono::steady_clock::now();
+    ShardRole role = brief().role;
+    role.place = place;
+    surveyed.survey = try_survey(source, plan_.request, std::move(role), scope);
+    survey_excess_ += std::chrono::steady_clock::now() - start - quick;
+    // The shard's actor will tell what is wrong.
+    if (!surveyed.survey) return false;
+    shard.surveyed_here = true;
+    shard.best = surveyed.survey->best;
+  }
+  if (plan_.cache != nullptr) surveyed.version = version_of(source);
+  replies_.push_back({{place, shard.attempt}, std::move(surveyed)});
+  checkpoint();
+  return true;
 }
 
 void ShardGroup::assign(std::uint32_t place, ShardTask::Step step, const Proceed& proceed) {
@@ -71,7 +101,8 @@ std::optional<ReaderName> ShardGroup::start(std::uint32_t place) {
   }
   const ShardTarget::Copy& copy = target.copies[shard.copy];
   if (!copy.is_remote) {
-    local_.enlist(attempt, copy.reader);
+    local_.enlist(attempt, copy.reader, copy.source);
+    if (shard.surveyed_here) local_.note_survey(place, std::move(shard.best));
     return std::nullopt;
   }
   shard.remote = &deputy_on(copy.node);

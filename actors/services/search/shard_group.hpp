@@ -1,6 +1,7 @@
 #pragma once
 
 #include <caf/typed_event_based_actor.hpp>
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <map>
@@ -23,10 +24,10 @@ class ShardGroup {
 
   // For the fiber. What it asks of other nodes is sent when it waits for a reply, in one message to each.
 
-  void survey(std::uint32_t place, SurveyScope scope) { assign(place, scope); }
+  void survey(std::uint32_t place, SurveyScope scope);
   /// Each node runs its queries in the order of these calls, with the limits and the interrupt of the moment.
   void query(std::uint32_t place, const Proceed& proceed) { assign(place, ShardTask::Query(), proceed); }
-  void ask(std::uint32_t place, AggregationQuestion question) { assign(place, std::move(question)); }
+  void ask(std::uint32_t place, AskPart question) { assign(place, std::move(question)); }
   void fetch(std::uint32_t place, std::vector<Hit> hits) { assign(place, FetchHits{std::move(hits)}); }
   /// Stops the shard's actor, if it has one; what it has yet to say is ignored.
   void release(std::uint32_t place);
@@ -65,9 +66,15 @@ class ShardGroup {
     RemoteShards* remote = nullptr;
     bool querying = false;
     bool contributed = false;
+    /// Whether the coordinator has surveyed it, and the survey's `best`.
+    bool surveyed_here = false;
+    std::optional<SortValue> best{};
   };
 
   SearchBrief brief() const;
+  /// An actor costs several times as much as most surveys, so the fiber makes those of this node's shards itself,
+  /// while they are quick. Returns whether it has.
+  bool survey_here(std::uint32_t place, SurveyScope scope);
   void assign(std::uint32_t place, ShardTask::Step step, const Proceed& proceed = {});
   /// Returns the name of the shard's reader, if that is on another node.
   std::optional<ReaderName> start(std::uint32_t place);
@@ -89,6 +96,8 @@ class ShardGroup {
   std::uint32_t last_deputy_ = 0;
   std::deque<ShardReply> replies_;
   std::size_t queries_ = 0;
+  /// How much longer than quick ones its surveys have taken.
+  std::chrono::nanoseconds survey_excess_{};
   bool interrupted_ = false;
 };
 

@@ -23,10 +23,16 @@ LocalShards::~LocalShards() {
 
 CoordinatorActor LocalShards::owner() const { return caf::actor_cast<CoordinatorActor>(owner_.ctrl()); }
 
-void LocalShards::enlist(Attempt attempt, Result<ReaderActor> reader) {
-  shards_.at(attempt.shard) = {.attempt = attempt.number, .reader = std::move(reader.value)};
+void LocalShards::enlist(Attempt attempt, Result<ReaderActor> reader, ReaderSourcePtr source) {
+  shards_.at(attempt.shard) = {
+      .attempt = attempt.number, .reader = std::move(reader.value), .source = std::move(source)};
   ++enlisted_;
   if (!reader.ok()) caf::anon_send(owner(), ShardReply{attempt, std::move(*reader.error)});
+}
+
+void LocalShards::note_survey(std::uint32_t place, std::optional<SortValue> best) {
+  shards_[place].surveyed = true;
+  shards_[place].best = std::move(best);
 }
 
 void LocalShards::assign(Attempt attempt, ShardTask::Step step, const Proceed& proceed) {
@@ -41,8 +47,7 @@ void LocalShards::assign(Attempt attempt, ShardTask::Step step, const Proceed& p
   // Its failure is on the way.
   if (!shard.reader && !shard.actor) return;
   if (const auto* scope = std::get_if<SurveyScope>(&step)) return start(attempt.shard, std::nullopt, *scope);
-  if (auto* question = std::get_if<AggregationQuestion>(&step))
-    return caf::anon_send(shard.actor, std::move(*question));
+  if (auto* question = std::get_if<AskPart>(&step)) return caf::anon_send(shard.actor, std::move(*question));
   if (auto* hits = std::get_if<FetchHits>(&step))
     return caf::anon_send(std::exchange(shard.actor, nullptr), std::move(*hits));
   proceed_ = {.statistics = proceed.statistics,
@@ -57,11 +62,14 @@ void LocalShards::start(std::uint32_t place, std::optional<Proceed> proceed, Sur
   Shard& shard = shards_[place];
   ShardRole role = brief_.role;
   role.place = place;
+  StartQuery start{brief_.request, {place, *shard.attempt}, std::move(role), std::move(proceed), scope, account_};
+  if (shard.source) {
+    shard.actor = spawn_query_actor(owner_.home_system(), std::move(shard.source), owner(), std::move(start));
+    return forget_reader(shard);
+  }
   owner_.monitor(shard.reader);
   shard.reader_asked = true;
-  caf::anon_send(
-      shard.reader, owner(),
-      StartQuery{brief_.request, {place, *shard.attempt}, std::move(role), std::move(proceed), scope, account_});
+  caf::anon_send(shard.reader, owner(), std::move(start));
 }
 
 void LocalShards::advance() {
@@ -71,7 +79,7 @@ void LocalShards::advance() {
     if (!is_current(attempt)) continue;
     Shard& shard = shards_[attempt.shard];
     if (answered_ && shard.surveyed && limits_.spares({.best = shard.best})) {
-      caf::anon_send(std::exchange(shard.actor, nullptr), CancelAtom::value);
+      if (shard.actor) caf::anon_send(std::exchange(shard.actor, nullptr), CancelAtom::value);
       caf::anon_send(owner(), ShardReply{attempt, Spared()});
     } else {
       run_query(attempt.shard);
@@ -121,8 +129,7 @@ bool LocalShards::on_reply(ShardReply& reply) {
   if (!is_current(reply.attempt)) return false;
   Shard& shard = shards_[reply.attempt.shard];
   if (const auto* surveyed = std::get_if<Surveyed>(&reply.content); surveyed != nullptr && surveyed->survey) {
-    shard.surveyed = true;
-    shard.best = surveyed->survey->best;
+    note_survey(reply.attempt.shard, surveyed->survey->best);
   } else if (auto* queried = std::get_if<Queried>(&reply.content)) {
     answered_ = true;
     std::erase(running_, reply.attempt.shard);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "actors/shards/readers/node_tasks.hpp"
-#include "actors/shards/readers/protocols.hpp"
+#include "actors/shards/readers/reader_source.hpp"
 #include "search/phases/shared_limits.hpp"
 
 namespace troupe {
@@ -26,8 +26,10 @@ class LocalShards {
   LocalShards& operator=(const LocalShards&) = delete;
   ~LocalShards();
 
-  /// Before an attempt's first step.
-  void enlist(Attempt attempt, Result<ReaderActor> reader);
+  /// Before an attempt's first step. With a `source`, the reader is not asked.
+  void enlist(Attempt attempt, Result<ReaderActor> reader, ReaderSourcePtr source = nullptr);
+  /// For an enlisted shard: no hit of it has a first sort value that is better than `best`, if that is known.
+  void note_survey(std::uint32_t place, std::optional<SortValue> best);
   /// Ignores a shard that has said its last. A query waits for `advance`, and then runs as the newest `proceed` says.
   void assign(Attempt attempt, ShardTask::Step step, const Proceed& proceed);
   /// Passes new limits on, and starts the queries whose turn has come. Call it after new steps, replies and findings.
@@ -56,6 +58,7 @@ class LocalShards {
     std::optional<std::uint32_t> attempt;
     /// Null once the query actor has introduced itself, and if there is none.
     ReaderActor reader;
+    ReaderSourcePtr source;
     bool reader_asked = false;
     /// Null until it has introduced itself, and once it has quit.
     QueryActor actor;

@@ -66,6 +66,18 @@ struct QueryProgress {
   TROUPE_FIELDS(attempt, findings)
 };
 
+struct AskPart {
+  AggregationQuestion question;
+  /// See `ShardSearch::answer`. It stays in its process.
+  std::uint32_t part = 0;
+  TROUPE_FIELDS(question)
+};
+
+struct HelpEnded {
+  std::size_t helper = 0;
+  std::optional<Error> error;
+};
+
 struct FetchHits {
   std::vector<Hit> hits;
   TROUPE_FIELDS(hits)
@@ -151,7 +163,8 @@ TROUPE_LOCAL_MESSAGE(troupe::StartQuery)
 TROUPE_LOCAL_MESSAGE(troupe::QueryStarted)
 TROUPE_LOCAL_MESSAGE(troupe::QueryProgress)
 TROUPE_LOCAL_MESSAGE(troupe::Limits)
-TROUPE_LOCAL_MESSAGE(troupe::AggregationQuestion)
+TROUPE_LOCAL_MESSAGE(troupe::AskPart)
+TROUPE_LOCAL_MESSAGE(troupe::HelpEnded)
 TROUPE_LOCAL_MESSAGE(troupe::FetchHits)
 TROUPE_LOCAL_MESSAGE(troupe::ShardReply)
 TROUPE_LOCAL_MESSAGE(troupe::Remark)

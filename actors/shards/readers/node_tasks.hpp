@@ -43,7 +43,7 @@ struct ShardTask {
   struct Release {
     TROUPE_FIELDS()
   };
-  using Step = std::variant<SurveyScope, Query, AggregationQuestion, FetchHits, Release>;
+  using Step = std::variant<SurveyScope, Query, AskPart, FetchHits, Release>;
 
   Attempt attempt;
   Step step;

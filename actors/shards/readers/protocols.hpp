@@ -13,7 +13,7 @@ namespace troupe {
 using DeadlineAtom = caf::atom_constant<caf::atom("deadline")>;
 using InterruptAtom = caf::atom_constant<caf::atom("interrupt")>;
 
-/// Runs one search's query on one shard. It quits when its coordinator does.
+/// Runs one search on one shard, from its survey to its fetch. It quits when its coordinator does.
 using QueryActor = caf::typed_actor<
     // Run the next slice.
     caf::reacts_to<SliceAtom>,
@@ -24,24 +24,30 @@ using QueryActor = caf::typed_actor<
     // Time is up: send what you have.
     caf::reacts_to<InterruptAtom>,
     // A later round of exact terms.
-    caf::reacts_to<AggregationQuestion>,
-    // Hand your snapshot to a fetch actor, for these hits.
+    caf::reacts_to<AskPart>,
+    // Render these hits, which have won, and quit.
     caf::reacts_to<FetchHits>,
+    // From a helper: my work has ended.
+    caf::reacts_to<HelpEnded>,
     // You are no longer needed.
     caf::reacts_to<CancelAtom>>;
 
-/// Renders one shard's winning hits.
-using FetchActor = caf::typed_actor<
+/// Does a part of a query actor's work, on a loop that would be idle.
+using HelperActor = caf::typed_actor<
     // Run the next slice.
-    caf::reacts_to<SliceAtom>>;
+    caf::reacts_to<SliceAtom>,
+    // Time is up: end with what you have.
+    caf::reacts_to<InterruptAtom>,
+    // You are no longer needed.
+    caf::reacts_to<CancelAtom>>;
 
-/// Whom the query and fetch actors of a node work for: the coordinator of the search, or its deputy there.
+/// Whom the query actors of a node work for: the coordinator of the search, or its deputy there.
 using CoordinatorActor = caf::typed_actor<
     // From a query actor, first: I am here, and hear limits.
     caf::reacts_to<QueryStarted>,
     // From a query actor, between slices: what I have found since I last told you.
     caf::reacts_to<QueryProgress>,
-    // From a query or fetch actor: the answer to what I was last asked, or why there is none.
+    // From a query actor: the answer to what I was last asked, or why there is none.
     caf::reacts_to<ShardReply>>;
 
 /// Runs one search across its shards. It quits when its client does.

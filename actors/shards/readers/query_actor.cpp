@@ -2,25 +2,44 @@
 #include <caf/send.hpp>
 #include <list>
 
-#include "actors/shards/readers/shard_worker.hpp"
+#include "actors/runtime/request_scope.hpp"
+#include "actors/runtime/sliced_actor.hpp"
+#include "actors/shards/readers/activity.hpp"
+#include "actors/shards/readers/helpers.hpp"
+#include "actors/shards/readers/reader_source.hpp"
+#include "search/phases/shard_search.hpp"
 
 namespace troupe {
 namespace {
 
-ShardVersion version_of(const ReaderSource& source) {
-  return {fmt::format("{}/{}/{}", source.node_id, source.reader.snapshot->id(), source.reader.index->version),
-          source.counters};
-}
+/// What a query actor lets go of when it quits.
+struct ShardWork {
+  /// Runs a step of `search`, which reads the shard's segments.
+  void read(absl::FunctionRef<void()> step) const { read_segments(source->reader.snapshot->segments(), step); }
+
+  CoordinatorActor coordinator;
+  ReaderSourcePtr source;
+  MemoryAccountPtr account;
+  std::optional<Helpers> helpers;
+  std::optional<ShardSearch> search;
+};
 
 /// Does what it is asked in steps, one after another, each on a fiber. Between slices it trades findings for limits.
-class Querier final : public ShardWorker<QueryActor> {
+class Querier final : public SlicedActor<QueryActor> {
  public:
-  Querier(caf::actor_config& config, std::shared_ptr<ShardWork> work, StartQuery start)
-      : ShardWorker(config, std::move(work)), start_(std::move(start)) {}
+  Querier(caf::actor_config& config, CoordinatorActor coordinator, ReaderSourcePtr source, StartQuery start,
+          bool is_known)
+      : SlicedActor(config), work_(std::make_unique<ShardWork>()), start_(std::move(start)), is_known_(is_known) {
+    work_->coordinator = std::move(coordinator);
+    work_->source = std::move(source);
+    work_->account = std::move(start_.account);
+    work_->helpers.emplace(*this, work_->source->reader.snapshot, work_->account);
+  }
 
   behavior_type make_behavior() override {
-    follow_coordinator();
-    send(work_->coordinator, QueryStarted{work_->attempt});
+    monitor(work_->coordinator);
+    set_down_handler([this](caf::down_msg& /*coordinator*/) { quit(); });
+    if (!is_known_) send(work_->coordinator, QueryStarted{start_.attempt});
     if (start_.proceed) limits_ = std::move(start_.proceed->limits);
     add_step([this] { begin(); });
     return {
@@ -32,32 +51,57 @@ class Querier final : public ShardWorker<QueryActor> {
         [this](Limits& limits) {
           sharing_ ? work_->search->phase().receive(std::move(limits)) : void(limits_ = std::move(limits));
         },
-        [this](InterruptAtom) { interrupt_fiber(); },
-        [this](AggregationQuestion& question) {
-          add_step([this, question = std::move(question)] { answer(question); });
+        [this](InterruptAtom) {
+          interrupt_fiber();
+          work_->helpers->interrupt();
         },
-        [this](FetchHits& fetch) {
-          start_fetch(system(), std::move(work_), std::move(fetch.hits));
-          quit();
+        [this](AskPart& asked) { add_step([this, asked = std::move(asked)] { answer(asked); }, true); },
+        [this](FetchHits& winners) {
+          needed_ = false;
+          add_step([this, hits = std::move(winners.hits)]() mutable { reply(fetch(std::move(hits))); }, true);
+        },
+        [this](HelpEnded& ended) {
+          work_->helpers->on_ended(ended);
+          if (fiber_waits()) run_slice();
         },
         [this](CancelAtom) { quit(); },
     };
   }
 
+  void on_exit() override {
+    drop_fiber();
+    // Only an exception in a handler leaves a reason.
+    if (fail_state()) reply(illegal_state("a shard's actor has failed: {}", to_string(fail_state())));
+    work_.reset();
+  }
+
  private:
+  template <class Content>
+  void reply(Content content) {
+    send(work_->coordinator, ShardReply{start_.attempt, std::move(content)});
+  }
+
   void begin() {
-    const ReaderSource& source = work_->source;
-    work_->search = std::make_unique<ShardSearch>(start_.request, start_.role, source.reader, source.node_id);
+    const ReaderSource& source = *work_->source;
+    work_->search.emplace(start_.request, start_.role, source.reader, source.node_id, &*work_->helpers);
     if (start_.proceed) return query(*start_.proceed);
     ShardSurvey survey;
     work_->read([&] { survey = work_->search->survey(start_.survey); });
     reply(Surveyed{version_of(source), std::move(survey)});
   }
 
-  void answer(const AggregationQuestion& question) {
+  void answer(const AskPart& asked) {
     AggregationPart found;
-    work_->read([&] { found = work_->search->answer(question); });
+    work_->read([&] { found = work_->search->answer(asked.question, asked.part); });
     reply(std::move(found));
+  }
+
+  Fetched fetch(std::vector<Hit> hits) {
+    if (hits.empty()) return {};
+    const Activity fetching(work_->source->counters, &SearchCounters::Group::fetch, start_.request->stats_groups);
+    Fetched fetched;
+    work_->read([&] { fetched = {work_->search->fetch(std::move(hits))}; });
+    return fetched;
   }
 
   void query(const Proceed& proceed) {
@@ -67,7 +111,7 @@ class Querier final : public ShardWorker<QueryActor> {
     Queried queried;
     {
       const auto phase = request.suggest_only ? &SearchCounters::Group::suggest : &SearchCounters::Group::query;
-      const Activity running(work_->source.counters, phase, request.stats_groups);
+      const Activity running(work_->source->counters, phase, request.stats_groups);
       work_->read([&] {
         search.prepare(proceed.statistics);
         sharing_ = proceed.share_bounds;
@@ -78,23 +122,26 @@ class Querier final : public ShardWorker<QueryActor> {
       });
     }
     const std::span<const Hit> hits = queried.result.hits;
-    if (proceed.fetch) queried.fetched = work_->fetch(hits.subspan(std::min<std::size_t>(request.from, hits.size())));
+    if (proceed.fetch && request.from < hits.size()) queried.fetched = fetch({hits.begin() + request.from, hits.end()});
     needed_ = queried.stays = search.expects_questions() || (!proceed.fetch && !hits.empty());
-    if (proceed.cacheable) queried.version = version_of(work_->source);
+    if (proceed.cacheable) queried.version = version_of(*work_->source);
     queried.slices = slices_ + 1;
     queried.fetches_cheaply = !search.expects_questions() && !hits.empty() && search.fetches_cheaply();
     reply(std::move(queried));
   }
 
-  /// The first slice is queued, not run: limits that are on their way are then heard before any work is done.
-  void add_step(std::function<void()> step) {
+  /// The first slice is queued unless the step takes no limits: those that are on their way are then heard first.
+  void add_step(std::function<void()> step, bool at_once = false) {
     steps_.push_back(std::move(step));
-    if (steps_.size() == 1) start_step();
+    if (steps_.size() == 1) start_step(at_once);
   }
 
-  void start_step() {
-    make_step([this] { steps_.front()(); });
-    queue_slice();
+  void start_step(bool at_once) {
+    make_fiber([this] {
+      const RequestScope admitted(work_->account);
+      steps_.front()();
+    });
+    at_once ? run_slice() : queue_slice();
   }
 
   void suspended() override {
@@ -106,17 +153,30 @@ class Querier final : public ShardWorker<QueryActor> {
     const std::uint32_t untold = slices_ - told_slices_;
     if (findings.matches == 0 && findings.best.empty() && untold < most_quiet_slices) return;
     told_slices_ = slices_;
-    send(work_->coordinator, QueryProgress{work_->attempt, std::move(findings), untold});
+    send(work_->coordinator, QueryProgress{start_.attempt, std::move(findings), untold});
   }
 
   void finished(std::optional<Error> error) override {
     steps_.pop_front();
     if (error) return fail(std::move(*error));
-    if (!steps_.empty()) return start_step();
+    if (!steps_.empty()) return start_step(false);
     if (!needed_) quit();
   }
 
+  void fail(Error error) {
+    if (error.is(corrupt_index) && work_->source->on_damage) work_->source->on_damage(error);
+    if (error.is(query_shard_error) && error.details.is_null()) {
+      const IndexMetadata& index = *work_->source->reader.index;
+      error = std::move(error).with("index", index.name).with("index_uuid", index.uuid);
+    }
+    reply(std::move(error));
+    quit();
+  }
+
+  std::unique_ptr<ShardWork> work_;
   StartQuery start_;
+  /// Whether the coordinator has spawned it.
+  bool is_known_;
   /// The first is running.
   std::list<std::function<void()>> steps_;
   /// The newest, until the query phase runs.
@@ -130,14 +190,35 @@ class Querier final : public ShardWorker<QueryActor> {
 
 }  // namespace
 
+ShardVersion version_of(const ReaderSource& source) {
+  return {fmt::format("{}/{}/{}", source.node_id, source.reader.snapshot->id(), source.reader.index->version),
+          source.counters};
+}
+
+QueryActor spawn_query_actor(caf::actor_system& system, ReaderSourcePtr source, CoordinatorActor coordinator,
+                             StartQuery start) {
+  return system.spawn<Querier>(std::move(coordinator), std::move(source), std::move(start), true);
+}
+
+std::optional<ShardSurvey> try_survey(const ReaderSource& source, SearchRequestPtr request, ShardRole role,
+                                      SurveyScope scope) {
+  std::optional<ShardSurvey> survey;
+  try {
+    ShardSearch search(std::move(request), std::move(role), source.reader, source.node_id);
+    read_segments(source.reader.snapshot->segments(), [&] { survey = search.survey(scope); });
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return survey;
+}
+
 void start_query(caf::actor_system& system, Result<ReaderSource> source, const CoordinatorActor& coordinator,
                  StartQuery& start) {
   if (!source.ok()) return caf::anon_send(coordinator, ShardReply{start.attempt, std::move(*source.error)});
   if (!start.proceed && start.survey.is_empty())
     return caf::anon_send(coordinator, ShardReply{start.attempt, Surveyed{version_of(source.value)}});
-  auto work = std::make_shared<ShardWork>(
-      ShardWork{coordinator, start.attempt, std::move(source.value), std::move(start.account)});
-  system.spawn<Querier>(std::move(work), std::move(start));
+  system.spawn<Querier>(coordinator, std::make_shared<const ReaderSource>(std::move(source.value)), std::move(start),
+                        false);
 }
 
 }  // namespace troupe

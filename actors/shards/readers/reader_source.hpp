@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "actors/shards/readers/protocols.hpp"
@@ -23,6 +24,17 @@ struct ReaderSource {
   /// Called, on any loop thread, when a search finds the snapshot's files damaged. May be empty.
   std::function<void(const Error&)> on_damage;
 };
+
+using ReaderSourcePtr = std::shared_ptr<const ReaderSource>;
+
+/// For a coordinator that has the source itself. The actor does not introduce itself. `start` has a query or a survey
+/// that is not empty.
+QueryActor spawn_query_actor(caf::actor_system& system, ReaderSourcePtr source, CoordinatorActor coordinator,
+                             StartQuery start);
+/// The same survey without an actor, on the calling fiber, and nothing stays for the query. None if it fails.
+std::optional<ShardSurvey> try_survey(const ReaderSource& source, SearchRequestPtr request, ShardRole role,
+                                      SurveyScope scope);
+ShardVersion version_of(const ReaderSource& source);
 
 // Where `source` is an error, as for a shard that failed to open, searches get that error.
 

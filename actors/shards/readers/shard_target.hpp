@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "actors/shards/readers/protocols.hpp"
 
 namespace troupe {
+
+struct ReaderSource;
 
 /// A shard that a search reads, and the copies that it may read.
 struct ShardTarget {
@@ -18,6 +21,8 @@ struct ShardTarget {
     bool is_context = false;
     /// Whether it is only for when the others fail.
     bool is_fallback = false;
+    /// What `reader` would search, if it has shown that: it then need not be asked.
+    std::shared_ptr<const ReaderSource> source{};
   };
 
   ShardAddress address() const { return ShardAddress::of(*index, shard); }

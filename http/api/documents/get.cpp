@@ -1,6 +1,8 @@
 // GET and HEAD of `_doc` and `_source`, and `_mget`.
 
+#include <atomic>
 #include <functional>
+#include <span>
 #include <utility>
 
 #include "actors/services/documents/document_service.hpp"
@@ -58,7 +60,7 @@ FetchedDocument fetch_document(const Request& request, const GetItem& item) {
 }
 
 /// Calls `visit` with each item of an `_mget`.
-void for_each_get_item(const Request& request, const Json& body, const std::function<void(const GetItem&)>& visit) {
+void for_each_get_item(const Request& request, const Json& body, const std::function<void(GetItem&)>& visit) {
   const GetItem defaults(request);
   Pacer pacer;
   for (const auto& [key, entries] : body.members()) {
@@ -88,6 +90,40 @@ JsonWriter failed_get(const GetItem& item, const Error& error, bool trace) {
   out.begin_object().field("_index", item.index).field("_id", item.id);
   out.field("error", Json::parse(response.end_object().text())["error"]).end_object();
   return out;
+}
+
+std::string render_get(const Request& request, const GetItem& item) {
+  const Refusable alone;
+  const auto [index, document] = fetch_document(request, item);
+  JsonWriter doc;
+  doc.reserve(document ? document->source.size() + 256 : 0);
+  item.view.write(*index, item.id, document, doc);
+  return doc.take();
+}
+
+/// Idle loops help to read the documents ahead, as far as that takes little memory and nothing fails.
+void write_gets(const Request& request, std::span<const GetItem> items, JsonWriter& out) {
+  constexpr std::size_t most_bytes_ahead = 512 << 10;
+  std::vector<std::string> docs(items.size());
+  std::atomic<std::size_t> bytes_ahead = 0;
+  this_job::on_idle_loops(items.size(), [&](std::size_t at) {
+    try {
+      if (bytes_ahead < most_bytes_ahead) bytes_ahead += (docs[at] = render_get(request, items[at])).size();
+    } catch (const std::exception&) {
+      bytes_ahead = most_bytes_ahead;
+    }
+    checkpoint();
+  });
+  Pacer pacer;
+  for (std::size_t at = 0; at < items.size(); ++at, pacer.tick(8)) {
+    std::string doc = std::move(docs[at]);
+    try {
+      if (doc.empty()) doc = render_get(request, items[at]);
+    } catch (const std::exception&) {
+      doc = failed_get(items[at], Error::current(), request.flag("error_trace", false)).take();
+    }
+    out.raw(doc);
+  }
 }
 
 void validate_mget(const Request& request, const Json& body) {
@@ -132,20 +168,13 @@ Response handle_mget(Request& request) {
   Spending::commit();  // From here on a refusal is that of one document.
   JsonWriter out = request.writer();
   out.begin_object().begin_array("docs");
-  for_each_get_item(request, body, [&](const GetItem& item) {
-    JsonWriter doc;
-    std::optional<Error> failure;
-    try {
-      const Refusable alone;
-      const auto [index, document] = fetch_document(request, item);
-      item.view.write(*index, item.id, document, doc);
-    } catch (const std::exception&) {
-      failure = Error::current();
-    }
-    if (failure) doc = failed_get(item, *failure, request.flag("error_trace", false));
-
-    out.raw(doc.text());
+  constexpr std::size_t most_at_once = 128;
+  std::vector<GetItem> items;
+  for_each_get_item(request, body, [&](GetItem& item) {
+    items.push_back(std::move(item));
+    if (items.size() == most_at_once) write_gets(request, std::exchange(items, {}), out);
   });
+  write_gets(request, items, out);
   return Response::json(out.end_array().end_object());
 }
 

@@ -43,6 +43,16 @@ TEST(Job, WaitsForPoolsTimersAndOtherJobs) {
   EXPECT_EQ(sum, 1001);
 }
 
+TEST(Job, WorksAheadOnlyWhereALoopIsIdle) {
+  for (const bool idle : {false, true}) {
+    Runtime runtime({.loops = 3, .deterministic = true, .always_shares = idle});
+    std::vector<int> calls(100);
+    run_job(runtime,
+            [&] { EXPECT_EQ(this_job::on_idle_loops(calls.size(), [&](std::size_t at) { ++calls[at]; }), idle); });
+    EXPECT_THAT(calls, testing::Each(idle ? 1 : 0));
+  }
+}
+
 TEST(Job, PassesOnTheErrorOfWhatItWaitedFor) {
   Runtime runtime({.deterministic = true});
   const auto body = [] { all_at_once({[] {}, [] { throw illegal_argument("no"); }}); };

@@ -101,10 +101,11 @@ class PipelineNodes final : public ShardRoutes {
   mutable std::vector<std::shared_ptr<Ends>> ends_;
 };
 
-/// Real coordinator, deputy, query and fetch actors, whose messages are delivered in an order that a seed chooses.
+/// Real coordinator, deputy, query and helper actors, whose messages are delivered in an order that a seed chooses.
 /// Every checkpoint ends a slice.
 class Pipeline : public testing::Test {
  protected:
+  explicit Pipeline(bool shares = false) : runtime_({.slice = {}, .deterministic = true, .always_shares = shares}) {}
   ~Pipeline() override { caf::anon_send(owner_, CancelAtom::value); }
 
   ShardTarget::Copy copy_of(Result<ReaderSource> source) {
@@ -129,6 +130,15 @@ class Pipeline : public testing::Test {
     plan.account = std::make_shared<MemoryAccount>(runtime_.request_memory());
     for (std::uint32_t shard = 0; shard < pipeline_shards; ++shard)
       plan.shards.push_back({pipeline_indices()[shard].reader().index, shard, {copy_on(layout[shard], shard)}});
+    return plan;
+  }
+
+  /// As the actors of idle shards let a search do.
+  static SearchPlan without_asking_readers(SearchPlan plan) {
+    for (ShardTarget& target : plan.shards) {
+      target.copies[0].source = std::make_shared<ReaderSource>(
+          ReaderSource{pipeline_indices()[target.shard].reader(), std::make_shared<SearchCounters>(), "node"});
+    }
     return plan;
   }
 
@@ -180,7 +190,7 @@ class Pipeline : public testing::Test {
   test::Random random_{2};
   test::PlainParseContext context_;
   std::optional<Result<SearchResult>> outcome_;
-  Runtime runtime_{{.slice = {}, .deterministic = true}};
+  Runtime runtime_;
   caf::actor owner_ = runtime_.system().spawn<Idler>();
   std::vector<caf::strong_actor_ptr> readers_;
   PipelineNodes nodes_{runtime_.system()};
@@ -433,6 +443,130 @@ TEST_F(Pipeline, AShardThatFailsAfterItShapedTheBoundsTakesThemAlong) {
   EXPECT_EQ(partial.failures.size(), 1);
   searched.shards.erase(searched.shards.begin());
   EXPECT_EQ(answer(partial), answer(search(searched)));
+}
+
+TEST_F(Pipeline, ShardsThatShowTheirSnapshotsGiveTheSameAnswer) {
+  for (const char* body :
+       {R"({"sort": {"time": "desc"}, "track_total_hits": 100})",
+        R"({"query": {"range": {"time": {"gt": 1200}}}, "aggs": {"t": {"terms": {"field": "tag"}}}})",
+        R"({"query": {"match": {"text": "rare"}}})"}) {
+    for (const bool global_statistics : {false, true}) {
+      const SearchPlan asking = plan(
+          body,
+          {.global_statistics = global_statistics, .max_concurrent_shard_requests = 1, .pre_filter_shard_size = 1});
+      const SearchResult expected = search(asking);
+      const SearchResult found = search(without_asking_readers(asking));
+      EXPECT_EQ(answer(found), answer(expected)) << body;
+      EXPECT_EQ(found.skipped_shards, expected.skipped_shards) << body;
+    }
+  }
+  const SearchPlan refused = plan(R"({"query": {"term": {"time": "x"}}})", {.pre_filter_shard_size = 1});
+  EXPECT_THAT([&] { search(without_asking_readers(refused)); }, testing::ThrowsMessage<Error>("all shards failed"));
+}
+
+/// Every query and fetch calls for helpers.
+class HelpedPipeline : public Pipeline {
+ protected:
+  HelpedPipeline() : Pipeline(true) {}
+
+  SearchPlan helped_plan(std::string_view body, std::size_t shards) {
+    SearchPlan searched = plan(body);
+    searched.shards.resize(shards);
+    searched.aggregating_parts = searched.request->aggregates_in_parts ? 3 : 1;
+    return searched;
+  }
+
+  /// A node that is short of memory calls for none.
+  SearchResult search_alone(SearchPlan searched) {
+    searched.account = nullptr;
+    searched.aggregating_parts = 1;
+    runtime_.request_memory().set_limit(0);
+    SearchResult result = search(searched);
+    runtime_.request_memory().set_limit(PTRDIFF_MAX);
+    return result;
+  }
+
+  /// Returns how many actors it has had at once.
+  std::size_t run_counting_actors(const SearchPlan& searched) {
+    std::size_t most = 0;
+    for (start(searched); deliver(1) != 0;) most = std::max(most, runtime_.actor_count() - idle_actors_);
+    return most;
+  }
+};
+
+TEST_F(HelpedPipeline, HelpersNeverChangeAnAggregation) {
+  const std::string below =
+      R"("aggs": {"first": {"top_hits": {"size": 2, "sort": "tag"}}, "sum": {"sum": {"field": "time"}},
+      "tags": {"terms": {"field": "tag", "size": 2}}, "times": {"cardinality": {"field": "time", "precision_threshold": 50}}})";
+  for (const std::string& aggregation : std::vector<std::string>{
+           R"("terms": {"field": "tag", "size": 3}, )" + below,
+           R"("terms": {"field": "time", "size": 4, "order": {"sum": "desc"}}, )" + below,
+           R"("terms": {"field": "time", "order": {"_count": "asc"}, "min_doc_count": 2})",
+           R"("rare_terms": {"field": "time"})",
+           R"("multi_terms": {"terms": [{"field": "tag"}, {"field": "time"}]})",
+           R"("composite": {"size": 4, "sources": [{"tag": {"terms": {"field": "tag"}}}]}, )" + below,
+           R"("histogram": {"field": "time", "interval": 300}, )" + below,
+           R"("range": {"field": "time", "ranges": [{"to": 1000}, {"from": 950}]}, )" + below,
+           R"("filters": {"filters": [{"match": {"text": "common"}}, {"term": {"tag": "b"}}]}, )" + below,
+           R"("extended_stats": {"script": "doc['time'].value / 7.0"})",
+           R"("top_hits": {"size": 9})",
+           // These are not divided.
+           R"("terms": {"field": "tag", "min_doc_count": 0})",
+           R"("percentiles": {"field": "time", "tdigest": {"compression": 5}})",
+           R"("significant_terms": {"field": "tag"})",
+           R"("sampler": {"shard_size": 20}, )" + below,
+           R"("global": {}, )" + below,
+       }) {
+    SCOPED_TRACE(aggregation);
+    for (const std::size_t shards : {1, 2}) {
+      const SearchPlan searched = helped_plan(
+          R"({"size": 3, "query": {"match": {"text": "rare"}}, "aggs": {"a": {)" + aggregation + "}}}", shards);
+      const std::string expected = answer(search_alone(searched));
+      for (int order = 0; order < 3; ++order) {
+        // The job, the coordinator and the query actors.
+        EXPECT_EQ(run_counting_actors(searched) > 2 + shards, searched.request->aggregates_in_parts);
+        ASSERT_EQ(answer(outcome_.value().value_or_throw()), expected);
+      }
+    }
+  }
+}
+
+TEST_F(HelpedPipeline, HelpersTradeLimitsWithOtherShardsAndKeepTheAnswer) {
+  for (const char* body : {R"({"query": {"match": {"text": "rare"}}, "track_total_hits": 900, "size": 40})",
+                           R"({"sort": [{"time": "desc"}, "tag"], "from": 3, "track_total_hits": true})"}) {
+    const SearchPlan searched = helped_plan(body, pipeline_shards);
+    const std::string expected = answer(search_alone(searched));
+    for (int order = 0; order < 10; ++order) ASSERT_EQ(answer(search(searched)), expected) << body;
+  }
+}
+
+TEST_F(HelpedPipeline, ACancelOrATimeoutAtAnyMomentEndsTheHelpers) {
+  const SearchPlan searched = helped_plan(
+      R"({"timeout": "1s", "size": 30, "query": {"match": {"text": "rare"}}, "aggs": {"t": {"terms": {"field": "tag"}}}})",
+      1);
+  start(searched);
+  const std::size_t whole = deliver();
+  for (std::size_t moment = 0; moment < whole; moment += 1 + whole / 60) {
+    const JobHandle job = start(searched);
+    deliver(moment);
+    const bool cancels = random_.chance(0.5);
+    cancels ? job.cancel("gone") : void(scheduler().advance_time(std::chrono::seconds(1)));
+    deliver();
+    ASSERT_TRUE(cancels || outcome_->ok()) << moment;
+    ASSERT_EQ(runtime_.actor_count(), idle_actors_) << moment;
+    ASSERT_EQ(searched.account.use_count(), 1) << moment;
+  }
+}
+
+TEST_F(HelpedPipeline, AnErrorInAnyPartFailsTheShard) {
+  const std::string script = R"({"script": "1 / (doc['time'].value / 5 - 340) > 0"})";
+  for (const std::string& body :
+       {R"({"query": {"script": )" + script + "}}",
+        R"({"size": 900, "sort": {"time": "desc"}, "script_fields": {"x": )" + script + "}}"}) {
+    const SearchPlan searched = helped_plan(body, 1);
+    for (int order = 0; order < 5; ++order)
+      EXPECT_THAT([&] { search(searched); }, testing::ThrowsMessage<Error>("all shards failed")) << body;
+  }
 }
 
 TEST_F(Pipeline, MessagesSurviveTheWire) {
