@@ -261,12 +261,14 @@ std::vector<std::string> ShardSearch::fetch(std::vector<Hit> hits) {
 
 void ShardSearch::fetch_pieces(Page& page, Crew::Member* member) {
   HitFetcher fetcher(*request_->fetch, shard_, rescorers_.empty() ? *query_ : *rescorers_.back(), *sort_);
+  // Grows to what most hits take, so that few are copied as they are written.
+  std::size_t room = 512;
   for (std::size_t next = 0; next < page.hits.size(); ++next) {
     const std::size_t piece = next / page.hits_per_piece;
     if (member != nullptr && !member->take(piece) && !member->may_take(piece)) continue;
     const std::uint32_t at = page.order[next];
     JsonWriter out;
-    out.reserve(512);
+    out.reserve(room);
     if (explains(*request_->fetch)) {
       out.field("_shard", fmt::format("[{}][{}]", shard_.index().name, shard_.reader().shard));
       out.field("_node", shard_.node_id);
@@ -275,6 +277,7 @@ void ShardSearch::fetch_pieces(Page& page, Crew::Member* member) {
     // It would be charged for the room that its writer has doubled to. A huge one has little, and is slow to move.
     std::string& hit = page.rendered[at] = out.take();
     if (hit.capacity() - hit.size() > 4096 && hit.size() < JsonWriter::piece_bytes) hit.shrink_to_fit();
+    room = std::clamp<std::size_t>(hit.size(), room, 2048);
   }
 }
 

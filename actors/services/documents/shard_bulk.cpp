@@ -1,5 +1,7 @@
 #include "actors/services/documents/shard_bulk.hpp"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <atomic>
 #include <memory>
@@ -31,6 +33,10 @@ constexpr int most_mapping_updates = 16;
 constexpr std::size_t most_writes_ahead = 256;
 constexpr std::size_t most_bytes_ahead = 512 << 10;
 constexpr std::size_t largest_source_ahead = 32 << 10;
+
+/// The calls of `write_to_shards` that run in this process. Beside another, a loop that is idle is no sign of an idle
+/// core: the pools are building that one's segments.
+std::atomic<std::size_t> running_bulks = 0;
 
 /// What an update comes to, for the document as it was read.
 struct UpdatePlan {
@@ -148,7 +154,7 @@ class ShardBulk {
 
   /// Returns false if no loop is idle. A write that fails here is left for its turn, and fails then.
   bool prepare(std::span<BulkItem* const> items, std::vector<Prepared>& ahead) const {
-    if (!this_job::runtime().has_idle_loop()) return false;
+    if (running_bulks > 1 || !this_job::runtime().has_idle_loop()) return false;
     ahead.resize(items.size());
     std::atomic<std::size_t> bytes = 0;
     return this_job::on_idle_loops(items.size(), [&](std::size_t at) {
@@ -380,6 +386,8 @@ class ShardBulk {
 void write_to_shards(const ClusterView& cluster, const ShardHost& host, IndexService& indices,
                      std::span<const ShardItems> shards, const WriteOptions& options) {
   Spending::commit();
+  ++running_bulks;
+  const absl::Cleanup ended = [] { --running_bulks; };
   const Deadline deadline = options.deadline();
   std::vector<std::unique_ptr<ShardBulk>> bulks;
   for (const ShardItems& work : shards) {
