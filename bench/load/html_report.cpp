@@ -93,6 +93,15 @@ std::string memory_plot(const Outcome& outcome) {
   return svg(marks, height + 34);
 }
 
+std::string table_html(const Table& table) {
+  std::string html = "<table>";
+  for (const auto& line : table) {
+    html += "<tr>";
+    for (const std::string& cell : line) html += "<td>" + escaped(cell);
+  }
+  return html + "</table>";
+}
+
 }  // namespace
 
 std::string html_report(const std::vector<Outcome>& outcomes, const std::string& command) {
@@ -101,17 +110,12 @@ body { font: 14px sans-serif; margin: 2em; color: #222 } table { border-collapse
 td { padding: 2px 8px; text-align: right; border-bottom: 1px solid #eee; white-space: nowrap }
 td:nth-child(-n+2) { text-align: left } tr:first-child { font-weight: bold }
 </style><h1>troupe-bench</h1><p><code>)" +
-                     escaped(command) + "</code>";
+                     escaped(command) + "</code>" + table_html(make_summary(outcomes));
   for (const Outcome& outcome : outcomes) {
-    page += fmt::format(
-        "<h2>{}</h2><p>{}<h3>Latency, from the median to the 99th percentile</h3>{}<h3>Memory</h3>{}<table>",
-        escaped(outcome.scenario.name), escaped(outcome.scenario.description), latency_plot(outcome),
-        memory_plot(outcome));
-    for (const auto& line : make_table(outcome)) {
-      page += "<tr>";
-      for (const std::string& cell : line) page += "<td>" + escaped(cell);
-    }
-    page += "</table>";
+    page += fmt::format("<h2>{}</h2><p>{}<h3>Latency, from the median to the 99th percentile</h3>{}<h3>Memory</h3>{}",
+                        escaped(outcome.scenario.name), escaped(outcome.scenario.description), latency_plot(outcome),
+                        memory_plot(outcome));
+    page += table_html(make_table(outcome));
     for (const std::string& note : make_notes(outcome)) page += "<p>" + escaped(note);
   }
   return page + '\n';

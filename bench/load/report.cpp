@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bench/load/comparison.hpp"
+
 namespace troupe::bench {
 namespace {
 
@@ -17,13 +19,6 @@ std::string number_text(std::optional<double> value) {
   return fmt::format("{:.{}f}", *value, *value >= 100 || *value == std::floor(*value) ? 0 : *value >= 10 ? 1 : 2);
 }
 
-/// This row's median over that of the first server.
-std::optional<double> slowdown(const Outcome& outcome, const Row& row) {
-  const Row* first = outcome.runs.front().find(row.name);
-  if (first == nullptr || first == &row || !first->figure("p50_ms") || !row.figure("p50_ms")) return std::nullopt;
-  return *row.figure("p50_ms") / *first->figure("p50_ms");
-}
-
 std::optional<bool> holds(const Check& check, std::optional<double> value) {
   if (!value) return std::nullopt;
   return *value <= check.at_most.value_or(*value) && *value >= check.at_least.value_or(*value);
@@ -33,6 +28,30 @@ std::string check_text(const Check& check) {
   return fmt::format("{} of [{}]{} is at {} {}", check.figure, check.row,
                      check.over.empty() ? "" : " over [" + check.over + "]", check.at_most ? "most" : "least",
                      number_text(check.at_most ? check.at_most : check.at_least));
+}
+
+std::string table_text(const Table& table) {
+  std::vector<std::size_t> widths(table[0].size());
+  for (const auto& line : table) {
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  std::string text;
+  for (const auto& line : table) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      text += i < 2 ? fmt::format("{:<{}}  ", line[i], widths[i]) : fmt::format("{:>{}}  ", line[i], widths[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+Json comparison_json(const Comparison& found) {
+  const auto named = [](const Comparison::Operation& operation) {
+    return Json::object({{"operation", operation.name}, {"ratio", operation.ratio}});
+  };
+  return Json::object({{"geometric_mean", found.geometric_mean},
+                       {"worst", named(found.worst)},
+                       {"best", named(found.best)},
+                       {"ingest", found.ingest}});
 }
 
 }  // namespace
@@ -76,33 +95,42 @@ std::vector<std::string> make_notes(const Outcome& outcome) {
       notes.push_back(fmt::format("{}: {}: {} {}", run.server, check_text(check), verdict,
                                   value ? "(" + number_text(value) + ")" : ""));
     }
-    double logarithms = 0;
-    int count = 0;
     for (const Row& row : run.rows) {
       if (!row.error.empty()) notes.push_back(fmt::format("{}: [{}] had errors: {}", run.server, row.name, row.error));
-      const auto ratio = row.figure("docs_per_second") ? std::nullopt : slowdown(outcome, row);
-      logarithms += ratio ? std::log(*ratio) : 0;
-      count += ratio ? 1 : 0;
     }
-    if (count > 0)
-      notes.push_back(fmt::format("{}: the geometric mean of p50_ratio over the searches is {}", run.server,
-                                  number_text(std::exp(logarithms / count))));
   }
   return notes;
 }
 
+Table make_summary(const std::vector<Outcome>& outcomes) {
+  Table table;
+  const auto named = [](const Comparison::Operation& operation) {
+    return fmt::format("{} ({})", number_text(operation.ratio), operation.name);
+  };
+  for (const Outcome& outcome : outcomes) {
+    for (const Run& run : outcome.runs) {
+      const auto found = Comparison::of(outcome, run);
+      if (!found) continue;
+      if (table.empty())
+        table.push_back(
+            {"", "against", "operations", "geometric mean", "worst", "best", "ingest", "disk_mb", "its disk_mb"});
+      table.push_back({outcome.scenario.name, run.server, std::to_string(found->operations),
+                       number_text(found->geometric_mean), named(found->worst), named(found->best),
+                       number_text(found->ingest), number_text(found->disk_mb), number_text(found->other_disk_mb)});
+    }
+  }
+  return table;
+}
+
+std::string text_summary(const std::vector<Outcome>& outcomes) {
+  const Table table = make_summary(outcomes);
+  if (table.empty()) return "";
+  return fmt::format("\nHow many times as fast {} is:\n{}", outcomes[0].runs[0].server, table_text(table));
+}
+
 std::string text_report(const Outcome& outcome) {
-  const Table table = make_table(outcome);
-  std::vector<std::size_t> widths(table[0].size());
-  for (const auto& line : table) {
-    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
-  }
-  std::string text = fmt::format("\n{}: {}\n", outcome.scenario.name, outcome.scenario.description);
-  for (const auto& line : table) {
-    for (std::size_t i = 0; i < line.size(); ++i)
-      text += i < 2 ? fmt::format("{:<{}}  ", line[i], widths[i]) : fmt::format("{:>{}}  ", line[i], widths[i]);
-    text += '\n';
-  }
+  std::string text =
+      fmt::format("\n{}: {}\n{}", outcome.scenario.name, outcome.scenario.description, table_text(make_table(outcome)));
   for (const std::string& note : make_notes(outcome)) text += note + '\n';
   return text;
 }
@@ -121,6 +149,7 @@ Json json_report(const std::vector<Outcome>& outcomes) {
                                                 {"value", value ? Json(*value) : Json()},
                                                 {"holds", value ? Json(*holds(check, value)) : Json()}}));
       }
+      if (const auto found = Comparison::of(outcome, run)) shown["comparison"] = comparison_json(*found);
       report[outcome.scenario.name].push_back(std::move(shown));
     }
   }

@@ -13,16 +13,15 @@ double percentile(const std::vector<double>& sorted, double share) {
   return sorted[std::max<std::size_t>(1, std::ceil(share * sorted.size())) - 1];
 }
 
-/// Only the head of a reply is read: parsing it all would cost the CPU that the server is measured on.
-bool is_whole(std::string_view body) {
-  const std::string_view head = body.substr(0, 200);
-  if (head.find(R"("errors":true)") != std::string_view::npos ||
-      head.find(R"("timed_out":true)") != std::string_view::npos)
-    return false;
-  return head.find(R"("timed_out")") == std::string_view::npos || head.find(R"("failed":0)") != std::string_view::npos;
-}
-
 }  // namespace
+
+// Only the head of a reply is read: parsing it all would cost the CPU that the server is measured on.
+bool has_succeeded(const Reply& reply) {
+  const std::string_view head = std::string_view(reply.body).substr(0, 1000);
+  const auto says = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
+  return reply.status / 100 == 2 && !says(R"("errors":true)") && !says(R"("timed_out":true)") &&
+         !says(R"("failures":[{)") && (!says(R"("failed":)") || says(R"("failed":0)") || head.ends_with(':'));
+}
 
 void Tally::add(const Reply& reply) {
   const double millis = std::chrono::duration<double, std::milli>(reply.latency).count();
@@ -30,7 +29,7 @@ void Tally::add(const Reply& reply) {
     ++hung_up_;
   } else if (reply.status == 429) {
     refused_.push_back(millis);
-  } else if (reply.status != 200 || !is_whole(reply.body)) {
+  } else if (!has_succeeded(reply)) {
     if (errors_++ == 0) first_error_ = fmt::format("{} {}", reply.status, reply.body.substr(0, 400));
   } else {
     answered_.push_back(millis);

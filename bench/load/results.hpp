@@ -13,6 +13,8 @@ namespace troupe::bench {
 
 /// What one stream of one step measured on one server.
 struct Row {
+  enum class Kind { other, load, operation };
+
   std::optional<double> figure(const std::string& name) const {
     const auto found = figures.find(name);
     return found == figures.end() ? std::nullopt : std::optional(found->second);
@@ -24,7 +26,11 @@ struct Row {
   std::map<std::string, double> figures;
   /// The first reply that was neither a success nor a 429.
   std::string error;
+  Kind kind = Kind::other;
 };
+
+/// Whether all that was asked for was done.
+bool has_succeeded(const Reply& reply);
 
 /// Sorts the replies of a stream by what became of them.
 class Tally {

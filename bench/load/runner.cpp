@@ -4,17 +4,28 @@
 
 #include <atomic>
 #include <cstdio>
+#include <deque>
 #include <future>
 #include <thread>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "bench/load/text_template.hpp"
+#include "bench/load/bench_index.hpp"
+#include "bench/load/request_series.hpp"
 
 namespace troupe::bench {
 namespace {
 
-constexpr std::string_view index_path = "/troupe-bench";
+/// In seconds: of all of a round's searches together, and then of each operation just before it is timed.
+constexpr double round_warm_up = 8;
+constexpr double operation_warm_up = 2;
+/// Troupe has no compiler to warm up, only the page cache.
+constexpr double troupes_share_of_warm_up = 0.2;
+/// An operation is timed so often, however slow it is.
+constexpr std::uint32_t least_samples = 5;
+constexpr std::uint32_t load_bulk_documents = 2000;
+/// So much of a load is made before it is timed: to make it takes CPU from the server.
+constexpr std::size_t most_prepared_bytes = std::size_t{1} << 30;
 
 Clock::duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
@@ -27,68 +38,81 @@ std::string joined(const std::string& first, const std::string& second) {
 
 class Runner {
  public:
-  Runner(const Scenario& scenario, Server& server, const RunOptions& options)
-      : scenario_(scenario), server_(server), options_(options), run_{server.name()} {}
+  Runner(Server& server, const RunOptions& options) : server_(server), options_(options), run_{server.name()} {}
 
-  Run run() && {
-    for (const Round& round : scenario_.rounds) {
+  std::vector<Run> run(std::span<const Scenario> scenarios) && {
+    std::vector<Run> runs(scenarios.size(), run_);
+    for (std::size_t number = 0; number < scenarios[0].rounds.size(); ++number) {
+      const Round& round = scenarios[0].rounds[number];
       if (round.nodes && !server_.is_ours()) continue;
       server_.use_nodes(round.nodes);
-      round_ = round;
-      round_.documents = std::max<std::uint64_t>(1, round.documents * options_.scale);
-      load();
-      const std::size_t load_row = run_.rows.size() - 1;
-      warm_up();
-      for (const Step& step : scenario_.steps) {
-        if (step.restart && server_.is_ours()) restart(step);
-        if (!step.restart && (server_.is_troupe() || !step.troupe_only)) run_step(step, false);
+      name_ = scenarios[0].name;
+      load(round);
+      const Run loaded = run_;
+      for (std::size_t i = 0; i < scenarios.size(); ++i) {
+        name_ = scenarios[i].name;
+        run_ = loaded;
+        run_steps(scenarios[i].rounds[number].steps);
+        // Only now: OpenSearch keeps this figure for ten seconds.
+        run_.rows[loaded.rows.size() - 1].figures["disk_mb"] = index_->disk_mb();
+        runs[i] = run_;
       }
-      // Only now: OpenSearch keeps this figure for ten seconds.
-      Json stats = ask("GET", "/_stats/store");
-      run_.rows[load_row].figures["disk_mb"] =
-          stats["_all"]["primaries"]["store"]["size_in_bytes"].as_double() / (1 << 20);
-      ask("DELETE", "");
+      index_->remove();
     }
     show_progress("");
-    return std::move(run_);
+    return runs;
   }
 
  private:
-  Json ask(std::string method, std::string_view path, const Json& body = {}) const {
-    return call(server_.address(),
-                {std::move(method), fmt::format("{}{}", index_path, path), body.is_null() ? "" : body.dump()});
-  }
+  enum class Purpose { load, warm_up, timing };
 
   void show_progress(const std::string& text) const {
     if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, "\r\033[K%s", text.c_str());
   }
 
-  void load() {
-    ask("DELETE", "?ignore_unavailable=true");
-    const Json settings = Json::object({{"number_of_shards", round_.shards}, {"number_of_replicas", round_.replicas}});
-    ask("PUT", "", Json::object({{"settings", settings}, {"mappings", scenario_.mappings}}));
-    if (round_.replicas != 0) call(server_.address(), {"GET", "/_cluster/health/troupe-bench?wait_for_status=green"});
+  void load(const Round& round) {
+    round_ = round;
+    round_.documents = std::max<std::uint64_t>(1, round.documents * options_.scale);
+    if (round.indices > 1) round_.indices = std::clamp<std::uint64_t>(round_.documents / 10, 2, round.indices);
+    index_.emplace(server_.address(), round_);
+    show_progress(fmt::format("{} on {}: making documents", name_, server_.name()));
     written_ = 0;
-    run_step({"load", 0, {Stream{.bulk = 2000, .connections = 4}}}, true);
-    ask("POST", "/_refresh");
-    ask("POST", "/_flush");
-    const std::uint64_t count = ask("GET", "/_count")["count"].as_unsigned();
+    load_draw_ = {std::mt19937_64(options_.seed), 0, round_.documents};
+    for (std::size_t bytes = 0; written_ < round_.documents && bytes < most_prepared_bytes;)
+      bytes += prepared_.emplace_back(next_bulk(load_draw_, load_bulk_documents, round_.documents)).body.size();
+    run_step({"load", 0, {Stream{.bulk = load_bulk_documents, .connections = 4}}}, Purpose::load);
+    index_->settle(from_seconds(3 * std::min(1.0, options_.time)));
+    const std::uint64_t count = index_->ask("GET", "/_count")["count"].as_unsigned();
     const Row& row = run_.rows.back();
     if (count != round_.documents)
       throw illegal_state("{} holds {} of {} documents. {}", server_.name(), count, round_.documents, row.error);
   }
 
-  /// Runs every search of the scenario unmeasured, for the page cache and a JVM's compiler.
-  void warm_up() {
+  Call next_bulk(Draw& draw, std::uint32_t size, std::uint64_t end) {
+    const std::uint64_t first = written_.fetch_add(std::min<std::uint64_t>(size, end - written_));
+    return index_->bulk(draw, first, std::min(first + size, end));
+  }
+
+  void run_steps(const std::vector<Step>& steps) {
     Stream all{.connections = 2};
-    for (const Step& step : scenario_.steps) {
+    for (const Step& step : steps) {
       for (const Stream& stream : step.streams) {
         if (!stream.hang_up_millis)
           all.searches.insert(all.searches.end(), stream.searches.begin(), stream.searches.end());
       }
     }
-    if (all.searches.empty()) return;
-    run_step({"warm-up", 10, {all}}, false);
+    if (!all.searches.empty()) warm_up("warm-up", round_warm_up, all);
+    for (const Step& step : steps) {
+      if (step.restart && server_.is_ours()) restart(step);
+      if (step.restart || (step.troupe_only && !server_.is_troupe())) continue;
+      if (step.is_operation) warm_up(step.name, operation_warm_up, step.streams[0]);
+      run_step(step, Purpose::timing);
+    }
+  }
+
+  /// Runs a stream unmeasured, for the page cache and a JVM's compiler.
+  void warm_up(const std::string& name, double seconds, const Stream& stream) {
+    run_step({name, seconds * (server_.is_troupe() ? troupes_share_of_warm_up : 1), {stream}}, Purpose::warm_up);
     run_.rows.pop_back();
   }
 
@@ -96,7 +120,7 @@ class Runner {
     server_.stop();
     const auto start = Clock::now();
     server_.start();
-    ask("GET", "/_count");
+    index_->ask("GET", "/_count");
     run_.rows.push_back({joined(round_.name, step.name), {{"seconds", seconds_since(start)}}});
   }
 
@@ -108,53 +132,83 @@ class Runner {
     return std::max(1.0, stream.rate * earlier->figures.at("per_second"));
   }
 
-  /// With `loading`, it ends when the round's documents are written.
-  Row run_stream(const Step& step, const Stream& stream, bool loading) {
-    const std::string name = joined(step.name, stream.name);
-    // Streams of the same name draw the same requests in every step, so that steps can be compared.
-    Draw draw{std::mt19937_64(hash_bytes(step.name == "warm-up" ? step.name : stream.name, options_.seed)), 0,
-              round_.documents};
-    const std::vector<TextTemplate> searches(stream.searches.begin(), stream.searches.end());
-    const TextTemplate document(scenario_.document);
+  /// It ends when the round's documents are searchable.
+  Row run_load(const Step& step, const Stream& stream) {
     Tally tally;
-    Traffic traffic{.connections = stream.connections, .rate = rate_of(stream)};
-    if (!loading) traffic.duration = from_seconds(step.seconds * options_.time);
-    if (stream.hang_up_millis) traffic.patience = from_seconds(*stream.hang_up_millis / 1000);
+    Traffic traffic{.connections = stream.connections};
     traffic.take_reply = [&](const Reply& reply) {
       tally.add(reply);
       ++replies_;
     };
     traffic.next_call = [&]() -> std::optional<Call> {
-      Call next{"POST", fmt::format("{}/_search?request_cache=false{}{}", index_path, stream.params.empty() ? "" : "&",
-                                    stream.params)};
-      if (stream.bulk == 0) searches[draw.engine() % searches.size()].append(draw, next.body);
-      for (std::uint32_t i = 0; i < stream.bulk && (!loading || written_ < round_.documents); ++i) {
-        next.target = fmt::format("{}/_bulk", index_path);
-        next.body += "{\"index\":{}}\n";
-        draw.number = written_++;
-        document.append(draw, next.body);
-        next.body += '\n';
-      }
-      return next.body.empty() ? std::nullopt : std::optional(std::move(next));
+      if (prepared_.empty() && written_ == round_.documents) return std::nullopt;
+      if (prepared_.empty()) return next_bulk(load_draw_, stream.bulk, round_.documents);
+      Call next = std::move(prepared_.front());
+      prepared_.pop_front();
+      return next;
     };
     const auto start = Clock::now();
-    const std::uint64_t written_before = written_;
     traffic.run(server_.address());
-    const auto elapsed = loading ? Clock::now() - start : std::max(traffic.duration, Clock::now() - start);
-    Row row = tally.finish(joined(round_.name, name), elapsed);
+    index_->ask("POST", "/_refresh");
+    Row row = tally.finish(joined(round_.name, step.name), Clock::now() - start);
+    row.kind = Row::Kind::load;
+    row.figures["seconds"] = seconds_since(start);
+    row.figures["docs_per_second"] = round_.documents / row.figures["seconds"];
+    return row;
+  }
+
+  /// How often a stream runs, however long that takes.
+  std::uint64_t least_runs(const Step& step, const Stream& stream) const {
+    if (stream.times == 0) return step.is_operation ? least_samples : 1;
+    return std::max<std::uint64_t>(1, stream.times * options_.time);
+  }
+
+  Row run_stream(const Step& step, const Stream& stream, Purpose purpose) {
+    if (purpose == Purpose::load) return run_load(step, stream);
+    // Streams of the same name draw the same searches in every step, so that steps can be compared.
+    const std::string seed =
+        (purpose == Purpose::warm_up ? "warm-up of " : "") + (stream.requests.empty() ? stream.name : step.name);
+    Draw draw{std::mt19937_64(hash_bytes(seed, options_.seed)), 0, round_.documents};
+    const std::vector<TextTemplate> searches(stream.searches.begin(), stream.searches.end());
+    const std::string search_target = fmt::format("{}/_search?request_cache=false{}{}", index_->path(),
+                                                  stream.params.empty() ? "" : "&", stream.params);
+    RequestSeries series(stream.requests);
+    Tally tally;
+    std::uint64_t runs = 0;
+    Traffic traffic{.connections = stream.connections, .rate = rate_of(stream)};
+    traffic.duration = from_seconds(stream.times == 0 ? step.seconds * options_.time : 0);
+    traffic.is_unfinished = [&] { return runs < least_runs(step, stream) || !series.is_between_rounds(); };
+    if (stream.hang_up_millis) traffic.patience = from_seconds(*stream.hang_up_millis / 1000);
+    traffic.take_reply = [&](Reply reply) {
+      if (const auto whole = series.take(std::move(reply))) tally.add(*whole);
+      ++replies_;
+    };
+    traffic.next_call = [&] {
+      runs += series.is_between_rounds() ? 1 : 0;
+      if (stream.bulk != 0) return next_bulk(draw, stream.bulk, UINT64_MAX);
+      if (searches.empty()) return series.next_call(draw);
+      Call next{"POST", search_target};
+      searches[draw.engine() % searches.size()].append(draw, next.body);
+      return next;
+    };
+    const auto start = Clock::now();
+    traffic.run(server_.address());
+    const auto elapsed = std::max(traffic.duration, Clock::now() - start);
+    Row row = tally.finish(joined(round_.name, joined(step.name, stream.name)), elapsed);
+    if (step.is_operation) row.kind = Row::Kind::operation;
     if (stream.bulk != 0)
-      row.figures["docs_per_second"] = (written_ - written_before) / std::chrono::duration<double>(elapsed).count();
+      row.figures["docs_per_second"] = runs * stream.bulk / std::chrono::duration<double>(elapsed).count();
     return row;
   }
 
   /// A step without streams watches the server at rest. The server's figures go to each of the step's rows.
-  void run_step(const Step& step, bool loading) {
+  void run_step(const Step& step, Purpose purpose) {
     const auto before = server_.usage();
     const auto start = Clock::now();
     replies_ = 0;
     std::vector<std::future<Row>> streams;
     for (const Stream& stream : step.streams)
-      streams.push_back(std::async(std::launch::async, [&] { return run_stream(step, stream, loading); }));
+      streams.push_back(std::async(std::launch::async, [&] { return run_stream(step, stream, purpose); }));
     if (streams.empty()) {
       streams.push_back(std::async(std::launch::async, [&] {
         std::this_thread::sleep_for(from_seconds(step.seconds * options_.time));
@@ -165,10 +219,8 @@ class Runner {
     for (std::future<Row>& stream : streams) {
       while (stream.wait_for(std::chrono::milliseconds(500)) != std::future_status::ready) {
         sample();
-        const std::string done = loading ? fmt::format("{} of {} documents", written_.load(), round_.documents)
-                                         : fmt::format("{} replies", replies_.load());
-        show_progress(fmt::format("{} on {}: {}, {:.0f} s, {}", scenario_.name, server_.name(),
-                                  joined(round_.name, step.name), seconds_since(start), done));
+        show_progress(fmt::format("{} on {}: {}, {:.0f} s, {} replies", name_, server_.name(),
+                                  joined(round_.name, step.name), seconds_since(start), replies_.load()));
       }
     }
     const auto after = sample();
@@ -188,11 +240,16 @@ class Runner {
     return usage;
   }
 
-  const Scenario& scenario_;
   Server& server_;
   RunOptions options_;
   Run run_;
+  /// Of the scenario.
+  std::string name_;
+  /// As it is scaled.
   Round round_;
+  std::optional<BenchIndex> index_;
+  Draw load_draw_;
+  std::deque<Call> prepared_;
   Clock::time_point began_ = Clock::now();
   std::atomic<std::uint64_t> written_ = 0;
   std::atomic<std::uint64_t> replies_ = 0;
@@ -200,8 +257,8 @@ class Runner {
 
 }  // namespace
 
-Run run_scenario(const Scenario& scenario, Server& server, const RunOptions& options) {
-  return Runner(scenario, server, options).run();
+std::vector<Run> run_scenarios(std::span<const Scenario> scenarios, Server& server, const RunOptions& options) {
+  return Runner(server, options).run(scenarios);
 }
 
 }  // namespace troupe::bench

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "bench/load/results.hpp"
 #include "bench/load/server.hpp"
@@ -15,7 +17,8 @@ struct RunOptions {
 };
 
 /// Loads an index called `troupe-bench`, runs the steps on it and deletes it. One seed gives every server the same
-/// documents and the same sequences of searches.
-Run run_scenario(const Scenario& scenario, Server& server, const RunOptions& options);
+/// documents and the same sequences of searches. Several scenarios share one load: each of them
+/// `only_times_searches`, of the same dataset.
+std::vector<Run> run_scenarios(std::span<const Scenario> scenarios, Server& server, const RunOptions& options);
 
 }  // namespace troupe::bench

@@ -21,7 +21,7 @@ struct Draw {
 };
 
 /// JSON whose strings hold placeholders such as `{{words 3}}`. A string that is one numeric placeholder becomes a
-/// number.
+/// number, and the array `["{{times MIN MAX}}", ITEM]` holds that many draws of its item.
 class TextTemplate {
  public:
   /// Throws for an unknown placeholder.
@@ -30,6 +30,10 @@ class TextTemplate {
   void append(Draw& draw, std::string& out) const;
 
  private:
+  void add(const Json& json);
+  void add_string(const std::string& quoted);
+  void add_literal(std::string text);
+
   std::vector<std::function<void(Draw&, std::string&)>> parts_;
 };
 

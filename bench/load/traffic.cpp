@@ -33,7 +33,7 @@ class Client {
     request_ = {http::string_to_verb(call.method), call.target, 11, std::move(call.body)};
     request_.set(http::field::host, host_);
     request_.set(http::field::content_type,
-                 call.target.ends_with("_bulk") ? "application/x-ndjson" : "application/json");
+                 call.target.find("_bulk") != std::string::npos ? "application/x-ndjson" : "application/json");
     request_.prepare_payload();
     stream_.expires_after(patience);
     if (stream_.socket().is_open()) return write();
@@ -102,7 +102,8 @@ class Driver {
       const auto due = paced ? start_ + std::chrono::duration_cast<Clock::duration>(
                                             std::chrono::duration<double>(sent_ / traffic_.rate))
                              : Clock::now();
-      if (sent_ > 0 && due >= start_ + traffic_.duration) return;
+      if (sent_ > 0 && due >= start_ + traffic_.duration && !(traffic_.is_unfinished && traffic_.is_unfinished()))
+        return;
       if (due > Clock::now()) return wait_until(due);
       std::optional<Call> call = traffic_.next_call();
       if (!call) return;

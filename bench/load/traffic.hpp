@@ -46,6 +46,8 @@ struct Traffic {
   std::function<std::optional<Call>()> next_call;
   std::function<void(Reply)> take_reply;
   Clock::duration duration = std::chrono::hours(24);
+  /// While this says so, it goes on past the duration. May be empty.
+  std::function<bool()> is_unfinished{};
   std::uint32_t connections = 1;
   /// With 0, each connection sends as soon as it has its reply. Otherwise requests are due this often each second,
   /// whatever the server does, and latency counts from then: time spent waiting for a connection is not left out.

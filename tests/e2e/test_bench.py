@@ -1,5 +1,6 @@
 import json
 import shutil
+import statistics
 import subprocess
 import tempfile
 import threading
@@ -41,18 +42,41 @@ class Bench(unittest.TestCase):
     def bench(self, *args):
         done = subprocess.run([BENCH, "--out", self.out, *args], capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.printed = done.stdout
         return json.loads((self.out / "results.json").read_text())
 
     def test_every_scenario_for_one_node_runs_without_an_error(self):
         scenarios = sorted((ROOT / "bench/scenarios").glob("*.json"))
         scenarios.remove(ROOT / "bench/scenarios/cluster-cost.json")
         results = self.bench(*scenarios, "--server", BINARY, "--scale", "0.0002", "--time", "0.005")
-        self.assertEqual(list(results), [path.stem for path in scenarios])
+        self.assertCountEqual(results, [path.stem for path in scenarios])
         self.assertGreater(results["keywords"][0]["rows"]["by_scripted_sum"]["answered"], 0)
         self.assertGreater(results["fan-out"][0]["rows"]["64 shards / sort, bounds off"]["docs_visited"], 0)
         self.assertGreater(results["large"][0]["rows"]["10x / restart"]["seconds"], 0)
         self.assertIn("<svg", (self.out / "report.html").read_text())
         self.assertEqual(sorted(path.name for path in self.out.iterdir()), ["report.html", "results.json"])
+
+    def test_two_servers_are_compared_by_their_operations_loads_and_sizes(self):
+        scenarios = [ROOT / f"bench/scenarios/{name}.json" for name in ("keywords", "chores", "rankings")]
+        results = self.bench(*scenarios, "--server", BINARY, "--server", BINARY, "--scale", "0.0002", "--time", "0.005")
+        for name, (first, second) in results.items():
+            self.assertNotIn("comparison", first)
+            self.assertRegex(self.printed.split("times as fast")[1], rf"\n{name} +troupe +\d+ ")
+            ratios = {
+                operation: row["p50_ms"] / first["rows"][operation]["p50_ms"]
+                for operation, row in second["rows"].items()
+                if "docs_per_second" not in row and operation != "8 connections"
+            }
+            found = second["comparison"]
+            self.assertAlmostEqual(found["geometric_mean"], statistics.geometric_mean(ratios.values()))
+            self.assertEqual(found["worst"]["operation"], min(ratios, key=ratios.get))
+            self.assertEqual(found["best"]["operation"], max(ratios, key=ratios.get))
+        first, second = (run["rows"]["load"] for run in results["keywords"])
+        self.assertAlmostEqual(results["keywords"][1]["comparison"]["ingest"], second["seconds"] / first["seconds"])
+        self.assertEqual(results["rankings"][0]["rows"]["load"], first)
+        self.assertGreater(first["disk_mb"], 0)
+        # 400 times, by --time.
+        self.assertEqual(results["chores"][0]["rows"]["catalogue / write_one"]["answered"], 2)
 
     @unittest.skipUnless(shutil.which("etcd"), NEEDS_ETCD)
     def test_a_scenario_runs_on_a_cluster(self):
