@@ -99,6 +99,12 @@ bool worth_caching(const SearchPlan& plan) {
 
 bool is_local(const ShardTarget& target) { return !target.copies.empty() && !target.copies[0].is_remote; }
 
+void forget_sources(std::vector<ShardTarget>& targets) {
+  for (ShardTarget& target : targets) {
+    for (ShardTarget::Copy& copy : target.copies) copy.source = nullptr;
+  }
+}
+
 /// Each part fills tables of its own, which pays only where the shards are too few for the cores.
 std::uint32_t aggregating_parts(const SearchPlan& plan, std::size_t loops) {
   constexpr std::size_t most = 4;
@@ -224,6 +230,8 @@ SearchResult SearchService::search(Search search) {
     search.body["track_total_hits"] = true;
   const SearchRequestPtr request = parse(state, std::move(search.body), shards, search.options);
   check_context(*request, search, point_in_time != nullptr);
+  // The search must not be older than the documents that it has looked up.
+  if (!request->source.lookups.empty()) forget_sources(shards.targets);
 
   SearchResult result;
   if (search.scroll) {
