@@ -37,6 +37,7 @@
 #include "actors/shards/shard_orders.hpp"
 #include "actors/shards/shard_reads.hpp"
 #include "base/units.hpp"
+#include "index/segment/vocabulary.hpp"
 
 namespace troupe {
 namespace {
@@ -46,8 +47,10 @@ class RequestMemory final : public StateFollower {
   explicit RequestMemory(Runtime& runtime) : budget_(runtime.request_memory()) {}
 
   void prepare(const ClusterState& before, const ClusterState& next) override {
-    if (before.settings != next.settings || before.version == 0)
-      budget_.set_limit(memory_setting(next.settings, "indices.breaker.request.limit"));
+    if (before.settings == next.settings && before.version != 0) return;
+    budget_.set_limit(memory_setting(next.settings, "indices.breaker.request.limit"));
+    // The request that makes a vocabulary holds three times as much for a while.
+    Vocabulary::set_memory_limit(budget_.limit() / 5);
   }
 
  private:

@@ -14,10 +14,17 @@
 
 namespace troupe {
 
+class TermNumbering;
+
 /// What a search sees of one shard: some segments, oldest first, and their deletes. Immutable; thread-safe.
 class Snapshot {
  public:
-  explicit Snapshot(std::vector<SegmentView> segments, std::int64_t last_seq_no = no_seq_no);
+  /// It keeps alive the shared ordinals that the shard's `previous` one has used.
+  explicit Snapshot(std::vector<SegmentView> segments, std::int64_t last_seq_no = no_seq_no,
+                    const Snapshot* previous = nullptr);
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+  ~Snapshot();
 
   std::span<const SegmentView> segments() const { return segments_; }
   /// No other snapshot in this process has it.
@@ -27,10 +34,12 @@ class Snapshot {
   /// The segment of a document that is numbered within the shard, as `doc_base + doc`.
   const SegmentView& segment_of(DocId shard_doc) const;
 
-  /// Numbers a field's terms across the segments. The first call builds the map, in slices; it lives as long as the
-  /// snapshot.
+  /// Numbers a field's terms across the segments, in byte order. The first call builds the map, in slices; it lives as
+  /// long as the snapshot.
   const OrdinalMap& ordinals(std::string_view field) const;
-  /// The memory of that map; 0 if it has not been built.
+  /// What numbers a field's terms across all shards of the index. It lives as long as the snapshot.
+  TermNumbering& numbering(const std::string& index_uuid, std::string_view field) const;
+  /// The memory that either holds for the field.
   std::size_t ordinal_map_bytes(std::string_view field) const;
 
  private:
@@ -40,6 +49,7 @@ class Snapshot {
   mutable Mutex cache_mutex_;
   mutable std::map<std::string, std::unique_ptr<const OrdinalMap>, std::less<>> ordinal_maps_
       ABSL_GUARDED_BY(cache_mutex_);
+  mutable std::map<std::string, std::shared_ptr<TermNumbering>, std::less<>> numberings_ ABSL_GUARDED_BY(cache_mutex_);
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -284,7 +284,7 @@ void Shard::publish() {
   counts_.refreshes.total += has_writes ? 1 : 0;
   std::vector<SegmentView> views = searched_->searchable();
   if (has_writes || !same_documents(views, snapshot_->segments()))
-    snapshot_ = std::make_shared<Snapshot>(std::move(views), searched_->max_seq_no);
+    snapshot_ = std::make_shared<Snapshot>(std::move(views), searched_->max_seq_no, snapshot_.get());
 }
 
 void Shard::answer_waiters() {

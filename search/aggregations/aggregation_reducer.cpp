@@ -1,12 +1,14 @@
 #include "search/aggregations/aggregation_tree.hpp"
 #include "search/aggregations/aggregations.hpp"
 #include "search/aggregations/framework/reduction.hpp"
+#include "search/aggregations/terms/term_pools.hpp"
 
 namespace troupe {
 
 struct AggregationReducer::State {
   const Aggregations& aggregations;
   aggs::Reduction reduction;
+  aggs::TermPools pools{};
 };
 
 AggregationReducer::AggregationReducer(const Aggregations& aggregations, const Settings& cluster_settings,
@@ -23,6 +25,7 @@ void AggregationReducer::add(std::uint32_t shard_index, AggregationPart part) {
 void AggregationReducer::finish(const AskShards& ask, bool typed_keys, bool complete, JsonWriter& out) {
   aggs::Reduction& reduction = state_->reduction;
   reduction.ask = &ask;
+  reduction.pools = &state_->pools;
   reduction.complete = complete;
 
   // All that a shard matched is one bucket, with the top-level aggregations below it.
@@ -30,6 +33,7 @@ void AggregationReducer::finish(const AskShards& ask, bool typed_keys, bool comp
   aggs::Rows everything;
   auto root = roots.begin();
   for (auto& [shard, part] : reduction.shards) {
+    state_->pools.keep(part);
     root->children = std::move(part.tables);
     everything.add({&*root++, 0, shard});
   }

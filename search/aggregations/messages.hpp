@@ -1,9 +1,11 @@
 #pragma once
 
-// What shards and the coordinator tell each other about aggregations. All of it is plain data.
+// What shards and the coordinator tell each other about aggregations. All that crosses to another process is plain
+// data.
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,10 @@
 #include "search/sort/hit.hpp"
 
 namespace troupe {
+
+namespace aggs {
+struct TermTable;
+}  // namespace aggs
 
 /// What a shard's mapping says of the values that an aggregation reads. The coordinator has no mapping.
 struct ValueStyle {
@@ -59,7 +65,17 @@ struct AggregationTable {
   std::vector<Hit> hits;
   /// Their rows are this table's buckets.
   std::vector<AggregationTable> children;
-  TROUPE_FIELDS(ends, owners, numbers, sketches, summaries, keys, counts, hits, children)
+
+  // For terms that a shard hands to its node uncut: see terms/term_pools.hpp.
+  /// It stays in its process, where `TermPools::keep` takes it.
+  std::shared_ptr<aggs::TermTable> counted;
+  /// The node's number for those terms; 0 if the shard has kept them.
+  std::uint32_t handle = 0;
+  /// Tables of one pool are merged by their node, and have no terms here. 0 for none.
+  std::uint64_t pool = 0;
+  /// Whether that node is this process.
+  bool held_here = false;
+  TROUPE_FIELDS(ends, owners, numbers, sketches, summaries, keys, counts, hits, children, handle, pool)
 };
 
 /// What a shard sends the coordinator: its first results, or the answer to a question.
@@ -90,6 +106,15 @@ struct AggregationQuestion {
     intervals,
     /// `hits`, rendered as JSON.
     fetch,
+    /// The `limit` heaviest terms.
+    leading_terms,
+  };
+
+  /// A row of terms that a node holds.
+  struct HeldRow {
+    std::uint32_t handle = 0;
+    std::uint32_t owner = 0;
+    TROUPE_FIELDS(handle, owner)
   };
 
   /// What is asked about one parent bucket.
@@ -100,14 +125,20 @@ struct AggregationQuestion {
     std::vector<std::string> keys;
     std::vector<double> boundaries;
     std::vector<Hit> hits;
-    TROUPE_FIELDS(owner, limit, threshold, keys, boundaries, hits)
+    /// In the first question about a row of a pool: the rows of the other shards, which become part of it.
+    std::vector<HeldRow> merged;
+    /// Whether the row's counts are the totals, so that terms which they keep out of the results are not wanted.
+    bool whole = false;
+    TROUPE_FIELDS(owner, limit, threshold, keys, boundaries, hits, merged, whole)
   };
 
   /// The aggregation's number within the request.
   std::uint32_t aggregation = 0;
   Kind kind = Kind::named_terms;
   std::vector<Item> items;
-  TROUPE_FIELDS(aggregation, kind, items)
+  /// Unless this is 0, the shard's node answers, from the terms that it holds by this number.
+  std::uint32_t handle = 0;
+  TROUPE_FIELDS(aggregation, kind, items, handle)
 };
 
 }  // namespace troupe

@@ -13,6 +13,7 @@
 #include "actors/runtime/sliced_actor.hpp"
 #include "actors/shards/readers/local_shards.hpp"
 #include "index/shard/copy_role.hpp"
+#include "search/aggregations/terms/term_pools.hpp"
 
 namespace troupe {
 namespace {
@@ -41,7 +42,7 @@ void keep_best_hits(const SearchRequest& request, std::map<std::uint32_t, ShardR
 }
 
 /// Passes tasks on to the shards, and gathers their replies into one report. A failure is reported at once, so that
-/// another copy need not wait. The shards share their limits here, without the wire.
+/// another copy need not wait. The shards share their limits here, without the wire, and their terms are merged here.
 class Deputy final : public SlicedActor<DeputyActor> {
  public:
   Deputy(caf::actor_config& config, Voice coordinator, ReaderFinder find_reader)
@@ -78,6 +79,8 @@ class Deputy final : public SlicedActor<DeputyActor> {
     coordinator_ = {};
     shards_.reset();
     limits_.reset();
+    pools_.reset();
+    answers_.clear();
     request_.reset();
     held_.clear();
     report_ = {};
@@ -86,14 +89,27 @@ class Deputy final : public SlicedActor<DeputyActor> {
  private:
   enum class EarlyFetch { off, awaits_queries, runs };
 
-  /// On a fiber, because the first holds the request, which is parsed.
+  /// On a fiber, because the first holds the request, which is parsed, and later ones may have terms merged.
   void read_tasks() {
     make_fiber([this] {
       if (!account_) account_ = std::make_shared<MemoryAccount>(Runtime::of(system()).request_memory());
       const RequestScope admitted(account_);
       tasks_ = Wire<NodeTasks>::decode(unread_.front());
+      answer_from_pools();
     });
     run_slice();
+  }
+
+  /// Takes those of the tasks that are questions about the terms which this node holds.
+  void answer_from_pools() {
+    std::erase_if(tasks_.tasks, [&](const ShardTask& task) {
+      const auto* const question = std::get_if<AggregationQuestion>(&task.step);
+      if (question == nullptr || question->handle == 0) return false;
+      AggregationPart answer;
+      answer.tables.push_back(pools_->answer(*question));
+      answers_.push_back({task.attempt, std::move(answer)});
+      return true;
+    });
   }
 
   void finished(std::optional<Error> error) override {
@@ -115,6 +131,9 @@ class Deputy final : public SlicedActor<DeputyActor> {
     for (ShardTask& task : tasks.tasks) {
       if (task.reader) shards_->enlist(task.attempt, reader_named(*task.reader));
       shards_->assign(task.attempt, std::move(task.step), tasks.proceed);
+    }
+    for (const ShardReply& answer : std::exchange(answers_, {})) {
+      if (shards_->is_current(answer.attempt)) add(answer);
     }
     advance();
   }
@@ -147,6 +166,7 @@ class Deputy final : public SlicedActor<DeputyActor> {
   void on_reply(ShardReply reply) {
     auto* const queried = std::get_if<Queried>(&reply.content);
     if (queried != nullptr) share({reply.attempt, std::exchange(queried->findings, {})});
+    keep_terms(reply);
     if (queried != nullptr && early_fetch_ == EarlyFetch::awaits_queries) {
       held_.emplace(reply.attempt.shard, std::move(reply));
     } else if (early_fetch_ == EarlyFetch::runs) {
@@ -160,6 +180,15 @@ class Deputy final : public SlicedActor<DeputyActor> {
       add(reply);
     }
     advance();
+  }
+
+  void keep_terms(ShardReply& reply) {
+    auto* const queried = std::get_if<Queried>(&reply.content);
+    auto* part = std::get_if<AggregationPart>(&reply.content);
+    if (queried != nullptr && queried->result.aggregations) part = &*queried->result.aggregations;
+    if (part == nullptr) return;
+    const ChargeTo until_the_search_ends(account_, false);
+    pools_->keep_for_wire(*part);
   }
 
   void advance() {
@@ -228,6 +257,9 @@ class Deputy final : public SlicedActor<DeputyActor> {
   SearchRequestPtr request_;
   std::optional<SharedLimits> limits_;
   std::optional<LocalShards> shards_;
+  std::optional<aggs::TermPools> pools_{std::in_place};
+  /// To those of `tasks_` that the pools have answered.
+  std::vector<ShardReply> answers_;
   EarlyFetch early_fetch_ = EarlyFetch::off;
   /// By place: each is `Queried`, and waits for the early fetch.
   std::map<std::uint32_t, ShardReply> held_;

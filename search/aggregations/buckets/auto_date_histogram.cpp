@@ -58,7 +58,7 @@ class AutoDateHistogram final : public Aggregation {
 
   CollectorPtr bind(ShardScope& scope) const override {
     const BoundValues values(scope, *this, values_);
-    return std::make_unique<IntervalCollector>(*this, values, make_stats_collector(values, extremes));
+    return std::make_unique<IntervalCollector>(*this, values, make_stats_collector(values, extremes), false);
   }
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {

@@ -13,6 +13,8 @@ namespace troupe::aggs {
 namespace {
 
 constexpr std::size_t cached_spans = 256;
+/// Doubles hold all milliseconds up to here.
+constexpr std::int64_t exact_millis = std::int64_t{1} << 53;
 
 std::int64_t whole_millis(double value) {
   constexpr auto farthest = static_cast<double>(DateRounding::farthest);
@@ -192,18 +194,96 @@ Values<Code> BinKeys::read_ranges(const Block& block) {
   return encode({kept_.values, kept_.places.data()});
 }
 
+const Column* BinKeys::column_of_dates(const Block& block) {
+  if (!binning_.dates || source_.bound.type == range_values) return nullptr;
+  const Column* column = source_.plain_column(block);
+  const bool plain = column != nullptr && source_.encoding() == NumberEncoding::integer &&
+                     ValueBounds{-exact_millis, exact_millis}.contains(column->bounds());
+  return plain ? column : nullptr;
+}
+
+// Where a zone's clock is set back, a later moment may have an earlier key; but not by more than a day.
+std::optional<std::pair<Code, Code>> BinKeys::code_bounds(const Block& block) {
+  const Column* column = column_of_dates(block);
+  const ValueBounds bounds = column == nullptr ? ValueBounds() : block.bounds(*column);
+  if (bounds.empty()) return std::nullopt;
+  constexpr std::int64_t two_days = 2 * 86'400'000;
+  const auto change = binning_.dates->zone.next_transition((bounds.min - two_days) / 1000);
+  const std::int64_t margin = change && change->at <= (bounds.max + two_days) / 1000 ? two_days : 0;
+  const auto code_at = [&](std::int64_t millis) { return code_of(static_cast<double>(span_of(millis).key)); };
+  return std::pair(code_at(bounds.min - margin), code_at(bounds.max + margin));
+}
+
+std::span<const Code> BinKeys::read_slots(const Block& block, std::uint32_t most, std::uint32_t* slots) {
+  if (hard_bounds_.min || hard_bounds_.max || source_.bound.type == range_values) return {};
+  const Column* column = source_.plain_column(block);
+  if (column == nullptr || column->multi_valued()) return {};
+  if (!column->dense()) {
+    DocWindow holders = block.window();
+    column->presence().keep(holders);
+    if (holders != block.window()) return {};
+  }
+  slot_codes_.clear();
+  const bool fits =
+      binning_.dates ? read_date_slots(block, most, slots) : read_number_slots(block, *column, most, slots);
+  return fits ? slot_codes_ : std::span<const Code>();
+}
+
+bool BinKeys::read_date_slots(const Block& block, std::uint32_t most, std::uint32_t* slots) {
+  const Column* column = column_of_dates(block);
+  if (column == nullptr) return false;
+  const ValueBounds bounds = block.bounds(*column);
+  const std::int64_t length = binning_.dates->usual_millis();
+  if ((bounds.max - bounds.min) / length + 2 > most) return false;
+  slot_ends_.assign(1, INT64_MIN);
+  for (std::int64_t from = bounds.min; from <= bounds.max; from = slot_ends_.back()) {
+    const DateRounding::Span& span = span_of(from);
+    slot_codes_.push_back(code_of(static_cast<double>(span.key)));
+    slot_ends_.push_back(span.to);
+  }
+  if (slot_codes_.size() > most) return false;
+  if (slot_codes_.size() == 1) {
+    std::fill_n(slots, block.size(), 0);
+    return true;
+  }
+  // A guess from the usual length is right but near the ends of buckets that have another.
+  const std::int64_t* const ends = slot_ends_.data() + 1;
+  const std::int64_t origin = std::min(bounds.min, ends[0] - length);
+  const double per_milli = 1 / static_cast<double>(length);
+  const auto last = static_cast<std::int64_t>(slot_codes_.size()) - 1;
+  for (const std::int64_t millis : source_.integers(block).values) {
+    auto slot = std::min(last, static_cast<std::int64_t>(static_cast<double>(millis - origin) * per_milli));
+    while (millis >= ends[slot]) ++slot;
+    while (millis < ends[slot - 1]) --slot;
+    *slots++ = slot;
+  }
+  return true;
+}
+
+bool BinKeys::read_number_slots(const Block& block, const Column& column, std::uint32_t most, std::uint32_t* slots) {
+  const auto step_of = [interval = binning_.interval, offset = binning_.offset](double value) {
+    return std::floor((value - offset) / interval);
+  };
+  const ValueBounds bounds = block.bounds(column);
+  const double first = step_of(decode_number(source_.encoding(), bounds.min));
+  const double last = step_of(decode_number(source_.encoding(), bounds.max));
+  if (!(last - first < most && std::abs(first) < 0x1p52)) return false;
+  for (std::uint32_t slot = 0; slot <= last - first; ++slot)
+    slot_codes_.push_back(code_of((first + slot) * binning_.interval + binning_.offset));
+  for (const double value : source_.reals(block).values) *slots++ = static_cast<std::int32_t>(step_of(value) - first);
+  return true;
+}
+
 bool BinKeys::split(const Block& block, const std::function<void(Code, const DocWindow&)>& take) {
   // A pass costs about as much as rounding this many values.
   constexpr std::uint32_t docs_per_pass = 48;
   constexpr std::uint32_t most_passes = 24;
-  if (!binning_.dates || source_.bound.type == range_values) return false;
-  const Column* column = source_.plain_column(block);
-  if (column == nullptr || column->multi_valued() || source_.encoding() != NumberEncoding::integer) return false;
+  const Column* column = column_of_dates(block);
+  if (column == nullptr || column->multi_valued()) return false;
   const ValueBounds bounds = block.bounds(*column);
   if (bounds.empty()) return true;
-  if (!ValueBounds{-DateRounding::farthest, DateRounding::farthest}.contains(bounds) ||
-      (bounds.max - bounds.min) / binning_.dates->usual_millis() >
-          std::min(most_passes, block.size() / docs_per_pass)) {
+  if ((bounds.max - bounds.min) / binning_.dates->usual_millis() >
+      std::min(most_passes, block.size() / docs_per_pass)) {
     return false;
   }
 

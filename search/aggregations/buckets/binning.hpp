@@ -48,12 +48,20 @@ class BinKeys final : public RealKeys {
 
   Values<Code> read(const Block& block) override;
 
+  std::optional<std::pair<Code, Code>> code_bounds(const Block& block) override;
+  /// Where each document has one value, and those lie in at most `most` neighbouring buckets: returns the codes of
+  /// those, and writes to `slots` which each document is in. Otherwise it returns none.
+  std::span<const Code> read_slots(const Block& block, std::uint32_t most, std::uint32_t* slots);
   /// For dates: where the block's values lie in a few buckets, passes on the documents of each, which the column finds
   /// mostly from the bounds of its blocks. Returns false, having done nothing, if that does not apply.
   bool split(const Block& block, const std::function<void(Code, const DocWindow&)>& take);
 
  private:
   const DateRounding::Span& span_of(std::int64_t millis);
+  /// The column, if it has plain milliseconds.
+  const Column* column_of_dates(const Block& block);
+  bool read_date_slots(const Block& block, std::uint32_t most, std::uint32_t* slots);
+  bool read_number_slots(const Block& block, const Column& column, std::uint32_t most, std::uint32_t* slots);
   bool within_hard_bounds(double key) const;
   Values<Code> read_ranges(const Block& block);
   void keep(double key, std::uint32_t place);
@@ -65,6 +73,9 @@ class BinKeys final : public RealKeys {
   std::vector<DateRounding::Span> cache_;
   int cache_shift_ = 0;
   ValueBuffer<double> kept_;
+  /// By slot.
+  std::vector<Code> slot_codes_;
+  std::vector<std::int64_t> slot_ends_;
 };
 
 }  // namespace troupe::aggs

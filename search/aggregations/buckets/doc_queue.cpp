@@ -6,10 +6,13 @@
 namespace troupe::aggs {
 
 void DocQueue::flush(const SegmentView& segment, bool with_scores, Buckets& buckets) {
-  const auto before = [](const Entry& a, const Entry& b) {
-    return std::tie(a.doc, a.bucket) < std::tie(b.doc, b.bucket);
-  };
-  if (!std::is_sorted(entries_.begin(), entries_.end(), before)) sort_paced(entries_, before);
+  // They mostly come by document, and then only the few entries of each need sorting.
+  if (!std::ranges::is_sorted(entries_, {}, &Entry::doc)) sort_paced(entries_, {}, &Entry::doc);
+  Pacer pacer;
+  for (auto from = entries_.begin(), to = from; from != entries_.end(); from = to, pacer.tick()) {
+    while (to != entries_.end() && to->doc == from->doc) ++to;
+    if (to - from > 1) std::ranges::sort(from, to, {}, &Entry::bucket);
+  }
   grow(buckets_, entries_.size());
   grow(places_, entries_.size());
 

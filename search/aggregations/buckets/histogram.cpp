@@ -23,6 +23,7 @@ class HistogramCollector final : public Collector {
       buckets_.add(Block(block.origin(), docs, index_.add(block.owner(), code)));
     };
     if (block.owners() == nullptr && keys_.split(block, take)) return;
+    if (collect_by_slots(block)) return;
     const Values<BucketId> found = index_.add(block, keys_.read(block));
     buckets_.add(block, found, index_.size());
   }
@@ -47,9 +48,32 @@ class HistogramCollector final : public Collector {
   }
 
  private:
+  /// Where the block's owners and buckets make few pairs, each of those is looked up once.
+  bool collect_by_slots(const Block& block) {
+    const BucketId* const owners = block.owners();
+    const std::uint32_t rows = owners == nullptr ? 1 : block.owner_limit();
+    grow(slots_, block.size());
+    BucketId* const slots = slots_.data();
+    const std::span<const Code> codes = keys_.read_slots(block, std::min(block.size(), 8 * block.size() / rows), slots);
+    if (codes.empty()) return false;
+    known_.assign(rows * codes.size(), no_bucket);
+    BucketId* const known = known_.data();
+    for (std::uint32_t i = 0, size = block.size(); i < size; ++i) {
+      BucketId& bucket = known[(owners == nullptr ? 0 : owners[i] * codes.size()) + slots[i]];
+      if (bucket == no_bucket) [[unlikely]]
+        bucket = index_.add(block.owner_at(i), codes[slots[i]]);
+      slots[i] = bucket;
+    }
+    buckets_.add(block, {{slots, block.size()}}, index_.size());
+    return true;
+  }
+
   BinKeys keys_;
   BucketIndex index_;
   Buckets buckets_;
+  std::vector<BucketId> slots_;
+  /// By owner and slot.
+  std::vector<BucketId> known_;
 };
 
 class Histogram final : public Aggregation {

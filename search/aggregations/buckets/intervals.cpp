@@ -1,7 +1,8 @@
 #include "search/aggregations/buckets/intervals.hpp"
+#include "base/hash_tables.hpp"
+#include "search/aggregations/buckets/starts.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "search/aggregations/values/key_source.hpp"
@@ -13,8 +14,12 @@ constexpr std::size_t numbers_per_interval = 4;
 
 }  // namespace
 
-IntervalCollector::IntervalCollector(const Aggregation& aggregation, const BoundValues& values, CollectorPtr summary)
-    : source_(values), summary_(std::move(summary)), buckets_(values.scope, aggregation.children.aggregations) {}
+IntervalCollector::IntervalCollector(const Aggregation& aggregation, const BoundValues& values, CollectorPtr summary,
+                                     bool with_values)
+    : with_values_(with_values),
+      source_(values),
+      summary_(std::move(summary)),
+      buckets_(values.scope, aggregation.children.aggregations) {}
 
 void IntervalCollector::collect(const Block& block) {
   summary_->collect(block);
@@ -27,39 +32,63 @@ AggregationTable IntervalCollector::build(Owners owners) {
   return table;
 }
 
+BucketId IntervalCollector::Intervals::bucket_of(double value) const {
+  return first + last_start_up_to(starts.size(), value, [this](std::uint32_t at) { return starts[at]; });
+}
+
+bool IntervalCollector::split(const Block& block, const Intervals& intervals) {
+  constexpr std::uint32_t docs_per_pass = 48;
+  constexpr std::uint32_t most_passes = 16;
+  const Column* column = with_values_ ? nullptr : source_.plain_column(block);
+  if (column == nullptr || column->multi_valued()) return false;
+  const ValueBounds bounds = block.bounds(*column);
+  if (bounds.empty()) return true;
+  const double least = decode_number(source_.encoding(), bounds.min);
+  const double most = decode_number(source_.encoding(), bounds.max);
+  const BucketId first = intervals.bucket_of(least);
+  const BucketId last = intervals.bucket_of(most);
+  if (std::max(-least, most) >= 0x1p53 || last - first > std::min(most_passes, block.size() / docs_per_pass))
+    return false;
+  DocWindow rest = block.window();
+  column->presence().keep(rest);
+  for (BucketId bucket = first; bucket <= last; ++bucket) {
+    DocWindow docs = rest;
+    if (bucket != last)
+      column->keep_range(source_.column_range(least, intervals.starts[bucket - intervals.first + 1]), docs);
+    rest.subtract(docs);
+    if (!docs.none()) buckets_.add(Block(block.origin(), docs, bucket));
+  }
+  return true;
+}
+
 AggregationTable IntervalCollector::answer(const AggregationQuestion& question) {
-  struct Asked {
-    std::span<const double> boundaries;
-    BucketId first = 0;
-  };
   AggregationTable table;
-  std::map<BucketId, Asked> by_owner;
+  HashMap<BucketId, Intervals> by_owner;
   BucketId count = 0;
   for (const AggregationQuestion::Item& item : question.items) {
     by_owner[item.owner] = {item.boundaries, count};
     table.ends.push_back(count += item.boundaries.size());
   }
-
   std::vector<Statistics> statistics(count);
   ValueBuffer<Code> found;
   ValueBuffer<BucketId> buckets;
   recording_.replay([&](const Block& block) {
+    auto asked = by_owner.find(block.owner_at(0));
+    if (block.owners() == nullptr && (asked == by_owner.end() || split(block, asked->second))) return;
     const Values<double> values = source_.reals(block);
     found.take(values.size());
     grow(found.places, values.size());
     std::size_t size = 0;
-    auto asked = by_owner.end();
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const BucketId owner = block.owner_at(values.place(i));
-      if (asked == by_owner.end() || asked->first != owner) asked = by_owner.find(owner);
+      if (block.owners() != nullptr) asked = by_owner.find(block.owners()[values.place(i)]);
       if (asked == by_owner.end()) continue;
-      const auto& [boundaries, first] = asked->second;
-      const auto after = std::upper_bound(boundaries.begin() + 1, boundaries.end(), values.values[i]);
-      found.values[size] = first + (after - boundaries.begin() - 1);
-      statistics[found.values[size]].add(values.values[i]);
+      found.values[size] = asked->second.bucket_of(values.values[i]);
+      if (with_values_) statistics[found.values[size]].add(values.values[i]);
       found.places[size++] = values.place(i);
     }
-    const Values<Code> distinct = distinct_codes({{found.values.data(), size}, found.places.data()}, buckets.places);
+    const bool one_each = values.places == nullptr && size == block.size();
+    const Values<Code> distinct =
+        distinct_codes({{found.values.data(), size}, one_each ? nullptr : found.places.data()}, buckets.places);
     const std::span<BucketId> ids = buckets.take(distinct.size());
     std::ranges::copy(distinct.values, ids.begin());
     buckets_.add(block, {ids, distinct.places}, count);

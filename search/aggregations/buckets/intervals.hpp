@@ -16,14 +16,29 @@ namespace troupe::aggs {
 
 class IntervalCollector final : public Collector {
  public:
-  /// The first results are those of `summary`.
-  IntervalCollector(const Aggregation& aggregation, const BoundValues& values, CollectorPtr summary);
+  /// The first results are those of `summary`. `Interval::values` are only kept `with_values`.
+  IntervalCollector(const Aggregation& aggregation, const BoundValues& values, CollectorPtr summary, bool with_values);
 
   void collect(const Block& block) override;
+  void finish() override { summary_->finish(); }
   AggregationTable build(Owners owners) override;
   AggregationTable answer(const AggregationQuestion& question) override;
 
  private:
+  /// The intervals of one owner, which are the buckets from `first` on.
+  struct Intervals {
+    /// The first also holds what is below its start.
+    BucketId bucket_of(double value) const;
+
+    std::span<const double> starts;
+    BucketId first = 0;
+  };
+
+  /// Where the values of a block with one owner lie in a few intervals, has the column find the documents of each.
+  /// Returns false, having done nothing, if that does not apply.
+  bool split(const Block& block, const Intervals& intervals);
+
+  bool with_values_;
   NumberSource source_;
   CollectorPtr summary_;
   Recording recording_;

@@ -44,7 +44,7 @@ class IpRange final : public Aggregation {
   }
 
   CollectorPtr bind(ShardScope& scope) const override {
-    KeySourcePtr keys = value_keys(BoundValues(scope, *this, values_));
+    KeySourcePtr keys = value_keys(BoundValues(scope, *this, values_), TermCodes::sorted);
     const auto ordinal = [&](const std::string& address) { return static_cast<double>(keys->place(address).code); };
     std::vector<NumberRange> ranges;
     for (const Addresses& range : ranges_)

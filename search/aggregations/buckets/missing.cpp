@@ -10,6 +10,11 @@ class MissingCollector final : public SlotCollector {
       : SlotCollector(values.scope, aggregation), counter_(std::move(values)) {}
 
   void collect(const Block& block) override {
+    if (const std::optional<DocWindow> holders = counter_.holders(block)) {
+      DocWindow missing = block.window();
+      missing.subtract(*holders);
+      return buckets_.add(block, missing);
+    }
     const std::span<const std::uint32_t> counts = counter_.count(block);
     if (counts.empty()) return;
     DocWindow missing(block.docs().front());

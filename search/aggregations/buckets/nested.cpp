@@ -5,6 +5,7 @@
 #include "index/mapping/mapping.hpp"
 #include "search/aggregations/buckets/doc_queue.hpp"
 #include "search/aggregations/buckets/single_bucket.hpp"
+#include "search/aggregations/values/column_reader.hpp"
 #include "search/query/nested/nested_level.hpp"
 
 namespace troupe::aggs {
@@ -26,22 +27,15 @@ class LevelCollector final : public SlotCollector {
       to_level_.emplace(*segment_->segment, *to_);
     }
     if (to_level_->empty()) return;
+    if (!upwards_) return collect_children(block);
+    // The children of one parent may come in several blocks, and it must count once: parents wait for the segment's
+    // end.
     const std::span<const DocId> docs = block.docs();
     Pacer pacer;
     for (std::uint32_t place = 0; place < docs.size(); ++place, pacer.tick()) {
-      related_.clear();
-      if (upwards_) {
-        related_.push_back(to_level_->ancestor_of(docs[place]));
-      } else {
-        from_level_->append_children(docs[place], *to_level_, related_);
-      }
-      for (const DocId doc : related_) {
-        if (doc != no_more_docs) queue_.push(doc, block.owner_at(place), block.score(docs[place]));
-      }
+      const DocId parent = to_level_->ancestor_of(docs[place]);
+      if (parent != no_more_docs) queue_.push(parent, block.owner_at(place), block.score(docs[place]));
     }
-    // The children of one parent may come in several blocks, and it must count once: parents wait for the segment's
-    // end.
-    if (!upwards_) flush();
   }
 
   void finish() override {
@@ -50,6 +44,38 @@ class LevelCollector final : public SlotCollector {
   }
 
  private:
+  void collect_children(const Block& block) {
+    grow(children_, DocWindow::size + 1);
+    grow(owners_, DocWindow::size + 1);
+    BlockOrigin origin = block.origin();
+    if (origin.scores != nullptr) origin.scores = scores_.take(DocWindow::size).data();
+    std::uint32_t size = 0;
+    const auto pass_on = [&] {
+      const BucketId* const owners = block.owners() == nullptr ? nullptr : owners_.data();
+      if (size != 0)
+        buckets_.add(Block(origin, {children_.data(), std::exchange(size, 0)}, owners, block.owner_limit()));
+    };
+    std::optional<DocWindow> level;
+    const std::span<const DocId> parents = block.docs();
+    for (std::uint32_t place = 0; place < parents.size(); ++place) {
+      const DocId parent = parents[place];
+      const BucketId owner = block.owner_at(place);
+      for (DocId doc = from_level_->block_start(parent); doc < parent; ++doc) {
+        if (!level || doc >= level->end()) {
+          pass_on();
+          checkpoint();
+          level.emplace(doc).fill(doc, to_level_->doc_count());
+          to_level_->keep(*level);
+        }
+        children_[size] = doc;
+        owners_[size] = owner;
+        if (origin.scores != nullptr) scores_.values[doc % DocWindow::size] = block.score(parent);
+        size += level->test(doc) ? 1 : 0;
+      }
+    }
+    pass_on();
+  }
+
   void flush() {
     if (segment_ != nullptr) queue_.flush(*segment_, scope_.needs_scores, buckets_);
   }
@@ -60,7 +86,9 @@ class LevelCollector final : public SlotCollector {
   const SegmentView* segment_ = nullptr;
   std::optional<NestedLevel> from_level_;
   std::optional<NestedLevel> to_level_;
-  std::vector<DocId> related_;
+  std::vector<DocId> children_;
+  std::vector<BucketId> owners_;
+  ValueBuffer<float> scores_;
   DocQueue queue_;
 };
 

@@ -30,9 +30,11 @@ class NumberRangeCollector : public RangeCollector {
   }
 
   // The column answers a range for a whole window without decoding it, mostly from the bounds of its blocks. That beats
-  // placing each number, unless the window's numbers are spread over many ranges.
+  // placing each number, unless the window's numbers are few, or spread over many ranges.
   void collect(const Block& block) final {
-    constexpr std::size_t most_passes = 12;
+    constexpr std::size_t docs_per_pass = 128;
+    const std::size_t most_passes =
+        block.owners() != nullptr ? 1 : std::min<std::size_t>(12, 1 + block.size() / docs_per_pass);
     const Column* column = source_.plain_column(block);
     const ValueBounds bounds = column == nullptr ? ValueBounds() : block.bounds(*column);
     const auto reaches = [&](ValueBounds range) { return range.overlaps(bounds); };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/one_or_many.hpp"
+#include "search/aggregations/buckets/starts.hpp"
 #include "search/aggregations/framework/reduction.hpp"
 
 namespace troupe::aggs {
@@ -45,10 +46,31 @@ RangeCollector::RangeCollector(ShardScope& scope, const Aggregation& aggregation
   grow(last_taken_, ranges_.size(), UINT64_MAX);
   for (std::size_t i = 0; i < ranges_.size(); ++i)
     reach_[i] = i == 0 ? ranges_[i].to : std::max(reach_[i - 1], ranges_[i].to);
+  for (std::size_t i = 1; i < ranges_.size(); ++i) disjoint_ &= reach_[i - 1] <= ranges_[i].from;
+}
+
+// Numbers come in any order, so nothing here branches on them.
+void RangeCollector::distribute_once(const Block& block, std::span<const double> numbers, BucketId limit) {
+  grow(found_once_, numbers.size());
+  grow(docs_once_, numbers.size());
+  const std::span<const DocId> docs = block.docs();
+  const Ends* const ranges = ranges_.data();
+  const std::uint32_t slots = slots_;
+  std::uint32_t size = 0;
+  for (std::uint32_t place = 0; place < numbers.size(); ++place) {
+    const double number = numbers[place];
+    const std::uint32_t slot = last_start_up_to(slots, number, [ranges](std::uint32_t at) { return ranges[at].from; });
+    found_once_[size] = block.owner_at(place) * slots + slot;
+    docs_once_[size] = docs[place];
+    size +=
+        static_cast<std::uint32_t>(number >= ranges[slot].from) & static_cast<std::uint32_t>(number < ranges[slot].to);
+  }
+  if (size != 0) buckets_.add(Block(block.origin(), {docs_once_.data(), size}, found_once_.data(), limit));
 }
 
 void RangeCollector::distribute(const Block& block, const Values<double>& numbers) {
   const BucketId limit = buckets_.slot_limit(block, slots_);
+  if (disjoint_ && numbers.places == nullptr) return distribute_once(block, numbers.values, limit);
   const std::uint64_t first_doc = std::exchange(docs_seen_, docs_seen_ + block.size());
   constexpr std::size_t most_listed = 1 << 16;
   const auto add_found = [&] {

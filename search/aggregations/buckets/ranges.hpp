@@ -50,9 +50,15 @@ class RangeCollector : public SlotCollector {
     double to;
   };
 
+  /// For one number of each document, where no two ranges overlap.
+  void distribute_once(const Block& block, std::span<const double> numbers, BucketId limit);
+
   std::vector<Ends> ranges_;
+  bool disjoint_ = true;
   /// For each range, the greatest end of it and those before it.
   std::vector<double> reach_;
+  std::vector<BucketId> found_once_;
+  std::vector<DocId> docs_once_;
   std::vector<BucketId> found_;
   std::vector<std::uint32_t> places_;
   /// For each range, the last document that went into it, counted over all blocks.

@@ -53,8 +53,10 @@ class SampleCollector final : public SlotCollector {
     return table;
   }
 
-  void weigh(Owners owners, std::string_view /*property*/, double* weights) override {
-    paced_for(owners.size(), [&](std::size_t i) { weights[i] = static_cast<double>(size_of(owners[i])); });
+  AggregationTable build_for_order(Owners owners) override {
+    AggregationTable table{.numbers = std::vector<double>(owners.size())};
+    paced_for(owners.size(), [&](std::size_t i) { table.numbers[i] = static_cast<double>(size_of(owners[i])); });
+    return table;
   }
 
  private:

@@ -6,12 +6,8 @@ namespace troupe::aggs {
 
 AggregationTable SlotCollector::build_for_order(Owners owners) {
   AggregationTable table{.numbers = std::vector<double>(owners.size())};
-  weigh(owners, {}, table.numbers.data());
+  paced_for(owners.size(), [&](std::size_t i) { table.numbers[i] = static_cast<double>(buckets_.count(owners[i])); });
   return table;
-}
-
-void SlotCollector::weigh(Owners owners, std::string_view /*property*/, double* weights) {
-  paced_for(owners.size(), [&](std::size_t i) { weights[i] = static_cast<double>(buckets_.count(owners[i])); });
 }
 
 ResultsPtr SingleBucket::reduce(Reduction& reduction, const Rows& rows) const {
@@ -23,15 +19,6 @@ ResultsPtr SingleBucket::reduce(Reduction& reduction, const Rows& rows) const {
 
 bool SingleBucket::has_property(std::string_view property) const {
   return property.empty() || property == "doc_count" || property == "_count";
-}
-
-std::vector<double> SingleBucket::order_values(Reduction& reduction, const Rows& rows,
-                                               std::string_view /*property*/) const {
-  std::vector<double> counts(rows.size());
-  for (std::uint32_t row = 0; row < rows.size(); ++row, reduction.pacer.tick()) {
-    for (const Part& part : rows[row]) counts[row] += part.table->numbers[part.index];
-  }
-  return counts;
 }
 
 }  // namespace troupe::aggs

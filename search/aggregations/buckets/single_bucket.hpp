@@ -14,7 +14,6 @@ class SlotCollector : public Collector {
   AggregationTable build(Owners owners) override { return buckets_.build_slots(owners, slots_); }
   /// Only for a single bucket.
   AggregationTable build_for_order(Owners owners) override;
-  void weigh(Owners owners, std::string_view property, double* weights) override;
 
  protected:
   ShardScope& scope_;
@@ -29,7 +28,6 @@ class SingleBucket : public Aggregation {
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override;
   bool has_property(std::string_view property) const override;
-  std::vector<double> order_values(Reduction& reduction, const Rows& rows, std::string_view property) const override;
   Weighing weighing(std::string_view /*property*/, bool descending) const override {
     return descending ? Weighing::sum : Weighing::none;
   }

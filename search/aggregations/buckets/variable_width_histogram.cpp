@@ -79,7 +79,8 @@ class VariableWidthHistogram final : public Aggregation {
 
   CollectorPtr bind(ShardScope& scope) const override {
     const BoundValues values(scope, *this, values_);
-    return std::make_unique<IntervalCollector>(*this, values, std::make_unique<DistributionCollector>(values, method_));
+    return std::make_unique<IntervalCollector>(*this, values, std::make_unique<DistributionCollector>(values, method_),
+                                               true);
   }
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {

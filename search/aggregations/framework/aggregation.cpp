@@ -22,7 +22,6 @@ Aggregation::Aggregation(Definition& definition, Shape shape)
     : Heading{definition.name, definition.type, std::move(definition.meta)},
       id(definition.needs.aggregation_count++),
       shape(shape),
-      top_level(definition.parent == nullptr),
       children(std::move(definition.children)) {
   if (shape < Shape::one_bucket && !(children.aggregations.empty() && children.pipelines.empty())) {
     throw Error(400, "aggregation_initialization_exception",
@@ -30,11 +29,12 @@ Aggregation::Aggregation(Definition& definition, Shape shape)
   }
 }
 
-std::vector<double> Aggregation::order_values(Reduction& reduction, const Rows& rows, std::string_view property) const {
-  const ResultsPtr results = reduce(reduction, rows);
-  std::vector<double> values(rows.size());
-  for (std::uint32_t row = 0; row < rows.size(); ++row) values[row] = results->value(row, property);
-  return values;
+AggregationTable Combination::add_up(std::size_t width) const {
+  AggregationTable sums{.numbers = std::vector<double>(size * width)};
+  for_each([width, out = sums.numbers.data()](const AggregationTable& table, std::size_t from, std::size_t to) {
+    for (std::size_t i = 0; i < width; ++i) out[to * width + i] += table.numbers[from * width + i];
+  });
+  return sums;
 }
 
 }  // namespace troupe::aggs

@@ -13,6 +13,8 @@
 
 #include "base/error.hpp"
 #include "base/json_fields.hpp"
+#include "search/aggregations/framework/growth.hpp"
+#include "search/aggregations/messages.hpp"
 #include "search/query/parse_context.hpp"
 
 namespace troupe::aggs {
@@ -86,6 +88,53 @@ struct Heading {
 /// How the shards' parts of a value make the whole, if that lets each part bound it.
 enum class Weighing { none, sum, greatest };
 
+/// Says where some rows of a table's children go, when tables are combined.
+struct RowMoves {
+  struct Move {
+    std::uint32_t from;
+    std::uint32_t to;
+  };
+
+  const AggregationTable* parent;
+  std::vector<Move> moves{};
+};
+
+/// The rows that make up a table of `size` rows, from the `child`-th of each parent's children.
+struct Combination {
+  /// Calls `take(table, from, to)` for each.
+  template <class Take>
+  void for_each(Take take) const {
+    for (const auto& [parent, moves] : parts) {
+      paced_for(moves.size(), [&take, &table = parent->children[child], all = moves.data()](std::size_t i) {
+        take(table, all[i].from, all[i].to);
+      });
+    }
+  }
+  /// For rows of `width` numbers that add up.
+  AggregationTable add_up(std::size_t width) const;
+  /// For rows that are a sketch each, of the kind of `empty`.
+  template <class Sketch>
+  AggregationTable merge_sketches(const Sketch& empty) const {
+    std::vector<std::vector<std::string_view>> by_row(size);
+    for_each([&](const AggregationTable& table, auto from, auto to) { by_row[to].push_back(table.sketches[from]); });
+    AggregationTable table;
+    Pacer pacer;
+    for (const std::vector<std::string_view>& sketches : by_row) {
+      Sketch merged = empty;
+      for (const std::string_view sketch : sketches) {
+        if (sketches.size() > 1) merged.merge(sketch);
+        pacer.tick(2 + sketch.size() / 16);
+      }
+      table.sketches.push_back(sketches.size() == 1 ? std::string(sketches.front()) : merged.serialize());
+    }
+    return table;
+  }
+
+  std::span<const RowMoves> parts;
+  std::size_t child;
+  std::uint32_t size;
+};
+
 /// Immutable; thread-safe.
 class Aggregation : public Heading {
  public:
@@ -103,9 +152,12 @@ class Aggregation : public Heading {
   // For ordering the buckets above by this aggregation. `property` is what follows its name in the path.
 
   virtual bool has_property(std::string_view property) const { return property.empty() || property == "value"; }
-  /// Reduces tables from `Collector::build_for_order`.
-  virtual std::vector<double> order_values(Reduction& reduction, const Rows& rows, std::string_view property) const;
-  /// Unless this is `none`, the collector can `weigh`.
+  /// Makes one table of the rows of several from `Collector::build_for_order`, and gives the value of each of its rows.
+  /// Unless these are overridden, a row is one number, and those add up.
+  virtual AggregationTable combine(const Combination& rows) const { return rows.add_up(1); }
+  virtual std::vector<double> order_values(const AggregationTable& table, std::string_view /*property*/) const {
+    return table.numbers;
+  }
   virtual Weighing weighing(std::string_view /*property*/, bool /*descending*/) const { return Weighing::none; }
 
   /// How results are kept, so that they can be combined later. Null for a type that transforms do not take.
@@ -114,8 +166,6 @@ class Aggregation : public Heading {
   /// Unique within the request.
   const std::uint32_t id;
   const Shape shape;
-  /// Whether it has no parent, and so only ever the owner 0.
-  const bool top_level;
   const Siblings children;
 };
 

@@ -93,20 +93,29 @@ std::vector<double> BucketOrder::values(const Level& children, std::uint32_t buc
   return found;
 }
 
-bool BucketOrder::before(const Standing& a, const Standing& b) const {
-  std::size_t value = 0;
+AggregationTable BucketOrder::combine(std::span<const RowMoves> parts, std::uint32_t size) const {
+  AggregationTable tables;
   for (const Criterion& criterion : criteria) {
-    if (criterion.by == By::key) return criterion.descending ? b.key < a.key : a.key < b.key;
-    if (criterion.by == By::count) {
-      if (a.doc_count != b.doc_count) return (a.doc_count < b.doc_count) != criterion.descending;
-      continue;
-    }
-    const double x = a.values[value];
-    const double y = b.values[value++];
-    if (std::isnan(x) != std::isnan(y)) return std::isnan(y);
-    if (x < y || y < x) return (x < y) != criterion.descending;
+    if (criterion.target != nullptr)
+      tables.children.push_back(criterion.target->combine({parts, tables.children.size(), size}));
   }
-  return false;
+  return tables;
+}
+
+std::vector<std::vector<double>> BucketOrder::values(const AggregationTable& tables) const {
+  std::vector<std::vector<double>> found;
+  for (const Criterion& criterion : criteria) {
+    if (criterion.target != nullptr)
+      found.push_back(criterion.target->order_values(tables.children[found.size()], criterion.property));
+  }
+  return found;
+}
+
+bool BucketOrder::before(const Standing& a, const Standing& b) const {
+  return before(
+      a, b, [](const Standing& x, const Standing& y) { return x.key < y.key; },
+      [](const Standing& x) { return x.doc_count; },
+      [](const Standing& x, std::size_t value) { return x.values[value]; });
 }
 
 }  // namespace troupe::aggs

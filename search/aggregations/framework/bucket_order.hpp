@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -38,8 +40,32 @@ struct BucketOrder {
 
   /// A bucket's `Standing::values`, from the results below it.
   std::vector<double> values(const Level& children, std::uint32_t bucket) const;
+  // The tables of an order are the children of one: for each criterion that is a value, one from its target's
+  // `Collector::build_for_order`.
+  bool has_values() const { return std::ranges::any_of(criteria, &Criterion::target); }
+  AggregationTable combine(std::span<const RowMoves> parts, std::uint32_t size) const;
+  /// For each of the tables, the value of each row.
+  std::vector<std::vector<double>> values(const AggregationTable& tables) const;
+
   /// NaN comes last in either direction.
   bool before(const Standing& a, const Standing& b) const;
+  /// The same for any kind of bucket. `value_of` takes one, and the number of a criterion among those that are values.
+  template <class Bucket, class KeyLess, class CountOf, class ValueOf>
+  bool before(const Bucket& a, const Bucket& b, KeyLess key_less, CountOf count_of, ValueOf value_of) const {
+    std::size_t value = 0;
+    for (const Criterion& criterion : criteria) {
+      if (criterion.by == Criterion::By::key) return criterion.descending ? key_less(b, a) : key_less(a, b);
+      if (criterion.by == Criterion::By::count) {
+        if (count_of(a) != count_of(b)) return (count_of(a) < count_of(b)) != criterion.descending;
+        continue;
+      }
+      const double x = value_of(a, value);
+      const double y = value_of(b, value++);
+      if (std::isnan(x) != std::isnan(y)) return std::isnan(y);
+      if (x < y || y < x) return (x < y) != criterion.descending;
+    }
+    return false;
+  }
 
   std::vector<Criterion> criteria;
 };

@@ -10,10 +10,6 @@ AggregationTable Collector::answer(const AggregationQuestion& /*question*/) {
   throw illegal_state("this aggregation takes no questions");
 }
 
-void Collector::weigh(Owners /*owners*/, std::string_view /*property*/, double* /*weights*/) {
-  throw illegal_state("this aggregation has no weights");
-}
-
 Collectors::Collectors(ShardScope& scope, std::span<const AggregationPtr> aggregations) {
   for (const AggregationPtr& aggregation : aggregations) {
     const std::size_t with_meta = scope.with_meta.size();

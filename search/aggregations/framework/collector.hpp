@@ -46,10 +46,8 @@ class Collector {
   /// A table with a row for each item.
   virtual AggregationTable answer(const AggregationQuestion& question);
 
-  /// As `build`, with no more than `Aggregation::order_values` reads. It may be called often.
+  /// As `build`, with no more than `Aggregation::order_values` reads.
   virtual AggregationTable build_for_order(Owners owners) { return build(owners); }
-  /// This shard's part of each owner's weight. A heavier owner comes first in the order.
-  virtual void weigh(Owners owners, std::string_view property, double* weights);
 };
 
 /// The collectors of sibling aggregations.

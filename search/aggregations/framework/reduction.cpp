@@ -4,6 +4,8 @@
 
 #include "search/aggregations/pipelines/pipeline.hpp"
 
+#include "search/aggregations/terms/term_pools.hpp"
+
 namespace troupe::aggs {
 
 std::uint64_t max_buckets(const Settings& cluster_settings) {
@@ -113,32 +115,42 @@ Round::Round(Reduction& reduction, const Aggregation& aggregation, AggregationQu
 
 Round::Ticket Round::add(const Part& about, AggregationQuestion::Item item) {
   item.owner = about.table->owners[about.index];
+  if (kind_ != AggregationQuestion::Kind::winning_terms) {
+    Asked& asked = asked_[about.shard];
+    asked.question.handle = about.table->handle;
+    asked.held_here = about.table->held_here;
+  }
   return add(about.shard, std::move(item));
 }
 
 Round::Ticket Round::add(std::uint32_t shard, AggregationQuestion::Item item) {
-  std::vector<AggregationQuestion::Item>& items = items_[shard];
+  std::vector<AggregationQuestion::Item>& items = asked_[shard].question.items;
   items.push_back(std::move(item));
   reduction_.pacer.tick(4);
   return {shard, static_cast<std::uint32_t>(items.size() - 1)};
 }
 
 void Round::run() {
-  if (items_.empty()) return;
   std::vector<std::pair<std::uint32_t, AggregationQuestion>> questions;
-  questions.reserve(items_.size());
-  for (auto& [shard, items] : items_) {
-    questions.emplace_back(shard, AggregationQuestion{aggregation_.id, kind_, std::move(items)});
+  std::vector<std::uint32_t> shards;
+  for (auto& [shard, asked] : asked_) {
+    asked.question.aggregation = aggregation_.id;
+    asked.question.kind = kind_;
+    if (asked.held_here) {
+      answers_[shard] = reduction_.pools->answer(asked.question);
+    } else {
+      questions.emplace_back(shard, std::move(asked.question));
+      shards.push_back(shard);
+    }
   }
+  if (questions.empty()) return;
   std::vector<AggregationPart> answers = (*reduction_.ask)(std::move(questions));
-
   Reduction::Exchange& exchange = reduction_.exchange(aggregation_);
   ++exchange.rounds;
-  auto answer = answers.begin();
-  for (const auto& [shard, items] : items_) {
-    AggregationTable& table = (answer++)->tables.front();
-    exchange.terms += table.keys.size();
-    answers_[shard] = std::move(table);
+  for (std::size_t i = 0; i < shards.size(); ++i) {
+    reduction_.pools->keep(answers[i]);
+    exchange.terms += answers[i].tables.front().keys.size();
+    answers_[shards[i]] = std::move(answers[i].tables.front());
   }
 }
 

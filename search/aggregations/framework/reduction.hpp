@@ -12,6 +12,8 @@
 
 namespace troupe::aggs {
 
+class TermPools;
+
 /// The setting `search.max_buckets`.
 std::uint64_t max_buckets(const Settings& cluster_settings);
 Error too_many_buckets(std::uint64_t limit, std::uint64_t wanted);
@@ -96,6 +98,8 @@ class Reduction {
   /// The first results, by shard.
   std::map<std::uint32_t, AggregationPart> shards;
   const AskShards* ask = nullptr;
+  /// The terms of the shards in this process.
+  TermPools* pools = nullptr;
   /// False after a timeout.
   bool complete = true;
   std::map<std::uint32_t, Exchange> exchanges;
@@ -116,7 +120,7 @@ class Round {
 
   Round(Reduction& reduction, const Aggregation& aggregation, AggregationQuestion::Kind kind);
 
-  /// Asks about the bucket that owns the row `about`.
+  /// Asks about the bucket that owns the row `about`. A node that holds the terms answers for its shard.
   Ticket add(const Part& about, AggregationQuestion::Item item);
   Ticket add(std::uint32_t shard, AggregationQuestion::Item item);
   /// Waits for the answers. Does nothing if nothing was asked.
@@ -127,7 +131,12 @@ class Round {
   Reduction& reduction_;
   const Aggregation& aggregation_;
   AggregationQuestion::Kind kind_;
-  std::map<std::uint32_t, std::vector<AggregationQuestion::Item>> items_;
+  struct Asked {
+    AggregationQuestion question;
+    bool held_here = false;
+  };
+  /// By shard.
+  std::map<std::uint32_t, Asked> asked_;
   std::map<std::uint32_t, AggregationTable> answers_;
 };
 

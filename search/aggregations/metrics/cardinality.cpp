@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "index/mapping/values/geo_point.hpp"
@@ -85,9 +86,14 @@ class CardinalityCollector final : public Collector {
     const auto mark = [words = marked_.data()](std::uint32_t ordinal) {
       words[ordinal / 64] |= 1ULL << (ordinal % 64);
     };
-    if (field->column().dense()) {
-      BlockArray<std::uint32_t> ordinals;
-      field->column().gather(block.docs(), ordinals.data());
+    // All terms of a small dictionary are soon marked.
+    constexpr std::size_t few_terms = 8192;
+    const std::size_t term_count = field->terms().size();
+    const auto add_marks = [](std::size_t marks, std::uint64_t word) { return marks + std::popcount(word); };
+    if (term_count <= few_terms &&
+        std::accumulate(marked_.data(), marked_.data() + term_count / 64 + 1, std::size_t{0}, add_marks) == term_count)
+      return true;
+    if (BlockArray<std::uint32_t> ordinals; gather_one_each(field->column(), block, ordinals.data())) {
       std::for_each_n(ordinals.begin(), block.size(), mark);
     } else {
       std::ranges::for_each(reader_.read(block).values, mark);
@@ -182,6 +188,20 @@ class Cardinality final : public Aggregation {
       counts[row] = static_cast<double>(merged.estimate());
     }
     return std::make_unique<CountResults>(type, std::move(counts));
+  }
+
+  AggregationTable combine(const Combination& rows) const override {
+    return rows.merge_sketches(DistinctSketch(threshold_));
+  }
+
+  std::vector<double> order_values(const AggregationTable& table, std::string_view /*property*/) const override {
+    std::vector<double> counts;
+    Pacer pacer;
+    for (const std::string& sketch : table.sketches) {
+      counts.push_back(static_cast<double>(DistinctSketch::estimate_of(sketch, threshold_)));
+      pacer.tick(1 + sketch.size() / 32);
+    }
+    return counts;
   }
 
   PartialMetricPtr partial_form() const override { return partial_cardinality(threshold_); }

@@ -11,6 +11,7 @@ namespace troupe::aggs {
 void DistributionCollector::collect(const Block& block) {
   grow(distributions_, block.owner_limit(), Distribution(method_));
   const Values<double> values = source_.reals(block);
+  if (block.owners() == nullptr) return distributions_[block.owner()].add(values.values);
   Pacer pacer;
   for (std::size_t i = 0; i < values.size(); ++i, pacer.tick()) {
     distributions_[block.owner_at(values.place(i))].add(values.values[i]);
@@ -38,6 +39,19 @@ void merge_distributions(const Rows& rows, Distribution::Method method,
     }
     take(merged);
   }
+}
+
+std::vector<double> measure_distributions(const AggregationTable& table, Distribution::Method method,
+                                          const std::function<double(Distribution&)>& measure) {
+  std::vector<double> measures;
+  Pacer pacer;
+  for (const std::string& sketch : table.sketches) {
+    Distribution distribution(method);
+    distribution.merge(sketch);
+    measures.push_back(measure(distribution));
+    pacer.tick(4 + sketch.size() / 16);
+  }
+  return measures;
 }
 
 void PercentileResults::write(std::uint32_t row, Output& out) const {

@@ -27,6 +27,10 @@ class DistributionCollector final : public Collector {
 /// Passes each row's merged distribution to `take`, in order.
 void merge_distributions(const Rows& rows, Distribution::Method method, const std::function<void(Distribution&)>& take);
 
+/// What `measure` gives for each row of one table.
+std::vector<double> measure_distributions(const AggregationTable& table, Distribution::Method method,
+                                          const std::function<double(Distribution&)>& measure);
+
 /// For each row, a number for each of `keys`; NaN for none.
 class PercentileResults final : public Results {
  public:

@@ -64,7 +64,12 @@ class Percentiles final : public Aggregation {
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     auto results = std::make_unique<PercentileResults>((method_.hdr() ? "hdr_" : "tdigest_") + type, keys_, keyed_,
                                                        reduction.format(*this));
-    results->numbers = answers(reduction, rows, keys_);
+    merge_distributions(rows, method_, [&](Distribution& merged) {
+      for (const double key : keys_) {
+        results->numbers.push_back(answer(merged, key));
+        reduction.pacer.tick(16);
+      }
+    });
     return results;
   }
 
@@ -75,20 +80,18 @@ class Percentiles final : public Aggregation {
     return key && (ranks_ || (*key >= 0 && *key <= 100));
   }
 
-  std::vector<double> order_values(Reduction& reduction, const Rows& rows, std::string_view property) const override {
-    return answers(reduction, rows, {*parse_number<double>(property)});
+  AggregationTable combine(const Combination& rows) const override {
+    return rows.merge_sketches(Distribution(method_));
+  }
+
+  std::vector<double> order_values(const AggregationTable& table, std::string_view property) const override {
+    const double key = *parse_number<double>(property);
+    return measure_distributions(table, method_, [&](Distribution& merged) { return answer(merged, key); });
   }
 
  private:
-  std::vector<double> answers(Reduction& reduction, const Rows& rows, const std::vector<double>& keys) const {
-    std::vector<double> numbers;
-    merge_distributions(rows, method_, [&](Distribution& merged) {
-      for (const double key : keys) {
-        numbers.push_back(ranks_ ? merged.percent_up_to(key) : merged.percentile(key));
-        reduction.pacer.tick(16);
-      }
-    });
-    return numbers;
+  double answer(Distribution& merged, double key) const {
+    return ranks_ ? merged.percent_up_to(key) : merged.percentile(key);
   }
 
   ValueSpec values_;
@@ -116,16 +119,26 @@ class MedianAbsoluteDeviation final : public Aggregation {
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     std::vector<double> numbers;
-    merge_distributions(rows, method_, [&](Distribution& merged) {
-      Distribution deviations(method_);
-      const double median = merged.percentile(50);
-      for (const auto& [value, count] : merged.clusters()) deviations.add(std::abs(value - median), count);
-      numbers.push_back(deviations.percentile(50));
-    });
+    merge_distributions(rows, method_, [&](Distribution& merged) { numbers.push_back(deviation_of(merged)); });
     return std::make_unique<NumberResults>(type, std::move(numbers), reduction.format(*this));
   }
 
+  AggregationTable combine(const Combination& rows) const override {
+    return rows.merge_sketches(Distribution(method_));
+  }
+
+  std::vector<double> order_values(const AggregationTable& table, std::string_view /*property*/) const override {
+    return measure_distributions(table, method_, [&](Distribution& merged) { return deviation_of(merged); });
+  }
+
  private:
+  double deviation_of(Distribution& merged) const {
+    Distribution deviations(method_);
+    const double median = merged.percentile(50);
+    for (const auto& [value, count] : merged.clusters()) deviations.add(std::abs(value - median), count);
+    return deviations.percentile(50);
+  }
+
   ValueSpec values_;
   Distribution::Method method_;
 };

@@ -48,6 +48,12 @@ class Stats final : public Aggregation {
     return Statistics().property(property, sigma_.has_value(), 0).has_value();
   }
 
+  AggregationTable combine(const Combination& rows) const override { return kept_.combine(rows); }
+
+  std::vector<double> order_values(const AggregationTable& table, std::string_view property) const override {
+    return kept_.values(table, shape == Shape::one_value ? type : property, sigma_);
+  }
+
   Weighing weighing(std::string_view property, bool descending) const override {
     if (shape == Shape::one_value) property = type;
     if (property == "sum" && descending) return Weighing::sum;

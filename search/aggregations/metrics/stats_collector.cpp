@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "search/aggregations/framework/recording.hpp"
 #include "search/aggregations/values/number_source.hpp"
 
 namespace troupe::aggs {
@@ -42,44 +43,42 @@ class StatsCollector final : public Collector {
     if (kept_.min) grow(mins_, block.owner_limit(), double{INFINITY});
     if (kept_.max) grow(maxes_, block.owner_limit(), double{-INFINITY});
     if (kept_.squares) grow(squares_, block.owner_limit());
-    if (block.owners() == nullptr && cannot_change_extreme(block)) return;
-    const Values<double> values = source_.reals(block);
-    block.owners() == nullptr ? fold(block.owner(), values.values) : spread(block, values);
-    if ((kept_.min || kept_.max) && source_.may_give_nan()) order_the_unordered(block, values);
+    if (block.owners() == nullptr && (cannot_change_extreme(block) || postpone(block))) return;
+    read(block);
   }
 
-  AggregationTable build(Owners owners) override {
-    AggregationTable table;
-    std::vector<double>& out = table.numbers;
-    out.reserve(owners.size() * kept_.width());
-    paced_for(owners.size(), [&](std::size_t i) { kept_.append(of(owners[i]), out); });
-    return table;
-  }
-
-  void weigh(Owners owners, std::string_view property, double* weights) override {
-    const bool by_sum = kept_.sum && property != "min" && property != "max";
-    const bool by_max = !by_sum && kept_.max && property != "min";
-    paced_for(owners.size(), [&](std::size_t i) {
-      const BucketId owner = owners[i];
-      if (by_sum) {
-        weights[i] = owner < sums_.size() ? sums_[owner].value() : 0;
-      } else {
-        weights[i] = by_max ? of(owner).max : -of(owner).min;
-      }
+  void finish() override {
+    postponed_.replay([&](const Block& block) {
+      if (!cannot_change_extreme(block)) read(block);
     });
   }
 
- private:
-  Statistics of(BucketId owner) const {
-    Statistics own;
-    if (owner < counts_.size()) own.count = static_cast<double>(counts_[owner]);
-    if (owner < sums_.size()) own.sum = sums_[owner];
-    if (owner < mins_.size()) own.min = mins_[owner];
-    if (owner < maxes_.size()) own.max = maxes_[owner];
-    if (owner < squares_.size()) own.squares = squares_[owner];
-    return own;
+  AggregationTable build(Owners owners) override {
+    const std::size_t width = kept_.width();
+    AggregationTable table{.numbers = std::vector<double>(owners.size() * width)};
+    double* column = table.numbers.data();
+    const auto copy = [&]<class State>(const std::vector<State>& states, State none) {
+      paced_for(owners.size(), [&, out = column](std::size_t i) {
+        const State state = owners[i] < states.size() ? states[owners[i]] : none;
+        if constexpr (std::is_arithmetic_v<State>) {
+          out[i * width] = static_cast<double>(state);
+        } else {
+          out[i * width] = state.sum;
+          out[i * width + 1] = state.error;
+        }
+      });
+      column += sizeof(State) / sizeof(double);
+    };
+    if (owners.empty()) return table;
+    if (kept_.count) copy(counts_, {});
+    if (kept_.sum) copy(sums_, {});
+    if (kept_.min) copy(mins_, double{INFINITY});
+    if (kept_.max) copy(maxes_, double{-INFINITY});
+    if (kept_.squares) copy(squares_, {});
+    return table;
   }
 
+ private:
   /// Whether only extremes are kept, and the bounds of the column's blocks lie within them.
   bool cannot_change_extreme(const Block& block) {
     const Column* column = kept_.sum ? nullptr : source_.plain_column(block);
@@ -88,6 +87,26 @@ class StatsCollector final : public Collector {
     if (bounds.empty()) return true;
     return (!kept_.min || decode_number(source_.encoding(), bounds.min) > mins_[block.owner()]) &&
            (!kept_.max || decode_number(source_.encoding(), bounds.max) < maxes_[block.owner()]);
+  }
+
+  /// Where only extremes are kept, a block's bounds tell what they will at least be. So a large block waits for the
+  /// others, which may outdo it, as they do where values ascend.
+  bool postpone(const Block& block) {
+    constexpr std::uint32_t fewest_docs = 64;
+    const Column* column = kept_.sum || block.size() < fewest_docs ? nullptr : source_.plain_column(block);
+    if (column == nullptr || !column->presence().all()) return false;
+    const ValueBounds bounds = block.bounds(*column);
+    const BucketId owner = block.owner();
+    postponed_.add(block);
+    if (kept_.min) mins_[owner] = least_of(mins_[owner], decode_number(source_.encoding(), bounds.max));
+    if (kept_.max) maxes_[owner] = greatest_of(maxes_[owner], decode_number(source_.encoding(), bounds.min));
+    return true;
+  }
+
+  void read(const Block& block) {
+    const Values<double> values = source_.reals(block);
+    block.owners() == nullptr ? fold(block.owner(), values.values) : spread(block, values);
+    if ((kept_.min || kept_.max) && source_.may_give_nan()) order_the_unordered(block, values);
   }
 
   void fold(BucketId owner, std::span<const double> values) {
@@ -151,6 +170,7 @@ class StatsCollector final : public Collector {
 
   NumberSource source_;
   KeptStatistics kept_;
+  Recording postponed_;
   ValueBuffer<BucketId> owners_;
   std::vector<std::uint64_t> counts_;
   std::vector<CompensatedSum> sums_;
@@ -182,6 +202,54 @@ Statistics KeptStatistics::merge(std::span<const Part> row) const {
   Statistics merged;
   for (const Part& part : row) add(&part.table->numbers[part.index * width()], merged);
   return merged;
+}
+
+AggregationTable KeptStatistics::combine(const Combination& rows) const {
+  const std::size_t step = width();
+  AggregationTable combined{.numbers = std::vector<double>(rows.size * step)};
+  double* const first = combined.numbers.data();
+  std::vector<double> none;
+  append({}, none);
+  if (min || max) paced_for(rows.size, [&](std::size_t row) { std::ranges::copy(none, first + row * step); });
+  rows.for_each([kept = *this, step, first](const AggregationTable& table, std::size_t from, std::size_t to) {
+    const double* in = &table.numbers[from * step];
+    double* out = first + to * step;
+    const auto add_sum = [&] {
+      CompensatedSum::add(out[0], out[1], in[0]);
+      out[1] += in[1];
+      in += 2;
+      out += 2;
+    };
+    if (kept.count) *out++ += *in++;
+    if (kept.sum) add_sum();
+    if (kept.min) *out = least_of(*out, *in++), ++out;
+    if (kept.max) *out = greatest_of(*out, *in++), ++out;
+    if (kept.squares) add_sum();
+  });
+  return combined;
+}
+
+std::vector<double> KeptStatistics::values(const AggregationTable& table, std::string_view property,
+                                           std::optional<double> sigma) const {
+  const std::size_t step = width();
+  std::vector<double> found(table.numbers.size() / step);
+  const auto each = [&](auto value_of) {
+    paced_for(found.size(), [&](std::size_t row) { found[row] = value_of(&table.numbers[row * step]); });
+  };
+  if (property == "sum") {
+    each([at = count ? 1 : 0](const double* row) { return CompensatedSum{row[at], row[at + 1]}.value(); });
+  } else if (property == "avg") {
+    each([](const double* row) { return CompensatedSum{row[1], row[2]}.value() / row[0]; });
+  } else if (step == 1) {
+    found = table.numbers;
+  } else {
+    each([&](const double* row) {
+      Statistics statistics;
+      add(row, statistics);
+      return *statistics.property(property, sigma.has_value(), sigma.value_or(0));
+    });
+  }
+  return found;
 }
 
 CollectorPtr make_stats_collector(BoundValues values, KeptStatistics kept) {

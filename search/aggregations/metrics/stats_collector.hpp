@@ -16,6 +16,10 @@ struct KeptStatistics {
   /// Takes in the `width()` numbers that `append` gave.
   void add(const double* numbers, Statistics& merged) const;
   Statistics merge(std::span<const Part> row) const;
+  AggregationTable combine(const Combination& rows) const;
+  /// A property of each row. It may be an extended one if there is a `sigma`.
+  std::vector<double> values(const AggregationTable& table, std::string_view property,
+                             std::optional<double> sigma) const;
 
   bool count = false;
   bool sum = false;
@@ -24,7 +28,6 @@ struct KeptStatistics {
   bool squares = false;
 };
 
-/// It can weigh owners by their "sum", "max" or "min".
 CollectorPtr make_stats_collector(BoundValues values, KeptStatistics kept);
 
 }  // namespace troupe::aggs

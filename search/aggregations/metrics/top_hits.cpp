@@ -36,15 +36,21 @@ class TopHitsCollector final : public Collector {
     grow(groups_, block.owner_limit());
     if (block.owners() == nullptr) return add(block, block.owner(), block.docs());
 
-    std::vector<std::uint64_t> by_owner(block.size());
-    for (std::uint32_t i = 0; i < block.size(); ++i)
-      by_owner[i] = std::uint64_t{block.owners()[i]} << 32 | block.docs()[i];
-    std::ranges::sort(by_owner);
+    // A counting sort, over those groups alone that the block has.
+    const std::span<const BucketId> owners(block.owners(), block.size());
+    present_.clear();
+    for (const BucketId owner : owners) {
+      if (groups_[owner].in_block++ == 0) present_.push_back(owner);
+    }
+    std::uint32_t start = 0;
+    for (const BucketId owner : present_) start += std::exchange(groups_[owner].in_block, start);
     BlockArray<DocId> docs;
-    for (std::size_t from = 0, to = 0; from < by_owner.size(); from = to) {
-      for (; to < by_owner.size() && by_owner[to] >> 32 == by_owner[from] >> 32; ++to)
-        docs[to] = static_cast<DocId>(by_owner[to]);
-      add(block, by_owner[from] >> 32, {&docs[from], to - from});
+    for (std::uint32_t i = 0; i < owners.size(); ++i) docs[groups_[owners[i]].in_block++] = block.docs()[i];
+    start = 0;
+    for (const BucketId owner : present_) {
+      const std::uint32_t end = std::exchange(groups_[owner].in_block, 0);
+      add(block, owner, {&docs[start], end - start});
+      start = end;
     }
   }
 
@@ -90,6 +96,8 @@ class TopHitsCollector final : public Collector {
     std::unique_ptr<TopHits> best;
     std::uint64_t count = 0;
     float max_score = -INFINITY;
+    /// For sorting a block by owner; otherwise 0.
+    std::uint32_t in_block = 0;
   };
 
   void add(const Block& block, BucketId owner, std::span<const DocId> docs) {
@@ -114,6 +122,7 @@ class TopHitsCollector final : public Collector {
   HitFetcher fetcher_;
   const SegmentView* segment_ = nullptr;
   std::vector<Group> groups_;
+  std::vector<BucketId> present_;
   Pacer pacer_;
 };
 

@@ -24,14 +24,10 @@ class ValueCountCollector final : public Collector {
 
   AggregationTable build(Owners owners) override {
     AggregationTable table{.numbers = std::vector<double>(owners.size())};
-    weigh(owners, {}, table.numbers.data());
-    return table;
-  }
-
-  void weigh(Owners owners, std::string_view /*property*/, double* weights) override {
     paced_for(owners.size(), [&](std::size_t i) {
-      weights[i] = owners[i] < totals_.size() ? static_cast<double>(totals_[owners[i]]) : 0;
+      table.numbers[i] = owners[i] < totals_.size() ? static_cast<double>(totals_[owners[i]]) : 0;
     });
+    return table;
   }
 
  private:

@@ -16,6 +16,14 @@ class WeightedAvgCollector final : public Collector {
     grow(sums_, block.owner_limit());
     const Values<double> values = values_.reals(block);
     const Values<double> weights = weights_.reals(block);
+    if (block.owners() == nullptr && values.places == nullptr && weights.places == nullptr &&
+        values.size() == weights.size()) {
+      // In a copy, the sums stay in registers.
+      Sums sums = sums_[block.owner()];
+      for (std::size_t i = 0; i < values.size(); ++i) sums.add(values.values[i], weights.values[i]);
+      sums_[block.owner()] = sums;
+      return;
+    }
     std::size_t w = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
       const std::uint32_t place = values.place(i);
@@ -26,9 +34,7 @@ class WeightedAvgCollector final : public Collector {
             "Encountered more than one weight for a single document. Use a script to combine multiple weights-per-doc "
             "into a single value.");
       }
-      Sums& sums = sums_[block.owner_at(place)];
-      sums.weighted.add(values.values[i] * weights.values[w]);
-      sums.weights.add(weights.values[w]);
+      sums_[block.owner_at(place)].add(values.values[i], weights.values[w]);
     }
   }
 
@@ -43,6 +49,11 @@ class WeightedAvgCollector final : public Collector {
 
  private:
   struct Sums {
+    void add(double value, double weight) {
+      weighted.add(value * weight);
+      weights.add(weight);
+    }
+
     CompensatedSum weighted;
     CompensatedSum weights;
   };
@@ -81,6 +92,17 @@ class WeightedAvg final : public Aggregation {
     }
     return std::make_unique<NumberResults>(type, std::move(averages),
                                            values_.format ? reduction.format(*this) : nullptr, std::move(absent));
+  }
+
+  AggregationTable combine(const Combination& rows) const override { return rows.add_up(2); }
+
+  std::vector<double> order_values(const AggregationTable& table, std::string_view /*property*/) const override {
+    std::vector<double> averages(table.numbers.size() / 2);
+    paced_for(averages.size(), [&](std::size_t row) {
+      const double weights = table.numbers[2 * row + 1];
+      averages[row] = weights == 0 ? NAN : table.numbers[2 * row] / weights;
+    });
+    return averages;
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 #include <utility>
 
@@ -16,6 +17,9 @@ namespace {
 
 constexpr char exact_mark = 'E';
 constexpr char registers_mark = 'R';
+
+/// A sketch has a multiple of so many.
+using Registers = std::uint8_t __attribute__((vector_size(16)));
 
 /// The share of empty registers, corrected as in Ertl's "New cardinality estimation algorithms for HyperLogLog
 /// sketches". That estimator has no bias at any count, so it needs none of HyperLogLog++'s tables.
@@ -36,31 +40,50 @@ DistinctSketch::DistinctSketch(std::uint32_t threshold)
       most_exact_(std::max(threshold, (3U << precision_) / 16)) {}
 
 void DistinctSketch::add(std::span<const std::uint64_t> hashes) {
-  std::size_t i = 0;
-  for (; i < hashes.size() && registers_.empty(); ++i) add_exact(std::max<std::uint64_t>(hashes[i], 1));
-  add_to_registers(hashes.subspan(i));
+  while (!hashes.empty() && registers_.empty()) hashes = hashes.subspan(add_exact(hashes));
+  add_to_registers(hashes);
 }
 
-void DistinctSketch::add_exact(std::uint64_t hash) {
-  const auto cell_of = [&](std::uint64_t wanted) -> std::uint64_t& {
-    std::size_t at = wanted & (cells_.size() - 1);
-    while (cells_[at] != 0 && cells_[at] != wanted) at = (at + 1) & (cells_.size() - 1);
-    return cells_[at];
-  };
-  if (2 * size_ >= cells_.size()) {
-    std::vector<std::uint64_t> old = std::exchange(cells_, {});
-    grow(cells_, std::max<std::size_t>(4, 4 * old.size()));
-    for (const std::uint64_t held : old) {
-      if (held != 0) cell_of(held) = held;
+// The cells are kept sparse, because a probe that meets another hash is a mispredicted branch.
+std::size_t DistinctSketch::add_exact(std::span<const std::uint64_t> hashes) {
+  const auto insert = [&](std::span<const std::uint64_t> added) {
+    std::uint64_t* const cells = cells_.data();
+    const std::size_t mask = cells_.size() - 1;
+    std::uint32_t fresh = 0;
+    for (const std::uint64_t given : added) {
+      const std::uint64_t hash = std::max<std::uint64_t>(given, 1);
+      std::size_t at = hash & mask;
+      while (std::min(cells[at], cells[at] ^ hash) != 0) at = (at + 1) & mask;
+      fresh += std::exchange(cells[at], hash) == 0 ? 1 : 0;
     }
+    return fresh;
+  };
+  // So many may all be new; many that are not must not make the cells many.
+  hashes = hashes.first(std::min<std::size_t>(hashes.size(), std::min(most_exact_ + 64 - size_, 64 + 7 * size_)));
+  if (2 * (size_ + hashes.size()) > cells_.size()) {
+    const std::vector<std::uint64_t> old = exact_hashes();
+    cells_.assign(std::bit_ceil(4 * (size_ + hashes.size())), 0);
+    insert(old);
   }
-  if (std::exchange(cell_of(hash), hash) == 0 && ++size_ > most_exact_) start_registers();
+  size_ += insert(hashes);
+  if (size_ > most_exact_) start_registers();
+  return hashes.size();
+}
+
+std::vector<std::uint64_t> DistinctSketch::exact_hashes() const {
+  std::vector<std::uint64_t> hashes(cells_.empty() ? 0 : size_ + 1);
+  std::size_t size = 0;
+  for (const std::uint64_t cell : cells_) {
+    hashes[size] = cell;
+    size += cell != 0 ? 1 : 0;
+  }
+  hashes.resize(size);
+  return hashes;
 }
 
 void DistinctSketch::start_registers() {
   grow(registers_, std::size_t{1} << precision_);
-  std::erase(cells_, 0);
-  add_to_registers(cells_);
+  add_to_registers(exact_hashes());
   release(cells_);
 }
 
@@ -76,20 +99,17 @@ void DistinctSketch::add_to_registers(std::span<const std::uint64_t> hashes) {
 std::string DistinctSketch::serialize() const {
   std::string out(1, registers_.empty() ? exact_mark : registers_mark);
   out.append(reinterpret_cast<const char*>(registers_.data()), registers_.size());
-  for (const std::uint64_t hash : cells_) {
-    if (hash != 0) append_fixed(out, hash);
-  }
-  return out;
+  const std::vector<std::uint64_t> hashes = exact_hashes();
+  return out.append(reinterpret_cast<const char*>(hashes.data()), hashes.size() * sizeof(std::uint64_t));
 }
 
 void DistinctSketch::merge(std::string_view serialized) {
   if (serialized.empty()) return;
+  const auto damaged = [] { return illegal_argument("the sketch of a cardinality is damaged"); };
   const std::string_view body = serialized.substr(1);
   const bool exact = serialized.front() == exact_mark;
-  const auto is_rank = [](std::uint8_t rank) { return rank <= 64; };
-  if (exact ? body.size() % sizeof(std::uint64_t) != 0
-            : body.size() != std::size_t{1} << precision_ || !std::ranges::all_of(body, is_rank)) {
-    throw illegal_argument("the sketch of a cardinality is damaged");
+  if (exact ? body.size() % sizeof(std::uint64_t) != 0 : body.size() != std::size_t{1} << precision_) {
+    throw damaged();
   }
   if (exact) {
     std::vector<std::uint64_t> hashes(body.size() / sizeof(std::uint64_t));
@@ -97,14 +117,36 @@ void DistinctSketch::merge(std::string_view serialized) {
     return add(hashes);
   }
   if (registers_.empty()) start_registers();
-  std::ranges::transform(registers_, body, registers_.begin(),
-                         [](std::uint8_t own, std::uint8_t other) { return std::max(own, other); });
+  Registers greatest{};
+  for (std::size_t at = 0; at < body.size(); at += sizeof(Registers)) {
+    const auto own = load<Registers>(reinterpret_cast<const char*>(&registers_[at]));
+    const auto other = load<Registers>(&body[at]);
+    const Registers merged = own > other ? own : other;
+    greatest = greatest > other ? greatest : other;
+    std::memcpy(&registers_[at], &merged, sizeof merged);
+  }
+  for (std::size_t i = 0; i < sizeof greatest; ++i) {
+    if (greatest[i] > 64) throw damaged();
+  }
+}
+
+std::uint64_t DistinctSketch::estimate_of(std::string_view serialized, std::uint32_t threshold) {
+  if (!serialized.starts_with(registers_mark)) return serialized.size() / sizeof(std::uint64_t);
+  DistinctSketch sketch(threshold);
+  sketch.merge(serialized);
+  return sketch.estimate();
 }
 
 std::uint64_t DistinctSketch::estimate() const {
   if (registers_.empty()) return size_;
+  // Several counts for each rank, so that a run of equal ones does not wait for one cell.
+  constexpr std::size_t ways = 8;
+  std::array<std::array<std::uint32_t, 66>, ways> counts{};
+  for (std::size_t at = 0; at < registers_.size(); at += ways) {
+    for (std::size_t way = 0; way < ways; ++way) ++counts[way][registers_[at + way]];
+  }
   std::array<std::uint32_t, 66> with_rank{};
-  for (const std::uint8_t rank : registers_) ++with_rank[rank];
+  for (const auto& own : counts) std::ranges::transform(with_rank, own, with_rank.begin(), std::plus());
   const auto size = static_cast<double>(registers_.size());
   double sum = size * corrected_empty_share(with_rank[0] / size);
   for (int rank = 1; rank < static_cast<int>(with_rank.size()); ++rank) sum += std::ldexp(with_rank[rank], -rank);

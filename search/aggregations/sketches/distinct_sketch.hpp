@@ -19,9 +19,14 @@ class DistinctSketch {
   /// Takes in a sketch of the same threshold. Throws a 400 for other bytes.
   void merge(std::string_view serialized);
   std::uint64_t estimate() const;
+  /// The same, of what `serialize` has given.
+  static std::uint64_t estimate_of(std::string_view serialized, std::uint32_t threshold);
 
  private:
-  void add_exact(std::uint64_t hash);
+  /// Adds some of `hashes`, at least one, and returns their number.
+  std::size_t add_exact(std::span<const std::uint64_t> hashes);
+  /// Those of the cells.
+  std::vector<std::uint64_t> exact_hashes() const;
   void add_to_registers(std::span<const std::uint64_t> hashes);
   void start_registers();
 

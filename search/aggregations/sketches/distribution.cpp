@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 #include "search/aggregations/framework/growth.hpp"
+#include "search/aggregations/sketches/sort_numbers.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -43,44 +44,84 @@ std::size_t Distribution::room() const {
   return static_cast<std::size_t>(10 * std::clamp(method_.compression, 10.0, 1e5));
 }
 
-void Distribution::add(double value, double count) {
-  if (std::isnan(value) || (method_.hdr() && (value < 0 || std::isinf(value)))) {
-    throw illegal_argument(
-        "The value [{}] cannot be recorded in {}", java_text(value),
-        method_.hdr() ? "an HDR histogram, which takes no negative or infinite values" : "a t-digest");
+void Distribution::refuse(double value) const {
+  throw illegal_argument("The value [{}] cannot be recorded in {}", java_text(value),
+                         method_.hdr() ? "an HDR histogram, which takes no negative or infinite values" : "a t-digest");
+}
+
+void Distribution::add(std::span<const double> values) {
+  for (const double value : values) {
+    if (!can_hold(value)) refuse(value);
   }
+  if (singles_.size() >= most_singles_) settle();
+  singles_.insert(singles_.end(), values.begin(), values.end());
+}
+
+void Distribution::add(double value, double count) {
+  if (!can_hold(value)) refuse(value);
   if (clusters_.size() >= std::max(room(), 2 * settled_)) settle();
   clusters_.push_back({method_.hdr() ? hdr_edge(value) : value, count});
   total_ += count;
 }
 
 void Distribution::settle() {
-  if (settled_ == clusters_.size()) return;
+  if (settled_ == clusters_.size() && singles_.empty()) return;
   const auto by_value = [](const Cluster& a, const Cluster& b) { return a.value < b.value; };
   const auto added = clusters_.begin() + static_cast<std::ptrdiff_t>(settled_);
-  std::sort(added, clusters_.end(), by_value);
+  if (!std::is_sorted(added, clusters_.end(), by_value)) std::sort(added, clusters_.end(), by_value);
   std::inplace_merge(clusters_.begin(), added, clusters_.end(), by_value);
+  settled_ = 0;
 
-  // Dunning's scale k2: at quantile q a cluster may hold a share proportional to q(1 - q).
-  const double fineness = static_cast<double>(room()) / 2;
-  const double share = total_ <= static_cast<double>(room()) ? 0 : (4 * std::log(total_ / fineness) + 24) / fineness;
-  std::size_t last = 0;
-  double before = 0;
-  for (std::size_t i = 1; i < clusters_.size(); ++i) {
-    Cluster& open = clusters_[last];
-    const Cluster next = clusters_[i];
-    const double count = open.count + next.count;
-    const double after = total_ - before - count;
-    const double most = share * std::min(before * (total_ - before), after * (total_ - after)) / total_;
-    const bool needs_equal = method_.hdr() || std::isinf(open.value) || std::isinf(next.value);
-    if (needs_equal ? next.value == open.value : count <= most) {
-      open = {interpolate(open.value, next.value, next.count / count), count};
-    } else {
-      before += open.count;
-      clusters_[++last] = next;
-    }
+  if (method_.hdr()) std::ranges::transform(singles_, singles_.begin(), [&](double value) { return hdr_edge(value); });
+  sort_numbers(singles_);
+  std::size_t old = clusters_.size();
+  clusters_.resize(old + singles_.size());
+  Cluster* const all = clusters_.data();
+  for (std::size_t left = singles_.size(); left != 0; --left) {
+    const double value = singles_[left - 1];
+    for (; old != 0 && all[old - 1].value > value; --old) all[old + left - 1] = all[old - 1];
+    all[old + left - 1] = {value, 1};
   }
-  clusters_.resize(settled_ = last + 1);
+  total_ += static_cast<double>(singles_.size());
+  singles_.clear();
+
+  join_clusters();
+  most_singles_ = std::max(most_singles_, 2 * settled_);
+}
+
+void Distribution::join_clusters() {
+  // Dunning's scale k2: at quantile q a cluster may hold a share proportional to q(1 - q).
+  const double total = total_;
+  const double fineness = static_cast<double>(room()) / 2;
+  const double share = total <= static_cast<double>(room()) ? 0 : (4 * std::log(total / fineness) + 24) / fineness;
+  const double scale = share / total;
+  const bool hdr = method_.hdr();
+  Cluster* const all = clusters_.data();
+  const std::size_t size = clusters_.size();
+  std::size_t joined = 0;
+  double before = 0;
+  for (std::size_t i = 0; i < size;) {
+    const double first = all[i].value;
+    const double most = scale * before * (total - before);
+    double count = all[i].count;
+    double excess = 0;
+    for (++i; i < size; ++i) {
+      const Cluster next = all[i];
+      const double distance = next.value - first;
+      const double after = total - before - (count + next.count);
+      if (hdr || !std::isfinite(distance)) {
+        if (next.value != first) break;
+      } else if (count + next.count <= std::min(most, scale * after * (total - after))) {
+        excess += distance * next.count;
+      } else {
+        break;
+      }
+      count += next.count;
+    }
+    all[joined++] = {excess == 0 ? first : std::min(first + excess / count, all[i - 1].value), count};
+    before += count;
+  }
+  clusters_.resize(settled_ = joined);
 }
 
 std::span<const Distribution::Cluster> Distribution::clusters() {
@@ -89,18 +130,20 @@ std::span<const Distribution::Cluster> Distribution::clusters() {
 }
 
 std::string Distribution::serialize() {
-  std::string out;
-  for (const Cluster& cluster : clusters()) append_fixed(out, cluster);
-  return out;
+  const std::span<const Cluster> all = clusters();
+  return {reinterpret_cast<const char*>(all.data()), all.size_bytes()};
 }
 
 void Distribution::merge(std::string_view serialized) {
   const auto damaged = [] { return illegal_argument("the sketch of a distribution is damaged"); };
   if (serialized.size() % sizeof(Cluster) != 0) throw damaged();
+  settle();
   for (std::size_t at = 0; at < serialized.size(); at += sizeof(Cluster)) {
     const auto cluster = load<Cluster>(serialized.data() + at);
     if (!(cluster.count >= 1 && cluster.count <= 0x1p53) || cluster.count != std::floor(cluster.count)) throw damaged();
-    add(cluster.value, cluster.count);
+    if (!can_hold(cluster.value)) refuse(cluster.value);
+    clusters_.push_back({method_.hdr() ? hdr_edge(cluster.value) : cluster.value, cluster.count});
+    total_ += cluster.count;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,7 +29,13 @@ class Distribution {
   explicit Distribution(Method method) : method_(method) {}
 
   /// Throws a 400 for a number that the method cannot hold.
-  void add(double value, double count = 1);
+  void add(double value) {
+    if (!can_hold(value)) refuse(value);
+    if (singles_.size() >= most_singles_) settle();
+    singles_.push_back(value);
+  }
+  void add(std::span<const double> values);
+  void add(double value, double count);
   std::string serialize();
   /// Throws a 400 for bytes that `serialize` cannot have given.
   void merge(std::string_view serialized);
@@ -44,7 +51,11 @@ class Distribution {
  private:
   /// A t-digest merges nothing while it has no more clusters than this, and is exact.
   std::size_t room() const;
+  bool can_hold(double value) const { return method_.hdr() ? value >= 0 && value < INFINITY : !std::isnan(value); }
+  [[noreturn]] void refuse(double value) const;
+  /// Puts all that was added in order, and joins what the method lets it.
   void settle();
+  void join_clusters();
   /// The bits of a double that tell apart the clusters of a histogram.
   int mantissa_bits() const;
   double hdr_edge(double value) const;
@@ -54,6 +65,9 @@ class Distribution {
   std::vector<Cluster> clusters_;
   /// So many of the clusters, from the first, are in order.
   std::size_t settled_ = 0;
+  /// Numbers that are in no cluster yet, nor in the total. They are sorted many at a time.
+  std::vector<double> singles_;
+  std::size_t most_singles_ = 8192;
   double total_ = 0;
 };
 

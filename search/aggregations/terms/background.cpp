@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/aggregations/terms/term_counter.hpp"
+#include "search/aggregations/terms/term_row.hpp"
 #include "search/scoring/live_statistics.hpp"
 
 namespace troupe::aggs {
@@ -27,7 +28,7 @@ void Background::survey() {
   }
   if (!listed_ && from_postings_) return;
 
-  const std::unique_ptr<TermCounter> counter = from_postings_ ? nullptr : make_term_counter(scope, keys_, {}, true);
+  const std::unique_ptr<TermCounter> counter = from_postings_ ? nullptr : make_term_counter(scope, keys_, {});
   for_each_live_block(scope, nested_path_, [&](const Block& block) {
     DocWindow docs = block.window();
     if (filter_) filter_->keep(block.segment(), docs);
@@ -40,7 +41,14 @@ void Background::survey() {
     }
     from_postings_ ? docs.add_to(matched_[block.segment().index]) : counter->add(kept);
   });
-  if (counter != nullptr) counted_ = counter->take(0);
+  if (counter == nullptr) return;
+  counter->finish();
+  std::vector<BucketId> buckets;
+  TermTable table = counter->take(nullptr, buckets);
+  const TermPlan plan;
+  const TermRow::Share share{&table, 0};
+  const TermRow row(plan, keys_, {&share, 1});
+  for (const std::uint32_t at : paced(row.held())) counted_[row.code(at)] = row.count(at);
 }
 
 std::uint64_t Background::size() {
@@ -53,8 +61,8 @@ std::uint64_t Background::frequency(const std::string& key) {
   survey();
   if (from_postings_) return frequency_in_postings(key);
   const KeySource::Place place = keys_.place(key);
-  const std::optional<std::uint32_t> at = place.exact ? counted_.find(place.code) : std::nullopt;
-  return at ? counted_.count(*at) : 0;
+  const auto found = place.exact ? counted_.find(place.code) : counted_.end();
+  return found == counted_.end() ? 0 : found->second;
 }
 
 std::uint64_t Background::frequency_in_postings(const std::string& term) const {

@@ -2,8 +2,9 @@
 
 #include <optional>
 
+#include "base/hash_tables.hpp"
 #include "search/aggregations/framework/matcher.hpp"
-#include "search/aggregations/terms/term_row.hpp"
+#include "search/aggregations/values/key_source.hpp"
 
 namespace troupe::aggs {
 
@@ -32,7 +33,7 @@ class Background {
   /// Whether frequencies are read from the index, and not counted from the column.
   bool from_postings_;
   std::optional<std::uint64_t> size_;
-  TermRow counted_;
+  HashMap<Code, std::uint64_t> counted_;
   /// If they are `listed_`, by segment.
   std::vector<Bitset> matched_;
 };

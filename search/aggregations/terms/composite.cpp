@@ -44,7 +44,7 @@ struct CompositeSource {
 
   KeySourcePtr keys(const BoundValues& bound) const {
     if (binning) return std::make_unique<BinKeys>(bound, *binning);
-    return cells ? cells->keys(bound) : value_keys(bound);
+    return cells ? cells->keys(bound) : value_keys(bound, TermCodes::sorted);
   }
 
   std::optional<std::string> parse_after(const Json& after, const BoundValues& bound) const {

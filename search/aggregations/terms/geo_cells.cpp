@@ -9,6 +9,7 @@
 #include "base/number_text.hpp"
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/values/geo_source.hpp"
+#include "search/aggregations/values/number_keys.hpp"
 #include "search/query/geo/box_sides.hpp"
 
 namespace troupe::aggs {
@@ -16,9 +17,11 @@ namespace {
 
 constexpr int deepest_zoom = 29;
 
-class CellKeys final : public KeySource {
+class CellKeys final : public SpacedKeys {
  public:
-  CellKeys(BoundValues values, const GeoCells& cells) : source_(std::move(values)), cells_(cells) {}
+  CellKeys(BoundValues values, const GeoCells& cells) : source_(std::move(values)), cells_(cells) {
+    space_ = std::make_shared<IntegerSpace>(0, UINT64_MAX);
+  }
 
   Values<Code> read(const Block& block) override {
     const Values<GeoPoint> points = source_.read(block);
@@ -31,11 +34,9 @@ class CellKeys final : public KeySource {
       codes[size] = cells_.cell(points.values[i]);
       codes_.places[size++] = points.place(i);
     }
+    if (points.places == nullptr && size == points.size()) return {codes};
     return distinct_codes({codes.first(size), codes_.places.data()}, codes_.places);
   }
-
-  std::string key(Code code) const override { return number_key(code); }
-  Place place(std::string_view key) override { return {static_cast<Code>(key_number(key)), true}; }
 
  private:
   GeoSource source_;
@@ -72,7 +73,7 @@ bool GeoCells::within_bounds(GeoPoint point) const {
 
 Code GeoCells::cell(GeoPoint point) const {
   if (tiles) {
-    const double across = std::ldexp(1, precision);
+    const double across = static_cast<double>(1 << precision);
     const double sine = std::sin(point.lat * std::numbers::pi / 180);
     const auto tile = [&](double share) {
       return static_cast<Code>(std::clamp(std::floor(share * across), 0.0, across - 1));
@@ -81,11 +82,15 @@ Code GeoCells::cell(GeoPoint point) const {
            tile(0.5 - std::log((1 + sine) / (1 - sine)) / (4 * std::numbers::pi));
   }
   // The bits of the longitude and of the latitude, in turn.
-  const std::uint32_t halves[] = {static_cast<std::uint32_t>(encode_longitude(point.lon) ^ INT32_MIN),
-                                  static_cast<std::uint32_t>(encode_latitude(point.lat) ^ INT32_MIN)};
-  Code code = 0;
-  for (int bit = 0; bit < 5 * precision; ++bit) code = code << 1 | (halves[bit % 2] >> (31 - bit / 2) & 1);
-  return code;
+  const auto spread = [](std::int32_t half) {
+    Code bits = static_cast<std::uint32_t>(half ^ INT32_MIN);
+    bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
+    bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
+    bits = (bits | bits << 2) & 0x3333333333333333;
+    return (bits | bits << 1) & 0x5555555555555555;
+  };
+  return (spread(encode_longitude(point.lon)) << 1 | spread(encode_latitude(point.lat))) >> 1 >> (63 - 5 * precision);
 }
 
 std::string GeoCells::name(std::string_view key) const {

@@ -62,14 +62,14 @@ class MultiTerms final : public Aggregation {
     plan_.take_thresholds(definition);
     if (const Json* order = fields.take("order")) plan_.order = BucketOrder::parse(*order, children);
     show_errors_ = fields.take_bool("show_term_doc_count_error").value_or(false);
-    by_ordinals_ = take_execution_hints(fields);
+    codes_ = take_execution_hints(fields);
   }
 
   CollectorPtr bind(ShardScope& scope) const override {
     std::vector<TuplePart> parts;
     for (const Source& source : paced(sources_, 64)) {
       const BoundValues values(scope, *this, source.values);
-      TuplePart& part = parts.emplace_back(TuplePart{value_keys(values, by_ordinals_)});
+      TuplePart& part = parts.emplace_back(TuplePart{value_keys(values, codes_)});
       part.excluded = codes_of(source.excluded, values, *part.keys);
     }
     return std::make_unique<TermsCollector>(scope, *this, plan_, tuple_keys(std::move(parts)));
@@ -91,7 +91,7 @@ class MultiTerms final : public Aggregation {
   std::vector<Source> sources_;
   TermPlan plan_;
   bool show_errors_ = false;
-  bool by_ordinals_ = true;
+  TermCodes codes_ = TermCodes::shared;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ void merge_row(const TermPlan& plan, PagedRow& row, MergedTerms& merged, Pacer& 
     const std::string& key = *merge.peek();
     const std::uint64_t doc_count = merge.take(&merged.parts);
     pacer.tick(row.pages.size());
-    if (doc_count < plan.min_doc_count || doc_count > plan.max_doc_count) {
+    if (!plan.allows_count(doc_count)) {
       merged.parts.drop_row();
       continue;
     }
@@ -66,7 +66,7 @@ void merge_pages(Reduction& reduction, const Aggregation& aggregation, const Ter
     if (!have_pages) {
       std::vector<Round::Ticket> tickets;
       for (const PagedRow& row : open) {
-        AggregationQuestion::Item item{.limit = plan.page_size(open.size())};
+        AggregationQuestion::Item item{.limit = plan.page_size(open.size()), .whole = first[row.row].size() == 1};
         if (row.frontier) item.keys.push_back(*row.frontier);
         for (const Part& source : row.sources) tickets.push_back(round.add(source, item));
       }

@@ -5,6 +5,7 @@
 #include "search/aggregations/terms/background.hpp"
 #include "search/aggregations/terms/paged_merge.hpp"
 #include "search/aggregations/terms/significance.hpp"
+#include "search/aggregations/terms/term_sources.hpp"
 #include "search/aggregations/terms/text_keys.hpp"
 #include "search/aggregations/terms/value_terms.hpp"
 
@@ -84,7 +85,7 @@ class SignificantTerms final : public Aggregation {
     } else {
       values_ = ValueSpec::parse(definition, term_values, string_values);
       if (values_.script) throw content_error("[significant_terms] unknown field [script]");
-      by_ordinals_ = take_execution_hints(fields);
+      codes_ = take_execution_hints(fields);
     }
     plan_ = {.order = BucketOrder::by_key(), .min_doc_count = 3, .exhaustive = true};
     plan_.take_thresholds(definition);
@@ -101,7 +102,7 @@ class SignificantTerms final : public Aggregation {
     const BoundValues values(scope, *this, values_);
     if (values.kind == ValueStyle::Kind::real)
       throw illegal_argument("No support for examining floating point numerics");
-    KeySourcePtr keys = text_ ? text_keys(values, source_paths_, drop_duplicates_) : value_keys(values, by_ordinals_);
+    KeySourcePtr keys = text_ ? text_keys(values, source_paths_, drop_duplicates_) : value_keys(values, codes_);
     auto collector =
         std::make_unique<SignificantCollector>(*this, plan_, values, std::move(keys), background_filter_.get());
     collector->set_filter(filter_, values);
@@ -110,15 +111,14 @@ class SignificantTerms final : public Aggregation {
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     auto results = std::make_unique<SignificantResults>(reduction.style(*this));
-    std::vector<std::uint32_t> all;
     for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      all.push_back(row);
       double& size = results->sizes.emplace_back();
       for (const Part& part : rows[row]) size += part.table->numbers[part.index];
     }
     std::vector<Winners> winners(rows.size(), Winners(by_score_, reduction));
     const auto script = significance_.script ? std::make_unique<VariableScript>(*significance_.script) : nullptr;
-    merge_pages(reduction, *this, plan_, rows, all, [&](MergedTerms& merged) {
+    const TermSources sources(reduction, *this, plan_, rows);
+    merge_pages(reduction, *this, plan_, sources.rows(), sources.open(), [&](MergedTerms& merged) {
       const std::vector<double> background = ask_background(reduction, merged.terms);
       results->background_size = background.front();
       for (std::size_t i = 0; i < merged.terms.size(); ++i, reduction.pacer.tick(4)) {
@@ -154,7 +154,7 @@ class SignificantTerms final : public Aggregation {
   ValueSpec values_;
   std::vector<std::string> source_paths_;
   bool drop_duplicates_ = false;
-  bool by_ordinals_ = true;
+  TermCodes codes_ = TermCodes::shared;
   /// How the terms are merged, and how they are ranked.
   TermPlan plan_;
   TermPlan by_score_;

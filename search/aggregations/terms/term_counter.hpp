@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 
-#include "search/aggregations/terms/term_row.hpp"
+#include "search/aggregations/terms/term_filter.hpp"
+#include "search/aggregations/terms/term_table.hpp"
 
 namespace troupe::aggs {
 
@@ -13,13 +13,19 @@ class TermCounter {
   virtual ~TermCounter() = default;
 
   virtual void add(const Block& block) = 0;
-  virtual void finish() {}
-  /// Called once for an owner, after `finish`.
-  virtual TermRow take(BucketId owner) = 0;
+  virtual void finish() = 0;
+  /// Called once, after `finish`. It leaves out the terms that `filter` refuses, unless that is null. The table lacks
+  /// its `order`; `buckets` gets the bucket of each entry.
+  virtual TermTable take(const BoundFilter* filter, std::vector<BucketId>& buckets) = 0;
+  /// The owner by which the eager sub-aggregations know a term.
+  virtual BucketId bucket(BucketId /*owner*/, Code /*code*/) { return no_bucket; }
 };
 
 /// `eager` are the sub-aggregations that are collected for every term. `keys` must outlive the counter.
 std::unique_ptr<TermCounter> make_term_counter(ShardScope& scope, KeySource& keys,
-                                               std::span<const AggregationPtr> eager, bool one_owner);
+                                               std::span<const AggregationPtr> eager);
+
+/// For plain counts of a bounded number of codes.
+std::unique_ptr<TermCounter> make_tally_counter(KeySource& keys);
 
 }  // namespace troupe::aggs

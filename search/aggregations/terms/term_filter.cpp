@@ -65,14 +65,25 @@ BoundFilter::BoundFilter(const TermFilter& filter, const BoundValues& values, Ke
           "applied to string fields. Use an array of {}values for include/exclude clauses",
           aggregation, values.numeric() ? "numeric " : "");
     }
-    if (keys.has_dictionary()) choice.chosen = keys.select(*choice.pattern);
   };
   bind(filter.include, include_);
   bind(filter.exclude, exclude_);
+  if (!keys.has_dictionary() || filter.partition_count != 0 || kind_ == ValueStyle::Kind::unmapped) return;
+  accepted_ = filter.include.given() ? chosen(include_) : Bitset(keys.code_count(), true);
+  if (!filter.exclude.given()) return;
+  const Bitset excluded = chosen(exclude_);
+  std::ranges::transform(accepted_->words(), excluded.words(), accepted_->words().begin(),
+                         [](std::uint64_t word, std::uint64_t dropped) { return word & ~dropped; });
+}
+
+Bitset BoundFilter::chosen(const Choice& choice) const {
+  if (choice.pattern != nullptr) return keys_.select(choice.pattern);
+  Bitset codes(keys_.code_count());
+  for (const Code code : choice.listed) codes.set(code);
+  return codes;
 }
 
 bool BoundFilter::chooses(const Choice& choice, Code code) const {
-  if (choice.chosen) return choice.chosen->test(code);
   if (choice.pattern != nullptr) return choice.pattern->accepts(keys_.key(code));
   return std::ranges::binary_search(choice.listed, code);
 }
@@ -90,7 +101,7 @@ std::int64_t BoundFilter::partition_hash(Code code) const {
   return static_cast<std::int64_t>(bits ^ (bits >> 32));
 }
 
-bool BoundFilter::accepts(Code code) const {
+bool BoundFilter::decide(Code code) const {
   if (filter_.partition_count != 0)
     return floor_mod(partition_hash(code), filter_.partition_count) == filter_.partition;
   return (!filter_.include.given() || chooses(include_, code)) && !chooses(exclude_, code);

@@ -33,16 +33,19 @@ class BoundFilter {
  public:
   BoundFilter(const TermFilter& filter, const BoundValues& values, KeySource& keys, const std::string& aggregation);
 
-  bool accepts(Code code) const;
+  bool accepts(Code code) const { return accepted_ ? accepted_->test(code) : decide(code); }
+  /// Whether it has decided on all codes at once, so that asking costs next to nothing, also for one that is no term.
+  bool has_chosen() const { return accepted_.has_value(); }
 
  private:
   struct Choice {
     const TermPattern* pattern = nullptr;
-    /// What the pattern chose of a dictionary.
-    std::optional<Bitset> chosen;
     std::vector<Code> listed;
   };
 
+  bool decide(Code code) const;
+  /// What `choice` chooses of a dictionary.
+  Bitset chosen(const Choice& choice) const;
   bool chooses(const Choice& choice, Code code) const;
   std::int64_t partition_hash(Code code) const;
 
@@ -51,6 +54,7 @@ class BoundFilter {
   ValueStyle::Kind kind_;
   Choice include_;
   Choice exclude_;
+  std::optional<Bitset> accepted_;
 };
 
 /// The sorted codes of those of `listed` that the shard has.

@@ -1,6 +1,7 @@
 #include "search/aggregations/terms/term_plan.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace troupe::aggs {
 
@@ -33,6 +34,11 @@ Weighing TermPlan::weighing() const {
   }
   if (is_value(first)) return first.target->weighing(first.property, first.descending);
   return first.by == By::count && first.descending ? Weighing::sum : Weighing::none;
+}
+
+TermPlan::WeightRange TermPlan::bounding_weights() const {
+  if (weighing() == Weighing::sum) return {0, std::numeric_limits<double>::max()};
+  return {-INFINITY, INFINITY};
 }
 
 // With twice as many leaders as winners, skewed data mostly proves the winners in the first round.

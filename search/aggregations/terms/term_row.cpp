@@ -1,147 +1,249 @@
 #include "search/aggregations/terms/term_row.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+
+#include "base/hash_tables.hpp"
+#include "base/pacing.hpp"
+#include "search/aggregations/terms/contenders.hpp"
 
 namespace troupe::aggs {
 namespace {
 
-/// Calls `scan` with the row's weights, in whatever type they have.
-template <class Scan>
-auto with_weights(const TermRow& row, Scan scan) {
-  if (!row.weights.empty()) return scan(std::span(row.weights));
-  return row.dense() ? scan(std::span(row.tallies)) : scan(std::span(row.counts));
+/// Numbering a listed code costs about as much as clearing and scanning this many cells.
+constexpr std::uint64_t cells_per_numbered_code = 24;
+
+TermTable::Tally* tally_of(const TermRow::Share& share) {
+  return share.owner < share.table->tallies.size() ? &share.table->tallies[share.owner] : nullptr;
+}
+
+void add_cells(const std::uint32_t* __restrict from, std::uint32_t* __restrict to, std::size_t size) {
+  // The fixed length lets the compiler vectorise the inner loop.
+  constexpr std::size_t stride = 16;
+  paced_for(size / stride, [=](std::size_t step) {
+    std::array<std::uint32_t, stride> sums;
+    for (std::size_t i = 0; i < stride; ++i) sums[i] = to[step * stride + i] + from[step * stride + i];
+    std::ranges::copy(sums, to + step * stride);
+  });
+  for (std::size_t i = size - size % stride; i < size; ++i) to[i] += from[i];
 }
 
 }  // namespace
 
-std::optional<std::uint32_t> TermRow::find(Code code) const {
-  if (dense()) return code < tallies.size() && tallies[code] != 0 ? std::optional<std::uint32_t>(code) : std::nullopt;
-  const auto found = std::ranges::lower_bound(codes, code);
-  if (found == codes.end() || *found != code) return std::nullopt;
-  return found - codes.begin();
+TermRow::TermRow(const TermPlan& plan, const KeySpace& keys, std::span<const Share> shares, Wanted wanted)
+    : plan_(plan), keys_(keys) {
+  std::uint64_t tallied = 0;
+  std::size_t entries = 0;
+  for (const Share& share : shares) {
+    if (const TermTable::Tally* tally = tally_of(share)) tallied += tally->total;
+    entries += share.table->end(share.owner) - share.table->begin(share.owner);
+  }
+  doc_count_ = tallied;
+  const bool fits_array = entries == 0 && tallied != 0 && tallied <= UINT32_MAX;
+  if (fits_array && tallied * cells_per_numbered_code >= keys.code_count()) {
+    add_tallies(shares);
+  } else if (const auto chosen = wanted == Wanted::best ? contending_entries(plan, shares) : std::nullopt) {
+    std::size_t count = 0;
+    for (const Positions& own : *chosen) count += own.size();
+    list_terms(shares, count, *chosen);
+  } else if (tallied + entries != 0) {
+    list_terms(shares, keys.code_count() == 0 ? entries : std::min(tallied + entries, keys.code_count()), {});
+  }
 }
 
-// A heap whose top is the lightest kept. Soon nearly all terms fail the first comparison, with that one's weight.
-std::vector<std::uint32_t> TermRow::heaviest(std::uint32_t count, const KeySource& keys) const {
-  const bool ordered = keys.ordered();
-  Pacer pacer;
-  const auto heavier = [&](std::uint32_t a, std::uint32_t b) {
-    pacer.tick();
-    if (weight(a) != weight(b)) return weight(a) > weight(b);
-    return ordered ? a < b : keys.less(code(a), code(b));
-  };
-  std::vector<std::uint32_t> heap;
-  with_weights(*this, [&](auto all) {
-    std::uint32_t at = 0;
-    for (; at < all.size() && heap.size() < count; ++at) {
-      if (holds(at)) heap.push_back(at);
-    }
-    if (at == all.size()) return;
-    std::ranges::make_heap(heap, heavier);
-    constexpr std::uint32_t stride = 32;
-    for (; at < all.size(); pacer.tick()) {
-      const auto floor = all[heap.front()];
-      const std::uint32_t end = std::min<std::size_t>(all.size(), at + stride);
-      if (ordered && end - at == stride) {
-        unsigned above = 0;
-        for (std::uint32_t i = 0; i < stride; ++i) above += all[at + std::size_t{i}] > floor ? 1 : 0;
-        if (above == 0) at = end;
-      }
-      for (; at < end; ++at) {
-        if (all[at] < floor || (all[at] == floor && ordered) || !holds(at) || !heavier(at, heap.front())) continue;
-        std::ranges::pop_heap(heap, heavier);
-        heap.back() = at;
-        std::ranges::push_heap(heap, heavier);
-      }
-    }
-  });
-  std::ranges::sort(heap, heavier);
-  return heap;
-}
-
-std::optional<std::vector<std::uint32_t>> TermRow::at_least(double threshold, std::uint32_t most,
-                                                            std::optional<double>& next_weight) const {
-  std::vector<std::uint32_t> heavy;
-  with_weights(*this, [&](auto all) {
-    paced_for(all.size(), [&](std::uint32_t at) {
-      const auto own = static_cast<double>(all[at]);
-      if (own < threshold) {
-        if ((!next_weight || own > *next_weight) && holds(at)) next_weight = own;
-      } else if (heavy.size() <= most && holds(at)) {
-        heavy.push_back(at);
-      }
+void TermRow::add_tallies(std::span<const Share> shares) {
+  for (const Share& share : shares) {
+    TermTable::Tally* const tally = tally_of(share);
+    if (tally == nullptr || !tally->dense) continue;
+    std::vector<std::uint32_t> cells = std::move(tally->cells);
+    dense() ? add_cells(cells.data(), tallies_.data(), cells.size()) : tallies_.swap(cells);
+  }
+  grow(tallies_, keys_.code_count());
+  for (const Share& share : shares) {
+    const TermTable::Tally* const tally = tally_of(share);
+    if (tally == nullptr || tally->dense) continue;
+    for_each_piece(std::span(tally->cells).first(tally->total), [&](std::span<const std::uint32_t> codes) {
+      scatter(
+          tallies_, codes.size(), [codes](std::size_t i) { return codes[i]; },
+          [](std::uint32_t& cell, std::size_t) { ++cell; });
     });
+  }
+}
+
+void TermRow::list_terms(std::span<const Share> shares, std::size_t most_terms, std::span<const Positions> chosen) {
+  // The entries of one table are distinct already.
+  const bool distinct = shares.size() == 1 && tally_of(shares.front()) == nullptr;
+  BucketIndex index(keys_.code_count());
+  if (!distinct) index.reserve(most_terms, 1);
+  grow(counts_, most_terms);
+  // Numbers `size` codes, a piece at a time, and calls `take` with the index and the position of each.
+  const auto number = [&](std::size_t size, auto code_at, auto take) {
+    std::array<Code, 1024> piece;
+    for (std::size_t from = 0; from < size; from += piece.size()) {
+      if (from != 0) checkpoint();
+      const std::size_t count = std::min(piece.size(), size - from);
+      for (std::size_t i = 0; i < count; ++i) piece[i] = code_at(from + i);
+      const std::span<const BucketId> found = index.add(0, std::span(piece).first(count));
+      for (std::size_t i = 0; i < count; ++i) take(from + i, found[i]);
+    }
+  };
+  for (const Share& share : shares) {
+    const TermTable& table = *share.table;
+    if (const TermTable::Tally* const tally = tally_of(share)) {
+      const std::vector<std::uint32_t>& cells = tally->cells;
+      std::vector<std::uint32_t> counted;
+      paced_for(tally->dense ? cells.size() : 0, [&](std::uint32_t code) {
+        if (cells[code] != 0) counted.push_back(code);
+      });
+      number(
+          counted.size(), [&](auto i) { return counted[i]; },
+          [&](auto i, auto at) { counts_[at] += cells[counted[i]]; });
+      number(
+          tally->dense ? 0 : tally->total, [&](auto i) { return cells[i]; }, [&](auto, auto at) { ++counts_[at]; });
+      continue;
+    }
+    const std::uint32_t first = table.begin(share.owner);
+    const std::uint32_t end = table.end(share.owner);
+    doc_count_ += std::accumulate(table.counts.begin() + first, table.counts.begin() + end, std::uint64_t{0});
+    const Positions* const only = chosen.empty() ? nullptr : &chosen[&share - shares.data()];
+    const std::size_t size = only == nullptr ? end - first : only->size();
+    const auto entry_at = [=](std::uint32_t i) { return only == nullptr ? first + i : (*only)[i]; };
+    const auto code_at = [entry_at, codes = table.codes.data()](std::uint32_t i) { return codes[entry_at(i)]; };
+    RowMoves moved{&table.order, std::vector<RowMoves::Move>(table.order.children.empty() ? 0 : size)};
+    const auto take = [entry_at, counts = counts_.data(), given = table.counts.data(), moves = moved.moves.data(),
+                       has_moves = !moved.moves.empty()](std::uint32_t i, BucketId at) {
+      counts[at] += given[entry_at(i)];
+      if (has_moves) moves[i] = {entry_at(i), at};
+    };
+    if (distinct) {
+      grow(codes_, size);
+      paced_for(size, [&](std::uint32_t i) {
+        codes_[i] = code_at(i);
+        take(i, i);
+      });
+    } else {
+      number(size, code_at, take);
+    }
+    if (!moved.moves.empty()) moves_.push_back(std::move(moved));
+  }
+  if (!distinct) codes_ = std::move(index).take_codes();
+  counts_.resize(codes_.size());
+}
+
+TermRow::Positions TermRow::held() const {
+  Positions all;
+  paced_for(limit(), [&](std::uint32_t at) {
+    if (holds(at)) all.push_back(at);
+  });
+  return all;
+}
+
+std::uint64_t TermRow::eligible_docs() const {
+  if (!plan_.filters_counts()) return doc_count_;
+  std::uint64_t docs = 0;
+  paced_for(limit(), [&](std::uint32_t at) { docs += plan_.allows_count(count(at)) ? count(at) : 0; });
+  return docs;
+}
+
+bool TermRow::has_at_least(std::uint32_t count) const { return (dense() ? held().size() : limit()) >= count; }
+
+void TermRow::include(const std::vector<Code>& all) {
+  for (const std::uint32_t at : paced(dense() ? held() : Positions())) {
+    codes_.push_back(at);
+    counts_.push_back(tallies_[at]);
+  }
+  release(tallies_);
+  HashSet<Code> own;
+  own.reserve(codes_.size());
+  for (const Code code : paced(codes_)) own.insert(code);
+  for (const Code code : paced(all)) {
+    if (!own.contains(code)) codes_.push_back(code);
+  }
+  grow(counts_, codes_.size());
+}
+
+const AggregationTable& TermRow::order_tables() {
+  if (order_.children.empty()) order_ = plan_.order.combine(moves_, limit());
+  release(moves_);
+  return order_;
+}
+
+const std::vector<std::vector<double>>& TermRow::values() {
+  if (values_.empty()) values_ = plan_.order.values(order_tables());
+  return values_;
+}
+
+double TermRow::weight(std::uint32_t at) const {
+  const BucketOrder::Criterion& first = plan_.order.criteria.front();
+  const double value = first.target == nullptr ? static_cast<double>(count(at)) : values_.front()[at];
+  return first.descending ? value : -value;
+}
+
+bool TermRow::has_bounds() {
+  if (plan_.weighs_counts()) return true;
+  values();
+  const TermPlan::WeightRange range = plan_.bounding_weights();
+  bool bounded = true;
+  paced_for(limit(), [&](std::uint32_t at) { bounded &= range.contains(weight(at)); });
+  return bounded;
+}
+
+std::optional<TermRow::Positions> TermRow::at_least(double threshold, std::uint32_t most,
+                                                    std::optional<double>& next_weight) {
+  values();
+  Positions heavy;
+  paced_for(limit(), [&](std::uint32_t at) {
+    const double own = weight(at);
+    if (own < threshold) {
+      if ((!next_weight || own > *next_weight) && holds(at)) next_weight = own;
+    } else if (heavy.size() <= most && holds(at)) {
+      heavy.push_back(at);
+    }
   });
   return heavy.size() > most ? std::nullopt : std::optional(std::move(heavy));
 }
 
-std::vector<std::uint32_t> TermRow::page(const std::string* after, std::uint32_t count, bool descending,
-                                         const KeySource& keys) {
-  if (!keys.ordered() && by_key.empty()) {
-    grow(by_key, limit());
-    std::iota(by_key.begin(), by_key.end(), 0);
-    sort_paced(by_key, [&](std::uint32_t a, std::uint32_t b) { return keys.less(code(a), code(b)); });
-  }
-  const auto position = [&](std::uint32_t step) {
-    const std::uint32_t rank = descending ? limit() - 1 - step : step;
-    return by_key.empty() ? rank : by_key[rank];
-  };
-  std::uint32_t step = 0;
-  for (std::uint32_t end = after == nullptr ? 0 : limit(); step < end;) {
-    const std::uint32_t middle = step + (end - step) / 2;
-    const std::string key = keys.key(code(position(middle)));
-    if (descending ? key < *after : key > *after) {
-      end = middle;
-    } else {
-      step = middle + 1;
-    }
-  }
-  std::vector<std::uint32_t> positions;
-  for (Pacer pacer; step < limit() && positions.size() < count; ++step, pacer.tick()) {
-    if (holds(position(step))) positions.push_back(position(step));
+// Most codes are in order, and compare without their keys.
+void TermRow::sort_by_key() {
+  by_key_ = held();
+  Pacer pacer;
+  const auto by_code = pacing([&](std::uint32_t a, std::uint32_t b) { return code(a) < code(b); }, pacer);
+  const auto by_key = pacing([&](std::uint32_t a, std::uint32_t b) { return keys_.less(code(a), code(b)); }, pacer);
+  const auto is_ordered = [&, below = keys_.ordered_below()](std::uint32_t at) { return code(at) < below; };
+  const auto others = std::partition(by_key_.begin(), by_key_.end(), is_ordered);
+  if (!dense()) std::sort(by_key_.begin(), others, by_code);
+  std::sort(others, by_key_.end(), by_key);
+  std::inplace_merge(by_key_.begin(), others, by_key_.end(), by_key);
+  if (plan_.pages_descend()) std::ranges::reverse(by_key_);
+}
+
+TermRow::Positions TermRow::page(const std::string* after, std::uint32_t count, bool only_eligible) {
+  if (after == nullptr && plan_.first_keys_win()) return best(count);
+  if (by_key_.empty()) sort_by_key();
+  const auto is_past = [&](std::uint32_t at) { return plan_.pages_descend() ? key(at) >= *after : key(at) <= *after; };
+  auto next = after == nullptr ? by_key_.begin() : std::ranges::partition_point(by_key_, is_past);
+  Positions positions;
+  for (Pacer pacer; next != by_key_.end() && positions.size() < count; ++next, pacer.tick()) {
+    if (!only_eligible || eligible(*next)) positions.push_back(*next);
   }
   return positions;
 }
 
-void TermRow::keep(const std::function<bool(Code)>& accepts) {
-  Pacer pacer;
-  std::uint32_t size = 0;
-  for (std::uint32_t at = 0; at < limit(); ++at, pacer.tick()) {
-    if (!holds(at)) continue;
-    if (!accepts(code(at))) {
-      doc_count -= count(at);
-      if (dense()) tallies[at] = 0;
-    } else if (!dense()) {
-      if (!buckets.empty()) buckets[size] = buckets[at];
-      codes[size] = codes[at];
-      counts[size++] = counts[at];
+TermRow::Positions TermRow::find(std::span<const Code> wanted) const {
+  Positions found;
+  if (dense()) {
+    for (const Code code : paced(wanted)) {
+      if (code < limit() && holds(code)) found.push_back(code);
     }
+    return found;
   }
-  if (dense()) return;
-  codes.resize(size);
-  counts.resize(size);
-  if (!buckets.empty()) buckets.resize(size);
-}
-
-void TermRow::include(const std::vector<Code>& all) {
-  TermRow full;
-  full.doc_count = doc_count;
-  for (std::uint32_t at = 0; at < tallies.size(); ++at) {
-    if (tallies[at] == 0) continue;
-    codes.push_back(at);
-  }
-  grow(full.codes, all.size() + codes.size());
-  full.codes.erase(std::ranges::set_union(all, codes, full.codes.begin()).out, full.codes.end());
-  grow(full.counts, full.codes.size());
-  grow(full.buckets, full.codes.size(), no_bucket);
-  paced_for(full.codes.size(), [&](std::size_t i) {
-    if (const std::optional<std::uint32_t> at = find(full.codes[i])) {
-      full.counts[i] = count(*at);
-      full.buckets[i] = bucket(*at);
-    }
+  const CodeFilter filter(wanted);
+  const HashSet<Code> codes(wanted.begin(), wanted.end());
+  paced_for(limit(), [&](std::uint32_t at) {
+    if (filter.passes(codes_[at]) && codes.contains(codes_[at])) found.push_back(at);
   });
-  *this = std::move(full);
+  return found;
 }
 
 }  // namespace troupe::aggs

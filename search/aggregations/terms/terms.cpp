@@ -32,7 +32,7 @@ class Terms final : public Aggregation {
     plan_.take_thresholds(definition);
     if (const Json* order = fields.take("order")) plan_.order = BucketOrder::parse(*order, children);
     show_errors_ = fields.take_bool("show_term_doc_count_error").value_or(false);
-    by_ordinals_ = take_execution_hints(fields);
+    codes_ = take_execution_hints(fields);
   }
 
   CollectorPtr bind(ShardScope& scope) const override {
@@ -40,7 +40,7 @@ class Terms final : public Aggregation {
     if (rare_ && values.kind == ValueStyle::Kind::real) {
       throw illegal_argument("RareTerms aggregation does not support floating point fields.");
     }
-    auto collector = std::make_unique<TermsCollector>(scope, *this, plan_, value_keys(values, by_ordinals_));
+    auto collector = std::make_unique<TermsCollector>(scope, *this, plan_, value_keys(values, codes_));
     collector->set_filter(filter_, values);
     return collector;
   }
@@ -70,7 +70,7 @@ class Terms final : public Aggregation {
   TermPlan plan_;
   bool rare_;
   bool show_errors_ = false;
-  bool by_ordinals_ = true;
+  TermCodes codes_ = TermCodes::shared;
 };
 
 }  // namespace

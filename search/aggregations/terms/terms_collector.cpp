@@ -1,21 +1,21 @@
 #include "search/aggregations/terms/terms_collector.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
-#include <numeric>
+
+#include "search/aggregations/terms/contenders.hpp"
+#include "search/aggregations/terms/term_answers.hpp"
 
 namespace troupe::aggs {
 
 TermsCollector::TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan,
                                KeySourcePtr keys)
-    : scope_(scope), keys_(std::move(keys)), aggregation_(aggregation), plan_(plan), weighing_(plan.weighing()) {
+    : scope_(scope), keys_(std::move(keys)), aggregation_(aggregation), plan_(plan) {
   std::vector<AggregationPtr> deferred;
   for (const AggregationPtr& child : aggregation.children.aggregations) {
     const auto decides = [&](const BucketOrder::Criterion& criterion) { return criterion.child == child.get(); };
     (std::ranges::any_of(plan.order.criteria, decides) ? eager_ : deferred).push_back(child);
   }
-  counter_ = make_term_counter(scope, *keys_, eager_, aggregation.top_level);
+  counter_ = make_term_counter(scope, *keys_, eager_);
   if (!deferred.empty()) deferred_.emplace(scope, deferred);
 }
 
@@ -32,152 +32,72 @@ const std::vector<Code>& TermsCollector::all_codes() {
   if (all_codes_) return *all_codes_;
   std::vector<Code>& all = all_codes_.emplace();
   if (keys_->has_dictionary() && !scope_.shard.restricted()) {
-    grow(all, keys_->code_count());
-    std::iota(all.begin(), all.end(), 0);
+    keys_->select(nullptr).for_each([&](Code code) {
+      all.push_back(code);
+      pacer_.tick();
+    });
   } else {
     BucketIndex seen;
     for_each_live_block(scope_, nested_path_, [&](const Block& block) { seen.add(block, keys_->read(block)); });
-    all.reserve(seen.size());
-    for (const BucketId bucket : seen.sorted(0)) all.push_back(seen.code(bucket));
+    all = std::move(seen).take_codes();
   }
+  if (!filter_) return all;
+  std::erase_if(all, [&](Code code) {
+    pacer_.tick();
+    return !filter_->accepts(code);
+  });
   return all;
 }
 
 TermRow& TermsCollector::row_of(BucketId owner) {
-  const auto [entry, added] = rows_.try_emplace(owner);
+  const TermRow::Share share{table_.get(), owner};
+  const auto [entry, added] = rows_.try_emplace(owner, plan_, *keys_, std::span(&share, 1));
   TermRow& row = entry->second;
-  if (!added) return row;
-  row = counter_->take(owner);
-  const auto accepts = [&](Code code) { return filter_->accepts(code); };
-  if (filter_) row.keep(accepts);
-  const bool by_top_counts = weighing_ != Weighing::none && plan_.weighs_counts();
-  if (plan_.min_doc_count == 0 && !(by_top_counts && row.heaviest(plan_.size, *keys_).size() == plan_.size)) {
-    row.include(all_codes());
-    if (filter_) row.keep(accepts);
-  }
-  if (weighing_ != Weighing::none && !plan_.weighs_counts()) {
-    const BucketOrder::Criterion& weight = plan_.order.criteria.front();
-    grow(row.weights, row.buckets.size());
-    scope_.collectors[weight.target->id]->weigh(row.buckets, weight.property, row.weights.data());
-  }
-  pacer_.tick(16);
+  if (!added || plan_.min_doc_count != 0) return row;
+  const bool by_top_counts = plan_.weighing() != Weighing::none && plan_.weighs_counts();
+  if (!by_top_counts || !row.has_at_least(plan_.size)) row.include(all_codes());
   return row;
 }
 
-void TermsCollector::append(Reply& reply, const TermRow& row, std::span<const std::uint32_t> positions,
-                            TermsSummary summary, bool with_weights) {
-  AggregationTable& table = reply.table;
-  for (const std::uint32_t at : positions) {
-    table.keys.push_back(keys_->key(row.code(at)));
-    table.counts.push_back(row.count(at));
-    if (with_weights && !plan_.weighs_counts()) table.numbers.push_back(row.weight(at));
-    if (!with_weights && !eager_.empty()) reply.buckets.push_back(row.bucket(at));
-    pacer_.tick(8);
-  }
-  summary.doc_count = row.doc_count;
-  table.summaries.push_back(summary);
-  table.ends.push_back(table.keys.size());
-}
-
-void TermsCollector::append_leaders(Reply& reply, const TermRow& row) {
-  // A part bounds a sum only if no other part can take from it.
-  const double least = weighing_ == Weighing::sum ? 0 : -INFINITY;
-  const double most = weighing_ == Weighing::sum ? std::numeric_limits<double>::max() : INFINITY;
-  bool bounded = true;
-  paced_for(row.weights.size(),
-            [&](std::size_t at) { bounded &= row.weights[at] >= least && row.weights[at] <= most; });
-  if (!bounded) return append(reply, row, {}, {.more = true, .cutoff = INFINITY}, true);
-
-  const std::uint32_t count = plan_.leader_count(scope_.shard_count);
-  std::vector<std::uint32_t> leaders = row.heaviest(count + 1, *keys_);
-  TermsSummary summary;
-  if (leaders.size() > count) {
-    summary = {.more = true, .cutoff = row.weight(leaders.back())};
-    leaders.pop_back();
-  }
-  append(reply, row, leaders, summary, true);
-}
-
-void TermsCollector::append_heavy(Reply& reply, const AggregationQuestion::Item& item) {
-  const TermRow& row = row_of(item.owner);
-  std::optional<double> next_weight;
-  if (const auto heavy = row.at_least(item.threshold, item.limit, next_weight)) {
-    append(reply, row, *heavy, {.more = next_weight.has_value(), .cutoff = next_weight.value_or(0)}, true);
-  } else {
-    append(reply, row, {}, {.more = true, .cutoff = INFINITY}, true);
-  }
-}
-
-void TermsCollector::append_named(Reply& reply, const AggregationQuestion::Item& item) {
-  const TermRow& row = row_of(item.owner);
-  std::vector<std::uint32_t> positions;
-  for (const std::string& key : item.keys) {
-    const KeySource::Place place = keys_->place(key);
-    if (const auto at = place.exact ? row.find(place.code) : std::nullopt) positions.push_back(*at);
-    pacer_.tick(32);
-  }
-  append(reply, row, positions, {}, true);
-}
-
-void TermsCollector::append_page(Reply& reply, TermRow& row, const std::string* after, std::uint32_t count) {
-  std::vector<std::uint32_t> page = row.page(after, count + 1, plan_.pages_descend(), *keys_);
-  const bool more = page.size() > count;
-  if (more) page.pop_back();
-  append(reply, row, page, {.more = more}, false);
-}
-
-// Single buckets have the numbers of their owners, so the collector at the end of a path takes those of the terms.
-void TermsCollector::add_order_tables(Reply& reply) {
-  for (const BucketOrder::Criterion& criterion : plan_.order.criteria) {
-    if (criterion.target == nullptr) continue;
-    reply.table.children.push_back(scope_.collectors[criterion.target->id]->build_for_order(reply.buckets));
-  }
+AggregationTable TermsCollector::answer_from_rows(const AggregationQuestion& question) {
+  AggregationTable table;
+  answer_about_terms(
+      question, *keys_, [&](const AggregationQuestion::Item& item) -> TermRow& { return row_of(item.owner); }, table);
+  return table;
 }
 
 AggregationTable TermsCollector::build(Owners owners) {
-  Reply reply;
-  reply.table.owners.assign(owners.begin(), owners.end());
-  for (const BucketId owner : owners) {
-    if (weighing_ == Weighing::none) {
-      append_page(reply, row_of(owner), nullptr, plan_.page_size(owners.size()));
-    } else {
-      append_leaders(reply, row_of(owner));
-    }
+  std::vector<BucketId> buckets;
+  table_ = std::make_shared<TermTable>(counter_->take(filter_ ? &*filter_ : nullptr, buckets));
+  // Single buckets have the numbers of their owners, so the collector at the end of a path takes those of the terms.
+  for (const BucketOrder::Criterion& criterion : plan_.order.criteria) {
+    if (criterion.target != nullptr)
+      table_->order.children.push_back(scope_.collectors[criterion.target->id]->build_for_order(buckets));
   }
-  if (weighing_ == Weighing::none) add_order_tables(reply);
-  return std::move(reply.table);
+  // Only the shard knows the terms that match nothing.
+  table_->space = plan_.min_doc_count == 0 ? nullptr : keys_->shared_space();
+  if (table_->space == nullptr) return answer_from_rows(first_question(plan_, owners, scope_.shard_count));
+  table_->plan = &plan_;
+  weigh_entries(*table_);
+  return {.owners = {owners.begin(), owners.end()}, .counted = std::move(table_)};
 }
 
 AggregationTable TermsCollector::answer(const AggregationQuestion& question) {
-  using Kind = AggregationQuestion::Kind;
-  if (question.kind == Kind::winning_terms) return collect_winners(question);
-  Reply reply;
-  for (const AggregationQuestion::Item& item : question.items) {
-    if (question.kind == Kind::heavy_terms) {
-      append_heavy(reply, item);
-    } else if (question.kind == Kind::named_terms) {
-      append_named(reply, item);
-    } else {
-      append_page(reply, row_of(item.owner), item.keys.empty() ? nullptr : &item.keys.front(), item.limit);
-    }
-  }
-  if (question.kind == Kind::page_of_terms) add_order_tables(reply);
-  return std::move(reply.table);
+  return question.kind == AggregationQuestion::Kind::winning_terms ? collect_winners(question)
+                                                                   : answer_from_rows(question);
 }
 
 AggregationTable TermsCollector::collect_winners(const AggregationQuestion& question) {
   AggregationTable table;
-  BucketIndex winners;
+  BucketIndex winners(keys_->code_count());
   std::vector<BucketId> eager_buckets;
   std::vector<BucketId> deferred_buckets;
   for (const AggregationQuestion::Item& item : question.items) {
-    const TermRow& row = row_of(item.owner);
     for (const std::string& key : item.keys) {
       const KeySource::Place place = keys_->place(key);
-      const auto at = place.exact ? row.find(place.code) : std::nullopt;
-      const bool has_docs = at && row.count(*at) != 0;
-      eager_buckets.push_back(has_docs ? row.bucket(*at) : no_bucket);
-      deferred_buckets.push_back(has_docs ? winners.add(item.owner, place.code) : no_bucket);
+      const bool known = place.exact && item.owner != no_bucket;
+      eager_buckets.push_back(known ? counter_->bucket(item.owner, place.code) : no_bucket);
+      deferred_buckets.push_back(known && deferred_ ? winners.add(item.owner, place.code) : no_bucket);
       pacer_.tick(32);
     }
     table.ends.push_back(eager_buckets.size());

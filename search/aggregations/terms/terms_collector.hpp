@@ -8,13 +8,14 @@
 #include "search/aggregations/framework/recording.hpp"
 #include "search/aggregations/terms/term_counter.hpp"
 #include "search/aggregations/terms/term_filter.hpp"
-#include "search/aggregations/terms/term_plan.hpp"
+#include "search/aggregations/terms/term_row.hpp"
 
 namespace troupe::aggs {
 
-/// The shard's side of every aggregation that picks some of many keys. It counts them all, sends the leaders or the
-/// first page, and keeps its table for the coordinator's questions. Sub-aggregations that do not decide the order are
-/// collected for the winners alone, from a recording.
+/// The shard's side of every aggregation that picks some of many keys. It counts them all, and hands them to its node
+/// if their codes mean the same on other shards. Otherwise it sends the leaders or the first page, and keeps its table
+/// for the coordinator's questions. Sub-aggregations that do not decide the order are collected for the winners alone,
+/// from a recording.
 class TermsCollector : public Collector {
  public:
   TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan, KeySourcePtr keys);
@@ -32,27 +33,14 @@ class TermsCollector : public Collector {
   KeySourcePtr keys_;
 
  private:
-  /// A table in the making, with the bucket of each of its terms.
-  struct Reply {
-    AggregationTable table;
-    std::vector<BucketId> buckets;
-  };
-
   TermRow& row_of(BucketId owner);
-  /// What `min_doc_count: 0` shows: the codes of all documents, matching or not.
+  /// What `min_doc_count: 0` shows: the codes of all documents, matching or not, that pass the filter.
   const std::vector<Code>& all_codes();
-  void append(Reply& reply, const TermRow& row, std::span<const std::uint32_t> positions, TermsSummary summary,
-              bool with_weights);
-  void append_leaders(Reply& reply, const TermRow& row);
-  void append_heavy(Reply& reply, const AggregationQuestion::Item& item);
-  void append_named(Reply& reply, const AggregationQuestion::Item& item);
-  void append_page(Reply& reply, TermRow& row, const std::string* after, std::uint32_t count);
-  void add_order_tables(Reply& reply);
+  AggregationTable answer_from_rows(const AggregationQuestion& question);
   AggregationTable collect_winners(const AggregationQuestion& question);
 
   const Aggregation& aggregation_;
   const TermPlan& plan_;
-  Weighing weighing_;
   /// That of the documents which are collected.
   std::string nested_path_ = scope_.shard.nested_path;
   std::vector<AggregationPtr> eager_;
@@ -60,6 +48,8 @@ class TermsCollector : public Collector {
   std::optional<Buckets> deferred_;
   Recording recording_;
   std::optional<BoundFilter> filter_;
+  /// Null once the node has it.
+  std::shared_ptr<TermTable> table_;
   std::map<BucketId, TermRow> rows_;
   std::optional<std::vector<Code>> all_codes_;
   Pacer pacer_;

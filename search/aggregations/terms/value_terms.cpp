@@ -39,7 +39,7 @@ void ValueTermResults::write_key(std::uint32_t bucket, JsonWriter& out) const {
   if (kind_ != ValueStyle::Kind::term && !format_->raw()) out.field("key_as_string", label(bucket));
 }
 
-bool take_execution_hints(JsonFields& fields) {
+TermCodes take_execution_hints(JsonFields& fields) {
   const std::string hint = fields.take_string("execution_hint").value_or("global_ordinals");
   if (hint != "map" && hint != "global_ordinals") {
     throw illegal_argument("Unknown `execution_hint`: [{}], expected any of [map, global_ordinals]", hint);
@@ -47,7 +47,7 @@ bool take_execution_hints(JsonFields& fields) {
   const std::string mode = fields.take_string("collect_mode").value_or("depth_first");
   if (mode != "depth_first" && mode != "breadth_first")
     throw parse_error("no [collect_mode] found for value [{}]", mode);
-  return hint != "map";
+  return hint == "map" ? TermCodes::spelt : TermCodes::shared;
 }
 
 }  // namespace troupe::aggs

@@ -45,7 +45,7 @@ class Exactness {
   bool per_bucket_;
 };
 
-/// Takes `execution_hint` and `collect_mode`, and returns whether terms may be read by their ordinals.
-bool take_execution_hints(JsonFields& fields);
+/// Takes `execution_hint` and `collect_mode`, and returns how terms are to be numbered.
+TermCodes take_execution_hints(JsonFields& fields);
 
 }  // namespace troupe::aggs

@@ -3,9 +3,31 @@
 #include <algorithm>
 
 #include "search/aggregations/terms/paged_merge.hpp"
+#include "search/aggregations/terms/term_sources.hpp"
 #include "search/aggregations/terms/threshold_merge.hpp"
 
 namespace troupe::aggs {
+namespace {
+
+void add_order_values(const BucketOrder& order, MergedTerms& merged) {
+  std::vector<RowMoves> pages;
+  // A round has one table from each.
+  std::map<std::uint32_t, RowMoves> by_shard;
+  Pacer pacer;
+  for (std::uint32_t term = 0; term < merged.terms.size(); ++term) {
+    for (const Part& part : merged.parts[term]) {
+      RowMoves& page = by_shard.try_emplace(part.shard, RowMoves{part.table}).first->second;
+      page.moves.push_back({part.index, term});
+      pacer.tick();
+    }
+  }
+  for (auto& [shard, page] : by_shard) pages.push_back(std::move(page));
+  for (const std::vector<double>& values : order.values(order.combine(pages, merged.terms.size()))) {
+    paced_for(values.size(), [&](std::size_t term) { merged.terms[term].values.push_back(values[term]); });
+  }
+}
+
+}  // namespace
 
 void Winners::offer(Term term) {
   const auto before = [&](const Term& a, const Term& b) { return plan_->order.before(a, b); };
@@ -22,33 +44,36 @@ void Winners::offer(Term term) {
   std::ranges::push_heap(terms_, before);
 }
 
+void Winners::pick(TermRow& row) {
+  const TermRow::Positions best = row.best(plan_->size);
+  reduction_->count_buckets(best.size());
+  terms_.reserve(best.size());
+  for (const std::uint32_t at : paced(best, 4)) terms_.push_back({row.key(at), row.count(at)});
+  eligible_docs = row.eligible_docs();
+  picked_ = true;
+}
+
 std::vector<Term> Winners::take() {
-  sort_paced(terms_, [&](const Term& a, const Term& b) { return plan_->order.before(a, b); });
+  if (!picked_) sort_paced(terms_, [&](const Term& a, const Term& b) { return plan_->order.before(a, b); });
   return std::move(terms_);
 }
 
 std::vector<Winners> find_winners(Reduction& reduction, const Aggregation& aggregation, const TermPlan& plan,
                                   const Rows& first) {
   std::vector<Winners> winners(first.size(), Winners(plan, reduction));
-  std::vector<std::uint32_t> unsettled;
-  Reduction::Exchange& exchange = reduction.exchange(aggregation);
-  for (std::uint32_t row = 0; row < first.size(); ++row) {
-    for (const Part& part : first[row]) {
-      exchange.terms += part.end() - part.begin();
+  const TermSources sources(reduction, aggregation, plan, first,
+                            [&](std::uint32_t row, TermRow& whole) { winners[row].pick(whole); });
+  std::vector<std::uint32_t> unsettled = sources.open();
+  if (unsettled.empty()) return winners;
+  for (const std::uint32_t row : unsettled) {
+    for (const Part& part : sources.rows()[row]) {
       if (!plan.filters_counts()) winners[row].eligible_docs += part.table->summaries[part.index].doc_count;
     }
-    unsettled.push_back(row);
   }
-  if (plan.weighing() != Weighing::none) unsettled = merge_by_threshold(reduction, aggregation, plan, first, winners);
-
-  merge_pages(reduction, aggregation, plan, first, unsettled, [&](MergedTerms& merged) {
-    std::size_t table = 0;
-    for (const BucketOrder::Criterion& criterion : plan.order.criteria) {
-      if (criterion.target == nullptr) continue;
-      const std::vector<double> values =
-          criterion.target->order_values(reduction, merged.parts.below(table++), criterion.property);
-      for (std::size_t i = 0; i < values.size(); ++i) merged.terms[i].values.push_back(values[i]);
-    }
+  if (plan.weighing() != Weighing::none)
+    unsettled = merge_by_threshold(reduction, aggregation, plan, sources.rows(), winners);
+  merge_pages(reduction, aggregation, plan, sources.rows(), unsettled, [&](MergedTerms& merged) {
+    if (plan.order.has_values()) add_order_values(plan.order, merged);
     for (std::size_t i = 0; i < merged.terms.size(); ++i) {
       Winners& row = winners[merged.rows[i]];
       if (plan.filters_counts()) row.eligible_docs += merged.terms[i].doc_count;

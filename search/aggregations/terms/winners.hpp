@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "search/aggregations/framework/reduction.hpp"
-#include "search/aggregations/terms/term_plan.hpp"
+#include "search/aggregations/terms/term_row.hpp"
 
 namespace troupe::aggs {
 
@@ -16,6 +16,8 @@ class Winners {
   Winners(const TermPlan& plan, Reduction& reduction) : plan_(&plan), reduction_(&reduction) {}
 
   void offer(Term term);
+  /// Takes the winners from a row that has the totals of all terms. Nothing is offered besides.
+  void pick(TermRow& row);
   bool full() const { return terms_.size() == plan_->size; }
   /// The terms in their order.
   std::vector<Term> take();
@@ -26,8 +28,9 @@ class Winners {
  private:
   const TermPlan* plan_;
   Reduction* reduction_;
-  /// A heap with the worst on top.
+  /// A heap with the worst on top, unless they were picked.
   std::vector<Term> terms_;
+  bool picked_ = false;
 };
 
 /// What the aggregations that pick terms have in common: the winners as buckets.

@@ -7,6 +7,26 @@
 
 namespace troupe::aggs {
 
+/// If each of the block's documents has exactly one value, writes those to `out` and returns true. The 32-bit form cuts
+/// them.
+template <class T>
+bool gather_one_each(const Column& column, const Block& block, T* out) {
+  if (column.multi_valued()) return false;
+  const std::span<const DocId> docs = block.docs();
+  if (column.dense()) {
+    column.gather(docs, out);
+    return true;
+  }
+  BlockArray<std::uint32_t> indexes;
+  const Presence presence = column.presence();
+  for (std::size_t i = 0; i < docs.size(); ++i) {
+    if (!presence.test(docs[i])) return false;
+    indexes[i] = presence.rank(docs[i]);
+  }
+  column.gather({indexes.data(), docs.size()}, out);
+  return true;
+}
+
 /// Reads a field's column as it is stored, following the blocks from segment to segment.
 class ColumnReader {
  public:

@@ -2,14 +2,16 @@
 
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/values/number_keys.hpp"
+#include "search/aggregations/values/ordinal_keys.hpp"
 #include "search/aggregations/values/term_keys.hpp"
 
 namespace troupe::aggs {
 
-KeySourcePtr value_keys(BoundValues values, bool by_ordinals) {
+KeySourcePtr value_keys(BoundValues values, TermCodes terms) {
   if (values.numeric()) return number_keys(std::move(values));
   const bool has_ordinals = values.script == nullptr && !values.spells_numbers;
-  return by_ordinals && has_ordinals ? ordinal_keys(std::move(values)) : string_keys(std::move(values));
+  if (terms == TermCodes::spelt || !has_ordinals) return string_keys(std::move(values));
+  return ordinal_keys(std::move(values), terms == TermCodes::shared);
 }
 
 std::string parse_key(const BoundValues& values, const Json& value) {

@@ -2,16 +2,43 @@
 
 #include <cmath>
 
-#include "search/aggregations/framework/bucket_key.hpp"
-
 namespace troupe::aggs {
 namespace {
 
-/// A code is the distance from the shard's least value, so that a narrow range of integers is counted like ordinals.
-class IntegerKeys final : public KeySource {
+/// Encloses `bounds`, coarsely, so that shards with much the same values get the same: a power of two of integers that
+/// starts at a multiple of half as many.
+ValueBounds common_range(ValueBounds bounds) {
+  if (bounds.empty()) return {0, 0};
+  const Code last = static_cast<Code>(bounds.max) - static_cast<Code>(bounds.min);
+  for (Code width = 2; width <= IntegerSpace::widest_range; width *= 2) {
+    if (last >= width) continue;
+    const Code start = static_cast<Code>(bounds.min) & ~(width / 2 - 1);
+    const ValueBounds range{static_cast<std::int64_t>(start), static_cast<std::int64_t>(start + width - 1)};
+    if (range.max >= bounds.max) return range;
+  }
+  return ValueBounds::everything();
+}
+
+class RealSpace final : public KeySpace {
  public:
-  explicit IntegerKeys(BoundValues values) : source_(std::move(values)), bounds_(source_.integer_bounds()) {
-    if (bounds_.empty()) bounds_ = {0, 0};
+  std::string key(Code code) const override { return number_key(RealKeys::number_of(code)); }
+  std::string signature() const override { return "reals"; }
+
+  Place place(std::string_view key) override {
+    const WideNumber number = key_number(key);
+    const auto nearest = static_cast<double>(number);
+    return {RealKeys::code_of(nearest) + static_cast<Code>(nearest < number), !(nearest < number || nearest > number)};
+  }
+};
+
+class IntegerKeys final : public SpacedKeys {
+ public:
+  explicit IntegerKeys(BoundValues values)
+      : source_(std::move(values)), bounds_(common_range(source_.integer_bounds())) {
+    const bool is_unsigned = source_.bound.kind == ValueStyle::Kind::unsigned_integer;
+    space_ = std::make_shared<IntegerSpace>(
+        is_unsigned ? static_cast<WideNumber>(sortable_unsigned(bounds_.min)) : static_cast<WideNumber>(bounds_.min),
+        static_cast<Code>(bounds_.max) - static_cast<Code>(bounds_.min));
   }
 
   Values<Code> read(const Block& block) override {
@@ -24,33 +51,22 @@ class IntegerKeys final : public KeySource {
 
   Narrow read_narrow(const Block& block, std::uint32_t* room) override {
     const Column* column = source_.plain_column(block);
-    if (column == nullptr || !column->dense() || code_count() == 0) return {};
-    if (bounds_.min < 0 || bounds_.max > UINT32_MAX) return {};
-    column->gather(block.docs(), room);
+    // The low halves of the values are enough to tell their distances.
+    if (column == nullptr || code_count() == 0 || !gather_one_each(*column, block, room)) return {};
     const auto least = static_cast<std::uint32_t>(bounds_.min);
     for (std::uint32_t& value : std::span(room, block.size())) value -= least;
     return {room};
   }
 
-  std::uint64_t code_count() const override { return last_code() < widest_range ? last_code() + 1 : 0; }
-  std::string key(Code code) const override { return number_key(least() + code); }
-
-  Place place(std::string_view key) override {
-    const WideNumber number = key_number(key);
-    if (number < least()) return {0, false};
-    if (!(number <= least() + last_code())) return {std::max(last_code(), last_code() + 1), false};
-    return {static_cast<Code>(std::ceil(number) - least()), std::ceil(number) == number};
+  std::optional<std::pair<Code, Code>> code_bounds(const Block& block) override {
+    const Column* column = source_.plain_column(block);
+    const ValueBounds held = column == nullptr ? ValueBounds() : block.bounds(*column);
+    if (held.empty()) return std::nullopt;
+    const auto least = static_cast<Code>(bounds_.min);
+    return std::pair(static_cast<Code>(held.min) - least, static_cast<Code>(held.max) - least);
   }
 
  private:
-  static constexpr Code widest_range = 1 << 20;
-
-  Code last_code() const { return static_cast<Code>(bounds_.max) - static_cast<Code>(bounds_.min); }
-  WideNumber least() const {
-    if (source_.bound.kind == ValueStyle::Kind::unsigned_integer) return sortable_unsigned(bounds_.min);
-    return bounds_.min;
-  }
-
   NumberSource source_;
   ValueBounds bounds_;
   ValueBuffer<Code> codes_;
@@ -63,20 +79,21 @@ KeySourcePtr number_keys(BoundValues values) {
   return std::make_unique<IntegerKeys>(std::move(values));
 }
 
+KeySpace::Place IntegerSpace::place(std::string_view key) {
+  const WideNumber number = key_number(key);
+  if (number < least_) return {0, false};
+  if (!(number <= least_ + last_code_)) return {std::max(last_code_, last_code_ + 1), false};
+  return {static_cast<Code>(std::ceil(number) - least_), std::ceil(number) == number};
+}
+
+RealKeys::RealKeys(BoundValues values) : source_(std::move(values)) { space_ = std::make_shared<RealSpace>(); }
+
 Values<Code> RealKeys::encode(const Values<double>& numbers) {
   const std::span<Code> codes = codes_.take(numbers.size());
   for (std::size_t i = 0; i < codes.size(); ++i) {
     codes[i] = code_of(std::isnan(numbers.values[i]) ? NAN : numbers.values[i]);
   }
   return distinct_codes({codes, numbers.places}, codes_.places);
-}
-
-std::string RealKeys::key(Code code) const { return number_key(number_of(code)); }
-
-KeySource::Place RealKeys::place(std::string_view key) {
-  const WideNumber number = key_number(key);
-  const auto nearest = static_cast<double>(number);
-  return {code_of(nearest) + static_cast<Code>(nearest < number), !(nearest < number || nearest > number)};
 }
 
 }  // namespace troupe::aggs

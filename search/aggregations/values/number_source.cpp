@@ -16,11 +16,13 @@ void decode_all(std::span<const std::int64_t> stored, double* out) {
   for (std::size_t i = 0; i < stored.size(); ++i) out[i] = decode_number(encoding, stored[i]);
 }
 
-/// For a dense column of floats, or of integers that fit 32 bits. `out` has room for 8 more values than `docs`.
-void decode_narrow(const Column& column, std::span<const DocId> docs, bool floats, double* __restrict out) {
+/// For a column of floats, or of integers that fit 32 bits. `out` has room for 8 more values than the block has
+/// documents. Returns false unless each of those has one.
+bool decode_narrow(const Column& column, const Block& block, bool floats, double* __restrict out) {
   constexpr std::size_t lanes = 8;
   BlockArray<std::uint32_t> stored;
-  column.gather(docs, stored.data());
+  if (!gather_one_each(column, block, stored.data())) return false;
+  const std::span<const DocId> docs = block.docs();
   std::fill_n(stored.begin() + docs.size(), lanes, 0);
   // The fixed length of the inner loops lets the compiler vectorise them.
   for (std::size_t i = 0; i < docs.size(); i += lanes) {
@@ -32,6 +34,7 @@ void decode_narrow(const Column& column, std::span<const DocId> docs, bool float
       for (std::size_t j = 0; j < lanes; ++j) out[i + j] = bits[j];
     }
   }
+  return true;
 }
 
 }  // namespace
@@ -88,11 +91,11 @@ Values<double> NumberSource::reals(const Block& block) {
   Values<double> values;
   if (script_ != nullptr && !bound.script->reads_value() && column != nullptr && column->dense()) {
     values.values = decoded_.take(block.size());
-  } else if (column != nullptr && column->dense() && !nanos_ &&
-             ValueBounds{INT32_MIN, INT32_MAX}.contains(column->bounds()) &&
-             (encoding() == NumberEncoding::float32 || encoding() == NumberEncoding::integer)) {
-    values.values = decoded_.take(block.size() + 8).first(block.size());
-    decode_narrow(*column, block.docs(), encoding() == NumberEncoding::float32, values.values.data());
+  } else if (column != nullptr && !nanos_ && ValueBounds{INT32_MIN, INT32_MAX}.contains(column->bounds()) &&
+             (encoding() == NumberEncoding::float32 || encoding() == NumberEncoding::integer) &&
+             decode_narrow(*column, block, encoding() == NumberEncoding::float32,
+                           decoded_.take(block.size() + 8).data())) {
+    values.values = decoded_.take(block.size());
   } else if (column != nullptr) {
     const Values<std::int64_t> stored = reader_.read(block);
     if (nanos_) {

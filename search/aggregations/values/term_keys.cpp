@@ -8,88 +8,6 @@
 namespace troupe::aggs {
 namespace {
 
-/// A `missing` term that the shard lacks takes its place in the order, and those after it move up by one.
-class OrdinalKeys final : public KeySource {
- public:
-  explicit OrdinalKeys(BoundValues values) : bound_(std::move(values)) {
-    if (bound_.field != nullptr) map_ = &bound_.scope.shard.snapshot().ordinals(bound_.field->name());
-    if (bound_.missing.is_null()) return;
-    missing_term_ = bound_.format->parse_term(bound_.missing);
-    const Place found = place_in_map(missing_term_);
-    missing_ = found.code;
-    if (!found.exact) inserted_ = found.code;
-  }
-
-  Values<Code> read(const Block& block) override {
-    const Values<std::int64_t> ordinals = reader_.read(block);
-    const Values<Code> codes{codes_.take(ordinals.size()), ordinals.places};
-    const Ordinal* const globals = ordinals.size() == 0 ? nullptr : map_->of_segment(block.segment().index);
-    if (globals == nullptr) {
-      std::copy(ordinals.values.begin(), ordinals.values.end(), codes.values.begin());
-    } else {
-      for (std::size_t i = 0; i < codes.size(); ++i) codes.values[i] = globals[ordinals.values[i]];
-    }
-    if (!missing_) return codes;
-    for (Code& code : codes.values) code = shifted(code);
-    return filled_.with_missing(codes, block, *missing_);
-  }
-
-  Narrow read_narrow(const Block& block, std::uint32_t* room) override {
-    const Column* column = reader_.column(block);
-    if (column == nullptr || !column->dense() || inserted_ != none_inserted) return {};
-    column->gather(block.docs(), room);
-    return {room, map_->of_segment(block.segment().index)};
-  }
-
-  std::uint64_t code_count() const override { return shifted(map_ == nullptr ? 0 : map_->size()); }
-
-  std::string key(Code code) const override {
-    return code == missing_ ? missing_term_ : map_->term(code - static_cast<Code>(code > inserted_));
-  }
-
-  Place place(std::string_view key) override {
-    if (missing_ && key == missing_term_) return {*missing_, true};
-    const Place found = place_in_map(key);
-    return {found.code + static_cast<Code>(inserted_ != none_inserted && key > missing_term_), found.exact};
-  }
-
-  bool has_dictionary() const override { return true; }
-
-  Bitset select(const TermSelector& selector) const override {
-    Bitset chosen(code_count());
-    for (const SegmentView& segment : bound_.scope.shard.snapshot().segments()) {
-      const SegmentField* field = bound_.in(segment);
-      if (field == nullptr) continue;
-      const Ordinal* globals = map_->of_segment(segment.index);
-      selector.select(field->terms(), [&](TermDictionary::Cursor& term) {
-        chosen.set(shifted(globals == nullptr ? term.ordinal() : globals[term.ordinal()]));
-      });
-    }
-    if (missing_ && selector.accepts(missing_term_)) chosen.set(*missing_);
-    return chosen;
-  }
-
- private:
-  static constexpr Code none_inserted = UINT64_MAX;
-
-  Code shifted(Code ordinal) const { return ordinal + static_cast<Code>(ordinal >= inserted_); }
-
-  Place place_in_map(std::string_view term) const {
-    if (map_ == nullptr) return {};
-    if (const std::optional<Ordinal> ordinal = map_->ordinal(term)) return {*ordinal, true};
-    return {map_->lower_bound(term), false};
-  }
-
-  BoundValues bound_;
-  ColumnReader reader_{bound_};
-  const OrdinalMap* map_ = nullptr;
-  std::string missing_term_;
-  std::optional<Code> missing_;
-  Code inserted_ = none_inserted;
-  ValueBuffer<Code> codes_;
-  ValueBuffer<Code> filled_;
-};
-
 class StringKeys final : public InternedKeys {
  public:
   explicit StringKeys(BoundValues values) : bound_(std::move(values)) {
@@ -144,7 +62,6 @@ class StringKeys final : public InternedKeys {
 
 }  // namespace
 
-KeySourcePtr ordinal_keys(BoundValues values) { return std::make_unique<OrdinalKeys>(std::move(values)); }
 KeySourcePtr string_keys(BoundValues values) { return std::make_unique<StringKeys>(std::move(values)); }
 
 Code InternedKeys::intern(std::string_view key) {

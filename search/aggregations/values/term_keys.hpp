@@ -8,8 +8,6 @@
 
 namespace troupe::aggs {
 
-/// A field's terms, by their ordinals across the shard's segments.
-KeySourcePtr ordinal_keys(BoundValues values);
 /// The strings that a script gives, or a field's terms spelt out one by one.
 KeySourcePtr string_keys(BoundValues values);
 
@@ -18,7 +16,7 @@ class InternedKeys : public KeySource {
  public:
   std::string key(Code code) const override { return keys_[code]; }
   Place place(std::string_view key) override { return {intern(key), true}; }
-  bool ordered() const override { return false; }
+  Code ordered_below() const override { return 0; }
   bool less(Code a, Code b) const override { return keys_[a] < keys_[b]; }
 
  protected:

@@ -6,6 +6,14 @@ ValueCounter::ValueCounter(BoundValues values) : bound_(std::move(values)) {
   if (bound_.script != nullptr && bound_.field == nullptr) script_.emplace(*bound_.script, bound_.scope.shard);
 }
 
+std::optional<DocWindow> ValueCounter::holders(const Block& block) {
+  if (script_ || !bound_.missing.is_null()) return std::nullopt;
+  DocWindow docs = block.window();
+  const Column* column = reader_.column(block);
+  column == nullptr ? docs.clear() : column->presence().keep(docs);
+  return docs;
+}
+
 std::span<const std::uint32_t> ValueCounter::count(const Block& block) {
   const Column* column = reader_.column(block);
   if (column != nullptr && column->dense()) return {};

@@ -14,6 +14,9 @@ class ValueCounter {
   /// One count for each document of the block; empty if all have exactly one value.
   std::span<const std::uint32_t> count(const Block& block);
 
+  /// Those of the block's documents that have a value; none if that takes counting.
+  std::optional<DocWindow> holders(const Block& block);
+
  private:
   BoundValues bound_;
   ColumnReader reader_{bound_};

@@ -103,6 +103,54 @@ TEST_F(Events, AHistogramCountsADocumentOnceInEachBucket) {
                  }));
 }
 
+TEST_F(Events, HistogramsOfPlainNumbersEqualRoundingEachValue) {
+  for (const double interval : {0.1, 7.0, 1000.0}) {
+    expect_buckets("histogram", Json::object({{"field", "price"}, {"interval", interval}, {"offset", 0.05}}),
+                   expected([&](const Event& event) {
+                     return std::set{Json(std::floor((event.price - 0.05) / interval) * interval + 0.05).as_string()};
+                   }));
+  }
+}
+
+TEST_F(Events, CompositePagesOfDatesSkipNoDocument) {
+  for (const char* order : {"asc", "desc"}) {
+    const aggs::DateRounding rounding{aggs::DateRounding::Unit::hour, 1, TimeZone::parse("Europe/Berlin")};
+    std::map<std::pair<std::int64_t, std::string>, std::int64_t> left;
+    for (const Event& event : events) {
+      if (event.at && event.kind) ++left[{rounding.span(*event.at).key, *event.kind}];
+    }
+    Json body = Json::parse(fmt::format(R"({{"size": 150, "sources": [{{"at": {{"date_histogram": {{"field": "at",
+        "calendar_interval": "hour", "time_zone": "Europe/Berlin", "order": "{}"}}}}}},
+        {{"kind": {{"terms": {{"field": "kind"}}}}}}]}})",
+                                        order));
+    for (Json page; !(page = index->aggregate(one_aggregation("composite", body))["x"])["buckets"].items().empty();) {
+      for (Json& bucket : page["buckets"].items()) {
+        const auto found = left.extract({bucket["key"]["at"].as_long(), bucket["key"]["kind"].string()});
+        ASSERT_TRUE(found && found.mapped() == bucket["doc_count"].as_long()) << bucket.dump();
+      }
+      body["after"] = page["after_key"];
+    }
+    EXPECT_TRUE(left.empty());
+  }
+}
+
+TEST_F(Events, ExtremesOfEachBucketEqualAPlainLoop) {
+  Json days = index->aggregate(Json::parse(R"({"x": {"date_histogram": {"field": "at", "calendar_interval": "day"},
+      "aggs": {"first": {"min": {"field": "at"}}, "last": {"max": {"field": "at"}}, "top": {"max": {"field": "price"}}}}})"));
+  for (Json& day : days["x"]["buckets"].items()) {
+    std::set<std::int64_t> moments;
+    std::set<double> prices;
+    for (const Event& event : events) {
+      if (!event.at || *event.at / (24 * hour) != day["key"].as_long() / (24 * hour)) continue;
+      moments.insert(*event.at);
+      prices.insert(event.price);
+    }
+    EXPECT_EQ(day["first"]["value"].as_long(), *moments.begin());
+    EXPECT_EQ(day["last"]["value"].as_long(), *moments.rbegin());
+    EXPECT_EQ(day["top"]["value"].as_double(), *prices.rbegin());
+  }
+}
+
 TEST_F(Events, OverlappingRangesEqualTestingEachValue) {
   Random random(3);
   for (const std::size_t count : {1, 4, 30}) {
@@ -192,6 +240,30 @@ TEST_F(Events, HistogramsDrawnFromTheDataHoldEveryDocument) {
   }
   EXPECT_EQ(found["prices"]["buckets"].items().size(), 6U);
   EXPECT_EQ(total, events.size());
+}
+
+TEST(Nested, ChildrenOfEachBucketEqualAPlainLoop) {
+  ShardedIndex index(R"({"kind": {"type": "long"}, "other": {"type": "nested"},
+                         "parts": {"type": "nested", "properties": {"n": {"type": "long"}}}})",
+                     1);
+  Random random(4);
+  std::map<std::int64_t, std::int64_t> sums;
+  for (int doc = 0; doc < 1500; ++doc) {
+    const std::int64_t kind = random.below(4);
+    Json source = Json::object({{"kind", kind}});
+    for (std::uint32_t part = random.below(9); part > 0; --part) {
+      const bool counts = random.chance(0.7);
+      source[counts ? "parts" : "other"].push_back(Json::object({{"n", doc}}));
+      sums[kind] += counts ? doc : 0;
+    }
+    index.add(source, 0U);
+  }
+  const Json parts =
+      Json::parse(R"({"x": {"nested": {"path": "parts"}, "aggs": {"n": {"sum": {"field": "parts.n"}}}}})");
+  Json kinds = index.aggregate(one_aggregation("terms", Json::object({{"field", "kind"}}), parts));
+  for (Json& kind : kinds["x"]["buckets"].items())
+    EXPECT_EQ(kind["x"]["n"]["value"].as_long(), sums[kind["key"].as_long()]);
+  EXPECT_EQ(index.aggregate(parts)["x"]["n"]["value"].as_long(), sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
 TEST(DateRounding, SpansTileTimeAcrossChangesOfOffset) {

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "index/segment/vocabulary.hpp"
 #include "tests/search/aggregations/sharded_index.hpp"
 
 namespace troupe::test {
@@ -24,13 +25,13 @@ struct TermDoc {
 
 std::string spelt(int term) { return fmt::format("t{:05}", term); }
 
-std::vector<TermDoc> fill_terms(ShardedIndex& index, Shape shape, Random& random) {
+/// Adds `count` documents to the index and to `docs`.
+void fill_terms(ShardedIndex& index, Shape shape, std::uint32_t vocabulary, std::size_t count,
+                std::vector<TermDoc>& docs, Random& random) {
   const bool several = random.chance(0.3);
-  const std::uint32_t vocabulary = random.pick<std::uint32_t>({5, 60, 900});
-  std::vector<TermDoc> docs(random.between(1, 1200));
-  for (std::size_t i = 0; i < docs.size(); ++i) {
-    TermDoc& doc = docs[i];
-    for (std::int64_t count = several ? random.between(0, 3) : 1; count > 0; --count) {
+  for (std::size_t i = docs.size(), end = i + count; i < end; ++i) {
+    TermDoc& doc = docs.emplace_back();
+    for (std::int64_t left = several ? random.between(0, 3) : 1; left > 0; --left) {
       doc.terms.insert(shape == Shape::tied   ? i % vocabulary
                        : shape == Shape::flat ? random.below(vocabulary)
                                               : random.skewed(vocabulary));
@@ -45,18 +46,19 @@ std::vector<TermDoc> fill_terms(ShardedIndex& index, Shape shape, Random& random
     }
     index.add(source, random);
   }
-  return docs;
 }
 
 struct TermsRequest {
   explicit TermsRequest(Random& random)
       : type(random.pick<std::string>({"k", "k", "n", "pairs"})),
-        by(random.pick<std::string>({"_count", "_count", "_key", "sum", "sum", "max", "min", "avg", "value_count"})),
+        by(random.pick<std::string>(
+            {"_count", "_count", "_key", "sum", "sum", "max", "min", "avg", "value_count", "cardinality"})),
         descending(random.chance(0.7)),
         size(random.pick<std::size_t>({1, 3, 10, 50})),
         min_doc_count(random.pick<std::size_t>({1, 1, 1, 1, 3})),
         excluded(type != "pairs" && random.chance(0.3) ? 0 : -1),
-        missing(type != "pairs" && random.chance(0.3) ? random.below(1000) : -1) {}
+        missing(type != "pairs" && random.chance(0.3) ? random.below(1000) : -1),
+        spelt_out(random.chance(0.1)) {}
 
   Json json() const {
     const auto key = [&](int term) { return type == "n" ? Json(term) : Json(spelt(term)); };
@@ -67,6 +69,7 @@ struct TermsRequest {
     body["order"] = Json::object({{by.starts_with('_') ? by : "by", descending ? "desc" : "asc"}});
     if (excluded >= 0) body["exclude"] = Json::array({key(excluded)});
     if (missing >= 0) body["missing"] = key(missing);
+    if (spelt_out) body["execution_hint"] = "map";
     const Json field = Json::object({{"field", "v"}});
     Json children = Json::object({{"total", Json::object({{"sum", field}})}});
     if (!by.starts_with('_')) children["by"] = Json::object({{by, field}});
@@ -80,6 +83,7 @@ struct TermsRequest {
   std::size_t min_doc_count;
   int excluded;
   int missing;
+  bool spelt_out;
 };
 
 /// "key count total" for each winner, then the other documents.
@@ -97,6 +101,7 @@ std::vector<std::string> brute_force(const TermsRequest& request, const std::vec
     const auto count = static_cast<double>(own.size());
     const std::map<std::string, double> measures = {{"_count", count},
                                                     {"value_count", count},
+                                                    {"cardinality", std::set(own.begin(), own.end()).size()},
                                                     {"_key", key.first * 3 + key.second},
                                                     {"sum", sum},
                                                     {"avg", sum / count},
@@ -138,8 +143,14 @@ TEST_P(ExactTerms, EqualBruteForceOnAnySharding) {
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed * 4 + static_cast<int>(GetParam()));
     ShardedIndex index(term_fields, random.pick<std::uint32_t>({1, 2, 5, 9}));
-    const std::vector<TermDoc> all = fill_terms(index, GetParam(), random);
-    for (int round = 0; round < 15; ++round) {
+    const std::uint32_t vocabulary = random.pick<std::uint32_t>({5, 60, 900});
+    std::vector<TermDoc> all;
+    fill_terms(index, GetParam(), vocabulary, random.between(1, 1500), all, random);
+    for (int round = 0; round < 20; ++round) {
+      index.node_count = random.pick<std::uint32_t>({1, 1, 2, 9});
+      index.coordinator_has_shards = random.chance(0.7);
+      // New terms come between the searches, as they do in a live index.
+      if (random.chance(0.3)) fill_terms(index, GetParam(), vocabulary + round, random.between(1, 9), all, random);
       const std::uint32_t first = random.chance(0.5) ? 0 : random.below(all.size());
       const std::vector<TermDoc> docs(all.begin() + first, all.end());
       const Json query = Json::parse(fmt::format(R"({{"range": {{"i": {{"gte": {}}}}}}})", first));
@@ -164,8 +175,56 @@ INSTANTIATE_TEST_SUITE_P(Data, ExactTerms, testing::Values(Shape::skewed, Shape:
 
 Json top_keys(std::size_t size) { return one_aggregation("terms", Json::object({{"field", "k"}, {"size", size}})); }
 
-TEST(TermRounds, SkewedCountsNeedOneRoundAndFewTerms) {
+/// Each shard is on a node of its own, and none on the coordinator's.
+ShardedIndex scattered(std::uint32_t shard_count) {
+  ShardedIndex index(term_fields, shard_count);
+  index.node_count = shard_count;
+  index.coordinator_has_shards = false;
+  return index;
+}
+
+/// Terms that each of four shards has, with flat counts.
+ShardedIndex four_shards_of_terms(int term_count) {
   ShardedIndex index(term_fields, 4);
+  for (std::uint32_t shard = 0; shard < 4; ++shard) {
+    Json source;
+    for (int term = 0; term < term_count; ++term) source["k"].push_back(spelt(term));
+    index.add(source, shard);
+  }
+  return index;
+}
+
+const Json rarest = Json::parse(R"({"x": {"terms": {"field": "k", "order": {"_count": "asc"}}}})");
+
+TEST(TermRounds, ShardsOfTheCoordinatorsNodeExchangeNoTermsInAnyOrder) {
+  ShardedIndex index = four_shards_of_terms(2000);
+  index.node_count = 1;
+  EXPECT_EQ(index.aggregate(rarest)["x"]["sum_other_doc_count"], Json(4 * 1990));
+  EXPECT_EQ(index.profile,
+            Json::parse(R"([{"name": "x", "rounds": 1, "terms_exchanged": 0, "merged_in_key_order": false}])"));
+}
+
+TEST(TermRounds, AnotherNodeSendsEachTermOnceForAllItsShards) {
+  ShardedIndex index = four_shards_of_terms(2000);
+  index.node_count = 1;
+  index.coordinator_has_shards = false;
+  EXPECT_EQ(index.aggregate(rarest)["x"]["sum_other_doc_count"], Json(4 * 1990));
+  EXPECT_EQ(index.profile.items()[0]["terms_exchanged"], Json(2000));
+}
+
+TEST(TermRounds, ShardsKeepTheirTermsWhereVocabulariesHaveNoMemory) {
+  ShardedIndex index = four_shards_of_terms(2000);
+  index.node_count = 1;
+  Vocabulary::set_memory_limit(1000);
+  const Json found = index.aggregate(rarest);
+  Vocabulary::set_memory_limit(SIZE_MAX);
+  EXPECT_EQ(index.profile.items()[0]["terms_exchanged"], Json(8000));
+  EXPECT_EQ(found, index.aggregate(rarest));
+  EXPECT_EQ(index.profile.items()[0]["terms_exchanged"], Json(0));
+}
+
+TEST(TermRounds, SkewedCountsNeedOneRoundAndFewTerms) {
+  ShardedIndex index = scattered(4);
   for (int term = 1; term <= 400; ++term) {
     for (int copy = 0; copy <= 600 / term; ++copy) index.add(Json::object({{"k", spelt(term)}}), (term + copy) % 4);
   }
@@ -176,7 +235,7 @@ TEST(TermRounds, SkewedCountsNeedOneRoundAndFewTerms) {
 }
 
 TEST(TermRounds, AWinnerThatLeadsNowhereIsFoundByTheThreshold) {
-  ShardedIndex index(term_fields, 3);
+  ShardedIndex index = scattered(3);
   for (std::uint32_t shard = 0; shard < 3; ++shard) {
     for (int copy = 0; copy < 30 * 5; ++copy) index.add(Json::object({{"k", spelt(shard * 100 + copy / 5)}}), shard);
     for (int copy = 0; copy < 4; ++copy) index.add(Json::object({{"k", "steady"}}), shard);
@@ -186,7 +245,7 @@ TEST(TermRounds, AWinnerThatLeadsNowhereIsFoundByTheThreshold) {
 }
 
 TEST(TermRounds, FlatCountsAreMergedOverSeveralPages) {
-  ShardedIndex index(term_fields, 2);
+  ShardedIndex index = scattered(2);
   for (int doc = 0; doc < 200; ++doc) {
     Json source;
     for (int term = 0; term < 100; ++term) source["n"].push_back(doc * 100 + term);
@@ -196,7 +255,7 @@ TEST(TermRounds, FlatCountsAreMergedOverSeveralPages) {
   EXPECT_EQ(index.aggregate(one_aggregation("terms", Json::object({{"field", "n"}, {"size", 2}})))["x"]["buckets"],
             Json::parse(R"([{"key": 19999, "doc_count": 2}, {"key": 0, "doc_count": 1}])"));
   EXPECT_EQ(index.profile.items()[0]["merged_in_key_order"], Json(true));
-  EXPECT_EQ(index.profile.items()[0]["rounds"], Json(4));
+  EXPECT_EQ(index.profile.items()[0]["rounds"], Json(5));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "base/msgpack.hpp"
 #include "search/aggregations/aggregations.hpp"
+#include "search/aggregations/terms/term_pools.hpp"
 
 namespace troupe::test {
 namespace {
@@ -59,17 +60,27 @@ Json ShardedIndex::aggregate(const Json& aggs, const Json& query) {
   for (TestIndex& shard : shards_) {
     running.emplace_back(shard.reader(), settings, *parsed, *aggregations, running.size(), shards_.size());
   }
+  snapshots_.clear();
+  for (const RunningShard& shard : running) snapshots_.push_back(shard.context.reader().snapshot);
+  std::deque<aggs::TermPools> nodes(node_count);
+  const auto deliver = [&](std::uint32_t shard, AggregationPart part) {
+    if (coordinator_has_shards && shard % node_count == 0) return part;
+    nodes[shard % node_count].keep_for_wire(part);
+    return sent(part);
+  };
   std::vector<std::uint32_t> order(shards_.size());
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.end(), arrival_.engine);
   AggregationReducer reducer(*aggregations, settings, 0);
-  for (const std::uint32_t shard : order) reducer.add(shard, sent(running[shard].run()));
+  for (const std::uint32_t shard : order) reducer.add(shard, deliver(shard, running[shard].run()));
 
   const AskShards ask = [&](const std::vector<std::pair<std::uint32_t, AggregationQuestion>>& questions) {
     std::vector<AggregationPart> answers;
     for (const auto& [shard, question] : questions) {
       if (!running[shard].collector.expects_questions()) throw illegal_state("the shard expects no questions");
-      answers.push_back(sent(running[shard].collector.answer(sent(question))));
+      answers.push_back(deliver(shard, question.handle == 0
+                                           ? running[shard].collector.answer(sent(question))
+                                           : AggregationPart{{nodes[shard % node_count].answer(sent(question))}}));
     }
     return answers;
   };

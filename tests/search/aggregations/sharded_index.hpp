@@ -9,7 +9,7 @@
 
 namespace troupe::test {
 
-/// Shards of real segments, and a coordinator whose messages all pass through msgpack.
+/// Shards of real segments, and a coordinator. What it and the shards of other nodes say passes through msgpack.
 class ShardedIndex {
  public:
   /// `properties` are those of the mapping.
@@ -25,9 +25,14 @@ class ShardedIndex {
   /// Of the last search.
   Json profile;
   Settings settings;
+  /// The shards are dealt out to so many nodes, of which the first is the coordinator's if `coordinator_has_shards`.
+  std::uint32_t node_count = 2;
+  bool coordinator_has_shards = true;
 
  private:
   std::deque<TestIndex> shards_;
+  /// Those of the last search, which keep the shared ordinals alive.
+  std::vector<SnapshotPtr> snapshots_;
   Random arrival_{1};
 };
 

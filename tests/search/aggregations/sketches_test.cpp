@@ -6,6 +6,7 @@
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/sketches/distinct_sketch.hpp"
 #include "search/aggregations/sketches/distribution.hpp"
+#include "search/aggregations/sketches/sort_numbers.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe::aggs {
@@ -40,6 +41,20 @@ TEST_F(Sketches, DistinctCountsAreExactUpToTheThresholdAndCloseBeyond) {
     part.add(std::span(hashes).subspan(count / 4));
     whole.merge(part.serialize());
     EXPECT_NEAR(whole.estimate(), count, count <= 3000 ? 0 : 0.03 * count);
+  }
+}
+
+TEST_F(Sketches, NumbersAreSortedAsByComparing) {
+  for (int round = 0; round < 60; ++round) {
+    std::vector<double> numbers(random.below(2000));
+    const double spread = random.pick<double>({0, 1e-9, 1, 1e300});
+    const double middle = random.pick<double>({0, -3, 1e12});
+    for (double& number : numbers)
+      number = random.chance(0.001) ? -INFINITY : middle + spread * static_cast<double>(random.between(-999, 999)) / 7;
+    std::vector<double> compared = numbers;
+    std::ranges::sort(compared);
+    sort_numbers(numbers);
+    ASSERT_EQ(numbers, compared);
   }
 }
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "search/aggregations/terms/term_plan.hpp"
+#include "search/aggregations/values/key_source.hpp"
+
+namespace troupe::aggs {
+
+/// All the terms that one shard has counted for one aggregation, by owner and in no order. It has either tallies or
+/// entries.
+struct TermTable {
+  /// The plain counts of one owner.
+  struct Tally {
+    /// Counts by code if `dense`. Otherwise the first `total` are codes, one for each document that has it.
+    std::vector<std::uint32_t> cells;
+    std::uint64_t total = 0;
+    bool dense = false;
+  };
+
+  std::uint32_t begin(BucketId owner) const { return owner == 0 ? 0 : end(owner - 1); }
+  std::uint32_t end(BucketId owner) const { return owner < ends.size() ? ends[owner] : codes.size(); }
+
+  /// These two are set where the table leaves its shard. The plan is the request's.
+  const TermPlan* plan = nullptr;
+  KeySpacePtr space;
+
+  std::vector<Tally> tallies;
+
+  /// Where each owner's entries end.
+  std::vector<std::uint32_t> ends;
+  // By entry.
+  std::vector<Code> codes;
+  std::vector<std::uint64_t> counts;
+  /// A child for each criterion of the order that is a value, from `Collector::build_for_order`.
+  AggregationTable order;
+
+  // From `weigh_entries`.
+  /// By entry.
+  std::vector<double> weights;
+  /// By owner: a weight that as many entries reach as there are winners. NaN if the weights bound nothing.
+  std::vector<double> floors;
+};
+
+}  // namespace troupe::aggs
