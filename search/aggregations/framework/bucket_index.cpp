@@ -79,7 +79,7 @@ std::span<BucketId> BucketIndex::number(std::span<const Code> codes, OwnerOf own
     for (std::size_t i = 0; i < codes.size(); ++i) {
       const BucketId owner = owners(i);
       const Code code = codes[i];
-      BucketId& cell = cell_of(owner, code);
+      BucketId& cell = cell_of(owner, code, i);
       const BucketId bucket = std::min(cell, next);
       found[i] = cell = bucket;
       new_codes[next] = code;
@@ -89,15 +89,21 @@ std::span<BucketId> BucketIndex::number(std::span<const Code> codes, OwnerOf own
     size_ = next;
   };
   if (!direct_) {
-    with_cells([&](BucketId owner, Code code) -> BucketId& { return hashed_cell(owner, code); });
+    with_cells([&](BucketId owner, Code code, std::size_t) -> BucketId& { return hashed_cell(owner, code); });
     return {found_.data(), codes.size()};
   }
-  const auto cell_of = [cells = cells_.data(), row = code_count_](BucketId owner, Code code) -> BucketId& {
+  const auto cell_of = [cells = cells_.data(), row = code_count_](BucketId owner, Code code, std::size_t) -> BucketId& {
     return cells[owner * row + code];
   };
   // Each step of the numbering waits for the one before, so its misses would not overlap.
   if (cells_.size() > cached_cells) {
-    for (std::size_t i = 0; i < codes.size(); ++i) __builtin_prefetch(&cell_of(owners(i), codes[i]), 1, 2);
+    constexpr std::size_t ahead = 32;
+    with_cells([&](BucketId owner, Code code, std::size_t i) -> BucketId& {
+      const std::size_t later = std::min(i + ahead, codes.size() - 1);
+      __builtin_prefetch(&cell_of(owners(later), codes[later], later), 1);
+      return cell_of(owner, code, i);
+    });
+    return {found_.data(), codes.size()};
   }
   with_cells(cell_of);
   return {found_.data(), codes.size()};
@@ -117,6 +123,19 @@ Values<BucketId> BucketIndex::add(const Block& block, const Values<Code>& codes)
     number(codes.values, [owners, codes](std::size_t i) { return owners[codes.place(i)]; });
   }
   return {{found_.data(), codes.size()}, codes.places};
+}
+
+BucketIndex BucketIndex::recoded(std::uint64_t code_count, const std::function<Code(BucketId)>& code_of) const {
+  BucketIndex other(code_count);
+  if (size_ == 0) return other;
+  other.make_room(size_, owner_limit_);
+  std::vector<Code> codes;
+  for (BucketId from = 0; from < size_; from += codes.size(), checkpoint()) {
+    codes.resize(std::min<std::size_t>(DocWindow::size, size_ - from));
+    for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = code_of(from + i);
+    other.number(codes, [&](std::size_t i) { return owners_[from + i]; });
+  }
+  return other;
 }
 
 BucketId BucketIndex::find(BucketId owner, Code code) {

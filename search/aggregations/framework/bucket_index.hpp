@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -45,6 +46,9 @@ class BucketIndex {
   std::span<const BucketId> add(BucketId owner, std::span<const Code> codes);
   /// Makes room for so many more pairs at once.
   void reserve(std::size_t more, BucketId owner_limit) { make_room(more, owner_limit); }
+
+  /// An index of the same buckets, with other codes.
+  BucketIndex recoded(std::uint64_t code_count, const std::function<Code(BucketId)>& code_of) const;
 
   // Nothing may be added after any of these.
   /// By bucket.

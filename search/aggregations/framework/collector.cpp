@@ -23,7 +23,7 @@ Collectors::Collectors(ShardScope& scope, std::span<const AggregationPtr> aggreg
 void Collectors::collect(const Block& block) {
   for (const CollectorPtr& collector : collectors_) {
     collector->collect(block);
-    checkpoint();
+    pacer_.tick(32 + block.size());
   }
 }
 

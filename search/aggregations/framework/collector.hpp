@@ -61,6 +61,7 @@ class Collectors {
 
  private:
   std::vector<CollectorPtr> collectors_;
+  Pacer pacer_;
 };
 
 /// Passes every document that the search may see to `take`, with a score of 1 and the owner 0.

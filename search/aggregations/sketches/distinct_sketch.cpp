@@ -62,7 +62,7 @@ std::size_t DistinctSketch::add_exact(std::span<const std::uint64_t> hashes) {
   hashes = hashes.first(std::min<std::size_t>(hashes.size(), std::min(most_exact_ + 64 - size_, 64 + 7 * size_)));
   if (2 * (size_ + hashes.size()) > cells_.size()) {
     const std::vector<std::uint64_t> old = exact_hashes();
-    cells_.assign(std::bit_ceil(4 * (size_ + hashes.size())), 0);
+    cells_.assign(std::bit_ceil(3 * (size_ + hashes.size())), 0);
     insert(old);
   }
   size_ += insert(hashes);

@@ -3,6 +3,7 @@
 
 #include "index/segment/shared_ordinals.hpp"
 #include "search/aggregations/framework/recording.hpp"
+#include "search/aggregations/terms/pieces.hpp"
 #include "search/aggregations/terms/term_counter.hpp"
 #include "search/aggregations/values/column_reader.hpp"
 
@@ -14,10 +15,11 @@ namespace {
 ///
 /// The blocks that one owner has of a segment, one after another, are a run. A long run is counted by the segment's own
 /// ordinals, so that each term is mapped once. One that has most of the segment is what the other documents leave of
-/// the terms' frequencies.
+/// the terms' frequencies. Where only the greatest counts are wanted, a long run over many terms stays a piece.
 class TallyCounter final : public TermCounter {
  public:
-  explicit TallyCounter(KeySource& keys) : keys_(keys), code_count_(keys.code_count()) {}
+  TallyCounter(KeySource& keys, std::uint32_t top_count)
+      : keys_(keys), code_count_(keys.code_count()), top_count_(top_count) {}
 
   void add(const Block& block) override {
     grow(tallies_, block.owner_limit());
@@ -36,6 +38,11 @@ class TallyCounter final : public TermCounter {
     if (run.size == 0) return;
     Tally& tally = tallies_[run.owner];
     const SegmentOrdinals& shared = *run.ordinals.shared;
+    if (top_count_ != 0 && shared.size() >= many_terms && run.size * cells_per_doc_of_piece >= shared.size() &&
+        run.size >= top_count_ * docs_per_winner_of_piece &&
+        (tally.pieces.empty() || tally.pieces.back().segment.get() != &shared)) {
+      return tally.pieces.push_back(make_piece(run.ordinals.shared, count_by_own_ordinals(run), top_count_));
+    }
     if (run.size < shared.size() || !make_dense(tally, run.size))
       return run.blocks.replay([&](const Block& block) { count(block); });
     const std::vector<std::uint32_t> counts = count_by_own_ordinals(run);
@@ -63,10 +70,12 @@ class TallyCounter final : public TermCounter {
 
   /// A listed code costs whoever merges it about as much as this many cells do.
   static constexpr std::uint32_t cells_per_listed_code = 6;
+  static constexpr std::uint64_t cells_per_doc_of_piece = 16;
+  static constexpr std::uint64_t docs_per_winner_of_piece = 200;
 
   static std::vector<std::uint32_t> count_by_own_ordinals(Run& run) {
     const auto& [column, shared] = run.ordinals;
-    std::vector<std::uint32_t> counts(shared->size());
+    std::vector<std::uint32_t> counts;
     ColumnValues several;
     const auto add_up = [&, &column = *column](const Block& block, std::uint32_t step) {
       const auto add = [step](std::uint32_t& count, std::size_t) { count += step; };
@@ -79,13 +88,15 @@ class TallyCounter final : public TermCounter {
           counts, several.values.size(), [&](std::size_t i) { return several.values[i]; }, add);
     };
     if (2 * run.size <= column->presence().count()) {
+      grow(counts, shared->size());
       run.blocks.replay([&](const Block& block) { add_up(block, 1); });
       return counts;
     }
     const DocId doc_count = column->presence().doc_count();
     Bitset matched(doc_count);
     run.blocks.replay([&](const Block& block) { block.window().add_to(matched); });
-    std::ranges::copy(shared->doc_freqs(*column), counts.begin());
+    const std::span<const std::uint32_t> all = shared->doc_freqs(*column);
+    counts.assign(all.begin(), all.end());
     for (DocId base = 0; base < doc_count; base += DocWindow::size, checkpoint()) {
       DocWindow others(base);
       others.fill(base, doc_count);
@@ -166,6 +177,7 @@ class TallyCounter final : public TermCounter {
 
   KeySource& keys_;
   std::uint32_t code_count_;
+  std::uint32_t top_count_;
   std::vector<Tally> tallies_;
   Run run_;
   Pacer pacer_;
@@ -173,6 +185,8 @@ class TallyCounter final : public TermCounter {
 
 }  // namespace
 
-std::unique_ptr<TermCounter> make_tally_counter(KeySource& keys) { return std::make_unique<TallyCounter>(keys); }
+std::unique_ptr<TermCounter> make_tally_counter(KeySource& keys, std::uint32_t top_count) {
+  return std::make_unique<TallyCounter>(keys, top_count);
+}
 
 }  // namespace troupe::aggs

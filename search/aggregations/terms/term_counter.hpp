@@ -21,11 +21,12 @@ class TermCounter {
   virtual BucketId bucket(BucketId /*owner*/, Code /*code*/) { return no_bucket; }
 };
 
-/// `eager` are the sub-aggregations that are collected for every term. `keys` must outlive the counter.
+/// `eager` are the sub-aggregations that are collected for every term. `keys` must outlive the counter. `top_count` is
+/// the number of winners, if those have the greatest counts and the table will go to a pool unfiltered; otherwise 0.
 std::unique_ptr<TermCounter> make_term_counter(ShardScope& scope, KeySource& keys,
-                                               std::span<const AggregationPtr> eager);
+                                               std::span<const AggregationPtr> eager, std::uint32_t top_count = 0);
 
 /// For plain counts of a bounded number of codes.
-std::unique_ptr<TermCounter> make_tally_counter(KeySource& keys);
+std::unique_ptr<TermCounter> make_tally_counter(KeySource& keys, std::uint32_t top_count);
 
 }  // namespace troupe::aggs

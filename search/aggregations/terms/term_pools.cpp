@@ -19,7 +19,8 @@ std::uint64_t new_pool_number() {
 
 std::size_t cell_count(const TermTable& table) {
   std::size_t cells = table.codes.size();
-  for (const TermTable::Tally& tally : table.tallies) cells += tally.dense ? tally.cells.size() : tally.total;
+  for (const TermTable::Tally& tally : table.tallies)
+    cells += (tally.dense ? tally.cells.size() : tally.total) + tally.pieces.size() * many_terms;
   return cells;
 }
 

@@ -6,7 +6,9 @@
 
 #include "base/hash_tables.hpp"
 #include "base/pacing.hpp"
+#include "index/segment/shared_ordinals.hpp"
 #include "search/aggregations/terms/contenders.hpp"
+#include "search/aggregations/terms/pieces.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -50,6 +52,46 @@ TermRow::TermRow(const TermPlan& plan, const KeySpace& keys, std::span<const Sha
   } else if (tallied + entries != 0) {
     list_terms(shares, keys.code_count() == 0 ? entries : std::min(tallied + entries, keys.code_count()), {});
   }
+  add_pieces(shares, wanted);
+}
+
+void TermRow::add_pieces(std::span<const Share> shares, Wanted wanted) {
+  std::vector<const TermTable::Piece*> pieces;
+  for (const Share& share : shares) {
+    if (tally_of(share) == nullptr) continue;
+    for (const TermTable::Piece& piece : tally_of(share)->pieces) {
+      pieces.push_back(&piece);
+      doc_count_ += piece.total;
+    }
+  }
+  if (pieces.empty()) return;
+  if (const auto terms = wanted == Wanted::best ? contending_terms(pieces, *this, keys_) : std::nullopt) {
+    release(tallies_);
+    codes_.resize(terms->size());
+    counts_.resize(terms->size());
+    std::ranges::transform(*terms, codes_.begin(), &CountedTerm::code);
+    std::ranges::transform(*terms, counts_.begin(), &CountedTerm::count);
+    return;
+  }
+  const auto add_up = [&](auto& cells) {
+    grow(cells, keys_.code_count());
+    paced_for(codes_.size(), [&](std::size_t at) { cells[codes_[at]] += counts_[at]; });
+    for (const TermTable::Piece* piece : pieces) {
+      paced_for(piece->counts.size(), [out = cells.data(), in = piece->counts.data(), map = piece->segment->map()](
+                                          std::size_t own) { out[map == nullptr ? own : map[own]] += in[own]; });
+    }
+    release(codes_);
+    release(counts_);
+  };
+  if (doc_count_ <= UINT32_MAX) return add_up(tallies_);
+  list_tallies();
+  std::vector<std::uint64_t> wide;
+  add_up(wide);
+  paced_for(wide.size(), [&](Code code) {
+    if (wide[code] == 0) return;
+    codes_.push_back(code);
+    counts_.push_back(wide[code]);
+  });
 }
 
 void TermRow::add_tallies(std::span<const Share> shares) {
@@ -148,12 +190,16 @@ std::uint64_t TermRow::eligible_docs() const {
 
 bool TermRow::has_at_least(std::uint32_t count) const { return (dense() ? held().size() : limit()) >= count; }
 
-void TermRow::include(const std::vector<Code>& all) {
+void TermRow::list_tallies() {
   for (const std::uint32_t at : paced(dense() ? held() : Positions())) {
     codes_.push_back(at);
     counts_.push_back(tallies_[at]);
   }
   release(tallies_);
+}
+
+void TermRow::include(const std::vector<Code>& all) {
+  list_tallies();
   HashSet<Code> own;
   own.reserve(codes_.size());
   for (const Code code : paced(codes_)) own.insert(code);

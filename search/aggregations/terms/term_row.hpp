@@ -68,6 +68,10 @@ class TermRow {
   void add_tallies(std::span<const Share> shares);
   /// `chosen` has the entries to take of each share; if it is empty, all are.
   void list_terms(std::span<const Share> shares, std::size_t most_terms, std::span<const Positions> chosen);
+  /// Last, when the row has all else.
+  void add_pieces(std::span<const Share> shares, Wanted wanted);
+  /// Makes a list of an array.
+  void list_tallies();
   void sort_by_key();
 
   const TermPlan& plan_;

@@ -10,12 +10,24 @@ namespace troupe::aggs {
 /// All the terms that one shard has counted for one aggregation, by owner and in no order. It has either tallies or
 /// entries.
 struct TermTable {
+  /// Counts that are left by a segment's own ordinals, because its leaders are likely to be all that is read of them.
+  struct Piece {
+    std::shared_ptr<const SegmentOrdinals> segment;
+    std::vector<std::uint32_t> counts;
+    std::uint64_t total = 0;
+    /// No other term has a count above `cutoff`.
+    std::vector<std::uint32_t> leaders{};
+    std::uint32_t cutoff = 0;
+  };
+
   /// The plain counts of one owner.
   struct Tally {
     /// Counts by code if `dense`. Otherwise the first `total` are codes, one for each document that has it.
     std::vector<std::uint32_t> cells;
     std::uint64_t total = 0;
     bool dense = false;
+    /// They count besides.
+    std::vector<Piece> pieces;
   };
 
   std::uint32_t begin(BucketId owner) const { return owner == 0 ? 0 : end(owner - 1); }

@@ -40,7 +40,7 @@ class Terms final : public Aggregation {
     if (rare_ && values.kind == ValueStyle::Kind::real) {
       throw illegal_argument("RareTerms aggregation does not support floating point fields.");
     }
-    auto collector = std::make_unique<TermsCollector>(scope, *this, plan_, value_keys(values, codes_));
+    auto collector = std::make_unique<TermsCollector>(scope, *this, plan_, value_keys(values, codes_), filter_.given());
     collector->set_filter(filter_, values);
     return collector;
   }

@@ -2,20 +2,73 @@
 
 #include <algorithm>
 
+#include "index/segment/shared_ordinals.hpp"
 #include "search/aggregations/terms/contenders.hpp"
 #include "search/aggregations/terms/term_answers.hpp"
+#include "search/aggregations/values/column_reader.hpp"
 
 namespace troupe::aggs {
+namespace {
+
+/// Finds the buckets of those of a block's documents that have a winning term.
+class WinnerFinder {
+ public:
+  WinnerFinder(KeySource& keys, BucketIndex& winners) : keys_(keys), winners_(winners) {}
+
+  // Where a segment has many terms and few win, the others are dropped before they are mapped.
+  Values<BucketId> find(const Block& block) {
+    if (&block.segment() != segment_) enter(block.segment());
+    if (filter_ == nullptr || !gather_one_each(*ordinals_.column, block, own_.take(block.size()).data()))
+      return winners_.find(block, keys_.read(block));
+    grow(codes_.places, block.size());
+    const std::uint32_t* const own = own_.values.data();
+    std::uint32_t* const places = codes_.places.data();
+    std::size_t size = 0;
+    const CodeFilter& filter = *filter_;
+    for (std::uint32_t place = 0, end = block.size(); place < end; ++place) {
+      places[size] = place;
+      size += filter.passes(own[place]) ? 1 : 0;
+    }
+    const std::span<Code> codes = codes_.take(size);
+    for (std::size_t i = 0; i < size; ++i) codes[i] = (*ordinals_.shared)[own[places[i]]];
+    return winners_.find(block, {codes, places});
+  }
+
+ private:
+  void enter(const SegmentView& segment) {
+    constexpr std::uint32_t most_winners = 256;
+    segment_ = &segment;
+    ordinals_ = keys_.ordinals_in(segment);
+    filter_ = nullptr;
+    if (!ordinals_.shared || ordinals_.shared->size() < many_terms || winners_.size() > most_winners) return;
+    std::vector<Code> wanted;
+    for (BucketId winner = 0; winner < winners_.size(); ++winner) {
+      if (const auto own = own_ordinal(*ordinals_.shared, keys_, winners_.code(winner))) wanted.push_back(*own);
+    }
+    filter_ = std::make_unique<CodeFilter>(wanted);
+  }
+
+  KeySource& keys_;
+  BucketIndex& winners_;
+  const SegmentView* segment_ = nullptr;
+  KeySource::Ordinals ordinals_;
+  std::unique_ptr<CodeFilter> filter_;
+  ValueBuffer<std::uint32_t> own_;
+  ValueBuffer<Code> codes_;
+};
+
+}  // namespace
 
 TermsCollector::TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan,
-                               KeySourcePtr keys)
+                               KeySourcePtr keys, bool filtered)
     : scope_(scope), keys_(std::move(keys)), aggregation_(aggregation), plan_(plan) {
   std::vector<AggregationPtr> deferred;
   for (const AggregationPtr& child : aggregation.children.aggregations) {
     const auto decides = [&](const BucketOrder::Criterion& criterion) { return criterion.child == child.get(); };
     (std::ranges::any_of(plan.order.criteria, decides) ? eager_ : deferred).push_back(child);
   }
-  counter_ = make_term_counter(scope, *keys_, eager_);
+  const bool by_top_counts = plan.weighing() != Weighing::none && plan.weighs_counts() && plan.min_doc_count != 0;
+  counter_ = make_term_counter(scope, *keys_, eager_, by_top_counts && !filtered ? plan.size : 0);
   if (!deferred.empty()) deferred_.emplace(scope, deferred);
 }
 
@@ -105,8 +158,9 @@ AggregationTable TermsCollector::collect_winners(const AggregationQuestion& ques
 
   AggregationTable deferred;
   if (deferred_) {
+    WinnerFinder finder(*keys_, winners);
     recording_.replay([&](const Block& block) {
-      if (winners.size() != 0) deferred_->add(block, winners.find(block, keys_->read(block)), winners.size());
+      if (winners.size() != 0) deferred_->add(block, finder.find(block), winners.size());
     });
     deferred_->finish();
     deferred_->build(deferred_buckets, deferred);

@@ -18,7 +18,9 @@ namespace troupe::aggs {
 /// from a recording.
 class TermsCollector : public Collector {
  public:
-  TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan, KeySourcePtr keys);
+  /// `filtered` says that `set_filter` will be given one that drops terms.
+  TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan, KeySourcePtr keys,
+                 bool filtered = false);
 
   /// `values` are those that the keys were made from.
   void set_filter(const TermFilter& filter, const BoundValues& values);

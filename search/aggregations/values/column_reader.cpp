@@ -2,13 +2,16 @@
 
 namespace troupe::aggs {
 
+Values<std::int64_t> read_column(const Column& column, const Block& block, ColumnValues& buffer) {
+  grow(buffer.values, block.size());
+  if (gather_one_each(column, block, buffer.values.data())) return {{buffer.values.data(), block.size()}};
+  column.read(block.docs(), buffer);
+  return {buffer.values, buffer.places.data()};
+}
+
 Values<std::int64_t> ColumnReader::read(const Block& block) {
   const Column* const source = column(block);
-  if (source == nullptr) return {};
-  grow(buffer_.values, block.size());
-  if (gather_one_each(*source, block, buffer_.values.data())) return {{buffer_.values.data(), block.size()}};
-  source->read(block.docs(), buffer_);
-  return {buffer_.values, buffer_.places.data()};
+  return source == nullptr ? Values<std::int64_t>() : read_column(*source, block, buffer_);
 }
 
 }  // namespace troupe::aggs

@@ -27,6 +27,9 @@ bool gather_one_each(const Column& column, const Block& block, T* out) {
   return true;
 }
 
+/// The values of the block's documents, in `buffer`.
+Values<std::int64_t> read_column(const Column& column, const Block& block, ColumnValues& buffer);
+
 /// Reads a field's column as it is stored, following the blocks from segment to segment.
 class ColumnReader {
  public:

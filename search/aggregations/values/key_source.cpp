@@ -1,5 +1,6 @@
 #include "search/aggregations/values/key_source.hpp"
 
+#include "index/segment/shared_ordinals.hpp"
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/values/number_keys.hpp"
 #include "search/aggregations/values/ordinal_keys.hpp"
@@ -12,6 +13,19 @@ KeySourcePtr value_keys(BoundValues values, TermCodes terms) {
   const bool has_ordinals = values.script == nullptr && !values.spells_numbers;
   if (terms == TermCodes::spelt || !has_ordinals) return string_keys(std::move(values));
   return ordinal_keys(std::move(values), terms == TermCodes::shared);
+}
+
+std::optional<std::uint32_t> own_ordinal(const SegmentOrdinals& segment, const KeySpace& keys, Code code) {
+  Ordinal first = 0;
+  for (Ordinal end = segment.size(); first < end;) {
+    const Ordinal middle = first + (end - first) / 2;
+    if (keys.less(segment[middle], code)) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first < segment.size() && segment[first] == code ? std::optional(first) : std::nullopt;
 }
 
 std::string parse_key(const BoundValues& values, const Json& value) {

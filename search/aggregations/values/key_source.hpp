@@ -48,6 +48,9 @@ class KeySpace {
 
 using KeySpacePtr = std::shared_ptr<KeySpace>;
 
+/// From so many terms on, the shared ordinals of a segment outgrow the cache, and it pays to work by its own.
+constexpr std::uint32_t many_terms = 1 << 13;
+
 /// The keys of one shard's documents.
 class KeySource : public KeySpace {
  public:
@@ -60,7 +63,7 @@ class KeySource : public KeySpace {
   /// A segment in which the codes of each document are the shared ordinals of those that it has in a column.
   struct Ordinals {
     const Column* column = nullptr;
-    const SegmentOrdinals* shared = nullptr;
+    std::shared_ptr<const SegmentOrdinals> shared{};
   };
 
   /// The codes of a document are distinct.
@@ -108,6 +111,9 @@ enum class TermCodes {
 
 /// The values themselves as keys.
 KeySourcePtr value_keys(BoundValues values, TermCodes terms = TermCodes::shared);
+
+/// The segment's own ordinal for the term that has `code` among `keys`; none if it lacks the term.
+std::optional<std::uint32_t> own_ordinal(const SegmentOrdinals& segment, const KeySpace& keys, Code code);
 
 /// The key that `value` stands for in a request.
 std::string parse_key(const BoundValues& values, const Json& value);

@@ -130,7 +130,7 @@ class OrdinalKeys final : public SpacedKeys {
     if (!shared_ || shared_->segments[segment.index] == nullptr) return {};
     const Column& column = bound_.in(segment)->column();
     if (missing_ && !column.presence().all()) return {};
-    return {&column, shared_->segments[segment.index].get()};
+    return {&column, shared_->segments[segment.index]};
   }
 
   bool has_dictionary() const override { return true; }

@@ -173,6 +173,35 @@ TEST_P(ExactTerms, EqualBruteForceOnAnySharding) {
 
 INSTANTIATE_TEST_SUITE_P(Data, ExactTerms, testing::Values(Shape::skewed, Shape::flat, Shape::tied, Shape::negative));
 
+// Segments of over 8,192 terms are counted by their own ordinals. Terms that are spelt out take none of those paths.
+TEST(ManyTerms, AreCountedAsIfEachWereSpeltOut) {
+  Random random(9);
+  ShardedIndex index(term_fields, 2);
+  int added = 0;
+  const auto add = [&](int count, std::uint32_t shard, int terms_each) {
+    for (; count > 0; --count, ++added) {
+      Json source = Json::object({{"i", added}, {"v", random.below(9)}});
+      for (int term = 0; term < terms_each; ++term)
+        source["k"].push_back(spelt(random.chance(0.2) ? random.skewed(300) : random.below(90'000)));
+      index.add(source, shard);
+    }
+  };
+  add(11'500, 0, 1);
+  add(2500, 1, 5);
+  for (int round = 0; round < 12; ++round) {
+    if (round >= 4) add(20, round % 2, 1);
+    index.node_count = round % 3 == 2 ? 2 : 1;
+    const Json query =
+        Json::parse(fmt::format(R"({{"range": {{"i": {{"gte": {}}}}}}})", random.pick<int>({0, 900, 7000})));
+    Json body = Json::object({{"field", "k"}, {"size", random.pick<int>({1, 5, 12})}});
+    if (round % 2 == 1) body["order"] = Json::object({{random.pick<std::string>({"total", "top"}), "desc"}});
+    const Json children = Json::parse(R"({"total": {"sum": {"field": "v"}}, "top": {"max": {"field": "i"}}})");
+    const Json found = index.aggregate(one_aggregation("terms", body, children), query);
+    body["execution_hint"] = "map";
+    ASSERT_EQ(found, index.aggregate(one_aggregation("terms", body, children), query)) << body.dump() << query.dump();
+  }
+}
+
 Json top_keys(std::size_t size) { return one_aggregation("terms", Json::object({{"field", "k"}, {"size", size}})); }
 
 /// Each shard is on a node of its own, and none on the coordinator's.

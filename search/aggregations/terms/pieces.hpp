@@ -1,0 +1,23 @@
+// The threshold algorithm within a pool, for counts. It spares the pool from mapping all terms of large segments.
+#pragma once
+
+#include <optional>
+
+#include "search/aggregations/terms/term_row.hpp"
+
+namespace troupe::aggs {
+
+/// `counts` are by the segment's own ordinals. It has leaders enough for `top_count` winners.
+TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
+                            std::uint32_t top_count);
+
+struct CountedTerm {
+  Code code = 0;
+  std::uint64_t count = 0;
+};
+
+/// The terms that may win, with their totals over `pieces` and `rest`. None if the leaders do not tell.
+std::optional<std::vector<CountedTerm>> contending_terms(std::span<const TermTable::Piece* const> pieces, TermRow& rest,
+                                                         const KeySpace& keys);
+
+}  // namespace troupe::aggs
