@@ -125,17 +125,16 @@ Values<BucketId> BucketIndex::add(const Block& block, const Values<Code>& codes)
   return {{found_.data(), codes.size()}, codes.places};
 }
 
-BucketIndex BucketIndex::recoded(std::uint64_t code_count, const std::function<Code(BucketId)>& code_of) const {
-  BucketIndex other(code_count);
-  if (size_ == 0) return other;
-  other.make_room(size_, owner_limit_);
+void BucketIndex::add_in_turn(BucketId count, BucketId owner_limit,
+                              const std::function<std::pair<BucketId, Code>(BucketId)>& pair_at) {
+  if (count != 0) make_room(count, owner_limit);
   std::vector<Code> codes;
-  for (BucketId from = 0; from < size_; from += codes.size(), checkpoint()) {
-    codes.resize(std::min<std::size_t>(DocWindow::size, size_ - from));
-    for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = code_of(from + i);
-    other.number(codes, [&](std::size_t i) { return owners_[from + i]; });
+  std::vector<BucketId> owners(std::min(DocWindow::size, count));
+  for (BucketId from = 0; from < count; from += codes.size(), checkpoint()) {
+    codes.resize(std::min(DocWindow::size, count - from));
+    for (std::size_t i = 0; i < codes.size(); ++i) std::tie(owners[i], codes[i]) = pair_at(from + i);
+    number(codes, [&](std::size_t i) { return owners[i]; });
   }
-  return other;
 }
 
 BucketId BucketIndex::find(BucketId owner, Code code) {

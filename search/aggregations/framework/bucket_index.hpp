@@ -37,6 +37,7 @@ class BucketIndex {
 
   BucketId size() const { return size_; }
   BucketId owner_limit() const { return owner_limit_; }
+  BucketId owner(BucketId bucket) const { return owners_[bucket]; }
   Code code(BucketId bucket) const { return codes_[bucket]; }
 
   BucketId add(BucketId owner, Code code);
@@ -47,8 +48,9 @@ class BucketIndex {
   /// Makes room for so many more pairs at once.
   void reserve(std::size_t more, BucketId owner_limit) { make_room(more, owner_limit); }
 
-  /// An index of the same buckets, with other codes.
-  BucketIndex recoded(std::uint64_t code_count, const std::function<Code(BucketId)>& code_of) const;
+  /// Adds `count` pairs, of an owner below `owner_limit` and a code, that `pair_at` gives.
+  void add_in_turn(BucketId count, BucketId owner_limit,
+                   const std::function<std::pair<BucketId, Code>(BucketId)>& pair_at);
 
   // Nothing may be added after any of these.
   /// By bucket.

@@ -20,20 +20,62 @@ struct Heard {
   std::uint64_t cutoffs = 0;
 };
 
+/// Once the piece has twice the leaders that it needs, keeps the better half.
+void cut_leaders(TermTable::Piece& piece, std::uint32_t top_count) {
+  const std::size_t wanted = leaders_for(top_count);
+  if (piece.leaders.size() < 2 * wanted) return;
+  const auto first_dropped = piece.leaders.begin() + static_cast<std::ptrdiff_t>(wanted);
+  std::ranges::nth_element(piece.leaders, first_dropped, std::greater(),
+                           [](const auto& leader) { return leader.second; });
+  piece.cutoff = first_dropped->second;
+  piece.leaders.resize(wanted);
+}
+
+/// Adds to each of `terms` what the piece has of it.
+void add_counts(const TermTable::Piece& piece, const KeySpace& keys, std::span<CountedTerm> terms) {
+  HashMap<Code, CountedTerm*> by_ordinal;
+  std::vector<Code> ordinals;
+  for (CountedTerm& term : paced(terms, 32)) {
+    const std::optional<std::uint32_t> own = own_ordinal(*piece.segment, keys, term.code);
+    if (own && piece.dense) term.count += piece.cells[*own];
+    if (own && !piece.dense) by_ordinal[ordinals.emplace_back(*own)] = &term;
+  }
+  if (ordinals.empty()) return;
+  const CodeFilter filter(ordinals);
+  paced_for(piece.cells.size(), [&, listed = piece.cells.data()](std::size_t i) {
+    if (!filter.passes(listed[i])) return;
+    if (const auto found = by_ordinal.find(listed[i]); found != by_ordinal.end()) ++found->second->count;
+  });
+}
+
 }  // namespace
+
+TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
+                            std::vector<std::uint32_t>& zeros, std::uint32_t top_count) {
+  TermTable::Piece piece{std::move(segment), std::move(listed)};
+  piece.total = piece.cells.size();
+  // A timeout must not leave counts in the caller's cells.
+  std::vector<std::uint32_t> counts = std::exchange(zeros, {});
+  for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](std::span<const std::uint32_t> some) {
+    scatter(
+        counts, some.size(), [some](std::size_t i) { return some[i]; },
+        [](std::uint32_t& count, std::size_t) { ++count; });
+  });
+  paced_for(piece.total, [&piece, top_count, all = counts.data(), own = piece.cells.data()](std::size_t i) {
+    const std::uint32_t count = std::exchange(all[own[i]], 0);
+    if (count <= piece.cutoff) return;
+    piece.leaders.emplace_back(own[i], count);
+    cut_leaders(piece, top_count);
+  });
+  zeros = std::move(counts);
+  return piece;
+}
 
 TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
                             std::uint32_t top_count) {
-  TermTable::Piece piece{std::move(segment), std::move(counts)};
-  const std::uint32_t* const all = piece.counts.data();
-  const std::size_t size = piece.counts.size();
-  const std::size_t wanted = leaders_for(top_count);
-  const auto cut = [&, &leaders = piece.leaders] {
-    const auto first_dropped = leaders.begin() + static_cast<std::ptrdiff_t>(wanted);
-    std::ranges::nth_element(leaders, first_dropped, std::greater(), [all](std::uint32_t own) { return all[own]; });
-    piece.cutoff = all[*first_dropped];
-    leaders.resize(wanted);
-  };
+  TermTable::Piece piece{std::move(segment), std::move(counts), true};
+  const std::uint32_t* const all = piece.cells.data();
+  const std::size_t size = piece.cells.size();
   // The fixed length lets the compiler vectorise the first loop.
   constexpr std::size_t stride = 64;
   Pacer pacer;
@@ -54,9 +96,9 @@ TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std:
     }
     for (std::size_t own = from; own < to; ++own) {
       piece.total += all[own];
-      if (all[own] > piece.cutoff) piece.leaders.push_back(own);
+      if (all[own] > piece.cutoff) piece.leaders.emplace_back(own, all[own]);
     }
-    if (piece.leaders.size() >= 2 * wanted) cut();
+    cut_leaders(piece, top_count);
   }
   return piece;
 }
@@ -73,8 +115,7 @@ std::optional<std::vector<CountedTerm>> contending_terms(std::span<const TermTab
     term = {term.count + count, term.cutoffs + cutoff};
   };
   for (const TermTable::Piece* piece : pieces) {
-    for (const std::uint32_t own : paced(piece->leaders))
-      hear((*piece->segment)[own], piece->counts[own], piece->cutoff);
+    for (const auto& [own, count] : paced(piece->leaders)) hear((*piece->segment)[own], count, piece->cutoff);
     cutoffs += piece->cutoff;
   }
   const TermRow::Positions best = rest.best(leaders_for(top_count));
@@ -99,13 +140,8 @@ std::optional<std::vector<CountedTerm>> contending_terms(std::span<const TermTab
   if (open.empty()) return contenders;
   HashMap<Code, std::uint64_t> in_rest;
   for (const std::uint32_t at : rest.find(open)) in_rest[rest.code(at)] = rest.count(at);
-  for (const Code code : open) {
-    CountedTerm& term = contenders.emplace_back(CountedTerm{code, in_rest[code]});
-    for (const TermTable::Piece* piece : pieces) {
-      if (const auto own = own_ordinal(*piece->segment, keys, code)) term.count += piece->counts[*own];
-    }
-    checkpoint();
-  }
+  for (const Code code : open) contenders.push_back({code, in_rest[code]});
+  for (const TermTable::Piece* piece : pieces) add_counts(*piece, keys, std::span(contenders).last(open.size()));
   return contenders;
 }
 

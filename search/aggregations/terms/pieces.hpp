@@ -7,9 +7,14 @@
 
 namespace troupe::aggs {
 
-/// `counts` are by the segment's own ordinals. It has leaders enough for `top_count` winners.
+// Each gives the piece leaders enough for `top_count` winners.
+/// `counts` are by the segment's own ordinals.
 TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
                             std::uint32_t top_count);
+
+/// `listed` has an ordinal for each document that has it. `zeros` has a cell for each ordinal, and is left as it was.
+TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
+                            std::vector<std::uint32_t>& zeros, std::uint32_t top_count);
 
 struct CountedTerm {
   Code code = 0;

@@ -38,10 +38,11 @@ class TallyCounter final : public TermCounter {
     if (run.size == 0) return;
     Tally& tally = tallies_[run.owner];
     const SegmentOrdinals& shared = *run.ordinals.shared;
-    if (top_count_ != 0 && shared.size() >= many_terms && run.size * cells_per_doc_of_piece >= shared.size() &&
-        run.size >= top_count_ * docs_per_winner_of_piece &&
-        (tally.pieces.empty() || tally.pieces.back().segment.get() != &shared)) {
-      return tally.pieces.push_back(make_piece(run.ordinals.shared, count_by_own_ordinals(run), top_count_));
+    if (stays_a_piece(run, tally)) {
+      if (2 * run.size >= shared.size())
+        return tally.pieces.push_back(make_piece(run.ordinals.shared, count_by_own_ordinals(run), top_count_));
+      grow(zeros_, shared.size());
+      return tally.pieces.push_back(make_piece(run.ordinals.shared, list_own_ordinals(run), zeros_, top_count_));
     }
     if (run.size < shared.size() || !make_dense(tally, run.size))
       return run.blocks.replay([&](const Block& block) { count(block); });
@@ -72,6 +73,28 @@ class TallyCounter final : public TermCounter {
   static constexpr std::uint32_t cells_per_listed_code = 6;
   static constexpr std::uint64_t cells_per_doc_of_piece = 16;
   static constexpr std::uint64_t docs_per_winner_of_piece = 200;
+
+  bool stays_a_piece(const Run& run, const Tally& tally) const {
+    const SegmentOrdinals* const shared = run.ordinals.shared.get();
+    return top_count_ != 0 && shared->size() >= many_terms && run.size * cells_per_doc_of_piece >= shared->size() &&
+           run.size >= top_count_ * docs_per_winner_of_piece &&
+           (tally.pieces.empty() || tally.pieces.back().segment.get() != shared);
+  }
+
+  static std::vector<std::uint32_t> list_own_ordinals(Run& run) {
+    std::vector<std::uint32_t> listed;
+    listed.reserve(run.size);
+    ColumnValues several;
+    run.blocks.replay([&](const Block& block) {
+      if (BlockArray<std::uint32_t> own; gather_one_each(*run.ordinals.column, block, own.data())) {
+        listed.insert(listed.end(), own.begin(), own.begin() + block.size());
+      } else {
+        run.ordinals.column->read(block.docs(), several);
+        listed.insert(listed.end(), several.values.begin(), several.values.end());
+      }
+    });
+    return listed;
+  }
 
   static std::vector<std::uint32_t> count_by_own_ordinals(Run& run) {
     const auto& [column, shared] = run.ordinals;
@@ -180,6 +203,7 @@ class TallyCounter final : public TermCounter {
   std::uint32_t top_count_;
   std::vector<Tally> tallies_;
   Run run_;
+  std::vector<std::uint32_t> zeros_;
   Pacer pacer_;
 };
 

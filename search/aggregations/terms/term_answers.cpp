@@ -33,7 +33,8 @@ ChosenTerms choose_heavy(TermRow& row, const Item& item) {
   return {std::move(*heavy), {.more = next_weight.has_value(), .cutoff = next_weight.value_or(0)}};
 }
 
-ChosenTerms choose_named(const TermRow& row, const Item& item, KeySpace& keys) {
+ChosenTerms choose_named(TermRow& row, const Item& item, KeySpace& keys) {
+  row.values();
   std::vector<Code> codes;
   for (const std::string& key : paced(item.keys, 32)) {
     if (const KeySpace::Place place = keys.place(key); place.exact) codes.push_back(place.code);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "search/aggregations/terms/term_filter.hpp"
@@ -17,6 +18,11 @@ class TermCounter {
   /// Called once, after `finish`. It leaves out the terms that `filter` refuses, unless that is null. The table lacks
   /// its `order`; `buckets` gets the bucket of each entry.
   virtual TermTable take(const BoundFilter* filter, std::vector<BucketId>& buckets) = 0;
+  // Only with eager sub-aggregations, before `take`.
+  /// Passes on the buckets of `owner`, some at a time, and returns their documents.
+  virtual std::uint64_t for_each_bucket(BucketId /*owner*/, const std::function<void(Owners)>& /*take*/) { return 0; }
+  /// A table of just these buckets, as those of the owner 0, without its `order`.
+  virtual TermTable excerpt(Owners /*buckets*/) const { return {}; }
   /// The owner by which the eager sub-aggregations know a term.
   virtual BucketId bucket(BucketId /*owner*/, Code /*code*/) { return no_bucket; }
 };

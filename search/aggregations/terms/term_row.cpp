@@ -7,7 +7,6 @@
 #include "base/hash_tables.hpp"
 #include "base/pacing.hpp"
 #include "index/segment/shared_ordinals.hpp"
-#include "search/aggregations/terms/contenders.hpp"
 #include "search/aggregations/terms/pieces.hpp"
 
 namespace troupe::aggs {
@@ -45,12 +44,8 @@ TermRow::TermRow(const TermPlan& plan, const KeySpace& keys, std::span<const Sha
   const bool fits_array = entries == 0 && tallied != 0 && tallied <= UINT32_MAX;
   if (fits_array && tallied * cells_per_numbered_code >= keys.code_count()) {
     add_tallies(shares);
-  } else if (const auto chosen = wanted == Wanted::best ? contending_entries(plan, shares) : std::nullopt) {
-    std::size_t count = 0;
-    for (const Positions& own : *chosen) count += own.size();
-    list_terms(shares, count, *chosen);
   } else if (tallied + entries != 0) {
-    list_terms(shares, keys.code_count() == 0 ? entries : std::min(tallied + entries, keys.code_count()), {});
+    list_terms(shares, keys.code_count() == 0 ? entries : std::min(tallied + entries, keys.code_count()));
   }
   add_pieces(shares, wanted);
 }
@@ -77,8 +72,9 @@ void TermRow::add_pieces(std::span<const Share> shares, Wanted wanted) {
     grow(cells, keys_.code_count());
     paced_for(codes_.size(), [&](std::size_t at) { cells[codes_[at]] += counts_[at]; });
     for (const TermTable::Piece* piece : pieces) {
-      paced_for(piece->counts.size(), [out = cells.data(), in = piece->counts.data(), map = piece->segment->map()](
-                                          std::size_t own) { out[map == nullptr ? own : map[own]] += in[own]; });
+      paced_for(piece->cells.size(),
+                [out = cells.data(), in = piece->cells.data(), &map = *piece->segment,
+                 dense = piece->dense](std::size_t i) { out[map[dense ? i : in[i]]] += dense ? in[i] : 1; });
     }
     release(codes_);
     release(counts_);
@@ -113,7 +109,7 @@ void TermRow::add_tallies(std::span<const Share> shares) {
   }
 }
 
-void TermRow::list_terms(std::span<const Share> shares, std::size_t most_terms, std::span<const Positions> chosen) {
+void TermRow::list_terms(std::span<const Share> shares, std::size_t most_terms) {
   // The entries of one table are distinct already.
   const bool distinct = shares.size() == 1 && tally_of(shares.front()) == nullptr;
   BucketIndex index(keys_.code_count());
@@ -148,15 +144,13 @@ void TermRow::list_terms(std::span<const Share> shares, std::size_t most_terms, 
     const std::uint32_t first = table.begin(share.owner);
     const std::uint32_t end = table.end(share.owner);
     doc_count_ += std::accumulate(table.counts.begin() + first, table.counts.begin() + end, std::uint64_t{0});
-    const Positions* const only = chosen.empty() ? nullptr : &chosen[&share - shares.data()];
-    const std::size_t size = only == nullptr ? end - first : only->size();
-    const auto entry_at = [=](std::uint32_t i) { return only == nullptr ? first + i : (*only)[i]; };
-    const auto code_at = [entry_at, codes = table.codes.data()](std::uint32_t i) { return codes[entry_at(i)]; };
+    const std::size_t size = end - first;
+    const auto code_at = [codes = table.codes.data() + first](std::uint32_t i) { return codes[i]; };
     RowMoves moved{&table.order, std::vector<RowMoves::Move>(table.order.children.empty() ? 0 : size)};
-    const auto take = [entry_at, counts = counts_.data(), given = table.counts.data(), moves = moved.moves.data(),
+    const auto take = [first, counts = counts_.data(), given = table.counts.data(), moves = moved.moves.data(),
                        has_moves = !moved.moves.empty()](std::uint32_t i, BucketId at) {
-      counts[at] += given[entry_at(i)];
-      if (has_moves) moves[i] = {entry_at(i), at};
+      counts[at] += given[first + i];
+      if (has_moves) moves[i] = {first + i, at};
     };
     if (distinct) {
       grow(codes_, size);

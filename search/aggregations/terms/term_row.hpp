@@ -66,8 +66,7 @@ class TermRow {
   bool holds(std::uint32_t at) const { return !dense() || tallies_[at] != 0; }
   bool eligible(std::uint32_t at) const { return holds(at) && plan_.allows_count(count(at)); }
   void add_tallies(std::span<const Share> shares);
-  /// `chosen` has the entries to take of each share; if it is empty, all are.
-  void list_terms(std::span<const Share> shares, std::size_t most_terms, std::span<const Positions> chosen);
+  void list_terms(std::span<const Share> shares, std::size_t most_terms);
   /// Last, when the row has all else.
   void add_pieces(std::span<const Share> shares, Wanted wanted);
   /// Makes a list of an array.

@@ -13,10 +13,12 @@ struct TermTable {
   /// Counts that are left by a segment's own ordinals, because its leaders are likely to be all that is read of them.
   struct Piece {
     std::shared_ptr<const SegmentOrdinals> segment;
-    std::vector<std::uint32_t> counts;
+    /// As those of a `Tally`.
+    std::vector<std::uint32_t> cells;
+    bool dense = false;
     std::uint64_t total = 0;
-    /// No other term has a count above `cutoff`.
-    std::vector<std::uint32_t> leaders{};
+    /// Ordinals with their counts. No other term has a count above `cutoff`.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> leaders{};
     std::uint32_t cutoff = 0;
   };
 
@@ -46,12 +48,6 @@ struct TermTable {
   std::vector<std::uint64_t> counts;
   /// A child for each criterion of the order that is a value, from `Collector::build_for_order`.
   AggregationTable order;
-
-  // From `weigh_entries`.
-  /// By entry.
-  std::vector<double> weights;
-  /// By owner: a weight that as many entries reach as there are winners. NaN if the weights bound nothing.
-  std::vector<double> floors;
 };
 
 }  // namespace troupe::aggs

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/pacing.hpp"
 #include "index/segment/shared_ordinals.hpp"
-#include "search/aggregations/terms/contenders.hpp"
 #include "search/aggregations/terms/term_answers.hpp"
 #include "search/aggregations/values/column_reader.hpp"
 
@@ -119,25 +119,104 @@ AggregationTable TermsCollector::answer_from_rows(const AggregationQuestion& que
   return table;
 }
 
-AggregationTable TermsCollector::build(Owners owners) {
-  std::vector<BucketId> buckets;
-  table_ = std::make_shared<TermTable>(counter_->take(filter_ ? &*filter_ : nullptr, buckets));
-  // Single buckets have the numbers of their owners, so the collector at the end of a path takes those of the terms.
+// Single buckets have the numbers of their owners, so the collector at the end of a path takes those of the terms.
+void TermsCollector::add_order(TermTable& table, Owners buckets) {
   for (const BucketOrder::Criterion& criterion : plan_.order.criteria) {
     if (criterion.target != nullptr)
-      table_->order.children.push_back(scope_.collectors[criterion.target->id]->build_for_order(buckets));
+      table.order.children.push_back(scope_.collectors[criterion.target->id]->build_for_order(buckets));
   }
+}
+
+void TermsCollector::make_table() {
+  std::vector<BucketId> buckets;
+  table_ = std::make_shared<TermTable>(counter_->take(filter_ ? &*filter_ : nullptr, buckets));
+  add_order(*table_, buckets);
+}
+
+AggregationTable TermsCollector::answer_from_buckets(const AggregationQuestion& question, Owners buckets) {
+  TermTable excerpt = counter_->excerpt(buckets);
+  add_order(excerpt, buckets);
+  const TermRow::Share share{&excerpt, 0};
+  TermRow row(plan_, *keys_, {&share, 1});
+  AggregationTable table;
+  answer_about_terms(
+      question, *keys_, [&](const AggregationQuestion::Item&) -> TermRow& { return row; }, table);
+  return table;
+}
+
+std::optional<AggregationTable> TermsCollector::outstanding_leaders(BucketId owner) {
+  if (plan_.weighing() == Weighing::none || plan_.weighs_counts() || filter_ || plan_.min_doc_count == 0) return {};
+  const AggregationQuestion question = first_question(plan_, {&owner, 1}, scope_.shard_count);
+  const std::size_t wanted = question.items.front().limit + std::size_t{1};
+  constexpr std::size_t terms_per_leader = 128;
+  if (keys_->code_count() != 0 && keys_->code_count() < std::max<std::size_t>(many_terms, wanted * terms_per_leader))
+    return {};
+
+  // They hold the heaviest, with all that tie with the last of those.
+  std::vector<std::pair<double, BucketId>> heavy;
+  double floor = -INFINITY;
+  bool usable = true;
+  const auto cut = [&] {
+    std::ranges::nth_element(heavy, heavy.begin() + static_cast<std::ptrdiff_t>(wanted - 1), std::greater());
+    floor = heavy[wanted - 1].first;
+    std::erase_if(heavy, [&](const auto& term) { return term.first < floor; });
+  };
+  const double sign = plan_.order.criteria.front().descending ? 1 : -1;
+  std::size_t term_count = 0;
+  std::size_t room = 2 * wanted;
+  const std::uint64_t docs = counter_->for_each_bucket(owner, [&, range = plan_.bounding_weights()](Owners buckets) {
+    TermTable some;
+    add_order(some, buckets);
+    const std::vector<double> values = std::move(plan_.order.values(some.order).front());
+    for (std::size_t i = 0; i < buckets.size(); ++i) {
+      usable &= range.contains(sign * values[i]);
+      if (sign * values[i] >= floor) heavy.emplace_back(sign * values[i], buckets[i]);
+    }
+    term_count += buckets.size();
+    if (heavy.size() < room) return;
+    cut();
+    room = std::max(room, 2 * heavy.size());
+  });
+  if (!usable || term_count < wanted * terms_per_leader) return {};
+  cut();
+  if (heavy.size() > 4 * wanted) return {};
+  sort_paced(heavy, std::greater());
+  constexpr double clear_lead = 1.4;
+  if (plan_.weighing() == Weighing::sum && scope_.shard_count > 1 && heavy[plan_.size - 1].first <= clear_lead * floor)
+    return {};
+  std::vector<BucketId> buckets(heavy.size());
+  std::ranges::transform(heavy, buckets.begin(), [](const auto& term) { return term.second; });
+  AggregationTable table = answer_from_buckets(question, buckets);
+  table.summaries.front().doc_count = docs;
+  return table;
+}
+
+AggregationTable TermsCollector::build(Owners owners) {
+  if (auto leaders = owners.size() == 1 ? outstanding_leaders(owners.front()) : std::nullopt)
+    return std::move(*leaders);
+  make_table();
   // Only the shard knows the terms that match nothing.
   table_->space = plan_.min_doc_count == 0 ? nullptr : keys_->shared_space();
   if (table_->space == nullptr) return answer_from_rows(first_question(plan_, owners, scope_.shard_count));
   table_->plan = &plan_;
-  weigh_entries(*table_);
   return {.owners = {owners.begin(), owners.end()}, .counted = std::move(table_)};
 }
 
 AggregationTable TermsCollector::answer(const AggregationQuestion& question) {
-  return question.kind == AggregationQuestion::Kind::winning_terms ? collect_winners(question)
-                                                                   : answer_from_rows(question);
+  using Kind = AggregationQuestion::Kind;
+  if (question.kind == Kind::winning_terms) return collect_winners(question);
+  if (table_ == nullptr && question.kind == Kind::named_terms) {
+    const AggregationQuestion::Item& item = question.items.front();
+    std::vector<BucketId> buckets;
+    for (const std::string& key : paced(item.keys, 32)) {
+      if (const KeySpace::Place place = keys_->place(key); place.exact)
+        buckets.push_back(counter_->bucket(item.owner, place.code));
+    }
+    std::erase(buckets, no_bucket);
+    return answer_from_buckets(question, buckets);
+  }
+  if (table_ == nullptr) make_table();
+  return answer_from_rows(question);
 }
 
 AggregationTable TermsCollector::collect_winners(const AggregationQuestion& question) {

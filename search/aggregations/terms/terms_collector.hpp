@@ -35,6 +35,14 @@ class TermsCollector : public Collector {
   KeySourcePtr keys_;
 
  private:
+  /// Gives a table its `order`, from the bucket of each entry.
+  void add_order(TermTable& table, Owners buckets);
+  void make_table();
+  /// Where terms are many, are weighed by a value, and a few stand out, the threshold algorithm will ask about little
+  /// else. The leaders of such a row are found without a table of all terms; for another row this gives none.
+  std::optional<AggregationTable> outstanding_leaders(BucketId owner);
+  /// Answers a question about one row as if it had just these buckets.
+  AggregationTable answer_from_buckets(const AggregationQuestion& question, Owners buckets);
   TermRow& row_of(BucketId owner);
   /// What `min_doc_count: 0` shows: the codes of all documents, matching or not, that pass the filter.
   const std::vector<Code>& all_codes();
@@ -50,7 +58,7 @@ class TermsCollector : public Collector {
   std::optional<Buckets> deferred_;
   Recording recording_;
   std::optional<BoundFilter> filter_;
-  /// Null once the node has it.
+  /// Null until it is needed, and once the node has it.
   std::shared_ptr<TermTable> table_;
   std::map<BucketId, TermRow> rows_;
   std::optional<std::vector<Code>> all_codes_;

@@ -192,7 +192,7 @@ TEST(ManyTerms, AreCountedAsIfEachWereSpeltOut) {
     if (round >= 4) add(20, round % 2, 1);
     index.node_count = round % 3 == 2 ? 2 : 1;
     const Json query =
-        Json::parse(fmt::format(R"({{"range": {{"i": {{"gte": {}}}}}}})", random.pick<int>({0, 900, 7000})));
+        Json::parse(fmt::format(R"({{"range": {{"i": {{"gte": {}}}}}}})", random.pick<int>({0, 900, 9000, 13'500})));
     Json body = Json::object({{"field", "k"}, {"size", random.pick<int>({1, 5, 12})}});
     if (round % 2 == 1) body["order"] = Json::object({{random.pick<std::string>({"total", "top"}), "desc"}});
     const Json children = Json::parse(R"({"total": {"sum": {"field": "v"}}, "top": {"max": {"field": "i"}}})");
