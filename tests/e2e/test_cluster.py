@@ -35,6 +35,10 @@ class Healthy(ClusterTest):
         self.addCleanup(single.close)
         load(single, "a", 0)
         terms = {"terms": {"field": "tag.keyword", "size": 3, "shard_size": 3}, "aggs": {"n": {"sum": {"field": "n"}}}}
+        by_mean = {
+            "terms": {"field": "tag.keyword", "size": 3, "order": {"mean": "asc"}},
+            "aggs": {"mean": {"avg": {"field": "n"}}, "last": {"terms": {"field": "n", "order": {"_key": "desc"}}}},
+        }
         for params, body in (
             (
                 "",
@@ -45,6 +49,8 @@ class Healthy(ClusterTest):
             ("", {"query": {"match": {"text": "w1 w5"}}, "size": 7}),
             ("max_concurrent_shard_requests=1", {"sort": {"n": "desc"}, "track_total_hits": False}),
             ("", {"size": 0, "aggs": {"tags": terms}}),
+            ("", {"size": 0, "aggs": {"tags": by_mean}}),
+            ("", {"size": 0, "aggs": {"h": {"histogram": {"field": "n", "interval": 20}, "aggs": {"tags": by_mean}}}}),
         ):
             path = f"/a/_search?filter_path=-took&{params}"
             for node in self.nodes * 2:

@@ -5,6 +5,7 @@
 #include "base/hash_tables.hpp"
 #include "base/pacing.hpp"
 #include "index/segment/shared_ordinals.hpp"
+#include "search/aggregations/terms/byte_counts.hpp"
 
 namespace troupe::aggs {
 namespace {
@@ -50,24 +51,33 @@ void add_counts(const TermTable::Piece& piece, const KeySpace& keys, std::span<C
 
 }  // namespace
 
-TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
-                            std::vector<std::uint32_t>& zeros, std::uint32_t top_count) {
+TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
+                                   std::uint32_t top_count) {
   TermTable::Piece piece{std::move(segment), std::move(listed)};
   piece.total = piece.cells.size();
-  // A timeout must not leave counts in the caller's cells.
-  std::vector<std::uint32_t> counts = std::exchange(zeros, {});
-  for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](std::span<const std::uint32_t> some) {
-    scatter(
-        counts, some.size(), [some](std::size_t i) { return some[i]; },
-        [](std::uint32_t& count, std::size_t) { ++count; });
-  });
-  paced_for(piece.total, [&piece, top_count, all = counts.data(), own = piece.cells.data()](std::size_t i) {
-    const std::uint32_t count = std::exchange(all[own[i]], 0);
-    if (count <= piece.cutoff) return;
-    piece.leaders.emplace_back(own[i], count);
+  ByteCounts counts{std::vector<std::uint8_t>(piece.segment->size())};
+  for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](auto some) { counts.add(some); });
+  const auto offer = [&piece, top_count](std::uint32_t own, std::uint32_t count) {
+    piece.leaders.emplace_back(own, count);
     cut_leaders(piece, top_count);
+  };
+  // A term's byte is cleared once it has been read.
+  std::uint8_t* const low = counts.low.data();
+  std::vector<std::uint32_t>& carries = counts.carries;
+  sort_paced(carries);
+  for (auto from = carries.begin(), to = from; from != carries.end(); from = to) {
+    to = std::upper_bound(from, carries.end(), *from);
+    const std::uint32_t count = (to - from) * ByteCounts::per_carry + std::exchange(low[*from], 0);
+    if (count > piece.cutoff) offer(*from, count);
+  }
+  for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](auto some) {
+    std::uint32_t cutoff = piece.cutoff;
+    for (const std::uint32_t own : some) {
+      if (low[own] <= cutoff) continue;
+      offer(own, std::exchange(low[own], 0));
+      cutoff = piece.cutoff;
+    }
   });
-  zeros = std::move(counts);
   return piece;
 }
 

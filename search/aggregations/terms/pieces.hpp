@@ -12,9 +12,9 @@ namespace troupe::aggs {
 TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
                             std::uint32_t top_count);
 
-/// `listed` has an ordinal for each document that has it. `zeros` has a cell for each ordinal, and is left as it was.
-TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
-                            std::vector<std::uint32_t>& zeros, std::uint32_t top_count);
+/// `listed` has an ordinal for each document that has it.
+TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
+                                   std::uint32_t top_count);
 
 struct CountedTerm {
   Code code = 0;

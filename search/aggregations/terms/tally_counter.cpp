@@ -3,6 +3,7 @@
 
 #include "index/segment/shared_ordinals.hpp"
 #include "search/aggregations/framework/recording.hpp"
+#include "search/aggregations/terms/byte_counts.hpp"
 #include "search/aggregations/terms/pieces.hpp"
 #include "search/aggregations/terms/term_counter.hpp"
 #include "search/aggregations/values/column_reader.hpp"
@@ -41,8 +42,7 @@ class TallyCounter final : public TermCounter {
     if (stays_a_piece(run, tally)) {
       if (2 * run.size >= shared.size())
         return tally.pieces.push_back(make_piece(run.ordinals.shared, count_by_own_ordinals(run), top_count_));
-      grow(zeros_, shared.size());
-      return tally.pieces.push_back(make_piece(run.ordinals.shared, list_own_ordinals(run), zeros_, top_count_));
+      return tally.pieces.push_back(make_listed_piece(run.ordinals.shared, list_own_ordinals(run), top_count_));
     }
     if (run.size < shared.size() || !make_dense(tally, run.size))
       return run.blocks.replay([&](const Block& block) { count(block); });
@@ -67,6 +67,7 @@ class TallyCounter final : public TermCounter {
     KeySource::Ordinals ordinals{};
     Recording blocks{};
     std::uint64_t size = 0;
+    ColumnValues several{};
   };
 
   /// A listed code costs whoever merges it about as much as this many cells do.
@@ -81,45 +82,35 @@ class TallyCounter final : public TermCounter {
            (tally.pieces.empty() || tally.pieces.back().segment.get() != shared);
   }
 
+  /// Calls `take` with a span of the ordinals that the block's documents have in the run's segment.
+  template <class Take>
+  static void read_own_ordinals(Run& run, const Block& block, Take take) {
+    if (BlockArray<std::uint32_t> own; gather_one_each(*run.ordinals.column, block, own.data()))
+      return take(std::span<const std::uint32_t>(own.data(), block.size()));
+    run.ordinals.column->read(block.docs(), run.several);
+    take(std::span<const std::int64_t>(run.several.values));
+  }
+
   static std::vector<std::uint32_t> list_own_ordinals(Run& run) {
     std::vector<std::uint32_t> listed;
     listed.reserve(run.size);
-    ColumnValues several;
     run.blocks.replay([&](const Block& block) {
-      if (BlockArray<std::uint32_t> own; gather_one_each(*run.ordinals.column, block, own.data())) {
-        listed.insert(listed.end(), own.begin(), own.begin() + block.size());
-      } else {
-        run.ordinals.column->read(block.docs(), several);
-        listed.insert(listed.end(), several.values.begin(), several.values.end());
-      }
+      read_own_ordinals(run, block, [&](auto own) { listed.insert(listed.end(), own.begin(), own.end()); });
     });
     return listed;
   }
 
   static std::vector<std::uint32_t> count_by_own_ordinals(Run& run) {
-    const auto& [column, shared] = run.ordinals;
-    std::vector<std::uint32_t> counts;
-    ColumnValues several;
-    const auto add_up = [&, &column = *column](const Block& block, std::uint32_t step) {
-      const auto add = [step](std::uint32_t& count, std::size_t) { count += step; };
-      if (BlockArray<std::uint32_t> ordinals; gather_one_each(column, block, ordinals.data())) {
-        return scatter(
-            counts, block.size(), [&](std::size_t i) { return ordinals[i]; }, add);
-      }
-      column.read(block.docs(), several);
-      scatter(
-          counts, several.values.size(), [&](std::size_t i) { return several.values[i]; }, add);
-    };
+    const Column* const column = run.ordinals.column;
+    ByteCounts read{std::vector<std::uint8_t>(run.ordinals.shared->size())};
+    const auto add_up = [&](const Block& block) { read_own_ordinals(run, block, [&](auto own) { read.add(own); }); };
     if (2 * run.size <= column->presence().count()) {
-      grow(counts, shared->size());
-      run.blocks.replay([&](const Block& block) { add_up(block, 1); });
-      return counts;
+      run.blocks.replay(add_up);
+      return read.widened();
     }
     const DocId doc_count = column->presence().doc_count();
     Bitset matched(doc_count);
     run.blocks.replay([&](const Block& block) { block.window().add_to(matched); });
-    const std::span<const std::uint32_t> all = shared->doc_freqs(*column);
-    counts.assign(all.begin(), all.end());
     for (DocId base = 0; base < doc_count; base += DocWindow::size, checkpoint()) {
       DocWindow others(base);
       others.fill(base, doc_count);
@@ -127,8 +118,11 @@ class TallyCounter final : public TermCounter {
       DocWindow own = others;
       own.intersect(matched.words());
       others.subtract(own);
-      if (!others.none()) add_up(Block({run.segment}, others, 0), UINT32_MAX);
+      if (!others.none()) add_up(Block({run.segment}, others, 0));
     }
+    std::vector<std::uint32_t> counts = read.widened();
+    const std::uint32_t* const all = run.ordinals.shared->doc_freqs(*column).data();
+    paced_for(counts.size(), [all, left = counts.data()](std::size_t own) { left[own] = all[own] - left[own]; });
     return counts;
   }
 
@@ -203,7 +197,6 @@ class TallyCounter final : public TermCounter {
   std::uint32_t top_count_;
   std::vector<Tally> tallies_;
   Run run_;
-  std::vector<std::uint32_t> zeros_;
   Pacer pacer_;
 };
 

@@ -182,13 +182,15 @@ TEST(ManyTerms, AreCountedAsIfEachWereSpeltOut) {
     for (; count > 0; --count, ++added) {
       Json source = Json::object({{"i", added}, {"v", random.below(9)}});
       for (int term = 0; term < terms_each; ++term)
-        source["k"].push_back(spelt(random.chance(0.2) ? random.skewed(300) : random.below(90'000)));
+        source["k"].push_back(spelt(random.chance(0.1)    ? 7
+                                    : random.chance(0.15) ? random.skewed(300)
+                                                          : random.below(90'000)));
       index.add(source, shard);
     }
   };
-  add(11'500, 0, 1);
+  add(12'000, 0, 1);
   add(2500, 1, 5);
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 10; ++round) {
     if (round >= 4) add(20, round % 2, 1);
     index.node_count = round % 3 == 2 ? 2 : 1;
     const Json query =
