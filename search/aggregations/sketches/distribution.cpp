@@ -64,8 +64,30 @@ void Distribution::add(double value, double count) {
   total_ += count;
 }
 
+void Distribution::count_singles() {
+  const int shift = 52 - mantissa_bits();
+  const auto edge_of = [shift](double value) { return std::bit_cast<std::uint64_t>(value + 0.0) >> shift; };
+  // Zero lies far from all others, and wraps around here.
+  std::uint64_t below = UINT64_MAX;
+  std::uint64_t last = 0;
+  for (const double value : singles_) {
+    below = std::min(below, edge_of(value) - 1);
+    last = std::max(last, edge_of(value));
+  }
+  if (last == 0 || last - below > 4 * singles_.size()) return;
+  std::vector<std::uint32_t> counts(last - below + 1);
+  for (const double value : singles_) ++counts[std::max(edge_of(value), below) - below];
+  for (std::uint64_t at = 0; at < counts.size(); ++at) {
+    if (counts[at] == 0) continue;
+    clusters_.push_back({at == 0 ? 0 : std::bit_cast<double>((below + at) << shift), static_cast<double>(counts[at])});
+  }
+  total_ += static_cast<double>(singles_.size());
+  singles_.clear();
+}
+
 void Distribution::settle() {
   if (settled_ == clusters_.size() && singles_.empty()) return;
+  if (method_.hdr()) count_singles();
   const auto by_value = [](const Cluster& a, const Cluster& b) { return a.value < b.value; };
   const auto added = clusters_.begin() + static_cast<std::ptrdiff_t>(settled_);
   if (!std::is_sorted(added, clusters_.end(), by_value)) std::sort(added, clusters_.end(), by_value);

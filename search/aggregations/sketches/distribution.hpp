@@ -55,6 +55,8 @@ class Distribution {
   [[noreturn]] void refuse(double value) const;
   /// Puts all that was added in order, and joins what the method lets it.
   void settle();
+  /// For a histogram: makes clusters of the single numbers by counting, unless they lie too far apart.
+  void count_singles();
   void join_clusters();
   /// The bits of a double that tell apart the clusters of a histogram.
   int mantissa_bits() const;
@@ -67,7 +69,7 @@ class Distribution {
   std::size_t settled_ = 0;
   /// Numbers that are in no cluster yet, nor in the total. They are sorted many at a time.
   std::vector<double> singles_;
-  std::size_t most_singles_ = 8192;
+  std::size_t most_singles_ = method_.hdr() ? 32768 : 8192;
   double total_ = 0;
 };
 

@@ -31,6 +31,43 @@ class RealSpace final : public KeySpace {
   }
 };
 
+/// The codes of floats are few enough to be the digits of a tuple.
+class FloatSpace final : public KeySpace {
+ public:
+  static Code code_of(float number) { return static_cast<Code>(std::int64_t{to_sortable(number)} - INT32_MIN); }
+
+  std::uint64_t code_count() const override { return Code{1} << 32; }
+  std::string signature() const override { return "floats"; }
+
+  std::string key(Code code) const override {
+    return number_key(decode_number(NumberEncoding::float32, static_cast<std::int64_t>(code) + INT32_MIN));
+  }
+
+  Place place(std::string_view key) override {
+    const WideNumber number = key_number(key);
+    const auto nearest = static_cast<float>(number);
+    return {code_of(nearest) + static_cast<Code>(nearest < number), nearest == number};
+  }
+};
+
+/// For a field of floats, without a script or `missing`.
+class FloatKeys final : public SpacedKeys {
+ public:
+  explicit FloatKeys(BoundValues values) : bound_(std::move(values)) { space_ = std::make_shared<FloatSpace>(); }
+
+  Values<Code> read(const Block& block) override {
+    const Values<std::int64_t> stored = reader_.read(block);
+    const std::span<Code> codes = codes_.take(stored.size());
+    for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = static_cast<Code>(stored.values[i] - INT32_MIN);
+    return distinct_codes({codes, stored.places}, codes_.places);
+  }
+
+ private:
+  BoundValues bound_;
+  ColumnReader reader_{bound_};
+  ValueBuffer<Code> codes_;
+};
+
 class IntegerKeys final : public SpacedKeys {
  public:
   explicit IntegerKeys(BoundValues values)
@@ -75,6 +112,9 @@ class IntegerKeys final : public SpacedKeys {
 }  // namespace
 
 KeySourcePtr number_keys(BoundValues values) {
+  const bool plain = values.field != nullptr && values.script == nullptr && values.missing.is_null();
+  if (plain && values.field->encoding() == NumberEncoding::float32)
+    return std::make_unique<FloatKeys>(std::move(values));
   if (values.kind == ValueStyle::Kind::real) return std::make_unique<RealKeys>(std::move(values));
   return std::make_unique<IntegerKeys>(std::move(values));
 }

@@ -112,6 +112,11 @@ TEST_F(Events, HistogramsOfPlainNumbersEqualRoundingEachValue) {
   }
 }
 
+TEST_F(Events, TermsOfFloatsEqualAPlainLoop) {
+  expect_buckets("terms", Json::object({{"field", "price"}, {"size", 1000}}),
+                 expected([](const Event& event) { return std::set{Json(event.price).as_string()}; }));
+}
+
 TEST_F(Events, CompositePagesOfDatesSkipNoDocument) {
   for (const char* order : {"asc", "desc"}) {
     const aggs::DateRounding rounding{aggs::DateRounding::Unit::hour, 1, TimeZone::parse("Europe/Berlin")};

@@ -75,6 +75,19 @@ TEST_F(Sketches, ADigestIsExactForFewNumbersAndCloseInRankForMany) {
   }
 }
 
+TEST_F(Sketches, AHistogramOfManyNumbersEqualsAddingEachAsACluster) {
+  for (const int digits : {0, 2, 5}) {
+    Distribution together({.significant_digits = digits});
+    Distribution each({.significant_digits = digits});
+    for (int i = 0; i < 40'000; ++i) {
+      const auto number = static_cast<double>(random.skewed(5000)) / 4;
+      together.add(number);
+      each.add(number, 1);
+    }
+    EXPECT_EQ(together.serialize(), each.serialize());
+  }
+}
+
 TEST_F(Sketches, AHistogramKeepsItsSignificantDigits) {
   std::vector<double> numbers = long_tailed(20'000);
   Distribution histogram = merged({.significant_digits = 3}, numbers);
