@@ -222,8 +222,12 @@ AggregationTable KeptStatistics::combine(const Combination& rows) const {
     };
     if (kept.count) *out++ += *in++;
     if (kept.sum) add_sum();
-    if (kept.min) *out = least_of(*out, *in++), ++out;
-    if (kept.max) *out = greatest_of(*out, *in++), ++out;
+    const auto keep_extreme = [&](auto extreme_of) {
+      *out = extreme_of(*out, *in++);
+      ++out;
+    };
+    if (kept.min) keep_extreme([](double a, double b) { return least_of(a, b); });
+    if (kept.max) keep_extreme([](double a, double b) { return greatest_of(a, b); });
     if (kept.squares) add_sum();
   });
   return combined;
