@@ -1,229 +1,175 @@
 #include "search/aggregations/terms/term_counter.hpp"
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <numeric>
-#include <utility>
-
+#include "index/segment/shared_ordinals.hpp"
 #include "search/aggregations/framework/buckets.hpp"
 #include "search/aggregations/framework/recording.hpp"
+#include "search/aggregations/values/column_reader.hpp"
 
 namespace troupe::aggs {
 namespace {
 
-/// Sorts numbers below `limit`, 11 bits at a time.
-void radix_sort(std::vector<std::uint32_t>& numbers, std::uint32_t limit) {
-  if (numbers.size() < 256) return std::sort(numbers.begin(), numbers.end());
-  constexpr unsigned most_bits = 11;
-  const unsigned width = std::bit_width(limit);
-  const unsigned passes = (width + most_bits - 1) / most_bits;
-  const unsigned bits = (width + passes - 1) / passes;
-  const std::uint32_t mask = (1U << bits) - 1;
-  std::vector<std::uint32_t> other(numbers.size());
-  for (unsigned shift = 0; shift < width; shift += bits) {
-    std::array<std::uint32_t, 1U << most_bits> starts{};
-    const std::uint32_t* const from = numbers.data();
-    std::uint32_t* const to = other.data();
-    paced_for(numbers.size(), [&starts, from, shift, mask](std::size_t i) { ++starts[from[i] >> shift & mask]; });
-    std::uint32_t start = 0;
-    for (std::uint32_t digit = 0; digit <= mask; ++digit) start += std::exchange(starts[digit], start);
-    paced_for(numbers.size(),
-              [&starts, from, to, shift, mask](std::size_t i) { to[starts[from[i] >> shift & mask]++] = from[i]; });
-    numbers.swap(other);
-  }
-}
-
-/// For plain counts of a bounded number of codes. An owner's codes are merely listed while they are few, and sorted at
-/// the end: a request that matches little pays nothing for the size of the dictionary. Past that, they index an array.
-class ArrayCounter final : public TermCounter {
- public:
-  explicit ArrayCounter(KeySource& keys) : keys_(keys), code_count_(keys.code_count()) {}
-
-  void add(const Block& block) override {
-    grow(tallies_, block.owner_limit());
-    BlockArray<std::uint32_t> room;
-    const auto [values, map] = keys_.read_narrow(block, room.data());
-    if (values == nullptr) {
-      const Values<Code> codes = keys_.read(block);
-      if (block.owners() == nullptr)
-        return add_all(block.owner(), codes.size(), [&](auto i) { return codes.values[i]; });
-      for (std::size_t i = 0; i < codes.size(); ++i) add_one(block.owners()[codes.place(i)], codes.values[i]);
-    } else if (block.owners() != nullptr) {
-      for (std::uint32_t i = 0; i < block.size(); ++i)
-        add_one(block.owners()[i], map == nullptr ? values[i] : map[values[i]]);
-    } else if (map == nullptr) {
-      add_all(block.owner(), block.size(), [values = values](std::size_t i) { return values[i]; });
-    } else {
-      add_all(block.owner(), block.size(), [values = values, map = map](std::size_t i) { return map[values[i]]; });
-    }
-  }
-
-  TermRow take(BucketId owner) override {
-    TermRow row;
-    if (owner >= tallies_.size()) return row;
-    Tally& tally = tallies_[owner];
-    row.doc_count = tally.total;
-    if (tally.dense) {
-      row.tallies = std::move(tally.cells);
-      return row;
-    }
-    std::vector<std::uint32_t>& listed = tally.cells;
-    if (listed.empty()) return row;
-    radix_sort(listed, code_count_);
-    grow(row.codes, listed.size());
-    grow(row.counts, listed.size());
-    std::size_t last = 0;
-    std::uint32_t previous = listed.front();
-    paced_for(listed.size(), [&, codes = row.codes.data(), counts = row.counts.data()](std::size_t i) {
-      last += static_cast<std::size_t>(std::exchange(previous, listed[i]) != listed[i]);
-      codes[last] = previous;
-      ++counts[last];
-    });
-    row.codes.resize(last + 1);
-    row.counts.resize(last + 1);
-    release(listed);
-    return row;
-  }
-
- private:
-  struct Tally {
-    /// Counts by code if `dense`, otherwise codes.
-    std::vector<std::uint32_t> cells;
-    std::uint64_t total = 0;
-    bool dense = false;
-  };
-
-  /// Sorting a listed code costs about as much as clearing and scanning this many cells.
-  static constexpr std::uint32_t cells_per_listed_code = 32;
-
-  Tally& prepare(BucketId owner, std::size_t more) {
-    Tally& tally = tallies_[owner];
-    if (!tally.dense && (tally.total + more) * cells_per_listed_code >= code_count_) {
-      std::vector<std::uint32_t> counts(code_count_);
-      for (const std::uint32_t code : tally.cells) ++counts[code];
-      tally.cells = std::move(counts);
-      tally.dense = true;
-    }
-    if (!tally.dense) grow(tally.cells, tally.total + more);
-    tally.total += more;
-    return tally;
-  }
-
-  void add_one(BucketId owner, std::uint32_t code) {
-    add_all(owner, 1, [code](std::size_t) { return code; });
-  }
-
-  template <class CodeAt>
-  void add_all(BucketId owner, std::size_t count, CodeAt code_at) {
-    Tally& tally = prepare(owner, count);
-    if (tally.dense) return scatter(tally.cells, count, code_at, [](std::uint32_t& cell, std::size_t) { ++cell; });
-    std::uint32_t* const listed = tally.cells.data() + tally.total - count;
-    for (std::size_t i = 0; i < count; ++i) listed[i] = code_at(i);
-  }
-
-  KeySource& keys_;
-  std::uint32_t code_count_;
-  std::vector<Tally> tallies_;
-};
-
-/// Gives each term a bucket, which sub-aggregations can hang from. With a single owner, the code itself can be the
+/// Gives each term a bucket, which sub-aggregations can hang from. As long as all blocks are of one segment with many
+/// terms, those are told apart by its own ordinals. If the blocks also have the owner 0, the ordinal itself can be the
 /// bucket's number. That saves a look-up for each document but takes arrays as long as the dictionary, so the first
 /// blocks wait until it is known that enough documents come.
 class BucketCounter final : public TermCounter {
  public:
-  BucketCounter(ShardScope& scope, KeySource& keys, std::span<const AggregationPtr> eager, bool may_use_codes)
-      : keys_(keys),
-        index_(keys.code_count()),
-        buckets_(scope, eager),
-        numbering_(may_use_codes ? Numbering::undecided : Numbering::by_index) {}
+  BucketCounter(ShardScope& scope, KeySource& keys, std::span<const AggregationPtr> eager)
+      : keys_(keys), index_(keys.code_count()), buckets_(scope, eager) {}
 
   void add(const Block& block) override {
-    constexpr std::uint64_t codes_per_doc = 16;
-    if (numbering_ == Numbering::by_code) return add_by_code(block);
+    constexpr std::uint64_t ordinals_per_doc = 2;
+    if (block.owner_limit() != 1 || (&block.segment() != segment_ && segment_ != nullptr)) use_index();
+    if (&block.segment() != segment_) enter(block.segment());
     if (numbering_ == Numbering::by_index) return add_by_index(block);
+    if (numbering_ == Numbering::by_ordinal) return add_by_ordinal(block);
     waiting_.add(block);
-    if ((waiting_docs_ += block.size()) * codes_per_doc < keys_.code_count()) return;
-    numbering_ = Numbering::by_code;
-    waiting_.replay([&](const Block& waited) { add_by_code(waited); });
+    if ((waiting_docs_ += block.size()) * ordinals_per_doc < own_.shared->size()) return;
+    numbering_ = Numbering::by_ordinal;
+    std::exchange(waiting_, {}).replay([&](const Block& waited) { add_by_ordinal(waited); });
   }
 
   void finish() override {
-    if (numbering_ == Numbering::undecided) waiting_.replay([&](const Block& waited) { add_by_index(waited); });
+    if (numbering_ == Numbering::undecided) use_index();
     buckets_.finish();
   }
 
-  TermRow take(BucketId owner) override {
-    return numbering_ == Numbering::by_code && owner == 0 ? dense_row() : listed_row(owner);
+  std::uint64_t for_each_bucket(BucketId owner, const std::function<void(Owners)>& take) override {
+    const bool by_ordinal = numbering_ == Numbering::by_ordinal;
+    const Owners listed = index_.of_owner(owner);
+    const std::size_t size = by_ordinal && owner == 0 ? own_.shared->size() : listed.size();
+    std::array<BucketId, 2048> some;
+    std::uint64_t docs = 0;
+    for (std::size_t from = 0; from < size; from += some.size()) {
+      if (from != 0) checkpoint();
+      std::size_t held = 0;
+      for (std::size_t i = from, to = std::min(size, from + some.size()); i < to; ++i) {
+        const std::uint64_t count = buckets_.count(some[held] = by_ordinal ? i : listed[i]);
+        docs += count;
+        held += count != 0 ? 1 : 0;
+      }
+      take(std::span(some).first(held));
+    }
+    return docs;
+  }
+
+  TermTable excerpt(Owners buckets) const override {
+    TermTable table;
+    table.codes.reserve(buckets.size());
+    table.counts.reserve(buckets.size());
+    paced_for(buckets.size(), [&](std::size_t i) {
+      table.codes.push_back(code_of(buckets[i]));
+      table.counts.push_back(buckets_.count(buckets[i]));
+    });
+    return table;
+  }
+
+  TermTable take(const BoundFilter* filter, std::vector<BucketId>& buckets) override {
+    buckets.reserve(index_.size());
+    std::vector<std::uint32_t> ends;
+    Pacer pacer;
+    const std::function<void(Owners)> keep = [&](Owners some) {
+      if (filter == nullptr) buckets.insert(buckets.end(), some.begin(), some.end());
+      for (std::size_t i = 0; filter != nullptr && i < some.size(); ++i, pacer.tick()) {
+        if (filter->accepts(code_of(some[i]))) buckets.push_back(some[i]);
+      }
+    };
+    for (BucketId owner = 0; owner < std::max(index_.owner_limit(), 1U); ++owner, pacer.tick(4)) {
+      for_each_bucket(owner, keep);
+      ends.push_back(buckets.size());
+    }
+    TermTable table = excerpt(buckets);
+    table.ends = std::move(ends);
+    return table;
+  }
+
+  BucketId bucket(BucketId owner, Code code) override {
+    if (!own_.shared) return index_.find(owner, code);
+    const std::optional<std::uint32_t> ordinal = own_ordinal(*own_.shared, keys_, code);
+    const bool by_ordinal = numbering_ == Numbering::by_ordinal && owner == 0;
+    const BucketId found = !ordinal ? no_bucket : by_ordinal ? *ordinal : index_.find(owner, *ordinal);
+    return buckets_.count(found) == 0 ? no_bucket : found;
   }
 
  private:
-  enum class Numbering { undecided, by_index, by_code };
+  enum class Numbering { undecided, by_ordinal, by_index };
+
+  Code code_of(BucketId bucket) const {
+    const Code code = numbering_ == Numbering::by_ordinal ? bucket : index_.code(bucket);
+    return own_.shared ? (*own_.shared)[code] : code;
+  }
 
   void add_by_index(const Block& block) {
-    const Values<BucketId> found = index_.add(block, keys_.read(block));
+    const Values<BucketId> found = index_.add(block, own_.shared ? read_own(block) : keys_.read(block));
     buckets_.add(block, found, index_.size());
   }
 
-  void add_by_code(const Block& block) {
-    grow(codes_, std::tuple_size_v<BlockArray<BucketId>>);
-    const auto [values, map] = keys_.read_narrow(block, codes_.data());
-    Values<BucketId> found{{codes_.data(), block.size()}};
-    if (values == nullptr) {
-      const Values<Code> codes = keys_.read(block);
-      grow(codes_, codes.size());
-      std::ranges::copy(codes.values, codes_.begin());
-      found = {{codes_.data(), codes.size()}, codes.places};
-    } else if (map != nullptr) {
-      for (BucketId& code : found.values) code = map[code];
+  void add_by_ordinal(const Block& block) {
+    Values<BucketId> found{ordinals_.take(block.size())};
+    if (!gather_one_each(*own_.column, block, found.values.data())) {
+      const Values<Code> several = read_own(block);
+      found = {ordinals_.take(several.size()), several.places};
+      std::ranges::copy(several.values, found.values.begin());
     }
-    buckets_.add(block, found, keys_.code_count());
+    buckets_.add(block, found, own_.shared->size());
   }
 
-  TermRow dense_row() {
-    TermRow row;
-    grow(row.tallies, keys_.code_count());
-    grow(row.buckets, keys_.code_count());
-    std::iota(row.buckets.begin(), row.buckets.end(), 0);
-    std::uint64_t total = 0;
-    paced_for(row.tallies.size(), [&](BucketId code) { total += row.tallies[code] = buckets_.count(code); });
-    row.doc_count = total;
-    return row;
+  /// The buckets that there are keep their numbers.
+  void use_index() {
+    if (numbering_ == Numbering::by_ordinal) {
+      BucketIndex index(keys_.code_count());
+      index.add_in_turn(own_.shared->size(), 1, [&](BucketId bucket) { return std::pair(0U, code_of(bucket)); });
+      index_ = std::move(index);
+      own_ = {};
+    }
+    if (std::exchange(numbering_, Numbering::by_index) == Numbering::undecided)
+      std::exchange(waiting_, {}).replay([&](const Block& waited) { add_by_index(waited); });
   }
 
-  TermRow listed_row(BucketId owner) {
-    const std::span<const BucketId> sorted = index_.sorted(owner);
-    TermRow row;
-    grow(row.codes, sorted.size());
-    grow(row.counts, sorted.size());
-    row.buckets.assign(sorted.begin(), sorted.end());
-    paced_for(sorted.size(), [&](std::size_t i) {
-      row.codes[i] = index_.code(sorted[i]);
-      row.counts[i] = buckets_.count(sorted[i]);
-      row.doc_count += row.counts[i];
-    });
-    return row;
+  void enter(const SegmentView& segment) {
+    if (segment_ == nullptr) {
+      const KeySource::Ordinals found = keys_.ordinals_in(segment);
+      if (found.shared && found.shared->size() >= many_terms) own_ = found;
+      if (own_.shared) index_ = BucketIndex(own_.shared->size());
+      if (!own_.shared) numbering_ = Numbering::by_index;
+    } else if (own_.shared) {
+      BucketIndex index(keys_.code_count());
+      index.add_in_turn(index_.size(), index_.owner_limit(),
+                        [&](BucketId bucket) { return std::pair(index_.owner(bucket), code_of(bucket)); });
+      index_ = std::move(index);
+      own_ = {};
+    }
+    segment_ = &segment;
+  }
+
+  Values<Code> read_own(const Block& block) {
+    const Values<std::int64_t> ordinals = read_column(*own_.column, block, read_);
+    return {{reinterpret_cast<Code*>(ordinals.values.data()), ordinals.size()}, ordinals.places};
   }
 
   KeySource& keys_;
   BucketIndex index_;
   Buckets buckets_;
-  Numbering numbering_;
+  const SegmentView* segment_ = nullptr;
+  /// Null unless the codes of the index are that segment's own ordinals.
+  KeySource::Ordinals own_;
+  ColumnValues read_;
+  ValueBuffer<BucketId> ordinals_;
+  Numbering numbering_ = Numbering::undecided;
   Recording waiting_;
   std::uint64_t waiting_docs_ = 0;
-  std::vector<BucketId> codes_;
 };
 
 }  // namespace
 
 std::unique_ptr<TermCounter> make_term_counter(ShardScope& scope, KeySource& keys,
-                                               std::span<const AggregationPtr> eager, bool one_owner) {
-  const bool weighted = has_doc_counts(scope.shard.snapshot());
+                                               std::span<const AggregationPtr> eager, std::uint32_t top_count) {
   constexpr std::uint64_t always_fits = 1 << 20;
   const std::uint64_t most_codes = keys.has_dictionary() ? UINT32_MAX : always_fits;
-  const bool fits_array = !weighted && keys.code_count() != 0 && keys.code_count() <= most_codes;
-  if (fits_array && eager.empty()) return std::make_unique<ArrayCounter>(keys);
-  return std::make_unique<BucketCounter>(scope, keys, eager, fits_array && one_owner);
+  const bool fits_array = keys.code_count() != 0 && keys.code_count() <= most_codes;
+  if (fits_array && eager.empty() && !has_doc_counts(scope.shard.snapshot()))
+    return make_tally_counter(keys, top_count);
+  return std::make_unique<BucketCounter>(scope, keys, eager);
 }
 
 }  // namespace troupe::aggs

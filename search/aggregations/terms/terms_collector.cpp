@@ -1,21 +1,74 @@
 #include "search/aggregations/terms/terms_collector.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
-#include <numeric>
+
+#include "base/pacing.hpp"
+#include "index/segment/shared_ordinals.hpp"
+#include "search/aggregations/terms/term_answers.hpp"
+#include "search/aggregations/values/column_reader.hpp"
 
 namespace troupe::aggs {
+namespace {
+
+/// Finds the buckets of those of a block's documents that have a winning term.
+class WinnerFinder {
+ public:
+  WinnerFinder(KeySource& keys, BucketIndex& winners) : keys_(keys), winners_(winners) {}
+
+  // Where a segment has many terms and few win, the others are dropped before they are mapped.
+  Values<BucketId> find(const Block& block) {
+    if (&block.segment() != segment_) enter(block.segment());
+    if (filter_ == nullptr || !gather_one_each(*ordinals_.column, block, own_.take(block.size()).data()))
+      return winners_.find(block, keys_.read(block));
+    grow(codes_.places, block.size());
+    const std::uint32_t* const own = own_.values.data();
+    std::uint32_t* const places = codes_.places.data();
+    std::size_t size = 0;
+    const CodeFilter& filter = *filter_;
+    for (std::uint32_t place = 0, end = block.size(); place < end; ++place) {
+      places[size] = place;
+      size += filter.passes(own[place]) ? 1 : 0;
+    }
+    const std::span<Code> codes = codes_.take(size);
+    for (std::size_t i = 0; i < size; ++i) codes[i] = (*ordinals_.shared)[own[places[i]]];
+    return winners_.find(block, {codes, places});
+  }
+
+ private:
+  void enter(const SegmentView& segment) {
+    constexpr std::uint32_t most_winners = 256;
+    segment_ = &segment;
+    ordinals_ = keys_.ordinals_in(segment);
+    filter_ = nullptr;
+    if (!ordinals_.shared || ordinals_.shared->size() < many_terms || winners_.size() > most_winners) return;
+    std::vector<Code> wanted;
+    for (BucketId winner = 0; winner < winners_.size(); ++winner) {
+      if (const auto own = own_ordinal(*ordinals_.shared, keys_, winners_.code(winner))) wanted.push_back(*own);
+    }
+    filter_ = std::make_unique<CodeFilter>(wanted);
+  }
+
+  KeySource& keys_;
+  BucketIndex& winners_;
+  const SegmentView* segment_ = nullptr;
+  KeySource::Ordinals ordinals_;
+  std::unique_ptr<CodeFilter> filter_;
+  ValueBuffer<std::uint32_t> own_;
+  ValueBuffer<Code> codes_;
+};
+
+}  // namespace
 
 TermsCollector::TermsCollector(ShardScope& scope, const Aggregation& aggregation, const TermPlan& plan,
-                               KeySourcePtr keys)
-    : scope_(scope), keys_(std::move(keys)), aggregation_(aggregation), plan_(plan), weighing_(plan.weighing()) {
+                               KeySourcePtr keys, bool filtered)
+    : scope_(scope), keys_(std::move(keys)), aggregation_(aggregation), plan_(plan) {
   std::vector<AggregationPtr> deferred;
   for (const AggregationPtr& child : aggregation.children.aggregations) {
     const auto decides = [&](const BucketOrder::Criterion& criterion) { return criterion.child == child.get(); };
     (std::ranges::any_of(plan.order.criteria, decides) ? eager_ : deferred).push_back(child);
   }
-  counter_ = make_term_counter(scope, *keys_, eager_, aggregation.top_level);
+  const bool by_top_counts = plan.weighing() != Weighing::none && plan.weighs_counts() && plan.min_doc_count != 0;
+  counter_ = make_term_counter(scope, *keys_, eager_, by_top_counts && !filtered ? plan.size : 0);
   if (!deferred.empty()) deferred_.emplace(scope, deferred);
 }
 
@@ -32,152 +85,151 @@ const std::vector<Code>& TermsCollector::all_codes() {
   if (all_codes_) return *all_codes_;
   std::vector<Code>& all = all_codes_.emplace();
   if (keys_->has_dictionary() && !scope_.shard.restricted()) {
-    grow(all, keys_->code_count());
-    std::iota(all.begin(), all.end(), 0);
+    keys_->select(nullptr).for_each([&](Code code) {
+      all.push_back(code);
+      pacer_.tick();
+    });
   } else {
     BucketIndex seen;
     for_each_live_block(scope_, nested_path_, [&](const Block& block) { seen.add(block, keys_->read(block)); });
-    all.reserve(seen.size());
-    for (const BucketId bucket : seen.sorted(0)) all.push_back(seen.code(bucket));
+    all = std::move(seen).take_codes();
   }
+  if (!filter_) return all;
+  std::erase_if(all, [&](Code code) {
+    pacer_.tick();
+    return !filter_->accepts(code);
+  });
   return all;
 }
 
 TermRow& TermsCollector::row_of(BucketId owner) {
-  const auto [entry, added] = rows_.try_emplace(owner);
+  const TermRow::Share share{table_.get(), owner};
+  const auto [entry, added] = rows_.try_emplace(owner, plan_, *keys_, std::span(&share, 1));
   TermRow& row = entry->second;
-  if (!added) return row;
-  row = counter_->take(owner);
-  const auto accepts = [&](Code code) { return filter_->accepts(code); };
-  if (filter_) row.keep(accepts);
-  const bool by_top_counts = weighing_ != Weighing::none && plan_.weighs_counts();
-  if (plan_.min_doc_count == 0 && !(by_top_counts && row.heaviest(plan_.size, *keys_).size() == plan_.size)) {
-    row.include(all_codes());
-    if (filter_) row.keep(accepts);
-  }
-  if (weighing_ != Weighing::none && !plan_.weighs_counts()) {
-    const BucketOrder::Criterion& weight = plan_.order.criteria.front();
-    grow(row.weights, row.buckets.size());
-    scope_.collectors[weight.target->id]->weigh(row.buckets, weight.property, row.weights.data());
-  }
-  pacer_.tick(16);
+  if (!added || plan_.min_doc_count != 0) return row;
+  const bool by_top_counts = plan_.weighing() != Weighing::none && plan_.weighs_counts();
+  if (!by_top_counts || !row.has_at_least(plan_.size)) row.include(all_codes());
   return row;
 }
 
-void TermsCollector::append(Reply& reply, const TermRow& row, std::span<const std::uint32_t> positions,
-                            TermsSummary summary, bool with_weights) {
-  AggregationTable& table = reply.table;
-  for (const std::uint32_t at : positions) {
-    table.keys.push_back(keys_->key(row.code(at)));
-    table.counts.push_back(row.count(at));
-    if (with_weights && !plan_.weighs_counts()) table.numbers.push_back(row.weight(at));
-    if (!with_weights && !eager_.empty()) reply.buckets.push_back(row.bucket(at));
-    pacer_.tick(8);
-  }
-  summary.doc_count = row.doc_count;
-  table.summaries.push_back(summary);
-  table.ends.push_back(table.keys.size());
-}
-
-void TermsCollector::append_leaders(Reply& reply, const TermRow& row) {
-  // A part bounds a sum only if no other part can take from it.
-  const double least = weighing_ == Weighing::sum ? 0 : -INFINITY;
-  const double most = weighing_ == Weighing::sum ? std::numeric_limits<double>::max() : INFINITY;
-  bool bounded = true;
-  paced_for(row.weights.size(),
-            [&](std::size_t at) { bounded &= row.weights[at] >= least && row.weights[at] <= most; });
-  if (!bounded) return append(reply, row, {}, {.more = true, .cutoff = INFINITY}, true);
-
-  const std::uint32_t count = plan_.leader_count(scope_.shard_count);
-  std::vector<std::uint32_t> leaders = row.heaviest(count + 1, *keys_);
-  TermsSummary summary;
-  if (leaders.size() > count) {
-    summary = {.more = true, .cutoff = row.weight(leaders.back())};
-    leaders.pop_back();
-  }
-  append(reply, row, leaders, summary, true);
-}
-
-void TermsCollector::append_heavy(Reply& reply, const AggregationQuestion::Item& item) {
-  const TermRow& row = row_of(item.owner);
-  std::optional<double> next_weight;
-  if (const auto heavy = row.at_least(item.threshold, item.limit, next_weight)) {
-    append(reply, row, *heavy, {.more = next_weight.has_value(), .cutoff = next_weight.value_or(0)}, true);
-  } else {
-    append(reply, row, {}, {.more = true, .cutoff = INFINITY}, true);
-  }
-}
-
-void TermsCollector::append_named(Reply& reply, const AggregationQuestion::Item& item) {
-  const TermRow& row = row_of(item.owner);
-  std::vector<std::uint32_t> positions;
-  for (const std::string& key : item.keys) {
-    const KeySource::Place place = keys_->place(key);
-    if (const auto at = place.exact ? row.find(place.code) : std::nullopt) positions.push_back(*at);
-    pacer_.tick(32);
-  }
-  append(reply, row, positions, {}, true);
-}
-
-void TermsCollector::append_page(Reply& reply, TermRow& row, const std::string* after, std::uint32_t count) {
-  std::vector<std::uint32_t> page = row.page(after, count + 1, plan_.pages_descend(), *keys_);
-  const bool more = page.size() > count;
-  if (more) page.pop_back();
-  append(reply, row, page, {.more = more}, false);
+AggregationTable TermsCollector::answer_from_rows(const AggregationQuestion& question) {
+  AggregationTable table;
+  answer_about_terms(
+      question, *keys_, [&](const AggregationQuestion::Item& item) -> TermRow& { return row_of(item.owner); }, table);
+  return table;
 }
 
 // Single buckets have the numbers of their owners, so the collector at the end of a path takes those of the terms.
-void TermsCollector::add_order_tables(Reply& reply) {
+void TermsCollector::add_order(TermTable& table, Owners buckets) {
   for (const BucketOrder::Criterion& criterion : plan_.order.criteria) {
-    if (criterion.target == nullptr) continue;
-    reply.table.children.push_back(scope_.collectors[criterion.target->id]->build_for_order(reply.buckets));
+    if (criterion.target != nullptr)
+      table.order.children.push_back(scope_.collectors[criterion.target->id]->build_for_order(buckets));
   }
 }
 
-AggregationTable TermsCollector::build(Owners owners) {
-  Reply reply;
-  reply.table.owners.assign(owners.begin(), owners.end());
-  for (const BucketId owner : owners) {
-    if (weighing_ == Weighing::none) {
-      append_page(reply, row_of(owner), nullptr, plan_.page_size(owners.size()));
-    } else {
-      append_leaders(reply, row_of(owner));
+void TermsCollector::make_table() {
+  std::vector<BucketId> buckets;
+  table_ = std::make_shared<TermTable>(counter_->take(filter_ ? &*filter_ : nullptr, buckets));
+  add_order(*table_, buckets);
+}
+
+AggregationTable TermsCollector::answer_from_buckets(const AggregationQuestion& question, Owners buckets) {
+  TermTable excerpt = counter_->excerpt(buckets);
+  add_order(excerpt, buckets);
+  const TermRow::Share share{&excerpt, 0};
+  TermRow row(plan_, *keys_, {&share, 1});
+  AggregationTable table;
+  answer_about_terms(
+      question, *keys_, [&](const AggregationQuestion::Item&) -> TermRow& { return row; }, table);
+  return table;
+}
+
+std::optional<AggregationTable> TermsCollector::outstanding_leaders(BucketId owner) {
+  if (plan_.weighing() == Weighing::none || plan_.weighs_counts() || filter_ || plan_.min_doc_count == 0) return {};
+  const AggregationQuestion question = first_question(plan_, {&owner, 1}, scope_.shard_count);
+  const std::size_t wanted = question.items.front().limit + std::size_t{1};
+  constexpr std::size_t terms_per_leader = 128;
+  if (keys_->code_count() != 0 && keys_->code_count() < std::max<std::size_t>(many_terms, wanted * terms_per_leader))
+    return {};
+
+  // They hold the heaviest, with all that tie with the last of those.
+  std::vector<std::pair<double, BucketId>> heavy;
+  double floor = -INFINITY;
+  bool usable = true;
+  const auto cut = [&] {
+    std::ranges::nth_element(heavy, heavy.begin() + static_cast<std::ptrdiff_t>(wanted - 1), std::greater());
+    floor = heavy[wanted - 1].first;
+    std::erase_if(heavy, [&](const auto& term) { return term.first < floor; });
+  };
+  const double sign = plan_.order.criteria.front().descending ? 1 : -1;
+  std::size_t term_count = 0;
+  std::size_t room = 2 * wanted;
+  const std::uint64_t docs = counter_->for_each_bucket(owner, [&, range = plan_.bounding_weights()](Owners buckets) {
+    TermTable some;
+    add_order(some, buckets);
+    const std::vector<double> values = std::move(plan_.order.values(some.order).front());
+    for (std::size_t i = 0; i < buckets.size(); ++i) {
+      usable &= range.contains(sign * values[i]);
+      if (sign * values[i] >= floor) heavy.emplace_back(sign * values[i], buckets[i]);
     }
-  }
-  if (weighing_ == Weighing::none) add_order_tables(reply);
-  return std::move(reply.table);
+    term_count += buckets.size();
+    if (heavy.size() < room) return;
+    cut();
+    room = std::max(room, 2 * heavy.size());
+  });
+  if (!usable || term_count < wanted * terms_per_leader) return {};
+  cut();
+  if (heavy.size() > 4 * wanted) return {};
+  sort_paced(heavy, std::greater());
+  constexpr double clear_lead = 1.4;
+  if (plan_.weighing() == Weighing::sum && scope_.shard_count > 1 && heavy[plan_.size - 1].first <= clear_lead * floor)
+    return {};
+  std::vector<BucketId> buckets(heavy.size());
+  std::ranges::transform(heavy, buckets.begin(), [](const auto& term) { return term.second; });
+  AggregationTable table = answer_from_buckets(question, buckets);
+  table.summaries.front().doc_count = docs;
+  return table;
+}
+
+AggregationTable TermsCollector::build(Owners owners) {
+  if (auto leaders = owners.size() == 1 ? outstanding_leaders(owners.front()) : std::nullopt)
+    return std::move(*leaders);
+  make_table();
+  // Only the shard knows the terms that match nothing.
+  table_->space = plan_.min_doc_count == 0 ? nullptr : keys_->shared_space();
+  if (table_->space == nullptr) return answer_from_rows(first_question(plan_, owners, scope_.shard_count));
+  table_->plan = &plan_;
+  return {.owners = {owners.begin(), owners.end()}, .counted = std::move(table_)};
 }
 
 AggregationTable TermsCollector::answer(const AggregationQuestion& question) {
   using Kind = AggregationQuestion::Kind;
   if (question.kind == Kind::winning_terms) return collect_winners(question);
-  Reply reply;
-  for (const AggregationQuestion::Item& item : question.items) {
-    if (question.kind == Kind::heavy_terms) {
-      append_heavy(reply, item);
-    } else if (question.kind == Kind::named_terms) {
-      append_named(reply, item);
-    } else {
-      append_page(reply, row_of(item.owner), item.keys.empty() ? nullptr : &item.keys.front(), item.limit);
+  if (table_ == nullptr && question.kind == Kind::named_terms) {
+    const AggregationQuestion::Item& item = question.items.front();
+    std::vector<BucketId> buckets;
+    for (const std::string& key : paced(item.keys, 32)) {
+      if (const KeySpace::Place place = keys_->place(key); place.exact)
+        buckets.push_back(counter_->bucket(item.owner, place.code));
     }
+    std::erase(buckets, no_bucket);
+    return answer_from_buckets(question, buckets);
   }
-  if (question.kind == Kind::page_of_terms) add_order_tables(reply);
-  return std::move(reply.table);
+  if (table_ == nullptr) make_table();
+  return answer_from_rows(question);
 }
 
 AggregationTable TermsCollector::collect_winners(const AggregationQuestion& question) {
   AggregationTable table;
-  BucketIndex winners;
+  BucketIndex winners(keys_->code_count());
   std::vector<BucketId> eager_buckets;
   std::vector<BucketId> deferred_buckets;
   for (const AggregationQuestion::Item& item : question.items) {
-    const TermRow& row = row_of(item.owner);
     for (const std::string& key : item.keys) {
       const KeySource::Place place = keys_->place(key);
-      const auto at = place.exact ? row.find(place.code) : std::nullopt;
-      const bool has_docs = at && row.count(*at) != 0;
-      eager_buckets.push_back(has_docs ? row.bucket(*at) : no_bucket);
-      deferred_buckets.push_back(has_docs ? winners.add(item.owner, place.code) : no_bucket);
+      const bool known = place.exact && item.owner != no_bucket;
+      eager_buckets.push_back(known ? counter_->bucket(item.owner, place.code) : no_bucket);
+      deferred_buckets.push_back(known && deferred_ ? winners.add(item.owner, place.code) : no_bucket);
       pacer_.tick(32);
     }
     table.ends.push_back(eager_buckets.size());
@@ -185,8 +237,9 @@ AggregationTable TermsCollector::collect_winners(const AggregationQuestion& ques
 
   AggregationTable deferred;
   if (deferred_) {
+    WinnerFinder finder(*keys_, winners);
     recording_.replay([&](const Block& block) {
-      if (winners.size() != 0) deferred_->add(block, winners.find(block, keys_->read(block)), winners.size());
+      if (winners.size() != 0) deferred_->add(block, finder.find(block), winners.size());
     });
     deferred_->finish();
     deferred_->build(deferred_buckets, deferred);

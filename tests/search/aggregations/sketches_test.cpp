@@ -6,6 +6,7 @@
 #include "search/aggregations/framework/bucket_key.hpp"
 #include "search/aggregations/sketches/distinct_sketch.hpp"
 #include "search/aggregations/sketches/distribution.hpp"
+#include "search/aggregations/sketches/sort_numbers.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe::aggs {
@@ -43,6 +44,20 @@ TEST_F(Sketches, DistinctCountsAreExactUpToTheThresholdAndCloseBeyond) {
   }
 }
 
+TEST_F(Sketches, NumbersAreSortedAsByComparing) {
+  for (int round = 0; round < 60; ++round) {
+    std::vector<double> numbers(random.below(2000));
+    const double spread = random.pick<double>({0, 1e-9, 1, 1e300});
+    const double middle = random.pick<double>({0, -3, 1e12});
+    for (double& number : numbers)
+      number = random.chance(0.001) ? -INFINITY : middle + spread * static_cast<double>(random.between(-999, 999)) / 7;
+    std::vector<double> compared = numbers;
+    std::ranges::sort(compared);
+    sort_numbers(numbers);
+    ASSERT_EQ(numbers, compared);
+  }
+}
+
 TEST_F(Sketches, ADigestIsExactForFewNumbersAndCloseInRankForMany) {
   for (const std::size_t count : {1, 7, 1000, 40'000}) {
     std::vector<double> numbers = long_tailed(count);
@@ -57,6 +72,19 @@ TEST_F(Sketches, ADigestIsExactForFewNumbersAndCloseInRankForMany) {
       EXPECT_NEAR(found, rank, count <= 1000 ? 0 : 0.002 * count);
       EXPECT_NEAR(digest.percent_up_to(numbers[rank]), (rank + 0.5) / count * 100, count <= 1000 ? 1e-9 : 0.2);
     }
+  }
+}
+
+TEST_F(Sketches, AHistogramOfManyNumbersEqualsAddingEachAsACluster) {
+  for (const int digits : {0, 2, 5}) {
+    Distribution together({.significant_digits = digits});
+    Distribution each({.significant_digits = digits});
+    for (int i = 0; i < 40'000; ++i) {
+      const auto number = static_cast<double>(random.skewed(5000)) / 4;
+      together.add(number);
+      each.add(number, 1);
+    }
+    EXPECT_EQ(together.serialize(), each.serialize());
   }
 }
 

@@ -1,0 +1,28 @@
+// The threshold algorithm within a pool, for counts. It spares the pool from mapping all terms of large segments.
+#pragma once
+
+#include <optional>
+
+#include "search/aggregations/terms/term_row.hpp"
+
+namespace troupe::aggs {
+
+// Each gives the piece leaders enough for `top_count` winners.
+/// `counts` are by the segment's own ordinals.
+TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
+                            std::uint32_t top_count);
+
+/// `listed` has an ordinal for each document that has it.
+TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,
+                                   std::uint32_t top_count);
+
+struct CountedTerm {
+  Code code = 0;
+  std::uint64_t count = 0;
+};
+
+/// The terms that may win, with their totals over `pieces` and `rest`. None if the leaders do not tell.
+std::optional<std::vector<CountedTerm>> contending_terms(std::span<const TermTable::Piece* const> pieces, TermRow& rest,
+                                                         const KeySpace& keys);
+
+}  // namespace troupe::aggs
