@@ -103,10 +103,10 @@ class Deputy final : public SlicedActor<DeputyActor> {
   /// Takes those of the tasks that are questions about the terms which this node holds.
   void answer_from_pools() {
     std::erase_if(tasks_.tasks, [&](const ShardTask& task) {
-      const auto* const question = std::get_if<AggregationQuestion>(&task.step);
-      if (question == nullptr || question->handle == 0) return false;
+      const auto* const asked = std::get_if<AskPart>(&task.step);
+      if (asked == nullptr || asked->question.handle == 0) return false;
       AggregationPart answer;
-      answer.tables.push_back(pools_->answer(*question));
+      answer.tables.push_back(pools_->answer(asked->question));
       answers_.push_back({task.attempt, std::move(answer)});
       return true;
     });
