@@ -62,7 +62,7 @@ std::size_t DistinctSketch::add_exact(std::span<const std::uint64_t> hashes) {
   hashes = hashes.first(std::min<std::size_t>(hashes.size(), std::min(most_exact_ + 64 - size_, 64 + 7 * size_)));
   if (2 * (size_ + hashes.size()) > cells_.size()) {
     const std::vector<std::uint64_t> old = exact_hashes();
-    cells_.assign(std::bit_ceil(3 * (size_ + hashes.size())), 0);
+    cells_.assign(std::bit_ceil(std::max<std::size_t>(3 * (size_ + hashes.size()), 16)), 0);
     insert(old);
   }
   size_ += insert(hashes);
@@ -70,14 +70,19 @@ std::size_t DistinctSketch::add_exact(std::span<const std::uint64_t> hashes) {
   return hashes.size();
 }
 
-std::vector<std::uint64_t> DistinctSketch::exact_hashes() const {
-  std::vector<std::uint64_t> hashes(cells_.empty() ? 0 : size_ + 1);
-  std::size_t size = 0;
+void DistinctSketch::copy_exact(void* out) const {
+  char* next = static_cast<char*>(out);
   for (const std::uint64_t cell : cells_) {
-    hashes[size] = cell;
-    size += cell != 0 ? 1 : 0;
+    std::memcpy(next, &cell, sizeof cell);
+    next += cell != 0 ? sizeof cell : 0;
   }
-  hashes.resize(size);
+}
+
+std::vector<std::uint64_t> DistinctSketch::exact_hashes() const {
+  if (cells_.empty()) return {};
+  std::vector<std::uint64_t> hashes(size_ + 1);
+  copy_exact(hashes.data());
+  hashes.pop_back();
   return hashes;
 }
 
@@ -97,10 +102,11 @@ void DistinctSketch::add_to_registers(std::span<const std::uint64_t> hashes) {
 }
 
 std::string DistinctSketch::serialize() const {
-  std::string out(1, registers_.empty() ? exact_mark : registers_mark);
-  out.append(reinterpret_cast<const char*>(registers_.data()), registers_.size());
-  const std::vector<std::uint64_t> hashes = exact_hashes();
-  return out.append(reinterpret_cast<const char*>(hashes.data()), hashes.size() * sizeof(std::uint64_t));
+  if (!registers_.empty()) return registers_mark + std::string(registers_.begin(), registers_.end());
+  std::string out(1 + (size_ + 1) * sizeof(std::uint64_t), exact_mark);
+  copy_exact(&out[1]);
+  out.resize(out.size() - sizeof(std::uint64_t));
+  return out;
 }
 
 void DistinctSketch::merge(std::string_view serialized) {
@@ -112,9 +118,12 @@ void DistinctSketch::merge(std::string_view serialized) {
     throw damaged();
   }
   if (exact) {
-    std::vector<std::uint64_t> hashes(body.size() / sizeof(std::uint64_t));
-    body.copy(reinterpret_cast<char*>(hashes.data()), body.size());
-    return add(hashes);
+    std::array<std::uint64_t, 1024> hashes;
+    for (std::size_t at = 0; at < body.size(); at += sizeof hashes) {
+      const std::size_t bytes = body.copy(reinterpret_cast<char*>(hashes.data()), sizeof hashes, at);
+      add(std::span(hashes).first(bytes / sizeof(std::uint64_t)));
+    }
+    return;
   }
   if (registers_.empty()) start_registers();
   Registers greatest{};

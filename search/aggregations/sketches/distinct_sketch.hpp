@@ -25,7 +25,8 @@ class DistinctSketch {
  private:
   /// Adds some of `hashes`, at least one, and returns their number.
   std::size_t add_exact(std::span<const std::uint64_t> hashes);
-  /// Those of the cells.
+  /// Those of the cells. `out` has room for one more.
+  void copy_exact(void* out) const;
   std::vector<std::uint64_t> exact_hashes() const;
   void add_to_registers(std::span<const std::uint64_t> hashes);
   void start_registers();

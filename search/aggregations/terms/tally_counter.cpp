@@ -104,7 +104,8 @@ class TallyCounter final : public TermCounter {
     const Column* const column = run.ordinals.column;
     ByteCounts read{std::vector<std::uint8_t>(run.ordinals.shared->size())};
     const auto add_up = [&](const Block& block) { read_own_ordinals(run, block, [&](auto own) { read.add(own); }); };
-    if (2 * run.size <= column->presence().count()) {
+    // Taking from a term's frequency costs about as much as counting a document.
+    if (2 * run.size <= std::uint64_t{column->presence().count()} + read.low.size()) {
       run.blocks.replay(add_up);
       return read.widened();
     }
