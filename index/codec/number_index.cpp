@@ -56,13 +56,14 @@ NumberIndex::Found NumberIndex::find(std::uint32_t number, std::span<const Value
   return found;
 }
 
-Bitset NumberIndex::places(std::uint32_t part, const Found& found) const {
-  Bitset bits(part_size);
+std::vector<std::uint32_t> NumberIndex::list(std::uint32_t part, const Found& found) const {
+  std::vector<std::uint32_t> indexes(found.listed);
   const char* const packed = section_ + parts_[part].places;
+  auto out = indexes.begin();
   for (const auto& [first, end] : found.stretches) {
-    for (std::uint32_t at = first; at < end; ++at) bits.set(read_packed(packed, at, part_bits));
+    for (std::uint32_t at = first; at < end; ++at) *out++ = part * part_size + read_packed(packed, at, part_bits);
   }
-  return bits;
+  return indexes;
 }
 
 bool NumberIndexWriter::nearly_in_order() const {

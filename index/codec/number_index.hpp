@@ -12,7 +12,6 @@
 #include <span>
 #include <vector>
 
-#include "base/bitset.hpp"
 #include "index/codec/packed_values.hpp"
 
 namespace troupe {
@@ -60,8 +59,8 @@ class NumberIndex {
   }
   /// For a part that it covers. `ranges` ascend and are disjoint; `values` is the column's.
   Found find(std::uint32_t part, std::span<const ValueBounds> ranges, const PackedValues& values) const;
-  /// The places within the part of the listed values that were found.
-  Bitset places(std::uint32_t part, const Found& found) const;
+  /// The indexes in the column of the listed values that were found, in the order of the values.
+  std::vector<std::uint32_t> list(std::uint32_t part, const Found& found) const;
 
  private:
   const char* section_ = nullptr;

@@ -16,13 +16,23 @@ constexpr std::uint64_t plain_scan_cost = 4;
 constexpr std::uint64_t listed_value_cost = 64;
 constexpr std::uint64_t lookup_cost = 1024;
 
+void sort_within_part(std::vector<std::uint32_t>& indexes, std::uint32_t part) {
+  constexpr std::size_t most_compared = 512;
+  if (indexes.size() <= most_compared) return std::sort(indexes.begin(), indexes.end());
+  Bitset places(NumberIndex::part_size);
+  for (const std::uint32_t index : indexes) places.set(index % NumberIndex::part_size);
+  indexes.resize(indexes.size() + 16);
+  indexes.resize(expand_bits(places.words(), part * NumberIndex::part_size, indexes.data()));
+}
+
 }  // namespace
 
-RangeFilter::RangeFilter(const Column& column, std::vector<ValueBounds> ranges)
+RangeFilter::RangeFilter(const Column& column, std::vector<ValueBounds> ranges, Screen screen)
     : column_(column),
       ranges_(std::move(ranges)),
+      screen_(std::move(screen)),
       parts_((column.values().size() + NumberIndex::part_size - 1) / NumberIndex::part_size),
-      exact_(!column.multi_valued()) {
+      exact_(!column.multi_valued() && !screen_) {
   const PackedValues& values = column.values();
   const std::uint64_t scan_cost = ranges_.size() > most_range_scans
                                       ? listed_value_cost
@@ -60,15 +70,24 @@ std::optional<std::uint32_t> RangeFilter::count() const {
 
 std::span<const DocId> RangeFilter::listed_from(std::uint32_t number, DocId doc) {
   Part& part = parts_[number];
-  if (part.docs.empty() && part.found->listed != 0) {
+  if (!part.docs) {
     checkpoint();
-    std::vector<std::uint32_t> indexes(part.found->listed + 16);
-    const Bitset places = column_.index().places(number, *part.found);
-    indexes.resize(expand_bits(places.words(), number * NumberIndex::part_size, indexes.data()));
+    std::vector<std::uint32_t> indexes = column_.index().list(number, *part.found);
+    if (screen_) {
+      std::vector<std::int64_t> values(indexes.size());
+      std::ranges::transform(indexes, values.begin(), [&](std::uint32_t index) { return column_.value(index); });
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < indexes.size(); ++i) {
+        indexes[kept] = indexes[i];
+        kept += screen_(values[i]) ? 1 : 0;
+      }
+      indexes.resize(kept);
+    }
+    sort_within_part(indexes, number);
     column_.to_docs(indexes);
     part.docs = std::move(indexes);
   }
-  return {std::ranges::lower_bound(part.docs, doc), part.docs.end()};
+  return {std::ranges::lower_bound(*part.docs, doc), part.docs->end()};
 }
 
 void RangeFilter::keep(DocWindow& docs, std::uint64_t& skipped) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -12,8 +13,12 @@ namespace troupe {
 /// chooses between that and a scan, by what each would cost. For one thread.
 class RangeFilter {
  public:
-  /// `ranges` ascend, are disjoint, and are not empty. `column` must outlive it.
-  RangeFilter(const Column& column, std::vector<ValueBounds> ranges);
+  /// False for a value that is of no use though it lies in a range.
+  using Screen = std::function<bool(std::int64_t)>;
+
+  /// `ranges` ascend, are disjoint, and are not empty. `column` must outlive it. With a `screen`, it may leave out
+  /// what that rejects.
+  RangeFilter(const Column& column, std::vector<ValueBounds> ranges, Screen screen = nullptr);
 
   /// About how many documents match.
   std::uint64_t estimate() const { return estimate_; }
@@ -31,7 +36,7 @@ class RangeFilter {
     /// Set if the index is to answer.
     std::optional<NumberIndex::Found> found;
     /// What it has found, once that has been wanted.
-    std::vector<DocId> docs;
+    std::optional<std::vector<DocId>> docs;
   };
 
   /// The share of the column's values that would match if they were spread evenly.
@@ -42,6 +47,7 @@ class RangeFilter {
 
   const Column& column_;
   std::vector<ValueBounds> ranges_;
+  Screen screen_;
   std::vector<Part> parts_;
   std::uint64_t estimate_ = 0;
   bool exact_;

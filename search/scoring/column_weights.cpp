@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/pacing.hpp"
-#include "index/codec/range_filter.hpp"
 #include "search/scoring/filter_scorers.hpp"
 #include "search/scoring/shard_context.hpp"
 #include "search/scoring/weights.hpp"
@@ -25,8 +24,9 @@ class PresenceScorer final : public ConstantScorer {
 
 class ColumnScorer final : public ConstantScorer {
  public:
-  ColumnScorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work)
-      : ConstantScorer(score), filter_(column, std::move(ranges)), work_(work) {}
+  ColumnScorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work,
+               RangeFilter::Screen screen)
+      : ConstantScorer(score), filter_(column, std::move(ranges), std::move(screen)), work_(work) {}
 
   void match(DocWindow& docs) override { filter_.keep(docs, work_.blocks_skipped); }
   std::uint64_t cost() const override { return filter_.estimate(); }
@@ -42,11 +42,12 @@ class ColumnScorer final : public ConstantScorer {
 
 ScorerPtr presence_scorer(const Presence& docs, float score) { return std::make_unique<PresenceScorer>(docs, score); }
 
-ScorerPtr column_scorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work) {
+ScorerPtr column_scorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work,
+                        RangeFilter::Screen screen) {
   std::erase_if(ranges, [&](ValueBounds range) { return !range.overlaps(column.bounds()); });
   if (ranges.empty()) return nullptr;
   if (ranges[0].contains(column.bounds())) return presence_scorer(column.presence(), score);
-  return std::make_unique<ColumnScorer>(column, std::move(ranges), score, work);
+  return std::make_unique<ColumnScorer>(column, std::move(ranges), score, work, std::move(screen));
 }
 
 WeightPtr all_weight(float score) {

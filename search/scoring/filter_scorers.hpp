@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "index/codec/range_filter.hpp"
 #include "search/scoring/description.hpp"
 #include "search/scoring/weight.hpp"
 
@@ -13,8 +14,9 @@ namespace troupe {
 
 ScorerPtr presence_scorer(const Presence& docs, float score);
 /// Matches the documents with a value within any of `ranges`, which ascend and are disjoint. Null if none can. The
-/// arguments must outlive it.
-ScorerPtr column_scorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work);
+/// arguments must outlive it. It may leave out what `screen` rejects.
+ScorerPtr column_scorer(const Column& column, std::vector<ValueBounds> ranges, float score, WorkCounters& work,
+                        RangeFilter::Screen screen = nullptr);
 
 /// A weight that is told how to make its scorers.
 class FilterWeight : public Weight {

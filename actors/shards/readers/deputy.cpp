@@ -70,7 +70,7 @@ class Deputy final : public SlicedActor<DeputyActor> {
     };
   }
 
-  /// Query and fetch actors monitor this one, and so stop too.
+  /// Query actors monitor this one, and so stop too.
   void on_exit() override {
     drop_fiber();
     unread_.clear();

@@ -10,6 +10,9 @@
 namespace troupe::aggs {
 namespace {
 
+/// The counts that are compared with a cutoff at once.
+constexpr std::size_t stride = 64;
+
 std::uint32_t leaders_for(std::uint32_t top_count) {
   return std::min<std::uint64_t>(3 * std::uint64_t{top_count} + 24, INT32_MAX);
 }
@@ -55,13 +58,13 @@ TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segmen
                                    std::uint32_t top_count) {
   TermTable::Piece piece{std::move(segment), std::move(listed)};
   piece.total = piece.cells.size();
-  ByteCounts counts{std::vector<std::uint8_t>(piece.segment->size())};
+  ByteCounts counts{std::vector<std::uint8_t>((piece.segment->size() / stride + 1) * stride)};
   for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](auto some) { counts.add(some); });
   const auto offer = [&piece, top_count](std::uint32_t own, std::uint32_t count) {
     piece.leaders.emplace_back(own, count);
     cut_leaders(piece, top_count);
   };
-  // A term's byte is cleared once it has been read.
+  // The byte of a term that has overflowed is cleared once it has been read.
   std::uint8_t* const low = counts.low.data();
   std::vector<std::uint32_t>& carries = counts.carries;
   sort_paced(carries);
@@ -70,14 +73,15 @@ TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segmen
     const std::uint32_t count = (to - from) * ByteCounts::per_carry + std::exchange(low[*from], 0);
     if (count > piece.cutoff) offer(*from, count);
   }
-  for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](auto some) {
-    std::uint32_t cutoff = piece.cutoff;
-    for (const std::uint32_t own : some) {
-      if (low[own] <= cutoff) continue;
-      offer(own, std::exchange(low[own], 0));
-      cutoff = piece.cutoff;
+  // The fixed length lets the compiler vectorise the first loop, which most strides do not get past.
+  Pacer pacer;
+  for (std::size_t from = 0; from < counts.low.size(); from += stride, pacer.tick()) {
+    std::uint8_t most = 0;
+    for (std::size_t i = 0; i < stride; ++i) most = std::max(most, low[from + i]);
+    for (std::size_t own = from; most > piece.cutoff && own < from + stride; ++own) {
+      if (low[own] > piece.cutoff) offer(own, low[own]);
     }
-  });
+  }
   return piece;
 }
 
@@ -87,7 +91,6 @@ TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std:
   const std::uint32_t* const all = piece.cells.data();
   const std::size_t size = piece.cells.size();
   // The fixed length lets the compiler vectorise the first loop.
-  constexpr std::size_t stride = 64;
   Pacer pacer;
   for (std::size_t from = 0; from < size; from += stride, pacer.tick()) {
     const std::size_t to = std::min(size, from + stride);

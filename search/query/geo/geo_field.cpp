@@ -51,8 +51,11 @@ class RegionWeight final : public Weight {
 
   ScorerPtr scorer(const SegmentView& view) const override {
     const SegmentField* stored = view.segment->field(field_);
+    const auto screen = [box = region_->enclosure](std::int64_t point) {
+      return box.has_longitude(decode_longitude(encoded_longitude(point)));
+    };
     ScorerPtr band =
-        stored == nullptr ? nullptr : column_scorer(stored->column(), {region_->enclosure.band()}, 0, work_);
+        stored == nullptr ? nullptr : column_scorer(stored->column(), {region_->enclosure.band()}, 0, work_, screen);
     if (band == nullptr) return nullptr;
     return std::make_unique<RegionScorer>(std::move(band), stored->column(), *region_, score_);
   }

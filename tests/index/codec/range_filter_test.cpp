@@ -58,21 +58,31 @@ struct IndexedColumn {
 void check_ranges(const IndexedColumn& made, const std::vector<ValueBounds>& ranges, test::Random& random) {
   const DocId doc_count = made.present.size();
   Bitset expected(doc_count);
+  Bitset even(doc_count);
   for (std::size_t at = 0; at < made.values.size(); ++at) {
     for (const ValueBounds range : ranges) {
-      if (range.min <= made.values[at] && made.values[at] <= range.max) expected.set(made.docs[at]);
+      if (made.values[at] < range.min || range.max < made.values[at]) continue;
+      expected.set(made.docs[at]);
+      if (made.values[at] % 2 == 0) even.set(made.docs[at]);
     }
   }
   RangeFilter filter(made.column, ranges);
   ASSERT_EQ(filter.count().value_or(expected.count()), expected.count());
+  RangeFilter screened(made.column, ranges, [](std::int64_t value) { return value % 2 == 0; });
   std::uint64_t skipped = 0;
   for (DocId base = 0; base < doc_count; base += DocWindow::size) {
     DocWindow asked(base);
     asked.fill(random.chance(0.8) ? 0 : base + 4000, doc_count);
     DocWindow kept = asked;
     filter.keep(kept, skipped);
+    DocWindow passed = asked;
+    screened.keep(passed, skipped);
     asked.intersect(expected.words());
     ASSERT_TRUE(kept == asked) << base;
+    asked.intersect(even.words());
+    asked.subtract(passed);
+    passed.subtract(kept);
+    ASSERT_TRUE(asked.none() && passed.none()) << base;
     const DocId from = base + random.below(DocWindow::size);
     const DocId next = filter.next_candidate(from, skipped);
     ASSERT_GE(next, from);
