@@ -7,7 +7,7 @@
 #include "actors/cluster/state/disk_usage.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/runtime/runtime.hpp"
-#include "actors/shards/shown_copy.hpp"
+#include "actors/shards/published_copy.hpp"
 #include "base/units.hpp"
 
 namespace troupe {
@@ -146,7 +146,7 @@ void ShardActorImpl::start() {
 
 void ShardActorImpl::on_exit() {
   hide_copy();
-  shown_.reset();
+  published_.reset();
   // Others keep this actor's handle, and with it the object, for a while.
   copy_.reset();
   stored_.reset();
@@ -210,22 +210,22 @@ void ShardActorImpl::settle() {
 void ShardActorImpl::hide_copy() {
   ShardStatus& status = *setup_.stored.status;
   const Lock lock(status.mutex);
-  status.shown_copy.reset();
+  status.published_copy.reset();
 }
 
 void ShardActorImpl::show_copy() {
   if (life_ != Life::running || copy_->keeper().phase() != Keeper::Phase::open || !copy_->serves_reads())
-    return shown_.reset();
+    return published_.reset();
   const SegmentSetPtr& sealed = shard().writer().segments();
   const bool is_all_sealed = sealed->max_seq_no == shard().writer().max_seq_no();
-  if (!shown_ || shown_->sealed != sealed || shown_->is_all_sealed != is_all_sealed ||
-      shown_->searched != shard().searched_segments() || shown_->source.reader.index != stored_->index()) {
-    shown_ = std::make_shared<const ShownCopy>(
-        ShownCopy{source().value, shard().searched_segments(), sealed, is_all_sealed});
+  if (!published_ || published_->sealed != sealed || published_->is_all_sealed != is_all_sealed ||
+      published_->searched != shard().searched_segments() || published_->source.reader.index != stored_->index()) {
+    published_ = std::make_shared<const PublishedCopy>(
+        PublishedCopy{source().value, shard().searched_segments(), sealed, is_all_sealed});
   }
   ShardStatus& status = *setup_.stored.status;
   const Lock lock(status.mutex);
-  status.shown_copy = shown_;
+  status.published_copy = published_;
 }
 
 void ShardActorImpl::show_status() {

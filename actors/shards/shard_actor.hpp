@@ -77,7 +77,7 @@ class ShardActorImpl final : public ShardActor::base, private ShardScheduler {
 
   std::shared_ptr<SearchCounters> searches_ = std::make_shared<SearchCounters>();
   /// It is kept while it is hidden, as most messages do not change it.
-  std::shared_ptr<const ShownCopy> shown_;
+  std::shared_ptr<const PublishedCopy> published_;
   std::vector<std::function<void()>> after_opening_;
   /// Whether the status shows a recovery that is under way.
   bool recovers_ = false;

@@ -2,7 +2,7 @@
 
 #include "actors/runtime/job_actor.hpp"
 #include "actors/shards/local_copy.hpp"
-#include "actors/shards/shown_copy.hpp"
+#include "actors/shards/published_copy.hpp"
 
 namespace troupe {
 

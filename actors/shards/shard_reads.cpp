@@ -5,9 +5,9 @@
 #include "actors/net/peers.hpp"
 #include "actors/shards/document_routing.hpp"
 #include "actors/shards/local_copy.hpp"
+#include "actors/shards/published_copy.hpp"
 #include "actors/shards/readers/shard_target.hpp"
 #include "actors/shards/shard_documents.hpp"
-#include "actors/shards/shown_copy.hpp"
 
 namespace troupe {
 namespace {

@@ -14,7 +14,7 @@
 namespace troupe {
 
 struct PinnedCommit;
-struct ShownCopy;
+struct PublishedCopy;
 
 /// One shard's figures for `_stats`. The jobs that read and write its documents update them.
 struct DocumentCounters {
@@ -39,9 +39,9 @@ struct ShardStatus {
   enum class State { recovering, open, failed };
 
   /// Null while the actor may be changing the copy, and unless that serves reads.
-  std::shared_ptr<const ShownCopy> shown() {
+  std::shared_ptr<const PublishedCopy> shown() {
     const Lock lock(mutex);
-    return shown_copy;
+    return published_copy;
   }
 
   std::atomic<State> state = State::recovering;
@@ -50,7 +50,7 @@ struct ShardStatus {
   DocumentCounters documents;
 
   Mutex mutex;
-  std::shared_ptr<const ShownCopy> shown_copy ABSL_GUARDED_BY(mutex);
+  std::shared_ptr<const PublishedCopy> published_copy ABSL_GUARDED_BY(mutex);
   RecoveryProgress recovery ABSL_GUARDED_BY(mutex);
   /// On a replica: the schema that its primary has last sent, and the hash of its record.
   IndexMetadataPtr schema ABSL_GUARDED_BY(mutex);

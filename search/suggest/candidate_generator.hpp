@@ -39,7 +39,7 @@ class CandidateGenerator {
   PhraseWord counted(std::string term, std::string_view counted_as, double similarity) const;
 
   const GeneratorSpec& spec_;
-  Vocabulary vocabulary_;
+  FieldWords vocabulary_;
   const Analyzer* pre_filter_;
   const Analyzer* post_filter_;
   double real_word_likelihood_;

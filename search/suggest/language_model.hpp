@@ -6,7 +6,7 @@
 
 #include "base/hash_tables.hpp"
 #include "base/json.hpp"
-#include "search/suggest/vocabulary.hpp"
+#include "search/suggest/field_words.hpp"
 
 namespace troupe {
 
@@ -40,7 +40,7 @@ struct Smoothing {
 class LanguageModel {
  public:
   /// All arguments must outlive it.
-  LanguageModel(const Vocabulary& vocabulary, const Smoothing& smoothing, const std::string& separator)
+  LanguageModel(const FieldWords& vocabulary, const Smoothing& smoothing, const std::string& separator)
       : vocabulary_(vocabulary), smoothing_(smoothing), separator_(separator) {}
 
   /// Of the last of one to three words.
@@ -53,7 +53,7 @@ class LanguageModel {
   double trigram(const PhraseWord* first, const PhraseWord* previous, const PhraseWord* word);
   double laplace(double count, double total) const;
 
-  const Vocabulary& vocabulary_;
+  const FieldWords& vocabulary_;
   const Smoothing& smoothing_;
   const std::string& separator_;
   HashMap<std::string, double> counts_;

@@ -59,7 +59,7 @@ class PhraseSuggester : public Suggester {
 
   std::vector<SuggestEntry> suggest(const FetchSpec& /*fetch*/, ShardContext& shard) const override {
     const Analyzer& words = analyzer(shard.mapping());
-    const Vocabulary vocabulary(shard, field(shard.mapping()).name());
+    const FieldWords vocabulary(shard, field(shard.mapping()).name());
     SuggestEntry entry = whole_entry();
     const std::vector<PhrasePlace> places = find_places(words.analyze(entry.text), shard);
     if (places.empty() || vocabulary.empty()) return {entry};

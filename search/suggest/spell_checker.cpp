@@ -39,11 +39,11 @@ float take_frequency(JsonFields& fields, std::string_view key, float otherwise) 
 }
 
 /// The `count` most similar terms within `edits` that more than `too_rare` documents hold.
-std::vector<SuggestOption> near_terms(const SpellChecker& checker, const Vocabulary& vocabulary, std::string_view word,
+std::vector<SuggestOption> near_terms(const SpellChecker& checker, const FieldWords& vocabulary, std::string_view word,
                                       std::uint32_t edits, double too_rare, std::size_t count) {
   const FuzzyTerms fuzzy(word, edits, std::max(checker.prefix_length, edits - 1), true);
   std::map<std::string, SuggestOption> found;
-  for (const Vocabulary::Part& part : vocabulary.parts()) {
+  for (const FieldWords::Part& part : vocabulary.parts()) {
     fuzzy.select_in(*part.field, [&](TermDictionary::Cursor& cursor, FuzzyTerms::Match match) {
       SuggestOption& option = found[std::string(cursor.term())];
       option.score = match.similarity;
@@ -90,7 +90,7 @@ SpellChecker SpellChecker::take(JsonFields& fields) {
   return checker;
 }
 
-std::vector<SuggestOption> SpellChecker::corrections(const Vocabulary& vocabulary, std::string_view word,
+std::vector<SuggestOption> SpellChecker::corrections(const FieldWords& vocabulary, std::string_view word,
                                                      std::size_t count) const {
   const std::size_t length = utf8::code_points(word).size();
   if (length < min_word_length) return {};

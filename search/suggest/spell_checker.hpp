@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/json_fields.hpp"
+#include "search/suggest/field_words.hpp"
 #include "search/suggest/string_distance.hpp"
 #include "search/suggest/suggest.hpp"
-#include "search/suggest/vocabulary.hpp"
 
 namespace troupe {
 
@@ -19,7 +19,7 @@ struct SpellChecker {
   static SpellChecker take(JsonFields& fields);
 
   /// At most `count`, best first, each with its text, score and document frequency.
-  std::vector<SuggestOption> corrections(const Vocabulary& vocabulary, std::string_view word, std::size_t count) const;
+  std::vector<SuggestOption> corrections(const FieldWords& vocabulary, std::string_view word, std::size_t count) const;
   /// Puts the best first, and drops all but `count`.
   void keep_best(std::vector<SuggestOption>& options, std::size_t count) const;
 

@@ -16,7 +16,7 @@ class TermSuggester : public Suggester {
   }
 
   std::vector<SuggestEntry> suggest(const FetchSpec& /*fetch*/, ShardContext& shard) const override {
-    const Vocabulary vocabulary(shard, field(shard.mapping()).name());
+    const FieldWords vocabulary(shard, field(shard.mapping()).name());
     const Utf16Text text(input_.text());
     std::vector<SuggestEntry> entries;
     for (const Token& token : analyzer(shard.mapping()).analyze(input_.text())) {

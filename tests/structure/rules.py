@@ -102,5 +102,21 @@ def bad_habits(sources: Sources) -> Iterator[str]:
                 yield f"{path} has `{found[0]}`: {advice}"
 
 
+def namesakes(sources: Sources) -> Iterator[str]:
+    """Two classes of one name compile apart, and the linker then gives both the destructor of one."""
+    homes: dict[str, str] = {}
+    pattern = re.compile(r"^(?:namespace ([\w:]*) ?\{$|\}  // namespace|(?:class|struct) (\w+)(?: final)?(?: :[^;]*?)? \{)", re.MULTILINE)
+    for path, text in sources.items():
+        scopes: list[str] = []
+        for found in pattern.finditer(text):
+            if found[1] is not None:
+                scopes.append(found[1])
+            elif found[2] is None:
+                scopes.pop()
+            elif "" not in scopes and homes.setdefault(name := "::".join([*scopes, found[2]]), path) != path:
+                yield f"{path} and {homes[name]} both define {name}"
+
+
 def problems(sources: Sources, layers: list[str]) -> Iterable[str]:
-    return [*upward_includes(sources, layers), *cycles(sources), *forbidden_reach(sources), *bad_habits(sources)]
+    rules = (cycles, forbidden_reach, bad_habits, namesakes)
+    return [*upward_includes(sources, layers), *(problem for rule in rules for problem in rule(sources))]

@@ -31,6 +31,7 @@ class Structure(unittest.TestCase):
             ("actors/services/stats/stats_service.hpp", '#include "actors/net/peers.hpp"', "must not reach"),
             ("cli/serve.cpp", '#include "actors/runtime/job_actor.hpp"', "must not reach caf/"),
             ("base/fiber.cpp", "std::mutex mutex;", "use base/mutex.hpp"),
+            ("cli/serve.cpp", "namespace troupe {\nclass Bitset {};\n}  // namespace", "both define troupe::Bitset"),
             ("cli/serve.cpp", 'error.type == "parse_exception"', "Error::is"),
             ("actors/shards/replica.cpp", 'constexpr Procedure<Done, Done> ping{"ping"};', "procedures.hpp"),
         ]:

@@ -6,16 +6,16 @@ namespace troupe::aggs {
 
 void Buckets::add(const Block& block) {
   grow(counts_, block.owner_limit());
-  std::uint64_t* const counts = counts_.data();
   if (block.origin().doc_counts != nullptr) {
+    grow(weighed_, block.owner_limit());
     for (std::uint32_t place = 0; place < block.size(); ++place)
-      counts[block.owner_at(place)] += block.origin().doc_count(block.docs()[place]);
+      weighed_[block.owner_at(place)] += block.origin().doc_count(block.docs()[place]);
   } else if (block.owners() != nullptr) {
     scatter(
         counts_, block.size(), [owners = block.owners()](std::size_t i) { return owners[i]; },
-        [](std::uint64_t& count, std::size_t) { ++count; });
+        [](std::uint32_t& count, std::size_t) { ++count; });
   } else {
-    counts[block.owner()] += block.size();
+    counts_[block.owner()] += block.size();
   }
   children_.collect(block);
 }

@@ -22,7 +22,9 @@ class Buckets {
   BucketId slot_limit(const Block& block, std::uint32_t slots) const;
 
   void finish() { children_.finish(); }
-  std::uint64_t count(BucketId bucket) const { return bucket < counts_.size() ? counts_[bucket] : 0; }
+  std::uint64_t count(BucketId bucket) const {
+    return (bucket < counts_.size() ? counts_[bucket] : 0) + (bucket < weighed_.size() ? weighed_[bucket] : 0);
+  }
   /// Gives `table` the counts and the children of `buckets`.
   void build(Owners buckets, AggregationTable& table);
   /// A table whose rows have `slots` buckets each.
@@ -30,7 +32,9 @@ class Buckets {
 
  private:
   ShardScope& scope_;
-  std::vector<std::uint64_t> counts_;
+  /// A shard has fewer documents than these can count. Those of a segment with `_doc_count` go to `weighed_`.
+  std::vector<std::uint32_t> counts_;
+  std::vector<std::uint64_t> weighed_;
   Collectors children_;
 };
 

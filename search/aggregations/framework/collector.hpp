@@ -48,6 +48,8 @@ class Collector {
 
   /// As `build`, with no more than `Aggregation::order_values` reads.
   virtual AggregationTable build_for_order(Owners owners) { return build(owners); }
+  /// Replaces `owners` with some of them. It may drop those whose `property` it knows to be from 0 to below `floor`.
+  virtual void drop_below(double /*floor*/, std::string_view /*property*/, std::vector<BucketId>& /*owners*/) const {}
 };
 
 /// The collectors of sibling aggregations.

@@ -39,7 +39,6 @@ class StatsCollector final : public Collector {
 
   void collect(const Block& block) override {
     if (kept_.count) grow(counts_, block.owner_limit());
-    if (kept_.sum) grow(sums_, block.owner_limit());
     if (kept_.min) grow(mins_, block.owner_limit(), double{INFINITY});
     if (kept_.max) grow(maxes_, block.owner_limit(), double{-INFINITY});
     if (kept_.squares) grow(squares_, block.owner_limit());
@@ -71,11 +70,23 @@ class StatsCollector final : public Collector {
     };
     if (owners.empty()) return table;
     if (kept_.count) copy(counts_, {});
-    if (kept_.sum) copy(sums_, {});
+    if (kept_.sum) {
+      double* const out = column;
+      copy(sums_, {});
+      paced_for(whole_sums_.empty() ? 0 : owners.size(), [&](std::size_t i) {
+        if (owners[i] < whole_sums_.size())
+          CompensatedSum::add<double>(out[i * width], out[i * width + 1], whole_sums_[owners[i]]);
+      });
+    }
     if (kept_.min) copy(mins_, double{INFINITY});
     if (kept_.max) copy(maxes_, double{-INFINITY});
     if (kept_.squares) copy(squares_, {});
     return table;
+  }
+
+  void drop_below(double floor, std::string_view property, std::vector<BucketId>& owners) const override {
+    if (!kept_.sum || (kept_.count && property != "sum") || !sums_.empty()) return;
+    std::erase_if(owners, [&](BucketId owner) { return owner < whole_sums_.size() && whole_sums_[owner] < floor; });
   }
 
  private:
@@ -113,6 +124,7 @@ class StatsCollector final : public Collector {
     using Pair = DoublePair;
     if (kept_.count) counts_[owner] += values.size();
     if (kept_.sum) {
+      grow(sums_, owner + 1);
       fold_lanes(
           values, 0, [](Pair& sum, Pair& error, Pair value) { CompensatedSum::add(sum, error, value); },
           [&](double sum, double error) {
@@ -151,10 +163,33 @@ class StatsCollector final : public Collector {
           [numbers, update](auto& state, std::size_t i) { update(state, numbers[i]); });
     };
     if (kept_.count) each(counts_, [](std::uint64_t& count, double) { ++count; });
-    if (kept_.sum) each(sums_, [](CompensatedSum& sum, double value) { sum.add(value); });
+    if (kept_.sum && !spread_whole(owners, values.values, block.owner_limit())) {
+      grow(sums_, block.owner_limit());
+      each(sums_, [](CompensatedSum& sum, double value) { sum.add(value); });
+    }
     if (kept_.min) each(mins_, [](double& least, double value) { least = std::min(least, value); });
     if (kept_.max) each(maxes_, [](double& most, double value) { most = std::max(most, value); });
     if (kept_.squares) each(squares_, [](CompensatedSum& sum, double value) { sum.add(value * value); });
+  }
+
+  /// Adds the values up in cells that take a quarter of the cache, if all are small whole numbers.
+  bool spread_whole(const BucketId* owners, std::span<const double> values, BucketId owner_limit) {
+    constexpr double greatest = 1 << 20;
+    const std::span<std::uint32_t> wholes = wholes_.take(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (!(values[i] >= 0 && values[i] <= greatest)) return false;
+      wholes[i] = static_cast<std::int32_t>(values[i]);
+      if (static_cast<std::int32_t>(wholes[i]) != values[i]) return false;
+    }
+    grow(whole_sums_, owner_limit);
+    scatter(
+        whole_sums_, wholes.size(), [owners](std::size_t i) { return owners[i]; },
+        [&](std::uint32_t& sum, std::size_t i) {
+          if (!__builtin_add_overflow(sum, wholes[i], &sum)) return;
+          grow(sums_, owner_limit);
+          sums_[owners[i]].add(0x1p32);
+        });
+    return true;
   }
 
   /// The comparisons of `fold` and `spread` pass over NaN, and take both zeros as equal.
@@ -173,7 +208,10 @@ class StatsCollector final : public Collector {
   Recording postponed_;
   ValueBuffer<BucketId> owners_;
   std::vector<std::uint64_t> counts_;
+  /// A sum is that of both, which may be shorter than the other arrays.
   std::vector<CompensatedSum> sums_;
+  std::vector<std::uint32_t> whole_sums_;
+  ValueBuffer<std::uint32_t> wholes_;
   std::vector<double> mins_;
   std::vector<double> maxes_;
   std::vector<CompensatedSum> squares_;

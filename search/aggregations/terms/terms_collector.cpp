@@ -161,10 +161,15 @@ std::optional<AggregationTable> TermsCollector::outstanding_leaders(BucketId own
     floor = heavy[wanted - 1].first;
     std::erase_if(heavy, [&](const auto& term) { return term.first < floor; });
   };
-  const double sign = plan_.order.criteria.front().descending ? 1 : -1;
+  const BucketOrder::Criterion& first = plan_.order.criteria.front();
+  const double sign = first.descending ? 1 : -1;
+  std::vector<BucketId> buckets;
   std::size_t term_count = 0;
   std::size_t room = 2 * wanted;
-  const std::uint64_t docs = counter_->for_each_bucket(owner, [&, range = plan_.bounding_weights()](Owners buckets) {
+  const std::uint64_t docs = counter_->for_each_bucket(owner, [&, range = plan_.bounding_weights()](Owners all) {
+    term_count += all.size();
+    buckets.assign(all.begin(), all.end());
+    if (sign > 0) scope_.collectors[first.target->id]->drop_below(floor, first.property, buckets);
     TermTable some;
     add_order(some, buckets);
     const std::vector<double> values = std::move(plan_.order.values(some.order).front());
@@ -172,7 +177,6 @@ std::optional<AggregationTable> TermsCollector::outstanding_leaders(BucketId own
       usable &= range.contains(sign * values[i]);
       if (sign * values[i] >= floor) heavy.emplace_back(sign * values[i], buckets[i]);
     }
-    term_count += buckets.size();
     if (heavy.size() < room) return;
     cut();
     room = std::max(room, 2 * heavy.size());
@@ -184,7 +188,7 @@ std::optional<AggregationTable> TermsCollector::outstanding_leaders(BucketId own
   constexpr double clear_lead = 1.4;
   if (plan_.weighing() == Weighing::sum && scope_.shard_count > 1 && heavy[plan_.size - 1].first <= clear_lead * floor)
     return {};
-  std::vector<BucketId> buckets(heavy.size());
+  buckets.resize(heavy.size());
   std::ranges::transform(heavy, buckets.begin(), [](const auto& term) { return term.second; });
   AggregationTable table = answer_from_buckets(question, buckets);
   table.summaries.front().doc_count = docs;

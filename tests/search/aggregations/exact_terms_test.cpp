@@ -289,5 +289,31 @@ TEST(TermRounds, FlatCountsAreMergedOverSeveralPages) {
   EXPECT_EQ(index.profile.items()[0]["rounds"], Json(5));
 }
 
+TEST(ExactTerms, SumsOfWholeNumbersPassThirtyTwoBitsAndMixWithOthers) {
+  Random random(9);
+  for (const double odd_one : {1.0, 0.5, -3.0}) {
+    ShardedIndex index(R"({"k": {"type": "keyword"}, "v": {"type": "double"}})", 1);
+    std::map<std::string, double> sums;
+    const auto add = [&](const std::string& key, double value) {
+      index.add(Json::object({{"k", key}, {"v", value}}), 0);
+      sums[key] += value;
+    };
+    for (int n = 0; n < 9000; ++n) add(std::to_string(n), random.below(1000));
+    for (int n = 0; n < (odd_one == 1 ? 300 : 4200); ++n) add("heavy", 1 << 20);
+    for (int n = 0; n < 4096; ++n) add(std::to_string(n), 0);
+    add("heavy", odd_one);
+    std::vector<std::pair<double, std::string>> expected;
+    for (const auto& [key, sum] : sums) expected.emplace_back(-sum, key);
+    std::ranges::sort(expected);
+    const Json buckets = index.aggregate(Json::parse(R"({"x": {"terms": {"field": "k", "order": {"s": "desc"}},
+        "aggs": {"s": {"sum": {"field": "v"}}}}})"))["x"]["buckets"];
+    ASSERT_EQ(buckets.items().size(), 10);
+    for (std::size_t i = 0; i < 10; ++i) {
+      Json bucket = buckets.items()[i];
+      EXPECT_EQ(std::pair(-bucket["s"]["value"].as_double(), bucket["key"].as_string()), expected[i]);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace troupe::test

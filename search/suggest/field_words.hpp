@@ -10,7 +10,7 @@ namespace troupe {
 
 /// The terms of one field over a shard's segments. Counts include deleted documents, unless the search is restricted:
 /// they are then of the documents that it may see. The shard must outlive it.
-class Vocabulary {
+class FieldWords {
  public:
   /// The field in one segment.
   struct Part {
@@ -18,7 +18,7 @@ class Vocabulary {
     const SegmentField* field;
   };
 
-  Vocabulary(ShardContext& shard, std::string_view field);
+  FieldWords(ShardContext& shard, std::string_view field);
 
   bool empty() const { return parts_.empty(); }
   const std::vector<Part>& parts() const { return parts_; }

@@ -1,10 +1,10 @@
-#include "search/suggest/vocabulary.hpp"
+#include "search/suggest/field_words.hpp"
 
 #include "search/scoring/live_statistics.hpp"
 
 namespace troupe {
 
-Vocabulary::Vocabulary(ShardContext& shard, std::string_view field)
+FieldWords::FieldWords(ShardContext& shard, std::string_view field)
     : one_segment_(shard.snapshot().segments().size() == 1), restricted_(shard.restricted()) {
   for (const SegmentView& view : shard.visible().segments()) {
     doc_count_ += restricted_ ? view.live_count : view.segment->doc_count();
@@ -15,11 +15,11 @@ Vocabulary::Vocabulary(ShardContext& shard, std::string_view field)
   }
 }
 
-TermStatistics Vocabulary::statistics(const Part& part, const TermInfo& term) const {
+TermStatistics FieldWords::statistics(const Part& part, const TermInfo& term) const {
   return restricted_ ? live_statistics(*part.view, *part.field, term) : TermStatistics{term.doc_freq, term.total_freq};
 }
 
-TermStatistics Vocabulary::statistics(std::string_view term) const {
+TermStatistics FieldWords::statistics(std::string_view term) const {
   TermStatistics sum;
   for (const Part& part : parts_) {
     if (const auto info = part.field->terms().find(term)) {

@@ -9,7 +9,7 @@ namespace troupe {
 ///
 /// The actor takes it back before it handles anything that may change the copy, and shows it again afterwards. So
 /// whoever has heard of a write or a refresh finds either none, or one that has its effect.
-struct ShownCopy {
+struct PublishedCopy {
   ReaderSource source;
   SegmentSetPtr searched;
   SegmentSetPtr sealed;
