@@ -242,8 +242,7 @@ TEST_F(Segments, OfALaterReleaseAreRefusedWithWhatIsUnknown) {
               HasSubstr("postings in the codec [split256]"));
   EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "packed512", "scaled512")),
               HasSubstr("columns in the codec [scaled512]"));
-  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "number", "vector")),
-              HasSubstr("of the kind [vector]"));
+  EXPECT_THAT(error_of_opening(with_codec_renamed(intact, "number", "vector")), HasSubstr("of the kind [vector]"));
   std::string newer = intact;
   ++newer[segment_format.magic.size()];
   EXPECT_THAT(error_of_opening(newer), HasSubstr("has format version 3, and this Troupe reads up to 2"));

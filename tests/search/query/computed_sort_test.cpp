@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
+#include "index/mapping/values/geo_point.hpp"
 #include "search/phases/shard_search.hpp"
 #include "search/query/geo/distance.hpp"
 #include "tests/search/query/catalogue.hpp"
-#include "index/mapping/values/geo_point.hpp"
 
 namespace troupe {
 namespace {
