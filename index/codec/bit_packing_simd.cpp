@@ -44,6 +44,63 @@ class Unpacker {
   Vector shuffle_;
   Vector shift_;
 };
+
+/// The same for wider values, four at a time: each half of the vector loads the bytes of two.
+class WideUnpacker {
+ public:
+  using WideLanes = hn::Full256<std::uint64_t>;
+
+  /// For the first or the second `four` of eight values.
+  WideUnpacker(unsigned bits, unsigned four)
+      : lower_(4 * four * bits / 8), upper_((4 * four + 2) * bits / 8), mask_(hn::Set(WideLanes(), low_bits(bits))) {
+    std::array<std::uint64_t, 4> shuffle;
+    std::array<std::uint64_t, 4> shift;
+    for (unsigned lane = 0; lane < 4; ++lane) {
+      const unsigned bit = (4 * four + lane) * bits - 8 * (lane < 2 ? lower_ : upper_);
+      shuffle[lane] = bit / 8 * 0x0101010101010101ULL + 0x0706050403020100;
+      shift[lane] = bit % 8;
+    }
+    shuffle_ = hn::LoadU(WideLanes(), shuffle.data());
+    shift_ = hn::LoadU(WideLanes(), shift.data());
+  }
+
+  hn::Vec<WideLanes> operator()(const char* packed) const {
+    const hn::Full128<std::uint8_t> half;
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(packed);
+    const auto both =
+        hn::Combine(hn::Full256<std::uint8_t>(), hn::LoadU(half, bytes + upper_), hn::LoadU(half, bytes + lower_));
+    return (hn::TableLookupBytes(hn::BitCast(WideLanes(), both), shuffle_) >> shift_) & mask_;
+  }
+
+ private:
+  unsigned lower_;
+  unsigned upper_;
+  hn::Vec<WideLanes> mask_;
+  hn::Vec<WideLanes> shuffle_;
+  hn::Vec<WideLanes> shift_;
+};
+
+/// `read(packed, four)` gives the first or the second four of eight values.
+template <class Read>
+void keep_wide_range(const char* packed, unsigned bits, std::uint64_t low, std::uint64_t high,
+                     std::span<std::uint64_t> words, Read read) {
+  // Only signed lanes compare, so both sides have their top bit flipped.
+  const hn::Full256<std::int64_t> d;
+  const auto least = hn::Set(d, to_sortable(low));
+  const auto width = hn::Set(d, to_sortable(high - low));
+  for (std::size_t w = 0; w < words.size(); ++w) {
+    if (words[w] == 0) continue;
+    std::uint64_t outside = 0;
+#pragma GCC unroll 16
+    for (unsigned at = 0; at < 64; at += 4) {
+      std::array<std::uint8_t, 8> mask{};
+      const auto values = read(packed + (w * 8 + at / 8) * bits, at / 4 % 2);
+      hn::StoreMaskBits(d, hn::BitCast(d, values) - least > width, mask.data());
+      outside |= std::uint64_t{mask[0]} << at;
+    }
+    words[w] &= ~outside;
+  }
+}
 #endif
 
 void unpack_bits(const char* packed, unsigned bits, std::uint32_t count, std::uint32_t* out) {
@@ -98,25 +155,14 @@ void keep_packed_range(const char* packed, unsigned bits, std::uint64_t low, std
     return;
   }
   if (bits == 64) {
-    // Only signed lanes compare, so both sides have their top bit flipped.
-    const hn::Full256<std::int64_t> d;
-    const auto least = hn::Set(d, to_sortable(low));
-    const auto width = hn::Set(d, to_sortable(high - low));
-    for (std::size_t w = 0; w < words.size(); ++w) {
-      if (words[w] == 0) continue;
-      std::uint64_t outside = 0;
-      for (unsigned at = 0; at < 64; at += 4) {
-        const auto bytes =
-            hn::LoadU(hn::Full256<std::uint8_t>(), reinterpret_cast<const std::uint8_t*>(packed) + (w * 64 + at) * 8);
-        std::array<std::uint8_t, 8> mask{};
-        hn::StoreMaskBits(d, hn::BitCast(d, bytes) - least > width, mask.data());
-        outside |= std::uint64_t{mask[0]} << at;
-      }
-      words[w] &= ~outside;
-    }
-    return;
+    return keep_wide_range(packed, bits, low, high, words, [](const char* eight, unsigned four) HWY_ATTR {
+      return hn::LoadU(hn::Full256<std::uint8_t>(), reinterpret_cast<const std::uint8_t*>(eight) + 32 * four);
+    });
   }
-#endif
+  const std::array unpack{WideUnpacker(bits, 0), WideUnpacker(bits, 1)};
+  keep_wide_range(packed, bits, low, high, words,
+                  [&](const char* eight, unsigned four) HWY_ATTR { return unpack[four](eight); });
+#else
   for (std::uint32_t w = 0; w < words.size(); ++w) {
     std::uint64_t outside = 0;
     for_each_bit(words[w], 0U, [&](std::uint32_t bit) {
@@ -124,6 +170,7 @@ void keep_packed_range(const char* packed, unsigned bits, std::uint64_t low, std
     });
     words[w] &= ~outside;
   }
+#endif
 }
 
 std::uint32_t expand_bits(std::span<const std::uint64_t> words, std::uint32_t base, std::uint32_t* out) {

@@ -29,26 +29,24 @@ SegmentOrdinals::SegmentOrdinals(std::vector<Ordinal> shared) : size_(shared.siz
   if (same != size_) shared_ = std::move(shared);
 }
 
-SegmentOrdinals::~SegmentOrdinals() { delete doc_freqs_.load(); }
-
 std::size_t SegmentOrdinals::memory_bytes() const {
-  return (shared_.size() + (doc_freqs_.load() == nullptr ? 0 : size_)) * sizeof(Ordinal);
+  return (shared_.size() + (doc_freqs_.made() == nullptr ? 0 : size_)) * sizeof(Ordinal);
 }
 
 std::span<const std::uint32_t> SegmentOrdinals::doc_freqs(const Column& column) const {
-  const std::vector<std::uint32_t>* kept = doc_freqs_.load();
-  if (kept != nullptr) return *kept;
-  auto counts = std::make_unique<std::vector<std::uint32_t>>(size_);
-  const DocId doc_count = column.presence().doc_count();
-  std::vector<DocId> docs;
-  ColumnValues read;
-  for (DocId base = 0; base < doc_count; base += DocWindow::size, checkpoint()) {
-    docs.resize(std::min(DocWindow::size, doc_count - base));
-    std::iota(docs.begin(), docs.end(), base);
-    column.read(docs, read);
-    for (const std::int64_t ordinal : read.values) ++(*counts)[ordinal];
-  }
-  return doc_freqs_.compare_exchange_strong(kept, counts.get()) ? *counts.release() : *kept;
+  return doc_freqs_.get([&] {
+    std::vector<std::uint32_t> counts(size_);
+    const DocId doc_count = column.presence().doc_count();
+    std::vector<DocId> docs;
+    ColumnValues read;
+    for (DocId base = 0; base < doc_count; base += DocWindow::size, checkpoint()) {
+      docs.resize(std::min(DocWindow::size, doc_count - base));
+      std::iota(docs.begin(), docs.end(), base);
+      column.read(docs, read);
+      for (const std::int64_t ordinal : read.values) ++counts[ordinal];
+    }
+    return counts;
+  });
 }
 
 /// Segments that have no ordinals yet: all their terms, and the place among those of each one's own.

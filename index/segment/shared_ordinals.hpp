@@ -2,7 +2,6 @@
 // next. So their counts add up as arrays, and a new segment costs a look-up of its own terms.
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +10,7 @@
 
 #include "base/hash_tables.hpp"
 #include "base/mutex.hpp"
+#include "index/codec/lazy.hpp"
 #include "index/segment/segment.hpp"
 #include "index/segment/vocabulary.hpp"
 
@@ -20,9 +20,6 @@ namespace troupe {
 class SegmentOrdinals {
  public:
   explicit SegmentOrdinals(std::vector<Ordinal> shared);
-  SegmentOrdinals(const SegmentOrdinals&) = delete;
-  SegmentOrdinals& operator=(const SegmentOrdinals&) = delete;
-  ~SegmentOrdinals();
 
   std::uint32_t size() const { return size_; }
   std::size_t memory_bytes() const;
@@ -36,7 +33,7 @@ class SegmentOrdinals {
  private:
   std::uint32_t size_;
   std::vector<Ordinal> shared_;
-  mutable std::atomic<const std::vector<std::uint32_t>*> doc_freqs_ = nullptr;
+  Lazy<std::vector<std::uint32_t>> doc_freqs_;
 };
 
 using SegmentOrdinalsPtr = std::shared_ptr<const SegmentOrdinals>;

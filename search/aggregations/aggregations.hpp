@@ -39,6 +39,9 @@ const std::set<std::string>& key_fields(const Aggregations& aggregations);
 bool needs_scores(const Aggregations& aggregations);
 /// Whether a shard takes part even if the query matches nothing there, as for `global` or `min_doc_count: 0`.
 bool needs_every_shard(const Aggregations& aggregations);
+/// Whether they give the same answer however a shard's matches are divided into parts that are then reduced like
+/// shards. Samplers, estimated quantiles and whatever reads unmatched documents do not.
+bool are_divisible(const Aggregations& aggregations);
 
 /// The aggregations of one search on one shard. Runs on the query actor's fiber; all arguments must outlive it.
 class ShardAggregations {

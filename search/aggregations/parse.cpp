@@ -49,6 +49,7 @@ void parse_one(const JsonMember& named, const Definition* parent, int depth, Par
   if (body == nullptr) throw parsing_error("Missing definition for aggregation [{}]", name);
 
   const AggregationType& type = aggregation_type(body->key, needs.internal);
+  needs.whole_shards |= type.division == AggregationType::whole;
   Definition definition{name, body->key, std::move(meta), body->value, JsonFields(body->value, body->key),
                         {},   parent,    context,         needs};
   if (children != nullptr) definition.children = parse_siblings(*children, &definition, depth + 1, context, needs);
@@ -92,5 +93,8 @@ std::shared_ptr<const Aggregations> parse_aggregations(const Json& json, ParseCo
 const std::set<std::string>& key_fields(const Aggregations& aggregations) { return aggregations.needs.key_fields; }
 bool needs_scores(const Aggregations& aggregations) { return aggregations.needs.scores; }
 bool needs_every_shard(const Aggregations& aggregations) { return aggregations.needs.every_shard; }
+bool are_divisible(const Aggregations& aggregations) {
+  return !aggregations.needs.whole_shards && !aggregations.needs.every_shard;
+}
 
 }  // namespace troupe

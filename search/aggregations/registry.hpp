@@ -9,6 +9,8 @@ namespace troupe::aggs {
 /// How to make one type of aggregation. Exactly one of the functions is set.
 struct AggregationType {
   std::string_view name;
+  /// See `are_divisible`.
+  enum Division { whole, divisible } division;
   AggregationPtr (*make)(Definition&) = nullptr;
   PipelinePtr (*make_pipeline)(Definition&) = nullptr;
 };

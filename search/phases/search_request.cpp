@@ -8,7 +8,6 @@
 #include "index/metadata/inert_options.hpp"
 #include "search/aggregations/aggregations.hpp"
 #include "search/fetch/fetch.hpp"
-#include "search/phases/divisible_aggregations.hpp"
 #include "search/phases/rescore.hpp"
 #include "search/suggest/suggest.hpp"
 
@@ -185,7 +184,7 @@ SearchRequestPtr SearchRequest::parse(SearchSource source, ParseContext* context
     const SearchSource& own = request->source;
     request->aggregations =
         parse_aggregations(*aggregations, noted, {own.total_as_number, own.internal, own.real_fields});
-    request->aggregates_in_parts = are_divisible(*aggregations) && !needs_every_shard(*request->aggregations);
+    request->aggregates_in_parts = are_divisible(*request->aggregations);
   }
   if (const Json* suggest = body.take("suggest")) request->suggesters = parse_suggesters(*suggest, noted);
   request->suggest_only = request->suggesters && !request->query && !request->aggregations;

@@ -53,7 +53,7 @@ T aggregated(Value value, painless::Meter& meter) {
     if (value.type == Type::boolean) value.type = Type::int32;
     if (is_number(value.type)) return number_as<T>(value);
     throw Error(
-        500, "aggregation_execution_exception",
+        400, "aggregation_execution_exception",
         fmt::format("Unsupported script value [{}], expected a number, date, or boolean", to_text(value, meter)));
   }
 }

@@ -30,8 +30,8 @@ class HitCollector {
   /// What a document of the shard from `first` on must score to be a hit.
   float min_score(DocId first) const;
 
-  /// `docs` ascend within one window of the sort's current segment. `scores` is null unless the sort needs them, or
-  /// the hits are to have them.
+  /// `docs` ascend within the sort's current segment, and within one window if a key is computed or nested. `scores` is
+  /// null unless the sort needs them, or the hits are to have them.
   virtual void collect(std::span<const DocId> docs, const float* scores) = 0;
 
  protected:

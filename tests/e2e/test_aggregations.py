@@ -179,6 +179,7 @@ class Aggregations(ServerTest):
             ({"terms": shops | {"sise": 1}}, "unknown field [sise]"),
             ({"terms": shops | {"order": {"absent": "asc"}}}, "Invalid aggregation order path [absent]"),
             ({"terms": shops, "aggs": {"late": failing}}, "script_exception"),
+            ({"sum": {"script": "doc['shop'].value"}}, "Unsupported script value"),
             ({"sum": shops}, "Field [shop] of type [keyword] is not supported"),
             ({"histogram": {"field": "price", "interval": 1e-4}}, "too_many_buckets_exception"),
             ({"avg_bucket": {"buckets_path": "x>y"}}, "Cyclical dependency"),

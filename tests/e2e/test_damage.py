@@ -8,6 +8,7 @@ import tarfile
 import unittest
 from pathlib import Path
 
+from format import make_compact
 from harness import BINARY, Server
 
 EVERYTHING = {"size": 100, "sort": "n", "query": {"match": {"text": "word"}}, "aggs": {"n": {"sum": {"field": "n"}}}}
@@ -103,7 +104,7 @@ class DamageTest(unittest.TestCase):
 
 
 class FormatTest(unittest.TestCase):
-    """The archives were written by format/make.py, and are never written again: a new format adds one."""
+    """The archives were written by format/make.py and make_compact.py, and are never written again: a new format adds one."""
 
     def test_every_earlier_format_is_read(self):
         archives = sorted((Path(__file__).parent / "format").glob("*.tar.gz"))
@@ -112,7 +113,16 @@ class FormatTest(unittest.TestCase):
             with self.subTest(archive.name):
                 self.read(archive)
 
-    def read(self, archive):
+    def test_compact_segments_are_read(self):
+        server = self.open(Path(__file__).parent / "format/compact/2.tar.gz")
+        lines = [make_compact.line(n) for n in range(make_compact.COUNT)]
+        for query, wanted in (({"range": {"size": {"lt": 9}}}, lambda line: line["size"] < 9),
+                              ({"term": {"user": "손님7"}}, lambda line: line["user"] == "손님7"),
+                              ({"match_phrase": {"text": "kettle red"}}, lambda line: line["text"] == "kettle red")):
+            hits = server.ok("POST", "/lines/_search", {"query": query, "size": 10_000, "sort": "at"})["hits"]["hits"]
+            self.assertEqual([hit["_source"] for hit in hits], list(filter(wanted, lines)))
+
+    def open(self, archive):
         server = Server()
         self.addCleanup(server.close)
         server.stop()
@@ -123,7 +133,10 @@ class FormatTest(unittest.TestCase):
         server.args = ("--set", f"path.repo={server.folder}")
         server.start()
         self.assertEqual(status, 0, report)
+        return server
 
+    def read(self, archive):
+        server = self.open(archive)
         rename = {"rename_pattern": "items", "rename_replacement": "restored", "include_aliases": False}
         server.ok("POST", "/_snapshot/vault/committed/_restore?wait_for_completion=true", rename)
         for index, last in (("stock", 305), ("restored", 300)):

@@ -71,6 +71,15 @@ class IndexSortTest(ServerTest):
             query = {"match_phrase": {"name": f"in{size} all"}}
             self.assertEqual(self.ok("POST", f"/{index}/_count", {"query": query})["count"], size)
 
+    def test_bursts_of_like_documents_take_less_room_once_compact(self):
+        choices = random.Random(3)
+        traces = [" ".join(f"at f{choices.getrandbits(40):x}" for _ in range(120)) for _ in range(300)]
+        lines = [{"n": n, "trace": traces[n // 40]} for n in range(12_000)]
+        self.ok("PUT", "/lines", {"mappings": {"properties": {"trace": {"type": "text", "index": False}}}})
+        self.ok("POST", "/lines/_bulk?refresh", [part for line in lines for part in ({"index": {}}, line)])
+        self.eventually(lambda: sum(segment["size_in_bytes"] for segment in self.segments("lines")) < 3_000_000)
+        self.assertEqual(self.in_order("lines"), lines[:10_000])
+
     def test_a_large_segment_at_rest_becomes_compact_and_answers_as_before(self):
         choices = random.Random(2)
         lines = [{"at": f"2026-03-05T14:00:{n % 60:02}.{n % 1000:03}Z", "user": f"u{choices.randrange(10**6)}",

@@ -230,7 +230,7 @@ class ShardBulk {
     return {std::move(current), std::move(change), condition};
   }
 
-  void add_update(BulkItem& item, UpdatePlan plan, const Document* analysed) {
+  void add_update(BulkItem& item, UpdatePlan&& plan, const Document* analysed) {
     using Kind = DocumentUpdate::Change::Kind;
     auto& [current, change, condition] = plan;
     if (change.kind == Kind::write) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include "base/msgpack.hpp"
 #include "base/pacing.hpp"
@@ -12,8 +13,9 @@
 namespace troupe {
 namespace {
 
-/// A block ends with the document that takes it past this.
+/// A block ends with the document that takes it past this, unless the next ones repeat what it holds.
 constexpr std::size_t compact_block_bytes = 640;
+constexpr std::size_t repetitive_block_bytes = 16 << 10;
 constexpr std::size_t training_bytes = 4 << 20;
 /// A dictionary is stored as it is, and pays for itself up to about this share of the least that it may serve.
 constexpr std::size_t training_bytes_for_each_of_dictionary = 16;
@@ -21,6 +23,23 @@ constexpr std::size_t training_bytes_for_each_of_dictionary = 16;
 constexpr std::size_t compact_run_bytes = 128 << 20;
 
 std::uint32_t block_checksum(std::string_view rest) { return static_cast<std::uint32_t>(hash_bytes(rest)); }
+
+/// Whether `entry` is mostly a repetition of what `block` holds, to judge by a few places. No dictionary knows the
+/// stack trace that a burst of log lines shares.
+bool repeats(std::string_view entry, std::string_view block) {
+  constexpr std::size_t probes = 8;
+  constexpr std::size_t probe_bytes = 32;
+  if (entry.size() < probes * probe_bytes) return false;
+  std::size_t missed = 0;
+  for (std::size_t probe = 0; probe < probes && missed <= probes / 4; ++probe)
+    missed += memmem(block.data(), block.size(), &entry[entry.size() / probes * probe], probe_bytes) == nullptr ? 1 : 0;
+  return missed <= probes / 4;
+}
+
+bool joins_block(std::string_view entry, std::string_view block) {
+  return block.size() < compact_block_bytes ||
+         (block.size() + entry.size() <= repetitive_block_bytes && repeats(entry, block));
+}
 
 }  // namespace
 
@@ -106,11 +125,12 @@ std::string_view CompactSources::restore(DocId doc, std::string_view entry, std:
 
 void CompactSourcesWriter::add(std::string_view source, const Segment& segment, DocId doc) {
   run_.puncher.punch(segment, doc, source, entry_);
+  if (!joins_block(entry_, std::string_view(pending_).substr(open_start_))) {
+    end_block();
+    if (run_.encoder || pending_.size() >= training_bytes) compress_pending();
+  }
   append_sized(pending_, entry_);
   ++open_docs_;
-  if (pending_.size() - open_start_ < compact_block_bytes) return;
-  end_block();
-  if (run_.encoder || pending_.size() >= training_bytes) compress_pending();
   if (run_.bytes >= compact_run_bytes) end_run();
 }
 

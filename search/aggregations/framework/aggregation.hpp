@@ -50,6 +50,7 @@ struct Siblings {
 struct Needs {
   bool scores = false;
   bool every_shard = false;
+  bool whole_shards = false;
   bool questions = false;
   std::uint32_t aggregation_count = 0;
   std::set<std::string> key_fields;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "search/aggregations/framework/recording.hpp"
+#include "search/aggregations/metrics/narrow_sums.hpp"
 #include "search/aggregations/values/number_source.hpp"
 
 namespace troupe::aggs {
@@ -33,9 +34,14 @@ void fold_lanes(std::span<const double> values, double neutral, Step step, Finis
   for (std::size_t lane = 0; lane < 2 * pairs; ++lane) finish(state[lane / 2][lane % 2], other[lane / 2][lane % 2]);
 }
 
+bool gives_integers(const BoundValues& values) {
+  return values.script == nullptr && values.kind != ValueStyle::Kind::real;
+}
+
 class StatsCollector final : public Collector {
  public:
-  StatsCollector(BoundValues values, KeptStatistics kept) : source_(std::move(values)), kept_(kept) {}
+  StatsCollector(BoundValues values, KeptStatistics kept)
+      : source_(std::move(values)), kept_(kept), narrow_sums_(gives_integers(source_.bound) ? 1 : 0x1p-8) {}
 
   void collect(const Block& block) override {
     if (kept_.count) grow(counts_, block.owner_limit());
@@ -66,16 +72,16 @@ class StatsCollector final : public Collector {
           out[i * width + 1] = state.error;
         }
       });
-      column += sizeof(State) / sizeof(double);
+      column += std::is_arithmetic_v<State> ? 1 : 2;
     };
     if (owners.empty()) return table;
     if (kept_.count) copy(counts_, {});
     if (kept_.sum) {
       double* const out = column;
       copy(sums_, {});
-      paced_for(whole_sums_.empty() ? 0 : owners.size(), [&](std::size_t i) {
-        if (owners[i] < whole_sums_.size())
-          CompensatedSum::add<double>(out[i * width], out[i * width + 1], whole_sums_[owners[i]]);
+      paced_for(narrow_sums_.empty() ? 0 : owners.size(), [&](std::size_t i) {
+        if (narrow_sums_.has(owners[i]))
+          CompensatedSum::add<double>(out[i * width], out[i * width + 1], narrow_sums_[owners[i]]);
       });
     }
     if (kept_.min) copy(mins_, double{INFINITY});
@@ -86,7 +92,7 @@ class StatsCollector final : public Collector {
 
   void drop_below(double floor, std::string_view property, std::vector<BucketId>& owners) const override {
     if (!kept_.sum || (kept_.count && property != "sum") || !sums_.empty()) return;
-    std::erase_if(owners, [&](BucketId owner) { return owner < whole_sums_.size() && whole_sums_[owner] < floor; });
+    std::erase_if(owners, [&](BucketId owner) { return narrow_sums_.has(owner) && narrow_sums_[owner] < floor; });
   }
 
  private:
@@ -163,33 +169,17 @@ class StatsCollector final : public Collector {
           [numbers, update](auto& state, std::size_t i) { update(state, numbers[i]); });
     };
     if (kept_.count) each(counts_, [](std::uint64_t& count, double) { ++count; });
-    if (kept_.sum && !spread_whole(owners, values.values, block.owner_limit())) {
+    const auto spill = [&](BucketId owner, double amount) {
+      grow(sums_, owner + 1);
+      sums_[owner].add(amount);
+    };
+    if (kept_.sum && !narrow_sums_.add(owners, values.values, block.owner_limit(), spill)) {
       grow(sums_, block.owner_limit());
       each(sums_, [](CompensatedSum& sum, double value) { sum.add(value); });
     }
     if (kept_.min) each(mins_, [](double& least, double value) { least = std::min(least, value); });
     if (kept_.max) each(maxes_, [](double& most, double value) { most = std::max(most, value); });
     if (kept_.squares) each(squares_, [](CompensatedSum& sum, double value) { sum.add(value * value); });
-  }
-
-  /// Adds the values up in cells that take a quarter of the cache, if all are small whole numbers.
-  bool spread_whole(const BucketId* owners, std::span<const double> values, BucketId owner_limit) {
-    constexpr double greatest = 1 << 20;
-    const std::span<std::uint32_t> wholes = wholes_.take(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (!(values[i] >= 0 && values[i] <= greatest)) return false;
-      wholes[i] = static_cast<std::int32_t>(values[i]);
-      if (static_cast<std::int32_t>(wholes[i]) != values[i]) return false;
-    }
-    grow(whole_sums_, owner_limit);
-    scatter(
-        whole_sums_, wholes.size(), [owners](std::size_t i) { return owners[i]; },
-        [&](std::uint32_t& sum, std::size_t i) {
-          if (!__builtin_add_overflow(sum, wholes[i], &sum)) return;
-          grow(sums_, owner_limit);
-          sums_[owners[i]].add(0x1p32);
-        });
-    return true;
   }
 
   /// The comparisons of `fold` and `spread` pass over NaN, and take both zeros as equal.
@@ -210,8 +200,7 @@ class StatsCollector final : public Collector {
   std::vector<std::uint64_t> counts_;
   /// A sum is that of both, which may be shorter than the other arrays.
   std::vector<CompensatedSum> sums_;
-  std::vector<std::uint32_t> whole_sums_;
-  ValueBuffer<std::uint32_t> wholes_;
+  NarrowSums narrow_sums_;
   std::vector<double> mins_;
   std::vector<double> maxes_;
   std::vector<CompensatedSum> squares_;

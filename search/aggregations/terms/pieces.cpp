@@ -31,8 +31,35 @@ void cut_leaders(TermTable::Piece& piece, std::uint32_t top_count) {
   const auto first_dropped = piece.leaders.begin() + static_cast<std::ptrdiff_t>(wanted);
   std::ranges::nth_element(piece.leaders, first_dropped, std::greater(),
                            [](const auto& leader) { return leader.second; });
-  piece.cutoff = first_dropped->second;
+  piece.cutoff = std::max(piece.cutoff, first_dropped->second);
   piece.leaders.resize(wanted);
+}
+
+/// Offers the piece the terms whose counts these are. The greatest count of each stride sets the cutoff beforehand, so
+/// that few strides are looked into.
+template <class Count>
+void find_leaders(TermTable::Piece& piece, std::span<const Count> counts, std::uint32_t top_count) {
+  std::vector<Count> greatest(counts.size() / stride);
+  paced_for(greatest.size(), [all = counts.data(), out = greatest.data()](std::size_t at) {
+    // The fixed length lets the compiler vectorise the loop.
+    Count most = 0;
+    for (std::size_t i = 0; i < stride; ++i) most = std::max(most, all[at * stride + i]);
+    out[at] = most;
+  });
+  if (const std::size_t kept = std::size_t{leaders_for(top_count)} * 3 / 2; kept < greatest.size()) {
+    std::vector<Count> best(kept);
+    std::ranges::partial_sort_copy(greatest, best, std::greater());
+    piece.cutoff = std::max<std::uint32_t>(piece.cutoff, best.back());
+  }
+  Pacer pacer;
+  for (std::size_t at = 0; at <= greatest.size(); ++at, pacer.tick()) {
+    const std::uint32_t cutoff = piece.cutoff;
+    if (at < greatest.size() && greatest[at] <= cutoff) continue;
+    for (std::size_t own = at * stride, end = std::min(counts.size(), own + stride); own < end; ++own) {
+      if (counts[own] > cutoff) piece.leaders.emplace_back(own, counts[own]);
+    }
+    cut_leaders(piece, top_count);
+  }
 }
 
 /// Adds to each of `terms` what the piece has of it.
@@ -58,12 +85,8 @@ TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segmen
                                    std::uint32_t top_count) {
   TermTable::Piece piece{std::move(segment), std::move(listed)};
   piece.total = piece.cells.size();
-  ByteCounts counts{std::vector<std::uint8_t>((piece.segment->size() / stride + 1) * stride)};
+  ByteCounts counts{std::vector<std::uint8_t>(piece.segment->size())};
   for_each_piece(std::span<const std::uint32_t>(piece.cells), [&](auto some) { counts.add(some); });
-  const auto offer = [&piece, top_count](std::uint32_t own, std::uint32_t count) {
-    piece.leaders.emplace_back(own, count);
-    cut_leaders(piece, top_count);
-  };
   // The byte of a term that has overflowed is cleared once it has been read.
   std::uint8_t* const low = counts.low.data();
   std::vector<std::uint32_t>& carries = counts.carries;
@@ -71,48 +94,18 @@ TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segmen
   for (auto from = carries.begin(), to = from; from != carries.end(); from = to) {
     to = std::upper_bound(from, carries.end(), *from);
     const std::uint32_t count = (to - from) * ByteCounts::per_carry + std::exchange(low[*from], 0);
-    if (count > piece.cutoff) offer(*from, count);
+    if (count > piece.cutoff) piece.leaders.emplace_back(*from, count);
+    cut_leaders(piece, top_count);
   }
-  // The fixed length lets the compiler vectorise the first loop, which most strides do not get past.
-  Pacer pacer;
-  for (std::size_t from = 0; from < counts.low.size(); from += stride, pacer.tick()) {
-    std::uint8_t most = 0;
-    for (std::size_t i = 0; i < stride; ++i) most = std::max(most, low[from + i]);
-    for (std::size_t own = from; most > piece.cutoff && own < from + stride; ++own) {
-      if (low[own] > piece.cutoff) offer(own, low[own]);
-    }
-  }
+  find_leaders<std::uint8_t>(piece, counts.low, top_count);
   return piece;
 }
 
 TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
-                            std::uint32_t top_count) {
+                            std::uint64_t total, std::uint32_t top_count) {
   TermTable::Piece piece{std::move(segment), std::move(counts), true};
-  const std::uint32_t* const all = piece.cells.data();
-  const std::size_t size = piece.cells.size();
-  // The fixed length lets the compiler vectorise the first loop.
-  Pacer pacer;
-  for (std::size_t from = 0; from < size; from += stride, pacer.tick()) {
-    const std::size_t to = std::min(size, from + stride);
-    std::uint32_t most = UINT32_MAX;
-    std::uint32_t sum = 0;
-    if (to - from == stride) {
-      most = 0;
-      for (std::size_t i = 0; i < stride; ++i) {
-        sum += all[from + i];
-        most = std::max(most, all[from + i]);
-      }
-    }
-    if (most <= piece.cutoff && most <= UINT32_MAX / stride) {
-      piece.total += sum;
-      continue;
-    }
-    for (std::size_t own = from; own < to; ++own) {
-      piece.total += all[own];
-      if (all[own] > piece.cutoff) piece.leaders.emplace_back(own, all[own]);
-    }
-    cut_leaders(piece, top_count);
-  }
+  piece.total = total;
+  find_leaders<std::uint32_t>(piece, piece.cells, top_count);
   return piece;
 }
 

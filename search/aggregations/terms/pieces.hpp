@@ -8,9 +8,9 @@
 namespace troupe::aggs {
 
 // Each gives the piece leaders enough for `top_count` winners.
-/// `counts` are by the segment's own ordinals.
+/// `counts` are by the segment's own ordinals, and add up to `total`.
 TermTable::Piece make_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> counts,
-                            std::uint32_t top_count);
+                            std::uint64_t total, std::uint32_t top_count);
 
 /// `listed` has an ordinal for each document that has it.
 TermTable::Piece make_listed_piece(std::shared_ptr<const SegmentOrdinals> segment, std::vector<std::uint32_t> listed,

@@ -40,17 +40,17 @@ class TallyCounter final : public TermCounter {
     Tally& tally = tallies_[run.owner];
     const SegmentOrdinals& shared = *run.ordinals.shared;
     if (stays_a_piece(run, tally)) {
-      if (2 * run.size >= shared.size())
-        return tally.pieces.push_back(make_piece(run.ordinals.shared, count_by_own_ordinals(run), top_count_));
-      return tally.pieces.push_back(make_listed_piece(run.ordinals.shared, list_own_ordinals(run), top_count_));
+      if (2 * run.size < shared.size())
+        return tally.pieces.push_back(make_listed_piece(run.ordinals.shared, list_own_ordinals(run), top_count_));
+      OwnCounts own = count_by_own_ordinals(run);
+      return tally.pieces.push_back(make_piece(run.ordinals.shared, std::move(own.counts), own.total, top_count_));
     }
     if (run.size < shared.size() || !make_dense(tally, run.size))
       return run.blocks.replay([&](const Block& block) { count(block); });
-    const std::vector<std::uint32_t> counts = count_by_own_ordinals(run);
-    paced_for(counts.size(), [&, cells = tally.cells.data()](Ordinal own) {
-      cells[shared[own]] += counts[own];
-      tally.total += counts[own];
-    });
+    const OwnCounts found = count_by_own_ordinals(run);
+    paced_for(found.counts.size(),
+              [&, cells = tally.cells.data()](Ordinal own) { cells[shared[own]] += found.counts[own]; });
+    tally.total += found.total;
   }
 
   TermTable take(const BoundFilter* filter, std::vector<BucketId>& /*buckets*/) override {
@@ -68,6 +68,11 @@ class TallyCounter final : public TermCounter {
     Recording blocks{};
     std::uint64_t size = 0;
     ColumnValues several{};
+  };
+
+  struct OwnCounts {
+    std::vector<std::uint32_t> counts;
+    std::uint64_t total;
   };
 
   /// A listed code costs whoever merges it about as much as this many cells do.
@@ -100,14 +105,14 @@ class TallyCounter final : public TermCounter {
     return listed;
   }
 
-  static std::vector<std::uint32_t> count_by_own_ordinals(Run& run) {
+  static OwnCounts count_by_own_ordinals(Run& run) {
     const Column* const column = run.ordinals.column;
     ByteCounts read{std::vector<std::uint8_t>(run.ordinals.shared->size())};
     const auto add_up = [&](const Block& block) { read_own_ordinals(run, block, [&](auto own) { read.add(own); }); };
     // Taking from a term's frequency costs about as much as counting a document.
     if (2 * run.size <= std::uint64_t{column->presence().count()} + read.low.size()) {
       run.blocks.replay(add_up);
-      return read.widened();
+      return {read.widened(), read.total};
     }
     const DocId doc_count = column->presence().doc_count();
     Bitset matched(doc_count);
@@ -121,10 +126,7 @@ class TallyCounter final : public TermCounter {
       others.subtract(own);
       if (!others.none()) add_up(Block({run.segment}, others, 0));
     }
-    std::vector<std::uint32_t> counts = read.widened();
-    const std::uint32_t* const all = run.ordinals.shared->doc_freqs(*column).data();
-    paced_for(counts.size(), [all, left = counts.data()](std::size_t own) { left[own] = all[own] - left[own]; });
-    return counts;
+    return {read.taken_from(run.ordinals.shared->doc_freqs(*column).data()), column->values().size() - read.total};
   }
 
   void count(const Block& block) {

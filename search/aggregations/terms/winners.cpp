@@ -21,6 +21,7 @@ void add_order_values(const BucketOrder& order, MergedTerms& merged) {
       pacer.tick();
     }
   }
+  pages.reserve(by_shard.size());
   for (auto& [shard, page] : by_shard) pages.push_back(std::move(page));
   for (const std::vector<double>& values : order.values(order.combine(pages, merged.terms.size()))) {
     paced_for(values.size(), [&](std::size_t term) { merged.terms[term].values.push_back(values[term]); });

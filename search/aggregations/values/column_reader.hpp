@@ -23,7 +23,7 @@ bool gather_one_each(const Column& column, const Block& block, T* out) {
     if (!presence.test(docs[i])) return false;
     indexes[i] = presence.rank(docs[i]);
   }
-  column.gather({indexes.data(), docs.size()}, out);
+  column.values().gather({indexes.data(), docs.size()}, out);
   return true;
 }
 

@@ -89,12 +89,14 @@ Values<T> NumberSource::finish(const Block& block, Values<T> values, ScriptResul
 Values<double> NumberSource::reals(const Block& block) {
   const Column* column = reader_.column(block);
   Values<double> values;
-  if (script_ != nullptr && !bound.script->reads_value() && column != nullptr && column->dense()) {
-    values.values = decoded_.take(block.size());
-  } else if (column != nullptr && !nanos_ && ValueBounds{INT32_MIN, INT32_MAX}.contains(column->bounds()) &&
-             (encoding() == NumberEncoding::float32 || encoding() == NumberEncoding::integer) &&
-             decode_narrow(*column, block, encoding() == NumberEncoding::float32,
-                           decoded_.take(block.size() + 8).data())) {
+  const auto decode_if_narrow = [&] {
+    const bool floats = encoding() == NumberEncoding::float32;
+    return !nanos_ && ValueBounds{INT32_MIN, INT32_MAX}.contains(column->bounds()) &&
+           (floats || encoding() == NumberEncoding::integer) &&
+           decode_narrow(*column, block, floats, decoded_.take(block.size() + 8).data());
+  };
+  const bool unread = script_ != nullptr && !bound.script->reads_value();
+  if (column != nullptr && ((unread && column->dense()) || decode_if_narrow())) {
     values.values = decoded_.take(block.size());
   } else if (column != nullptr) {
     const Values<std::int64_t> stored = reader_.read(block);

@@ -8,13 +8,15 @@
 namespace troupe {
 namespace {
 
-std::vector<std::uint32_t> values_of_width(test::Random& random, std::size_t count, unsigned bits) {
-  std::vector<std::uint32_t> values(count);
-  for (std::uint32_t& value : values) value = random.engine() & ((1ULL << bits) - 1);
+template <class T = std::uint32_t>
+std::vector<T> values_of_width(test::Random& random, std::size_t count, unsigned bits) {
+  std::vector<T> values(count);
+  for (T& value : values) value = bits == 0 ? 0 : random.engine() >> (64 - bits);
   return values;
 }
 
-std::string packed_with_padding(const std::vector<std::uint32_t>& values, unsigned bits) {
+template <class T>
+std::string packed_with_padding(const std::vector<T>& values, unsigned bits) {
   std::string packed;
   append_packed(packed, values, bits);
   EXPECT_EQ(packed.size(), packed_bytes(values.size(), bits));
@@ -40,8 +42,8 @@ TEST(BitPacking, EveryWidthComesBackAsValuesAndAsGaps) {
 
 TEST(BitPacking, RangesKeepWhatComparingEachValueKeeps) {
   test::Random random(2);
-  for (unsigned bits = 1; bits <= 32; ++bits) {
-    const auto values = values_of_width(random, 256, bits);
+  for (unsigned bits = 1; bits <= 64; bits = bits == 57 ? 64 : bits + 1) {
+    const auto values = values_of_width<std::uint64_t>(random, 256, bits);
     const auto [low, high] = std::minmax({random.pick(values), random.pick(values)});
     const std::vector<std::uint64_t> before = {~0ULL, 0, random.engine(), random.engine()};
     std::vector<std::uint64_t> words = before;

@@ -109,7 +109,7 @@ TEST(NumberIndex, LeavesOutWhatAScanFindsAsQuickly) {
   };
   EXPECT_LT(index_bytes([](std::int64_t n) { return n * 10 + n % 700; }), 100);
   EXPECT_LT(index_bytes([](std::int64_t n) { return n % 5; }), 200);
-  EXPECT_NEAR(index_bytes([](std::int64_t n) { return n * 7919 % 50'021; }), 50'000 * 19 / 8, 100);
+  EXPECT_NEAR(index_bytes([](std::int64_t n) { return n * 7919 % 50'021; }), 50'000 * 19 / 8.0, 100);
 }
 
 }  // namespace

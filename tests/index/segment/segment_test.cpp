@@ -186,6 +186,7 @@ TEST_F(Segments, MergeIntoWhatTheLiveDocumentsWouldBuild) {
 TEST_F(Segments, SortTheirWritesAsAPlainSortDoes) {
   const auto docs = draw(300);
   std::vector<std::string> fields;
+  fields.reserve(docs.size());
   for (const PlainDoc& doc : docs) fields.push_back(encode(doc).fields);
   for (int round = 0; round < 20; ++round) {
     const IndexSort sort = draw_sort();

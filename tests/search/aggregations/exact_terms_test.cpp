@@ -289,17 +289,27 @@ TEST(TermRounds, FlatCountsAreMergedOverSeveralPages) {
   EXPECT_EQ(index.profile.items()[0]["rounds"], Json(5));
 }
 
-TEST(ExactTerms, SumsOfWholeNumbersPassThirtyTwoBitsAndMixWithOthers) {
+TEST(ExactTerms, NarrowSumsPassThirtyTwoBitsAndMixWithOthers) {
   Random random(9);
-  for (const double odd_one : {1.0, 0.5, -3.0}) {
-    ShardedIndex index(R"({"k": {"type": "keyword"}, "v": {"type": "double"}})", 1);
+  for (const auto& [type, heavy, odd_one] :
+       std::vector<std::tuple<std::string, double, double>>{{"long", 9, 1},
+                                                            {"long", 0x1p28 - 1, 1},
+                                                            {"long", 9, 0x1p28},
+                                                            {"long", 9, -3},
+                                                            {"double", 4.5, 0x1p-8},
+                                                            {"double", 0x1p20 - 0.25, 1},
+                                                            {"double", 4.5, 0x1p-9},
+                                                            {"double", 4.5, -0.5},
+                                                            {"double", 4.5, 0x1p44}}) {
+    SCOPED_TRACE(fmt::format("{} {} {}", type, heavy, odd_one));
+    ShardedIndex index(R"({"k": {"type": "keyword"}, "v": {"type": ")" + type + "\"}}", 1);
     std::map<std::string, double> sums;
     const auto add = [&](const std::string& key, double value) {
       index.add(Json::object({{"k", key}, {"v", value}}), 0);
       sums[key] += value;
     };
     for (int n = 0; n < 9000; ++n) add(std::to_string(n), random.below(1000));
-    for (int n = 0; n < (odd_one == 1 ? 300 : 4200); ++n) add("heavy", 1 << 20);
+    for (int n = 0; n < 300; ++n) add("heavy", heavy);
     for (int n = 0; n < 4096; ++n) add(std::to_string(n), 0);
     add("heavy", odd_one);
     std::vector<std::pair<double, std::string>> expected;

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "search/phases/shard_search.hpp"
-#include "tests/support/random.hpp"
+#include "tests/search/phases/taking_turns.hpp"
 #include "tests/support/test_index.hpp"
 
 namespace troupe {
@@ -10,16 +10,17 @@ namespace {
 /// Searches by score, beside the same searches made to score and count every match.
 class BestScores : public testing::Test {
  protected:
-  BestScores() {
-    constexpr int count = 7000;
+  /// `gap` documents without any field follow each that has them.
+  void fill(int count, int gap) {
     for (int n = 0; n < count; ++n) {
       Json doc = Json::object({{"title", words(1, 3)}, {"body", words(1, 12)}, {"group", random_.below(40)}});
       if (random_.chance(0.3)) doc["parts"] = Json::object({{"name", words(1, 2)}});
       index_.add(doc.dump());
-      if (n == 5999 || n == 6010) index_.end_segment();
+      for (int i = 0; i < gap; ++i) index_.add("{}");
+      if (n == count - 1000 || n == count - 990) index_.end_segment();
     }
     index_.end_segment();
-    for (int i = 0; i < 300; ++i) index_.remove(std::to_string(random_.below(count)));
+    for (int i = 0; i < 300; ++i) index_.remove(std::to_string(random_.below(count) * (gap + 1)));
     reader_ = index_.reader();
   }
 
@@ -45,38 +46,52 @@ class BestScores : public testing::Test {
     return Json::object({{"bool", query}});
   }
 
-  ShardResult search(const Json& body) {
-    ShardSearch search(SearchRequest::parse({body}, &context_), {}, reader_, "node");
+  ShardResult search(const Json& body, SpareCores* cores) {
+    ShardSearch search(SearchRequest::parse({body}, &context_), {}, reader_, "node", cores);
     search.prepare(nullptr);
     search.run();
     return search.finish();
   }
 
+  void compare(int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      const auto counted = random_.pick<std::uint64_t>({0, 50, 900, 100'000});
+      Json body = Json::object(
+          {{"query", draw_query()}, {"size", random_.pick<int>({1, 10, 200})}, {"track_total_hits", counted}});
+      if (random_.chance(0.2)) body["sort"] = Json::array({"_score", "group"});
+      if (random_.chance(0.15)) body["collapse"]["field"] = "group";
+      SCOPED_TRACE(body.dump());
+      ShardResult found;
+      cores_.run([&] { found = search(body, round % 2 == 0 ? nullptr : &cores_); });
+      // An aggregation has every match visited, window by window.
+      body["aggs"] = Json::parse(R"({"all": {"value_count": {"field": "group"}}})");
+      const ShardResult expected = search(body, nullptr);
+      ASSERT_EQ(std::min(found.matches, counted + 1), std::min(expected.matches, counted + 1));
+      ASSERT_EQ(found.hits.size(), expected.hits.size());
+      for (std::size_t i = 0; i < found.hits.size(); ++i) {
+        ASSERT_EQ(found.hits[i].doc, expected.hits[i].doc) << i;
+        ASSERT_EQ(found.hits[i].sort, expected.hits[i].sort) << i;
+      }
+    }
+  }
+
   test::Random random_{1};
+  test::TakingTurns cores_{random_};
   test::PlainParseContext context_;
   test::TestIndex index_{R"({"properties": {"parts": {"type": "nested"}}})"};
   ShardReader reader_;
 };
 
 TEST_F(BestScores, AreThoseOfScoringEveryMatch) {
-  for (int round = 0; round < 200; ++round) {
-    const auto counted = random_.pick<std::uint64_t>({0, 50, 900, 100'000});
-    Json body = Json::object(
-        {{"query", draw_query()}, {"size", random_.pick<int>({1, 10, 200})}, {"track_total_hits", counted}});
-    if (random_.chance(0.2)) body["sort"] = Json::array({"_score", "group"});
-    if (random_.chance(0.15)) body["collapse"]["field"] = "group";
-    SCOPED_TRACE(body.dump());
-    const ShardResult found = search(body);
-    // An aggregation has every match visited, window by window.
-    body["aggs"] = Json::parse(R"({"all": {"value_count": {"field": "group"}}})");
-    const ShardResult expected = search(body);
-    ASSERT_EQ(std::min(found.matches, counted + 1), std::min(expected.matches, counted + 1));
-    ASSERT_EQ(found.hits.size(), expected.hits.size());
-    for (std::size_t i = 0; i < found.hits.size(); ++i) {
-      ASSERT_EQ(found.hits[i].doc, expected.hits[i].doc) << i;
-      ASSERT_EQ(found.hits[i].sort, expected.hits[i].sort) << i;
-    }
-  }
+  fill(7000, 0);
+  compare(200);
+}
+
+TEST_F(BestScores, HoldInASegmentThatIsProspectedSpanBySpan) {
+  fill(9000, 34);
+  ASSERT_GT(reader_.snapshot->segments().front().segment->doc_count(), 64 * DocWindow::size);
+  compare(40);
+  EXPECT_GT(cores_.awaited, 0);
 }
 
 }  // namespace
