@@ -54,7 +54,7 @@ class IndexSortTest(ServerTest):
     def test_a_segment_that_lacks_the_declared_order_is_read_and_then_gets_it(self):
         self.server.stop()
         shutil.rmtree(self.server.data)
-        with tarfile.open(Path(__file__).parent / "format/unsorted/2.tar.gz") as files:
+        with tarfile.open(Path(__file__).parent / "format/unsorted/1.tar.gz") as files:
             files.extractall(self.server.folder)
         self.server.args = ("--set", f"path.repo={self.server.folder}")
         self.server.start()

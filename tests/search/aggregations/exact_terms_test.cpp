@@ -313,6 +313,7 @@ TEST(ExactTerms, NarrowSumsPassThirtyTwoBitsAndMixWithOthers) {
     for (int n = 0; n < 4096; ++n) add(std::to_string(n), 0);
     add("heavy", odd_one);
     std::vector<std::pair<double, std::string>> expected;
+    expected.reserve(sums.size());
     for (const auto& [key, sum] : sums) expected.emplace_back(-sum, key);
     std::ranges::sort(expected);
     const Json buckets = index.aggregate(Json::parse(R"({"x": {"terms": {"field": "k", "order": {"s": "desc"}},
