@@ -22,6 +22,8 @@ class TallyCounter final : public TermCounter {
   TallyCounter(KeySource& keys, std::uint32_t top_count)
       : keys_(keys), code_count_(keys.code_count()), top_count_(top_count) {}
 
+  void expect(const BoundFilter& filter) override { screen_ = filter.has_chosen() ? &filter : nullptr; }
+
   void add(const Block& block) override {
     grow(tallies_, block.owner_limit());
     if (block.owners() != nullptr) return count(block);
@@ -141,8 +143,21 @@ class TallyCounter final : public TermCounter {
     }
     // In a loop of their own, the misses of the map overlap.
     for (std::uint32_t i = 0, size = block.size(); map != nullptr && i < size; ++i) room[i] = map[room[i]];
-    if (owners == nullptr) return add_all(block.owner(), block.size(), [&](std::size_t i) { return room[i]; });
+    if (owners == nullptr) {
+      const std::size_t size = screen_ == nullptr ? block.size() : keep_accepted(*screen_, room.data(), block.size());
+      return add_all(block.owner(), size, [&](std::size_t i) { return room[i]; });
+    }
     for (std::uint32_t i = 0, size = block.size(); i < size; ++i) add_one(owners[i], room[i]);
+  }
+
+  /// Moves the accepted codes to the front, and returns their number.
+  static std::size_t keep_accepted(const BoundFilter& filter, std::uint32_t* codes, std::size_t size) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      codes[kept] = codes[i];
+      kept += filter.accepts(codes[i]) ? 1 : 0;
+    }
+    return kept;
   }
 
   /// Turns a list into an array if that pays once `more` codes have come. Returns whether it is an array.
@@ -198,6 +213,7 @@ class TallyCounter final : public TermCounter {
   KeySource& keys_;
   std::uint32_t code_count_;
   std::uint32_t top_count_;
+  const BoundFilter* screen_ = nullptr;
   std::vector<Tally> tallies_;
   Run run_;
   Pacer pacer_;

@@ -13,6 +13,8 @@ class TermCounter {
  public:
   virtual ~TermCounter() = default;
 
+  /// Before `add`: `take` will be given this filter, so what it refuses need not be counted.
+  virtual void expect(const BoundFilter& /*filter*/) {}
   virtual void add(const Block& block) = 0;
   virtual void finish() = 0;
   /// Called once, after `finish`. It leaves out the terms that `filter` refuses, unless that is null. The table lacks

@@ -73,7 +73,7 @@ TermsCollector::TermsCollector(ShardScope& scope, const Aggregation& aggregation
 }
 
 void TermsCollector::set_filter(const TermFilter& filter, const BoundValues& values) {
-  if (filter.given()) filter_.emplace(filter, values, *keys_, aggregation_.name);
+  if (filter.given()) counter_->expect(filter_.emplace(filter, values, *keys_, aggregation_.name));
 }
 
 void TermsCollector::collect(const Block& block) {

@@ -10,11 +10,31 @@
 namespace troupe {
 namespace {
 
+/// Passes the column values whose longitudes are within a box, and those just beside it. It has no branch to
+/// mispredict.
+class LongitudeScreen {
+ public:
+  explicit LongitudeScreen(const GeoBox& box)
+      : west_(static_cast<std::int64_t>(box.west / decode_longitude(1)) - 2),
+        width_(
+            static_cast<std::int64_t>((box.east - box.west + (box.west > box.east ? 360 : 0)) / decode_longitude(1)) +
+            5) {}
+
+  /// The difference wraps around at the date line.
+  bool operator()(std::int64_t point) const {
+    return static_cast<std::uint32_t>(encoded_longitude(point) - west_) <= width_;
+  }
+
+ private:
+  std::int64_t west_;
+  std::int64_t width_;
+};
+
 /// The region's band of latitudes proposes documents.
 class RegionScorer final : public ConstantScorer {
  public:
   RegionScorer(ScorerPtr band, const Column& points, const GeoRegion& region, float score)
-      : ConstantScorer(score), band_(std::move(band)), points_(points), region_(region) {}
+      : ConstantScorer(score), band_(std::move(band)), points_(points), region_(region), screen_(region.enclosure) {}
 
   void approximate(DocWindow& docs) override { band_->match(docs); }
   bool approximates() const override { return true; }
@@ -28,11 +48,16 @@ class RegionScorer final : public ConstantScorer {
     if (count == 0) return;
     points_.read({proposed.data(), count}, read_);
     docs.clear();
-    for (std::size_t i = 0; i < read_.values.size(); ++i) {
-      const GeoPoint point = decode_geo_point(read_.values[i]);
-      if (!region_.enclosure.has_longitude(point.lon)) continue;
-      pacer_.tick(4);
-      if (region_.contains(point)) docs.set(proposed[read_.places[i]]);
+    std::uint32_t* const places = read_.places.data();
+    std::int64_t* const values = read_.values.data();
+    std::size_t kept = 0;
+    for (std::size_t i = 0, size = read_.values.size(); i < size; ++i) {
+      places[kept] = places[i];
+      values[kept] = values[i];
+      kept += screen_(values[i]) ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < kept; ++i, pacer_.tick(4)) {
+      if (region_.contains(decode_geo_point(values[i]))) docs.set(proposed[places[i]]);
     }
   }
 
@@ -40,6 +65,7 @@ class RegionScorer final : public ConstantScorer {
   ScorerPtr band_;
   const Column& points_;
   const GeoRegion& region_;
+  LongitudeScreen screen_;
   ColumnValues read_;
   Pacer pacer_;
 };
@@ -51,9 +77,7 @@ class RegionWeight final : public Weight {
 
   ScorerPtr scorer(const SegmentView& view) const override {
     const SegmentField* stored = view.segment->field(field_);
-    const auto screen = [box = region_->enclosure](std::int64_t point) {
-      return box.has_longitude(decode_longitude(encoded_longitude(point)));
-    };
+    const LongitudeScreen screen(region_->enclosure);
     ScorerPtr band =
         stored == nullptr ? nullptr : column_scorer(stored->column(), {region_->enclosure.band()}, 0, work_, screen);
     if (band == nullptr) return nullptr;

@@ -190,12 +190,13 @@ TEST(ManyTerms, AreCountedAsIfEachWereSpeltOut) {
   };
   add(12'000, 0, 1);
   add(2500, 1, 5);
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 16; ++round) {
     if (round >= 4) add(20, round % 2, 1);
     index.node_count = round % 3 == 2 ? 2 : 1;
     const Json query =
         Json::parse(fmt::format(R"({{"range": {{"i": {{"gte": {}}}}}}})", random.pick<int>({0, 900, 9000, 13'500})));
     Json body = Json::object({{"field", "k"}, {"size", random.pick<int>({1, 5, 12})}});
+    if (round >= 10) body[round % 4 == 0 ? "exclude" : "include"] = fmt::format("t00{}.*", random.below(3));
     if (round % 2 == 1) body["order"] = Json::object({{random.pick<std::string>({"total", "top"}), "desc"}});
     const Json children = Json::parse(R"({"total": {"sum": {"field": "v"}}, "top": {"max": {"field": "i"}}})");
     const Json found = index.aggregate(one_aggregation("terms", body, children), query);

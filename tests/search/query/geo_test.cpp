@@ -2,6 +2,7 @@
 
 #include "search/query/geo/circle.hpp"
 #include "search/query/geo/distance.hpp"
+#include "tests/search/query/searchable.hpp"
 #include "tests/support/random.hpp"
 
 namespace troupe {
@@ -22,6 +23,25 @@ TEST(GeoCircle, HoldsThePointsWithinItsRadiusAndEnclosesThem) {
     const GeoBox box = circle.enclosure();
     ASSERT_TRUE(distance > radius || (box.has_longitude(point.lon) && box.band().contains(encode_geo_point(point))))
         << round;
+  }
+}
+
+TEST(GeoBox, FindsThePointsOnItsEdgesAndAcrossTheDateLine) {
+  test::Random random(2);
+  Searchable index(R"({"properties": {"at": {"type": "geo_point"}}})");
+  std::vector<double> longitudes(200);
+  for (double& lon : longitudes) {
+    const auto beside = random.pick<std::int64_t>({INT32_MIN, -1'000'000'000, 0, 77'777'777});
+    lon = decode_longitude(static_cast<std::int32_t>(beside + random.between(-9, 9)));
+    index.add(Json::object({{"at", Json::array({lon, 0})}}).dump());
+  }
+  for (int round = 0; round < 200; ++round) {
+    const GeoBox box{-1, 1, random.pick(longitudes), random.pick(longitudes)};
+    if (box.west == box.east) continue;
+    const Json edges = Json::object({{"top", 1}, {"bottom", -1}, {"left", box.west}, {"right", box.east}});
+    const auto found = index.scores(Json::object({{"geo_bounding_box", Json::object({{"at", edges}})}}));
+    for (std::size_t n = 0; n < longitudes.size(); ++n)
+      ASSERT_EQ(found.contains(std::to_string(n)), box.has_longitude(longitudes[n])) << edges.dump() << longitudes[n];
   }
 }
 
