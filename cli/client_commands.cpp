@@ -7,13 +7,14 @@
 
 #include "base/units.hpp"
 #include "cli/load/load_command.hpp"
+#include "cli/migrate/migrate_command.hpp"
 #include "cli/query/search_command.hpp"
 #include "cli/query/top_command.hpp"
 
 namespace troupe {
 namespace {
 
-constexpr int status_rows_rejected = 2;
+constexpr int status_incomplete = 2;
 
 void add_server_options(CLI::App& command, ServerAddress& address) {
   const auto add = [&](const char* flag, std::string& value, const char* kind, const char* help) {
@@ -135,7 +136,42 @@ Examples:
     if (options->files.empty() && ::isatty(STDIN_FILENO) == 1)
       throw illegal_argument("name a file to load; see --help");
     if (options->files.empty()) options->files.emplace_back("-");
-    if (!load_files(*options)) throw CLI::RuntimeError(status_rows_rejected);
+    if (!load_files(*options)) throw CLI::RuntimeError(status_incomplete);
+  });
+}
+
+void add_migrate_command(CLI::App& app) {
+  const auto options = std::make_shared<MigrateOptions>();
+  CLI::App& command = *app.add_subcommand("migrate", "Copy what a running OpenSearch holds into Troupe");
+  const auto add_source = [&](const char* flag, std::string& value, const char* kind, const char* help) {
+    return command.add_option(flag, value, help)->type_name(kind)->group("Source");
+  };
+  ServerAddress& source = options->source;
+  add_source("--from", source.url, "URL", "The OpenSearch; it is only read")->required();
+  add_source("--from-cacert", source.ca_file, "FILE", "The authority to trust for https");
+  add_source("--from-user", source.user, "NAME", "The password is asked for, unless TROUPE_FROM_PASSWORD has it");
+  add_source("--from-password-file", source.password_file, "FILE", "A file whose first line is the password");
+  command
+      .add_option("--indices", options->indices, "Only these indices and data streams; * matches, and -NAME excludes")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  CLI::Option* check = command.add_flag("--check", options->check_only, "Only report what would be refused");
+  command.add_flag("--skip-refused", options->skip_refused, "Copy the rest even if something is refused")
+      ->excludes(check);
+  command.add_flag("--first-pass", options->first_pass, "Copy the documents of a source that is still written to")
+      ->excludes(check);
+  command.add_option("--progress-file", options->progress_path, "Where a later run learns how far this one came")
+      ->type_name("FILE")
+      ->capture_default_str();
+  add_server_options(command, options->target);
+  command.footer(R"(The exit status is 0 if all was copied, and 2 if something is refused or a count differs.
+
+Examples:
+  troupe migrate --from http://old:9200 --check
+  troupe migrate --from https://old:9200 --from-user admin --indices 'shop-*,logs-*')");
+  command.callback([options] {
+    if (!migrate(*options)) throw CLI::RuntimeError(status_incomplete);
   });
 }
 
@@ -214,6 +250,7 @@ Examples:
 
 void add_client_commands(CLI::App& app) {
   add_load_command(app);
+  add_migrate_command(app);
   add_search_command(app);
   add_top_command(app);
 }

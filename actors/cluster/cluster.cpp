@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "actors/cluster/procedures.hpp"
+#include "actors/cluster/state/data_streams.hpp"
 #include "actors/cluster/state/placement_plan.hpp"
 #include "actors/cluster/state/refutation.hpp"
 #include "actors/cluster/state/shard_limit.hpp"
@@ -205,6 +206,7 @@ ClusterStatePtr Cluster::update_quietly(const Change& change) {
     }
     if (is_refuted(next) && !state_changes(*before, next).empty())
       throw etcd_unusable("{}", refuted_store_reason(next));
+    check_write_indices(*before, next);
     next.derive(self().settings, *before);
     check_shard_limit(*before, next);
     note_deletions(*before, next);

@@ -16,11 +16,14 @@
 #include "actors/services/documents/document_service.hpp"
 #include "actors/services/documents/primary_writes.hpp"
 #include "actors/services/indices/alias_service.hpp"
+#include "actors/services/indices/data_stream_service.hpp"
 #include "actors/services/indices/index_service.hpp"
 #include "actors/services/indices/maintenance_service.hpp"
 #include "actors/services/indices/rollover_service.hpp"
 #include "actors/services/indices/template_service.hpp"
 #include "actors/services/inspection/inspection_service.hpp"
+#include "actors/services/lifecycle/index_policy_service.hpp"
+#include "actors/services/lifecycle/snapshot_policy_service.hpp"
 #include "actors/services/rewrites/rewrite_service.hpp"
 #include "actors/services/scripts/script_service.hpp"
 #include "actors/services/search/search_service.hpp"
@@ -101,6 +104,7 @@ struct Node::Parts {
   IndexService indices{cluster, orders, searches};
   AliasService aliases{cluster, searches};
   RolloverService rollovers{cluster, searches, stats, indices};
+  DataStreamService data_streams{cluster, searches, stats, indices};
   TemplateService templates{cluster, searches};
   MaintenanceService maintenance{cluster, orders, searches};
   PrimaryWrites primaries{cluster, peers, host, indices};
@@ -109,10 +113,13 @@ struct Node::Parts {
   SnapshotService snapshots{data, cluster, peers, host, orders};
   CheckpointReader checkpoints{cluster, peers, host};
   TransformService transforms{cluster, leader_jobs, {cluster, orders, searches, indices, documents, checkpoints}};
+  IndexPolicyService index_policies{leader_jobs, {cluster, orders, stats, rollovers, snapshots, checkpoints}};
+  SnapshotPolicyService snapshot_policies{cluster, leader_jobs, snapshots};
 
-  Services services{cluster,    running_tasks, background_tasks, http,      searches, stats,     health,
-                    allocation, tasks,         inspection,       settings,  scripts,  indices,   aliases,
-                    rollovers,  templates,     maintenance,      documents, rewrites, snapshots, transforms};
+  Services services{cluster,      running_tasks,  background_tasks, http,      searches, stats,     health,
+                    allocation,   tasks,          inspection,       settings,  scripts,  indices,   aliases,
+                    rollovers,    templates,      maintenance,      documents, rewrites, snapshots, transforms,
+                    data_streams, index_policies, snapshot_policies};
   bool stopped = false;
 };
 

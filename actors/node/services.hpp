@@ -6,8 +6,10 @@ class AliasService;
 class AllocationService;
 class BackgroundTasks;
 class ClusterView;
+class DataStreamService;
 class DocumentService;
 class HealthService;
+class IndexPolicyService;
 class IndexService;
 class InspectionService;
 class MaintenanceService;
@@ -16,6 +18,7 @@ class RolloverService;
 class ScriptService;
 class SearchService;
 class SettingsService;
+class SnapshotPolicyService;
 class SnapshotService;
 class StatsService;
 class TaskList;
@@ -49,6 +52,9 @@ struct Services {
   const RewriteService& rewrites;
   SnapshotService& snapshots;
   TransformService& transforms;
+  DataStreamService& data_streams;
+  IndexPolicyService& index_policies;
+  SnapshotPolicyService& snapshot_policies;
 };
 
 }  // namespace troupe

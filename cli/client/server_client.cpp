@@ -12,13 +12,16 @@
 namespace troupe {
 namespace {
 
-HttpEndpoint endpoint_of_url(const std::string& url) {
+HttpEndpoint endpoint_of_url(const ServerAddress& address) {
+  const std::string& url = address.url;
   // The URL is not shown, since it may hold a password.
   if (url.find('@') != std::string::npos) {
-    throw illegal_argument("--url takes no user or password; give --user, and the password in TROUPE_PASSWORD");
+    throw illegal_argument("{} takes no user or password; give {}user, and the password in {}", address.url_option,
+                           address.option_prefix, address.password_variable);
   }
   auto endpoint = HttpEndpoint::of_url(url.find("://") == std::string::npos ? "http://" + url : url);
-  if (!endpoint) throw illegal_argument("--url [{}] is not of the form http://HOST:PORT or https://HOST:PORT", url);
+  if (!endpoint)
+    throw illegal_argument("{} [{}] is not of the form http://HOST:PORT or https://HOST:PORT", address.url_option, url);
   return std::move(*endpoint);
 }
 
@@ -30,47 +33,57 @@ std::string password_for(const ServerAddress& address) {
     if (password.ends_with('\r')) password.pop_back();
     return password;
   }
-  if (const char* password = std::getenv("TROUPE_PASSWORD")) return password;
+  if (const char* password = std::getenv(address.password_variable.c_str())) return password;
+  const std::string prompt = fmt::format("Password of {} at {}: ", address.user, address.url);
   // Without a terminal, `getpass` would take the first line of the data on standard input.
-  const char* typed = std::ifstream("/dev/tty") ? ::getpass("Password: ") : nullptr;
-  if (typed == nullptr) throw illegal_argument("--user needs a password: set TROUPE_PASSWORD, or give --password-file");
+  const char* typed = std::ifstream("/dev/tty") ? ::getpass(prompt.c_str()) : nullptr;
+  if (typed == nullptr) {
+    throw illegal_argument("{0}user needs a password: set {1}, or give {0}password-file", address.option_prefix,
+                           address.password_variable);
+  }
   return typed;
 }
 
 HttpEndpoint endpoint_of(const ServerAddress& address) {
-  HttpEndpoint endpoint = endpoint_of_url(address.url);
+  const std::string& prefix = address.option_prefix;
+  HttpEndpoint endpoint = endpoint_of_url(address);
   if (!address.ca_file.empty()) {
-    if (!endpoint.tls) throw illegal_argument("--cacert needs a --url that starts with https");
+    if (!endpoint.tls) throw illegal_argument("{}cacert needs a {} that starts with https", prefix, address.url_option);
     endpoint.tls_context = trusting_tls_context(address.ca_file);
   }
   endpoint.stall_timeout = std::chrono::minutes(10);
   if (address.user.find(':') != std::string::npos) {
-    throw illegal_argument("--user takes only the name; set TROUPE_PASSWORD, or give --password-file");
+    throw illegal_argument("{0}user takes only the name; set {1}, or give {0}password-file", prefix,
+                           address.password_variable);
   }
   if (!address.user.empty()) {
     endpoint.log_in(address.user, password_for(address));
   } else if (!address.password_file.empty()) {
-    throw illegal_argument("--password-file needs --user");
+    throw illegal_argument("{0}password-file needs {0}user", prefix);
   }
   return endpoint;
 }
 
 }  // namespace
 
-ServerClient::ServerClient(const ServerAddress& address) : server_(endpoint_of(address)) {}
+ServerClient::ServerClient(const ServerAddress& address) : address_(address), server_(endpoint_of(address)) {}
 
 HttpReply ServerClient::send(std::string_view method, std::string_view target, std::string_view body) const {
+  HttpReply reply;
   try {
-    return server_.send(method, target, body);
+    reply = server_.send(method, target, body);
   } catch (const NoReply& error) {
-    const bool untrusted = error.why == NoReply::Why::untrusted;
-    throw io_error("{}; {}", error.reason,
-                   untrusted ? "--cacert names the authority to trust, and the certificate must name the host"
-                             : "is the server running, and is --url right?");
+    if (error.why != NoReply::Why::untrusted)
+      throw io_error("{}; is the server running, and is {} right?", error.reason, address_.url_option);
+    throw io_error("{}; {}cacert names the authority to trust, and the certificate must name the host", error.reason,
+                   address_.option_prefix);
   }
+  if (reply.status != 401) return reply;
+  throw Error(401, "security_exception",
+              fmt::format("the server needs a user and the right password; see {}user", address_.option_prefix));
 }
 
-Json ServerClient::ask(std::string_view method, std::string_view target, const Json& body) const {
+std::string ServerClient::ask_text(std::string_view method, std::string_view target, const Json& body) const {
   using namespace std::chrono_literals;
   const std::string text = body.is_null() ? "" : body.dump();
   HttpReply response = send(method, target, text);
@@ -79,7 +92,11 @@ Json ServerClient::ask(std::string_view method, std::string_view target, const J
     response = send(method, target, text);
   }
   if (response.status >= 300 || !response.body.starts_with('{')) throw refusal_of(response);
-  return Json::parse(response.body);
+  return std::move(response.body);
+}
+
+Json ServerClient::ask(std::string_view method, std::string_view target, const Json& body) const {
+  return Json::parse(ask_text(method, target, body));
 }
 
 std::string index_path(std::string_view index) {
@@ -100,9 +117,6 @@ std::string server_reason(const Json& error) {
 }
 
 Error refusal_of(const HttpReply& response) {
-  if (response.status == 401) {
-    return {401, "security_exception", "the server needs a user and the right password; see --user"};
-  }
   Json reply;
   try {
     reply = Json::parse(response.body);

@@ -14,20 +14,31 @@ struct ServerAddress {
   std::string ca_file;
   std::string user;
   std::string password_file;
+
+  // How the command spells these, for its errors.
+  std::string url_option = "--url";
+  /// Before "user", "cacert" and "password-file".
+  std::string option_prefix = "--";
+  std::string password_variable = "TROUPE_PASSWORD";
 };
 
 /// The server that a subcommand talks to. Its calls block. Thread-safe.
 class ServerClient {
  public:
-  /// A user's password comes from the file, else from `TROUPE_PASSWORD`, else from the terminal.
+  /// A user's password comes from the file, else from the variable, else from the terminal.
   explicit ServerClient(const ServerAddress& address);
 
-  /// Throws only if there is no reply.
+  /// Throws only if there is no reply, or the login is refused.
   HttpReply send(std::string_view method, std::string_view target, std::string_view body = {}) const;
   /// Throws unless the reply is a success. A 429 is waited out for some seconds. A null `body` is not sent.
   Json ask(std::string_view method, std::string_view target, const Json& body = {}) const;
+  /// The same, and gives the text.
+  std::string ask_text(std::string_view method, std::string_view target, const Json& body = {}) const;
+
+  const std::string& authority() const { return server_.endpoint().authority; }
 
  private:
+  ServerAddress address_;
   HttpClient server_;
 };
 

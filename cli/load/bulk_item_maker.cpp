@@ -24,8 +24,12 @@ void check_id_size(std::string_view id) {
 }  // namespace
 
 BulkItemMaker::BulkItemMaker(const LoadSource& source, const std::vector<FieldReading>& readings,
-                             const LoadOptions& options)
-    : source_(source), readings_(readings), options_(options) {
+                             const LoadOptions& options, bool for_stream)
+    : source_(source),
+      readings_(readings),
+      options_(options),
+      action_(for_stream ? "create" : "index"),
+      bare_action_(Json::object({{action_, Json::object()}}).dump() + '\n') {
   for (const FieldReading& reading : readings) {
     if (reading.changes_json) converted_[reading.path] = &reading;
     keys_.push_back(JsonWriter().key(reading.path).take());
@@ -36,7 +40,7 @@ BulkItemMaker::BulkItemMaker(const LoadSource& source, const std::vector<FieldRe
 void BulkItemMaker::make(const InputRecord& record, OutgoingItem& item) const {
   if (!record.problem.empty()) throw illegal_argument("{}", record.problem);
   item.id.clear();
-  item.lines = "{\"index\":{}}\n";
+  item.lines = bare_action_;
   if (!source_.framing) return make_from_row(record, item);
   record.action.empty() ? make_from_document(record, item) : make_from_action(record, item);
 }
@@ -45,7 +49,7 @@ void BulkItemMaker::start_with_id(std::string_view id, OutgoingItem& item) const
   check_id_size(id);
   item.id = id;
   item.lines =
-      JsonWriter().begin_object().begin_object("index").field("_id", id).end_object().end_object().take() + '\n';
+      JsonWriter().begin_object().begin_object(action_).field("_id", id).end_object().end_object().take() + '\n';
 }
 
 void BulkItemMaker::make_from_row(const InputRecord& row, OutgoingItem& item) const {
@@ -90,6 +94,7 @@ void BulkItemMaker::make_from_action(const InputRecord& record, OutgoingItem& it
   } else if (action->key == "update" || action->key == "delete") {
     throw illegal_argument("[{}] needs an _id", action->key);
   }
+  if (action->key == "index") action->key = action_;
   item.lines = Json::object({*action}).dump() + '\n';
   if (action->key == "update") item.lines.append(record.text) += '\n';
   if (action->key == "index" || action->key == "create") make_from_document(record, item);

@@ -19,8 +19,9 @@ struct OutgoingItem {
 /// Turns one file's records into items of a bulk request. The arguments must outlive it.
 class BulkItemMaker {
  public:
-  /// `readings` follows the fields of the source's profile.
-  BulkItemMaker(const LoadSource& source, const std::vector<FieldReading>& readings, const LoadOptions& options);
+  /// `readings` follows the fields of the source's profile. A data stream takes only new documents.
+  BulkItemMaker(const LoadSource& source, const std::vector<FieldReading>& readings, const LoadOptions& options,
+                bool for_stream);
 
   /// Overwrites `item`. Throws a 400 that says why, if the record cannot be loaded as it is meant.
   void make(const InputRecord& record, OutgoingItem& item) const;
@@ -35,6 +36,9 @@ class BulkItemMaker {
   const LoadSource& source_;
   const std::vector<FieldReading>& readings_;
   const LoadOptions& options_;
+  std::string action_;
+  /// The action's line for a document without an id.
+  std::string bare_action_;
   /// For each column, `"name":`.
   std::vector<std::string> keys_;
   /// The fields of JSON documents that cannot go as they are.

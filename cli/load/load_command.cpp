@@ -95,7 +95,7 @@ bool load_files(const LoadOptions& options) {
   check_load_options(options);
   const ServerClient client(options.server);
   // A wrong address or password should not show only after a long file has been read.
-  if (const HttpReply hello = client.send("GET", "/"); hello.status == 401) throw refusal_of(hello);
+  client.send("GET", "/");
 
   ProgressBar progress;
   LoadSources sources;
@@ -114,6 +114,7 @@ bool load_files(const LoadOptions& options) {
   const std::set<std::string> indices = target_indices(sources, options);
   const auto readings = options.index.empty() ? std::vector<std::vector<FieldReading>>(sources.size())
                                               : prepare_index(client, options, profiles).readings;
+  const bool for_stream = is_data_stream(client, options.index);
   std::fflush(stdout);
 
   progress.start("Loading", total_bytes);
@@ -123,7 +124,8 @@ bool load_files(const LoadOptions& options) {
     RejectsFile rejects(sources[at], options.rejects_path, progress);
     try {
       BulkPipeline pipeline(client, options, totals, rejects);
-      send_records(sources[at], BulkItemMaker(sources[at], readings[at], options), pipeline, rejects, progress);
+      send_records(sources[at], BulkItemMaker(sources[at], readings[at], options, for_stream), pipeline, rejects,
+                   progress);
     } catch (const Error& error) {
       rejects.print_summary();
       throw io_error("the load stopped in [{}], with at least {} written: {}", sources[at].file.name(),

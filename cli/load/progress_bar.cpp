@@ -12,16 +12,17 @@
 
 namespace troupe {
 
-void ProgressBar::start(const std::string& label, std::uint64_t total_bytes) {
+void ProgressBar::start(const std::string& label, std::uint64_t total, std::string_view noun) {
   label_ = printable(label);
-  total_ = std::max<std::uint64_t>(total_bytes, 1);
+  total_ = std::max<std::uint64_t>(total, 1);
+  total_text_ = noun.empty() ? byte_size_text(total) : counted(total, noun);
   done_ = 0;
   next_drawing_ = started_ = std::chrono::steady_clock::now();
 }
 
-void ProgressBar::advance(std::uint64_t bytes) {
+void ProgressBar::advance(std::uint64_t amount) {
   using namespace std::chrono_literals;
-  done_ = std::min(done_ + bytes, total_);
+  done_ = std::min(done_ + amount, total_);
   const auto now = std::chrono::steady_clock::now();
   if (now < next_drawing_) return;
   next_drawing_ = now + 100ms;
@@ -33,7 +34,7 @@ void ProgressBar::advance(std::uint64_t bytes) {
   const std::string left = seconds > 1 && done_ > 0 ? fmt::format(", {:.0f} s left", seconds / share - seconds) : "";
   // Wrapping is off meanwhile: a line that wrapped could not be drawn over.
   fmt::print(stderr, "\r\x1B[?7l[{:<{}}] {:3.0f}% of {}{}  {}\x1B[K\x1B[?7h", std::string(done_ * width / total_, '#'),
-             width, share * 100, byte_size_text(total_), left, label_);
+             width, share * 100, total_text_, left, label_);
   is_shown_ = true;
 }
 

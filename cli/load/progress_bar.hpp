@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace troupe {
 
@@ -14,13 +15,15 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }
 
-  void start(const std::string& label, std::uint64_t total_bytes);
-  void advance(std::uint64_t bytes);
+  /// Counts bytes, or else things that `noun` names.
+  void start(const std::string& label, std::uint64_t total, std::string_view noun = {});
+  void advance(std::uint64_t amount);
   /// Makes room for other output; the next `advance` draws the bar again.
   void clear();
 
  private:
   std::string label_;
+  std::string total_text_;
   std::uint64_t total_ = 0;
   std::uint64_t done_ = 0;
   std::chrono::steady_clock::time_point started_;

@@ -20,6 +20,13 @@ std::optional<MappedFields> fields_in_index(const ServerClient& client, const st
   }
 }
 
+/// Or the data stream, where a template makes one of this name.
+void create_target(const ServerClient& client, const std::string& path) {
+  const HttpReply reply = client.send("PUT", path);
+  if (reply.status == 200 || (reply.status == 400 && client.send("PUT", "/_data_stream" + path).status == 200)) return;
+  client.ask("PUT", path);
+}
+
 void print_plan(const LoadPlan& plan) {
   AlignedTable table{.columns = {{"field"}, {"type"}, {"example"}}};
   for (const LoadPlan::Field& field : plan.fields) table.rows.push_back({field.path, field.type, field.example});
@@ -40,7 +47,7 @@ LoadPlan prepare_index(const ServerClient& client, const LoadOptions& options,
     plan.notes.push_back(fmt::format("[{}] exists, and is added to", options.index));
   } else {
     // It starts without a mapping, so that what an index template says comes first.
-    client.ask("PUT", path);
+    create_target(client, path);
     plan = LoadPlan(files, fields_in_index(client, options.index).value_or(MappedFields()), options.values);
   }
   if (!plan.new_properties.members().empty()) {
@@ -48,6 +55,10 @@ LoadPlan prepare_index(const ServerClient& client, const LoadOptions& options,
   }
   print_plan(plan);
   return plan;
+}
+
+bool is_data_stream(const ServerClient& client, const std::string& name) {
+  return !name.empty() && client.send("GET", "/_data_stream" + index_path(name)).status == 200;
 }
 
 }  // namespace troupe

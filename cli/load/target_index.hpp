@@ -12,4 +12,6 @@ namespace troupe {
 LoadPlan prepare_index(const ServerClient& client, const LoadOptions& options,
                        const std::vector<const FileProfile*>& files);
 
+bool is_data_stream(const ServerClient& client, const std::string& name);
+
 }  // namespace troupe

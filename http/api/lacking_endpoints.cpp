@@ -9,10 +9,10 @@ std::span<const std::string_view> lacking_endpoints() {
       "/_delete_by_query/{task_id}/_rethrottle", "/_update_by_query/{task_id}/_rethrottle", "/_ingest",
       "/{index}/ingestion", "/_search/pipeline", "/_scripts/painless/_context",
       // Indices and snapshots.
-      "/_data_stream", "/_open", "/_close", "/{index}/_clone", "/{index}/_shrink", "/{index}/_split", "/{index}/_scale",
-      "/{index}/_setting", "/{index}/_tier", "/_tier", "/_flush/synced", "/{index}/_flush/synced", "/_upgrade",
-      "/{index}/_upgrade", "/_dangling", "/_remotestore", "/_filecache", "/_snapshot/{repository}/{snapshot}/_clone",
-      "/_snapshot/{repository}/{snapshot}/{index}/_status",
+      "/_data_stream/_modify", "/_open", "/_close", "/{index}/_clone", "/{index}/_shrink", "/{index}/_split",
+      "/{index}/_scale", "/{index}/_setting", "/{index}/_tier", "/_tier", "/_flush/synced", "/{index}/_flush/synced",
+      "/_upgrade", "/{index}/_upgrade", "/_dangling", "/_remotestore", "/_filecache",
+      "/_snapshot/{repository}/{snapshot}/_clone", "/_snapshot/{repository}/{snapshot}/{index}/_status",
 
       // The cluster and its nodes.
       "/_cluster/decommission", "/_cluster/nodes", "/_cluster/pending_tasks", "/_cluster/routing",

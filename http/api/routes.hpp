@@ -15,6 +15,7 @@ void add_console_routes(Routes& routes);
 void add_document_routes(Routes& routes);
 void add_index_routes(Routes& routes);
 void add_inspect_routes(Routes& routes);
+void add_lifecycle_routes(Routes& routes);
 void add_mapping_routes(Routes& routes);
 void add_metrics_routes(Routes& routes);
 void add_script_routes(Routes& routes);

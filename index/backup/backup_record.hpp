@@ -34,6 +34,12 @@ struct BackupShard {
 };
 
 struct BackupIndex {
+  /// The stream that it is stored as a part of; empty for none.
+  std::string data_stream() const {
+    const Json* stream = metadata.find("data_stream");
+    return stream != nullptr ? stream->string() : "";
+  }
+
   std::string name;
   /// From `IndexMetadata::to_stored`.
   Json metadata;
@@ -53,7 +59,7 @@ struct BackupRecord {
   std::int64_t start_millis = 0;
   std::int64_t end_millis = 0;
   std::vector<BackupIndex> indices;
-  /// Persistent settings, templates and stored scripts; null if they were left out.
+  /// Persistent settings, templates, stored scripts, pipelines and policies; null if they were left out.
   Json global_state;
   /// The user's own notes, or null.
   Json notes;

@@ -61,11 +61,19 @@ class DocumentParser {
   std::optional<Json> run() {
     parse_object(tree_.root, root_.output.source, DynamicMode::add);
     for (const std::string_view field : ignored_) root_.output.encoder.add_keyword(meta_field::ignored, field);
+    check_timestamp();
     if (additions_.empty()) return std::nullopt;
     return Json::object({{"properties", std::move(additions_)}});
   }
 
  private:
+  void check_timestamp() const {
+    if (tree_.timestamp_name.empty() || timestamps_ == 1 || origin_ == Mapping::Origin::log) return;
+    if (added_.contains(tree_.timestamp_name)) return;
+    throw parse_failure(illegal_argument("documents must contain a single-valued timestamp field '{}' of date type",
+                                         tree_.timestamp_name));
+  }
+
   void parse_object(const MappingNode& node, const SourceValue& object, DynamicMode mode) {
     if (!node.enabled) return;
     for (const SourceValue& member : object) parse_member(node, member.key, member, node.dynamic.value_or(mode));
@@ -215,6 +223,7 @@ class DocumentParser {
       } else {
         return;
       }
+      timestamps_ += static_cast<std::size_t>(&field == tree_.timestamp && &level == &root_);
       if (field.traits().stored) [[unlikely]] {
         mark_present(field, level.output.encoder);
       }
@@ -297,6 +306,7 @@ class DocumentParser {
   DocumentLevel root_;
   DocumentLevel* level_ = &root_;
   std::int64_t nested_count_ = 0;
+  std::size_t timestamps_ = 0;
   /// A value that was copied is not copied on.
   bool copying_ = false;
   std::vector<std::string_view> ignored_;

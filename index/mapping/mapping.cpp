@@ -132,6 +132,8 @@ std::vector<const FieldType*> Mapping::fields_below(std::string_view path) const
 const Analyzer* Mapping::analyzer(std::string_view name) const { return analysis().analyzer(name).get(); }
 const AnalysisRegistry& Mapping::analysis() const { return tree_->context->analysis; }
 bool Mapping::routing_required() const { return tree_->routing_required; }
+
+const std::string& Mapping::timestamp_field() const { return tree_->timestamp_name; }
 const std::vector<std::pair<std::string_view, std::string_view>>& Mapping::constants() const {
   return tree_->constants;
 }

@@ -64,6 +64,8 @@ class Mapping {
   const Analyzer* analyzer(std::string_view name) const;
   const AnalysisRegistry& analysis() const;
   bool routing_required() const;
+  /// The field of which `_data_stream_timestamp` demands one value in each document; empty for none.
+  const std::string& timestamp_field() const;
   /// The name and the value of each `constant_keyword`. Segments do not store them: see `Segment::assume_constant`.
   const std::vector<std::pair<std::string_view, std::string_view>>& constants() const;
   const SourceRules& source() const;

@@ -8,6 +8,7 @@
 #include "base/pacing.hpp"
 #include "index/mapping/fields/field_types.hpp"
 #include "index/mapping/mapping_errors.hpp"
+#include "index/mapping/timestamp_option.hpp"
 
 namespace troupe {
 namespace {
@@ -117,6 +118,12 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
       if (sources.empty() || sources.back() != field->path) sources.emplace_back(field->path);
     }
   }
+  if (const Json* options = root_options.find(timestamp_option)) {
+    timestamp_name = timestamp_name_of(*options);
+    const Entry* entry = find(timestamp_name);
+    if (entry != nullptr && entry->field != nullptr && entry->field->family() == FieldFamily::date)
+      timestamp = entry->field;
+  }
   if (const Json* options = root_options.find("_source")) {
     source = {{options->find("enabled") == nullptr, strings_at(*options, "includes"), strings_at(*options, "excludes")},
               spared_paths()};
@@ -143,6 +150,12 @@ void MappingTree::merge_root_option(const std::string& key, const Json& value, b
     const Json options = metadata_options(key, value);
     if (!is_new) check_metadata_unchanged(key, root_options.find(key), options);
     if (!options.members().empty()) root_options[key] = options;
+  } else if (key == timestamp_option) {
+    const Json options = timestamp_options(value);
+    const Json* before = root_options.find(key);
+    if (!is_new && options != (before != nullptr ? *before : Json()))
+      throw illegal_argument("Mapper for [{}] conflicts with existing mapper:\n\tCannot update its parameters", key);
+    if (!options.is_null()) root_options[key] = options;
   } else if (key == "date_detection" || key == "numeric_detection") {
     root_options[key] = value.as_bool();
   } else if (key == "dynamic_date_formats" || key == "date_formats") {

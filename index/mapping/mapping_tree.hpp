@@ -45,6 +45,9 @@ struct MappingTree {
   DynamicRules dynamic_rules;
   SourceRules source;
   bool routing_required = false;
+  /// See `Mapping::timestamp_field`. The field is null unless that name is mapped as a date.
+  std::string timestamp_name;
+  const FieldMapper* timestamp = nullptr;
   std::int64_t nested_objects_limit = 0;
   HashMap<std::string_view, Entry> entries;
   /// Of the fields and aliases; sorted.

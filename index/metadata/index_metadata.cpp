@@ -65,13 +65,9 @@ bool IndexBlock::forbids(Access access) const { return (forbidden & bit_of(acces
 IndexMetadata IndexMetadata::from_stored(const Json& stored) {
   JsonFields fields(stored, "index metadata");
   IndexMetadata index{.name = fields.require("name").string(),
-                      .uuid = fields.require("uuid").string(),
                       .settings = Settings::from_json(fields.require("settings"))};
   index.mapping = Mapping::parse(fields.require("mappings"), index.settings);
-  index.shard_count = fields.require("shard_count").as_int();
-  index.routing_shard_count = fields.require("routing_shard_count").as_int();
-  index.version = fields.require("version").as_unsigned();
-  index.closed = fields.require("closed").as_bool();
+  index.take_head(fields);
   for (const auto& [name, alias] : paced(fields.require("aliases").members(), 16))
     index.aliases[name] = Alias::from_json(alias);
   fields.finish();
@@ -79,15 +75,33 @@ IndexMetadata IndexMetadata::from_stored(const Json& stored) {
 }
 
 Json IndexMetadata::to_stored() const {
-  return Json::object({{"name", name},
-                       {"uuid", uuid},
-                       {"settings", settings.to_json(true)},
-                       {"mappings", mapping->to_json()},
-                       {"shard_count", shard_count},
-                       {"routing_shard_count", routing_shard_count},
-                       {"version", version},
-                       {"closed", closed},
-                       {"aliases", aliases_to_json(aliases)}});
+  Json stored = stored_head();
+  stored["name"] = name;
+  stored["settings"] = settings.to_json(true);
+  stored["mappings"] = mapping->to_json();
+  stored["aliases"] = aliases_to_json(aliases);
+  return stored;
+}
+
+Json IndexMetadata::stored_head() const {
+  Json head = Json::object({{"uuid", uuid},
+                            {"shard_count", shard_count},
+                            {"routing_shard_count", routing_shard_count},
+                            {"version", version},
+                            {"closed", closed}});
+  if (!data_stream.empty()) head["data_stream"] = data_stream;
+  if (rolled_over_millis != 0) head["rolled_over"] = rolled_over_millis;
+  return head;
+}
+
+void IndexMetadata::take_head(JsonFields& fields) {
+  uuid = fields.require("uuid").string();
+  shard_count = fields.require("shard_count").as_int();
+  routing_shard_count = fields.require("routing_shard_count").as_int();
+  version = fields.require("version").as_unsigned();
+  closed = fields.require("closed").as_bool();
+  data_stream = fields.take_string("data_stream").value_or("");
+  rolled_over_millis = fields.take_long("rolled_over").value_or(0);
 }
 
 std::uint32_t IndexMetadata::replica_count() const { return settings.integer("index.number_of_replicas", 1); }

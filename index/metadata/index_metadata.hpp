@@ -58,6 +58,9 @@ struct IndexMetadata {
   /// Takes back what `to_stored` gave.
   static IndexMetadata from_stored(const Json& stored);
   Json to_stored() const;
+  /// The part of that which is not its name, settings, mapping or aliases.
+  Json stored_head() const;
+  void take_head(JsonFields& fields);
 
   bool hidden() const { return settings.flag("index.hidden", false); }
   std::uint32_t replica_count() const;
@@ -80,6 +83,10 @@ struct IndexMetadata {
   std::uint64_t version = 0;
   bool closed = false;
   Aliases aliases;
+  /// The stream that it is a backing index of; empty for none.
+  std::string data_stream;
+  /// When a rollover last took the writes away from it; 0 if none has.
+  std::int64_t rolled_over_millis = 0;
 };
 
 using IndexMetadataPtr = std::shared_ptr<const IndexMetadata>;

@@ -30,6 +30,11 @@ constexpr Setting index_setting_table[] = {
     {"index.blocks.write", takes::flag, "false"},
     {"index.blocks.metadata", takes::flag, "false"},
 
+    {"index.plugins.index_state_management.auto_manage", takes::flag, "true"},
+    {"index.plugins.index_state_management.rollover_alias", takes::text},
+    {"index.plugins.index_state_management.rollover_skip", takes::flag, "false"},
+    {"index.opendistro.index_state_management.rollover_alias", takes::text},
+
     {"index.refresh_interval", takes::duration, "1s"},
     {"index.max_refresh_listeners", takes::from(0), "1000"},
     {"index.gc_deletes", takes::duration, "60s"},

@@ -80,6 +80,8 @@ constexpr Setting inert_cluster_settings[] = {
     {"search.concurrent_segment_search.*", takes::text},
     {"search.default_keep_alive", takes::positive_duration, "5m"},
     {"script.max_compilations_rate", takes::text},
+    {"plugins.index_state_management.jitter", takes::real(0, 1)},
+    {"plugins.index_state_management.coordinator.*", takes::text},
     {"cluster.metadata.*", takes::list},
 };
 

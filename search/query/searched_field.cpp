@@ -72,7 +72,8 @@ WeightPtr SearchedField::index_named(std::string_view pattern, bool ignore_case,
   const IndexMetadata& index = shard_->index();
   const std::string glob = ignore_case ? absl::AsciiStrToLower(std::string(pattern)) : std::string(pattern);
   const auto fits = [&](const auto& alias) { return glob_match(glob, alias.first); };
-  if (glob_match(glob, index.name) || std::any_of(index.aliases.begin(), index.aliases.end(), fits)) {
+  if (glob_match(glob, index.name) || (!index.data_stream.empty() && glob_match(glob, index.data_stream)) ||
+      std::any_of(index.aliases.begin(), index.aliases.end(), fits)) {
     return all_weight(score);
   }
   return none_weight(fmt::format("the index [{}] doesn't match the provided value [{}]", index.name, pattern));

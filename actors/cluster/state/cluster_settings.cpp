@@ -54,6 +54,8 @@ constexpr Setting cluster_setting_table[] = {
     {"cluster.search.request.slowlog.threshold.trace", takes::duration, "-1"},
     {"indices.breaker.request.limit", takes::memory, "30%"},
     {"indices.query.bool.max_clause_count", takes::from(1), "1024"},
+    {"plugins.index_state_management.enabled", takes::flag, "true"},
+    {"plugins.index_state_management.job_interval", takes::from(1, 525'600), "5"},
     {"search.allow_expensive_queries", takes::flag, "true"},
     {"search.cancel_after_time_interval", takes::duration, "-1"},
     {"search.default_allow_partial_results", takes::flag, "false"},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "actors/cluster/state/data_streams.hpp"
 #include "actors/cluster/state/map_pairs.hpp"
 #include "actors/net/transport_settings.hpp"
 #include "base/error.hpp"
@@ -92,8 +93,13 @@ bool ClusterState::can_grow() const { return admits_other_nodes(settings); }
 
 std::string ClusterState::cluster_name() const { return settings.text("cluster.name").value_or("troupe"); }
 
+bool ClusterState::has_name(std::string_view name) const {
+  return indices.contains(name) || aliases.contains(name) || data_streams.contains(name);
+}
+
 void ClusterState::derive(const Settings& node_settings) {
   aliases.clear();
+  data_streams.clear();
   derive(node_settings, {});
 }
 
@@ -108,6 +114,11 @@ void ClusterState::derive(const Settings& node_settings, const ClusterState& bef
     if (was != nullptr && is != nullptr && was->metadata == is->metadata) return;
     const std::string& index = (is != nullptr ? is : was)->metadata->name;
     if (was == nullptr) push_paced(touched, index);
+    if (was != nullptr) unlist_backing_index(*this, *was->metadata);
+    if (is != nullptr && !is->metadata->data_stream.empty()) {
+      list_backing_index(*this, *is->metadata);
+      push_paced(touched, is->metadata->data_stream);
+    }
     const auto relist = [&](const std::string& alias, const Alias* old, const Alias* now) {
       if (old != nullptr && now != nullptr && old->is_write_index == now->is_write_index &&
           old->is_hidden == now->is_hidden)
@@ -125,6 +136,8 @@ void ClusterState::derive(const Settings& node_settings, const ClusterState& bef
   touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
   for (const std::string& name : touched) {
     checkpoint();
+    if (data_streams.contains(name) && (indices.contains(name) || aliases.contains(name)))
+      throw illegal_argument("[{}] cannot be the name of both a data stream and an index or an alias", name);
     if (const auto alias = aliases.find(name); alias != aliases.end()) check_alias(*this, name, alias->second);
   }
 }

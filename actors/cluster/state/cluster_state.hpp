@@ -47,7 +47,10 @@ struct ClusterState {
   std::vector<std::string> members_but(const std::string& node) const;
   /// Whether other nodes can ever join, and with them replicas.
   bool can_grow() const;
-  /// Computes `settings` and `aliases`. Throws a 400 for an alias on which its indices disagree.
+  /// Whether an index, an alias or a data stream has this name.
+  bool has_name(std::string_view name) const;
+  /// Computes `settings`, `aliases` and `data_streams`. Throws a 400 for an alias on which its indices disagree, and
+  /// for a name that stands for two things.
   void derive(const Settings& node_settings);
   /// The same for a changed copy of `before`, which looks only at the aliases that differ.
   void derive(const Settings& node_settings, const ClusterState& before);
@@ -72,6 +75,8 @@ struct ClusterState {
   Settings settings;
   /// The indices of each alias, sorted.
   PacedMap<std::vector<std::string>> aliases;
+  /// The backing indices of each data stream, by generation: the last takes its writes. A stream is nothing but these.
+  PacedMap<std::vector<std::string>> data_streams;
 };
 
 using ClusterStatePtr = std::shared_ptr<const ClusterState>;

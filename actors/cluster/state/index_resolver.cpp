@@ -16,12 +16,10 @@
 namespace troupe {
 namespace {
 
-/// Comes before any other answer about a name, even that it is unknown. An alias stands for all of its indices.
-void require_right_on_name(const ClusterState& state, std::string_view name, Right right) {
-  if (!this_job::caller()) return;
-  const auto alias = state.aliases.find(name);
-  if (alias == state.aliases.end()) return require_right(right, name);
-  for (const std::string& index : alias->second) require_right(right, index, name);
+Error not_for_streams(std::string_view name, std::string_view advice) {
+  Error error = index_not_found(name);
+  error.reason += fmt::format(": it is a data stream; {}", advice);
+  return error;
 }
 
 /// Gathers the indices of an expression, one name at a time.
@@ -37,11 +35,13 @@ class Resolution {
     if (name.starts_with('_')) throw invalid_index_name(name, "must not start with '_'.");
     if (wildcard_seen_ && name.starts_with('-')) return subtract(resolve_date_math_name(name.substr(1), now_));
     if (is_glob(name)) return expand(name, false);
-    require_right_on_name(state_, name, right_for(options_.access));
+    require_right_behind(state_, right_for(options_.access), name);
 
     if (!exists(name)) return;
     if (const auto index = state_.indices.find(name); index != state_.indices.end()) {
       reach(index->first, {});
+    } else if (const auto stream = state_.data_streams.find(name); stream != state_.data_streams.end()) {
+      for (const std::string& backing : stream->second) reach(backing, {});
     } else {
       named_aliases_.insert(state_.aliases.find(name)->first);
     }
@@ -76,12 +76,13 @@ class Resolution {
     excluded_.erase(index);
   }
 
-  /// Whether the name is that of an index, or of an alias that counts. If not, throws unless that is to be ignored.
+  /// Whether the name is that of an index, or of an alias or a stream that counts. If not, throws unless that is to be
+  /// ignored.
   bool exists(std::string_view name) const {
-    const bool alias = state_.aliases.contains(name);
-    if (state_.indices.contains(name) || (alias && !options_.ignore_aliases)) return true;
+    if (options_.ignore_aliases ? state_.indices.contains(name) : state_.has_name(name)) return true;
     if (options_.ignore_unavailable) return false;
-    if (!alias) throw index_not_found(name);
+    if (state_.data_streams.contains(name)) throw not_for_streams(name, "use [_data_stream], or name a backing index");
+    if (!state_.aliases.contains(name)) throw index_not_found(name);
     throw illegal_argument(
         "The provided expression [{}] matches an alias, specify the corresponding concrete indices instead.", name);
   }
@@ -102,9 +103,11 @@ class Resolution {
     };
     for (const auto& [name, index] : state_.indices) {
       pacer_.tick();
-      if (!has_right(right_for(options_.access), name)) continue;
+      if (!has_right(right_for(options_.access), *index.metadata)) continue;
       if (wildcard_matches(pattern, name, index.metadata->hidden(), options_)) visit(*index.metadata, {});
       if (options_.ignore_aliases) continue;
+      const std::string& stream = index.metadata->data_stream;
+      if (!stream.empty() && glob_match(pattern, stream)) visit(*index.metadata, {});
       const Aliases& aliases = index.metadata->aliases;
       for (auto next = aliases.lower_bound(head); next != aliases.end() && next->first.starts_with(head); ++next) {
         pacer_.tick(2);
@@ -124,6 +127,9 @@ class Resolution {
     if (has_right(right_for(options_.access), name) && !exists(name)) return;
     reached_.erase(name);
     named_aliases_.erase(name);
+    if (const auto stream = state_.data_streams.find(name); stream != state_.data_streams.end()) {
+      for (const std::string& index : paced(stream->second, 4)) reached_.erase(index);
+    }
     const auto alias = state_.aliases.find(name);
     if (alias == state_.aliases.end()) return;
     for (const std::string& index : alias->second) {
@@ -222,7 +228,7 @@ std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_
                                          const IndicesOptions& options) {
   // Most requests name one open index.
   if (const IndexEntry* only = state.open_index(expression)) {
-    require_right(right_for(options.access), expression);
+    require_right(right_for(options.access), *only->metadata, expression);
     only->metadata->check_access(options.access);
     return {{.index = *only}};
   }
@@ -240,12 +246,39 @@ std::vector<IndexEntry> resolve_entries(const ClusterState& state, std::string_v
   return entries;
 }
 
+std::vector<std::string> resolve_data_streams(const ClusterState& state, std::string_view expression, Right right,
+                                              bool ignore_unavailable) {
+  std::set<std::string> names;
+  bool wildcard_seen = false;
+  for (const std::string& given : split_list(expression.empty() ? "*" : expression)) {
+    checkpoint();
+    const std::string pattern = given == "_all" ? "*" : resolve_date_math_name(given, now_millis());
+    if (wildcard_seen && pattern.starts_with('-')) {
+      std::erase_if(names, [&](const std::string& name) { return glob_match(pattern.substr(1), name); });
+    } else if (is_glob(pattern)) {
+      wildcard_seen = true;
+      for (const auto& [name, indices] : paced(state.data_streams)) {
+        if (glob_match(pattern, name) && has_right(right, name)) names.insert(name);
+      }
+    } else {
+      require_right(right, pattern);
+      if (state.data_streams.contains(pattern)) {
+        names.insert(pattern);
+      } else if (!ignore_unavailable) {
+        throw index_not_found(pattern);
+      }
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
 DocumentTarget resolve_for_read(const ClusterState& state, std::string_view given, std::string_view routing) {
   const std::string name = resolve_date_math_name(given, now_millis());
-  require_right_on_name(state, name, Right::read);
+  require_right_behind(state, Right::read, name);
   if (const auto index = state.indices.find(name); index != state.indices.end()) {
     return document_target(index->second, name, routing, Access::read);
   }
+  if (state.data_streams.contains(name)) throw not_for_streams(name, "search it, or name a backing index");
   const auto alias = state.aliases.find(name);
   if (alias == state.aliases.end()) throw index_not_found(name);
   if (alias->second.size() > 1) {
@@ -258,17 +291,19 @@ DocumentTarget resolve_for_read(const ClusterState& state, std::string_view give
 
 DocumentTarget resolve_for_write(const ClusterState& state, std::string_view given, std::string_view routing) {
   const std::string name = resolve_date_math_name(given, now_millis());
-  require_right_on_name(state, name, Right::write);
+  require_right_behind(state, Right::write, name);
   if (const auto index = state.indices.find(name); index != state.indices.end()) {
     return document_target(index->second, name, routing, Access::write);
   }
-  if (!state.aliases.contains(name)) throw index_not_found(name);
+  if (!state.has_name(name)) throw index_not_found(name);
   const IndexEntry* index = write_index_of(state, name);
   if (index == nullptr) throw no_write_index(name);
   return document_target(*index, name, routing, Access::write);
 }
 
 const IndexEntry* write_index_of(const ClusterState& state, std::string_view alias) {
+  if (const auto stream = state.data_streams.find(alias); stream != state.data_streams.end())
+    return &state.indices.at(stream->second.back());
   const auto members = state.aliases.find(alias);
   if (members == state.aliases.end()) return nullptr;
   for (const std::string& name : members->second) {

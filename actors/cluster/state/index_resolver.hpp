@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actors/cluster/state/cluster_state.hpp"
+#include "actors/runtime/caller.hpp"
 #include "base/error.hpp"
 
 namespace troupe {
@@ -24,7 +25,7 @@ struct IndicesOptions {
   bool forbid_closed = true;
   /// An index with a block on this is an error.
   Access access = Access::read;
-  /// Whether only indices' own names count.
+  /// Whether only indices' own names count, and none of an alias or a data stream.
   bool ignore_aliases = false;
 };
 
@@ -42,13 +43,16 @@ struct IndexTarget {
 /// The shards that a request with these `routing` values reads; they narrow those of the aliases.
 std::vector<std::uint32_t> routed_shards(const IndexTarget& target, const std::vector<std::string>& routing);
 
-/// The indices that a list of names, aliases, wildcards and exclusions stands for, by name. Empty or "_all" is all.
-/// A name may hold date math, as in `<logs-{now/d}>`.
+/// The indices that a list of names, aliases, data streams, wildcards and exclusions stands for, by name. Empty or
+/// "_all" is all. A name may hold date math, as in `<logs-{now/d}>`.
 std::vector<IndexTarget> resolve_indices(const ClusterState& state, std::string_view expression,
                                          const IndicesOptions& options);
 /// The same, for requests that aliases' filters and routing do not concern.
 std::vector<IndexEntry> resolve_entries(const ClusterState& state, std::string_view expression,
                                         const IndicesOptions& options);
+/// The sorted names of the data streams in such a list, on which the caller needs `right`.
+std::vector<std::string> resolve_data_streams(const ClusterState& state, std::string_view expression, Right right,
+                                              bool ignore_unavailable = false);
 /// Throws a 400 for a wildcard, if `action.destructive_requires_name` is on.
 void check_destructive(const ClusterState& state, std::string_view expression);
 
@@ -64,10 +68,10 @@ struct DocumentTarget {
 
 /// For reading one document: `name` is an open index, or an alias of exactly one.
 DocumentTarget resolve_for_read(const ClusterState& state, std::string_view name, std::string_view routing);
-/// For writing one document: `name` is an open index that takes writes, or an alias with such a write index.
-/// `IndexService::resolve_for_write` also creates a missing index.
+/// For writing one document: `name` is an open index that takes writes, or an alias or a data stream with such a write
+/// index. `IndexService::resolve_for_write` also creates a missing index.
 DocumentTarget resolve_for_write(const ClusterState& state, std::string_view name, std::string_view routing);
-/// The index that an alias's writes go to; null if it has none.
+/// The index that the writes of an alias or a data stream go to; null if it has none.
 const IndexEntry* write_index_of(const ClusterState& state, std::string_view alias);
 
 /// As `ClusterState::require_index`, and throws a 400 if it is closed.

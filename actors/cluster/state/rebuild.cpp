@@ -138,14 +138,19 @@ class StateRebuilder {
     if (in_base != nullptr) {
       index->name = in_base->metadata->name;
       index->aliases = in_base->metadata->aliases;
+      index->data_stream = in_base->metadata->data_stream;
     } else {
       for (int number = 1; names_.contains(index->name); ++number)
         index->name = fmt::format("{}-rebuilt-{}", newest->name, number);
       if (index->name != newest->name) result_.renamed.emplace(index->name, newest->name);
+      if (index->name != newest->name ||
+          (names_.contains(index->data_stream) && !streams_.contains(index->data_stream)))
+        index->data_stream.clear();
       names_.insert(index->name);
       std::erase_if(index->aliases, [&](const auto& alias) { return names_.contains(alias.first); });
     }
     names_.insert(index->name);
+    if (!index->data_stream.empty()) names_.insert(*streams_.insert(index->data_stream).first);
     for (const auto& [name, alias] : index->aliases) names_.insert(name);
     return index;
   }
@@ -189,8 +194,9 @@ class StateRebuilder {
   std::vector<std::vector<bool>> descends_;
   /// By index UUID.
   std::map<std::string, IndexViews> views_of_;
-  /// Of the indices and aliases so far.
+  /// Of the indices, aliases and data streams so far, and of the streams alone.
   std::set<std::string> names_;
+  std::set<std::string> streams_;
   RebuiltState result_;
 };
 

@@ -10,21 +10,13 @@
 namespace troupe {
 namespace {
 
-Json index_head(const IndexMetadata& index) {
-  return Json::object({{"uuid", index.uuid},
-                       {"shard_count", index.shard_count},
-                       {"routing_shard_count", index.routing_shard_count},
-                       {"version", index.version},
-                       {"closed", index.closed}});
-}
-
 void add_metadata_changes(EntryChanges& changes, const std::string& prefix, const IndexMetadata* was,
                           const IndexMetadata* is) {
   const auto add = [&](const char* part, const auto& to_json) {
     std::optional<std::string> text = is != nullptr ? std::optional(to_json(*is).dump()) : std::nullopt;
     if (was == nullptr || !text || to_json(*was).dump() != text) changes[prefix + part] = std::move(text);
   };
-  add("head", index_head);
+  add("head", [](const IndexMetadata& index) { return index.stored_head(); });
   add("settings", [](const IndexMetadata& index) { return without_word_lists(index.settings).to_json(true); });
   static const Settings unset;
   for_each_key((was != nullptr ? was->settings : unset).values, (is != nullptr ? is->settings : unset).values,
@@ -106,12 +98,7 @@ void IndexRestorer::take(std::string_view part, const Json* value) {
 
 void IndexRestorer::take_head(const Json& value) {
   JsonFields fields(value, "index");
-  IndexMetadata& index = edited();
-  index.uuid = fields.require("uuid").string();
-  index.shard_count = fields.require("shard_count").as_int();
-  index.routing_shard_count = fields.require("routing_shard_count").as_int();
-  index.version = fields.require("version").as_unsigned();
-  index.closed = fields.require("closed").as_bool();
+  edited().take_head(fields);
   fields.finish();
 }
 

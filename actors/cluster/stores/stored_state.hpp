@@ -4,7 +4,7 @@
 //
 //   cluster                     {"uuid": ..., "settings": the persistent ones}
 //   transient                   the transient settings
-//   indices/NAME/head           its UUID, number of shards and version, and whether it is closed
+//   indices/NAME/head           its UUID, number of shards and version, whether it is closed, and its data stream
 //   indices/NAME/settings
 //   indices/NAME/list/SETTING   the text of a word list, which the entry above leaves out
 //   indices/NAME/mapping

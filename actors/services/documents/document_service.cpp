@@ -5,6 +5,7 @@
 
 #include "actors/services/documents/generated_ids.hpp"
 #include "actors/services/documents/primary_writes.hpp"
+#include "actors/services/documents/stream_writes.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "actors/services/indices/index_service.hpp"
 #include "actors/shards/document_routing.hpp"
@@ -116,6 +117,7 @@ class BulkRouter {
     }
     Destination& destination = *name.destination;
     item.target = destination.index.metadata.get();
+    if (!item.target->data_stream.empty()) check_stream_write(item);
     if (item.routing.empty() && item.target->mapping->routing_required()) throw routing_missing(*item.target, item.id);
     destination.by_shard[destination.router.shard_of(item.id, item.routing)].push_back(&item);
   }

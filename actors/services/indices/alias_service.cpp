@@ -6,6 +6,7 @@
 
 #include "actors/cluster/cluster.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
+#include "actors/cluster/state/rights.hpp"
 #include "actors/services/indices/alias_patterns.hpp"
 #include "actors/services/indices/index_creation.hpp"
 #include "base/pacing.hpp"
@@ -34,6 +35,12 @@ bool apply_alias_action(const AliasAction& action, ClusterState& state, EditedIn
   const AliasSelection selection(action.kind == AliasAction::Kind::remove ? action.names : std::vector<std::string>());
   for (const IndexEntry& entry : resolve_entries(state, action.indices, options)) {
     checkpoint();
+    if (!entry.metadata->data_stream.empty() && action.kind != AliasAction::Kind::remove) {
+      throw illegal_argument(
+          "The provided expressions [{}] match a backing index belonging to data stream [{}]. Data streams and their "
+          "backing indices don't support aliases.",
+          action.indices, entry.metadata->data_stream);
+    }
     if (deletes) {
       state.indices.erase(entry.metadata->name);
       continue;
@@ -61,6 +68,10 @@ void AliasService::change(std::span<const AliasAction> actions) {
     if (action.kind == AliasAction::Kind::add) check_alias_filters(searches_, {{action.names.front(), action.alias}});
   }
   cluster_.update([&](ClusterState& next) {
+    for (const AliasAction& action : actions) {
+      if (action.kind != AliasAction::Kind::add) continue;
+      for (const std::string& name : paced(action.names, 4)) require_right_to_alias(next, name);
+    }
     bool acted = false;
     EditedIndices edited;
     for (const AliasAction& action : actions) acted |= apply_alias_action(action, next, edited);

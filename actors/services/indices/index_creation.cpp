@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "actors/cluster/state/data_streams.hpp"
+#include "actors/cluster/state/index_resolver.hpp"
 #include "actors/cluster/state/rights.hpp"
+#include "actors/services/indices/policy_assignment.hpp"
 #include "actors/services/indices/templates.hpp"
 #include "actors/services/indices/word_list_folder.hpp"
 #include "actors/services/search/search_service.hpp"
@@ -12,29 +15,83 @@
 #include "search/query/query.hpp"
 
 namespace troupe {
+namespace {
+
+void check_unused(const ClusterState& state, const std::string& name) {
+  if (const auto held = state.indices.find(name); held != state.indices.end()) {
+    const std::string& uuid = held->second.metadata->uuid;
+    throw index_exists("index [{}/{}] already exists", name, uuid).with("index", name).with("index_uuid", uuid);
+  }
+  if (state.aliases.contains(name)) throw invalid_index_name(name, "already exists as alias");
+  if (state.data_streams.contains(name)) throw index_exists("data_stream [{}] already exists", name);
+}
+
+/// `definition` has the templates applied.
+IndexMetadata instantiate_in(const ClusterState& state, const WordListFolder& word_lists, IndexDefinition definition,
+                             const std::string& name, std::string_view provided_name) {
+  if (const Json* replicas = state.settings.find("cluster.default_number_of_replicas")) {
+    definition.settings.values.emplace("index.number_of_replicas", *replicas);
+  }
+  definition.settings = word_lists.with_texts(std::move(definition.settings));
+  return definition.instantiate(name, std::string(provided_name));
+}
+
+const IndexMetadata& enter_index(SearchService& searches, ClusterState& state, IndexMetadata made) {
+  const auto index = std::make_shared<const IndexMetadata>(std::move(made));
+  check_alias_filters(searches, index->aliases);
+  state.indices[index->name] = {.metadata = index};
+  assign_policy_by_template(state, *index);
+  return *index;
+}
+
+Template require_stream_template(const ClusterState& state, const std::string& stream) {
+  const std::string name = stream_template(state, stream);
+  if (name.empty()) throw illegal_argument("no matching index template found for data stream [{}]", stream);
+  return stored_template(state, Template::Kind::composable, name);
+}
+
+}  // namespace
 
 const IndexMetadata& add_index(SearchService& searches, const WordListFolder& word_lists, ClusterState& state,
                                std::string_view provided_name, const IndexDefinition& requested) {
   const std::string name = resolve_date_math_name(provided_name, now_millis());
   // That is enough where a write creates the index; an endpoint that does nothing else asks for more.
   require_right(Right::write, name);
-  for (const auto& alias : paced(requested.aliases)) require_right(Right::admin, alias.first);
+  for (const auto& alias : paced(requested.aliases))
+    require_right_to_alias(state, resolve_date_math_name(alias.first, now_millis()));
   check_index_name(name);
-  if (const auto held = state.indices.find(name); held != state.indices.end()) {
-    const std::string& uuid = held->second.metadata->uuid;
-    throw index_exists("index [{}/{}] already exists", name, uuid).with("index", name).with("index_uuid", uuid);
+  if (const std::string claimant = state.indices.contains(name) ? "" : stream_template(state, name);
+      !claimant.empty()) {
+    throw illegal_argument(
+        "cannot create index with name [{}], because it matches with template [{}] that creates data streams only, use "
+        "create data stream api instead",
+        name, claimant);
   }
-  if (state.aliases.contains(name)) throw invalid_index_name(name, "already exists as alias");
+  check_unused(state, name);
+  return enter_index(searches, state,
+                     instantiate_in(state, word_lists, apply_templates(state, name, requested), name, provided_name));
+}
 
-  IndexDefinition definition = apply_templates(state, name, requested);
-  if (const Json* replicas = state.settings.find("cluster.default_number_of_replicas")) {
-    definition.settings.values.emplace("index.number_of_replicas", *replicas);
-  }
-  definition.settings = word_lists.with_texts(std::move(definition.settings));
-  const auto index = std::make_shared<const IndexMetadata>(definition.instantiate(name, std::string(provided_name)));
-  check_alias_filters(searches, index->aliases);
-  state.indices[name] = {.metadata = index};
-  return *index;
+void check_new_data_stream(const ClusterState& state, const std::string& stream) {
+  require_right(Right::write, stream);
+  check_data_stream_name(stream);
+  check_unused(state, stream);
+  require_stream_template(state, stream);
+}
+
+const IndexMetadata& add_backing_index(SearchService& searches, const WordListFolder& word_lists, ClusterState& state,
+                                       const std::string& stream) {
+  const IndexEntry* newest = write_index_of(state, stream);
+  if (!state.data_streams.contains(stream)) check_new_data_stream(state, stream);
+  std::uint64_t generation = newest != nullptr ? *generation_of(stream, newest->metadata->name) + 1 : 1;
+  // A backing index that was restored by itself is a plain one.
+  while (state.has_name(backing_index_name(stream, generation))) ++generation;
+  const std::string name = backing_index_name(stream, generation);
+  check_index_name(name);
+  IndexDefinition definition = backing_definition(state, require_stream_template(state, stream), name);
+  IndexMetadata index = instantiate_in(state, word_lists, std::move(definition), name, name);
+  index.data_stream = stream;
+  return enter_index(searches, state, std::move(index));
 }
 
 void check_auto_create(const ClusterState& state, std::string_view name) {

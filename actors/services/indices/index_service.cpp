@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "actors/cluster/cluster.hpp"
+#include "actors/cluster/state/rights.hpp"
 #include "actors/services/indices/index_creation.hpp"
+#include "actors/services/indices/templates.hpp"
 #include "actors/services/indices/word_list_folder.hpp"
 #include "actors/shards/shard_orders.hpp"
 #include "base/units.hpp"
@@ -126,7 +128,9 @@ void IndexService::put_mappings(IndexChoice choice, const Json& update, bool wri
   needing(Access::write_metadata, choice);
   cluster_.update([&](ClusterState& next) {
     IndexChoice narrowed = choice;
-    if (write_index_only && next.aliases.contains(choice.expression)) {
+    if (write_index_only &&
+        (next.aliases.contains(choice.expression) || next.data_streams.contains(choice.expression))) {
+      require_right_behind(next, Right::admin, choice.expression);
       const IndexEntry* written = write_index_of(next, choice.expression);
       if (written == nullptr) throw no_write_index(choice.expression);
       narrowed.expression = written->metadata->name;
@@ -149,15 +153,17 @@ std::vector<IndexEntry> IndexService::refresh_word_lists(IndexChoice choice) {
 
 DocumentTarget IndexService::resolve_for_write(std::string_view name, bool create) {
   const std::string resolved = resolve_date_math_name(name, now_millis());
-  const auto is_missing = [&](const ClusterState& in) {
-    return !in.indices.contains(resolved) && !in.aliases.contains(resolved);
-  };
   ClusterStatePtr current = cluster_.state();
-  if (create && is_missing(*current)) {
+  if (create && !current->has_name(resolved)) {
     current = cluster_.update([&](ClusterState& next) {
-      if (!is_missing(next)) return;
+      if (next.has_name(resolved)) return;
       check_auto_create(next, resolved);
-      add_index(searches_, WordListFolder(cluster_.self()), next, resolved, {});
+      const WordListFolder word_lists(cluster_.self());
+      if (stream_template(next, resolved).empty()) {
+        add_index(searches_, word_lists, next, resolved, {});
+      } else {
+        add_backing_index(searches_, word_lists, next, resolved);
+      }
     });
   }
   return troupe::resolve_for_write(*current, resolved, {});

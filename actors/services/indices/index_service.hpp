@@ -70,8 +70,8 @@ class IndexService {
 
   // These two serve writes, and so need no more than the right to write.
 
-  /// `name` is an index or an alias with a write index. With `create`, a missing index is created. Throws if the index
-  /// is closed or blocks writes.
+  /// `name` is an index, a data stream, or an alias with a write index. With `create`, a missing index or stream is
+  /// created. Throws if the index is closed or blocks writes.
   DocumentTarget resolve_for_write(std::string_view name, bool create);
   /// Merges `update` into one index's mapping.
   IndexEntry map_fields(std::string_view index, const Json& update);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/cluster/cluster.hpp"
+#include "actors/cluster/state/rights.hpp"
 #include "actors/services/indices/index_creation.hpp"
 #include "actors/services/indices/word_list_folder.hpp"
 #include "actors/services/stats/stats_service.hpp"
@@ -13,10 +14,11 @@ namespace troupe {
 namespace {
 
 const IndexEntry& rollover_source(const ClusterState& state, std::string_view alias) {
+  require_right_behind(state, Right::admin, alias);
   if (state.indices.contains(alias)) {
     throw illegal_argument("rollover target is a [concrete index] but one of [alias,data_stream] was expected");
   }
-  if (!state.aliases.contains(alias)) throw illegal_argument("rollover target [{}] does not exist", alias);
+  if (!state.has_name(alias)) throw illegal_argument("rollover target [{}] does not exist", alias);
   const IndexEntry* index = write_index_of(state, alias);
   if (index == nullptr) throw illegal_argument("rollover target [{}] does not point to a write index", alias);
   index->metadata->check_access(Access::write_metadata);
@@ -32,6 +34,12 @@ std::string following_name(const IndexMetadata& index) {
   const auto number = dash == std::string::npos ? std::nullopt : parse_number<std::uint64_t>(name.substr(dash + 1));
   if (!number) throw illegal_argument("index name [{}] does not match pattern '^.*-\\d+$'", index.name);
   return fmt::format("{}-{:06}{}", name.substr(0, dash), *number + 1, has_math ? ">" : "");
+}
+
+void refuse_for_stream(const Rollover& rollover) {
+  if (rollover.new_index) throw illegal_argument("new index name may not be specified when rolling over a data stream");
+  if (rollover.definition.to_json(true).members().empty()) return;
+  throw illegal_argument("aliases, mappings, and index settings may not be specified when rolling over a data stream");
 }
 
 /// An alias with an explicit write index stays on the old index too; any other moves.
@@ -63,6 +71,22 @@ std::vector<bool> RolloverService::evaluate(std::span<const RolloverCondition> c
   return met;
 }
 
+std::string RolloverService::apply(ClusterState& state, const Rollover& rollover) const {
+  const IndexMetadataPtr old = rollover_source(state, rollover.alias).metadata;
+  const WordListFolder word_lists(cluster_.self());
+  const bool is_stream = state.data_streams.contains(rollover.alias);
+  if (is_stream) refuse_for_stream(rollover);
+  const IndexMetadata& created =
+      is_stream ? add_backing_index(searches_, word_lists, state, rollover.alias)
+                : add_index(searches_, word_lists, state,
+                            rollover.new_index ? *rollover.new_index : following_name(*old), rollover.definition);
+  rollover.wanted.check(created);
+  std::string name = created.name;
+  if (!is_stream) move_alias(state, rollover.alias, old->name, name);
+  state.edit(old->name).rolled_over_millis = now_millis();
+  return name;
+}
+
 RolloverResult RolloverService::roll_over(const Rollover& rollover) {
   RolloverResult result;
   // The conditions are read within the update, so that two requests cannot both roll one full index over.
@@ -72,12 +96,7 @@ RolloverResult RolloverService::roll_over(const Rollover& rollover) {
     result.met = evaluate(rollover.conditions, source);
 
     ClusterState after = next;
-    const std::string provided = rollover.new_index ? *rollover.new_index : following_name(*source.metadata);
-    const IndexMetadata& created =
-        add_index(searches_, WordListFolder(cluster_.self()), after, provided, rollover.definition);
-    rollover.wanted.check(created);
-    result.new_index = created.name;
-    move_alias(after, rollover.alias, result.old_index, result.new_index);
+    result.new_index = apply(after, rollover);
 
     result.rolled_over =
         !rollover.dry_run && (result.met.empty() || std::count(result.met.begin(), result.met.end(), true) > 0);

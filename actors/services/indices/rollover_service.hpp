@@ -20,6 +20,7 @@ struct RolloverCondition {
 };
 
 struct Rollover {
+  /// Or a data stream.
   std::string alias;
   /// None to count up the old one's name.
   std::optional<std::string> new_index;
@@ -39,13 +40,15 @@ struct RolloverResult {
   bool active = false;
 };
 
-/// Points an alias's writes at a new index. For jobs.
+/// Points the writes of an alias or a data stream at a new index. For jobs.
 class RolloverService {
  public:
   RolloverService(Cluster& cluster, SearchService& searches, const StatsService& stats, const IndexService& indices)
       : cluster_(cluster), searches_(searches), stats_(stats), indices_(indices) {}
 
   RolloverResult roll_over(const Rollover& rollover);
+  /// Within `Cluster::update`, and whatever the conditions say. Returns the name of the new index.
+  std::string apply(ClusterState& state, const Rollover& rollover) const;
 
  private:
   std::vector<bool> evaluate(std::span<const RolloverCondition> conditions, const IndexEntry& index) const;

@@ -13,6 +13,7 @@
 #include "base/glob_set.hpp"
 #include "base/json_fields.hpp"
 #include "base/json_strings.hpp"
+#include "index/mapping/timestamp_option.hpp"
 
 namespace troupe {
 namespace {
@@ -76,7 +77,12 @@ void check_composition(const WordListFolder& word_lists, const ClusterState& sta
     throw invalid_template(name, "global composable templates may not specify the setting index.hidden");
   }
   try {
-    try_definition(word_lists, composed, trial_index);
+    if (composable.timestamp_field) {
+      check_backing_mapping(
+          *try_definition(word_lists, backing_definition(state, composable, trial_index), trial_index).mapping);
+    } else {
+      try_definition(word_lists, composed, trial_index);
+    }
   } catch (Error& error) {
     throw illegal_argument("composable template [{}] template after composition is invalid", name)
         .caused_by(std::move(error));
@@ -104,6 +110,17 @@ std::vector<IndexDefinition> legacy_layers(const ClusterState& state, std::strin
   return layers;
 }
 
+/// Returns the name of the timestamp.
+std::string read_stream_options(const Json& options) {
+  JsonFields fields(options, "data_stream");
+  fields.take("timestamp_field");
+  for (const char* name : {"hidden", "allow_custom_routing"}) {
+    if (fields.take_bool(name) == true) throw illegal_argument("a data stream does not support [{}]", name);
+  }
+  fields.finish();
+  return timestamp_name_of(options);
+}
+
 Template take_outline(Template::Kind kind, JsonFields& fields) {
   using enum Template::Kind;
   Template parsed{.kind = kind, .version = fields.take_long("version")};
@@ -113,7 +130,56 @@ Template take_outline(Template::Kind kind, JsonFields& fields) {
   parsed.rank = fields.take_long(kind == legacy ? "order" : "priority");
   if (const Json* names = kind == composable ? fields.take("composed_of") : nullptr)
     parsed.composed_of = names->as_strings();
+  if (const Json* options = kind == composable ? fields.take("data_stream") : nullptr)
+    parsed.timestamp_field = read_stream_options(*options);
   return parsed;
+}
+
+const PacedMap<Template>::value_type* winner_among(const PacedMap<Template>& outlines, std::string_view index,
+                                                   bool hidden) {
+  const PacedMap<Template>::value_type* winner = nullptr;
+  for (const auto& named : outlines) {
+    const bool outranks = winner == nullptr || named.second.rank.value_or(0) > winner->second.rank.value_or(0);
+    if (outranks && applies_to(named.second, index, hidden)) winner = &named;
+  }
+  return winner;
+}
+
+/// By stream, of those that have one.
+std::map<std::string, std::string> templates_of_streams(const ClusterState& state) {
+  std::map<std::string, std::string> found;
+  if (state.data_streams.empty()) return found;
+  const PacedMap<Template> outlines = template_outlines(state, Template::Kind::composable);
+  for (const auto& [stream, indices] : state.data_streams) {
+    checkpoint();
+    const auto* winner = winner_among(outlines, stream, false);
+    if (winner != nullptr && winner->second.timestamp_field) found.emplace(stream, winner->first);
+  }
+  return found;
+}
+
+void put_composable(const WordListFolder& word_lists, ClusterState& state, const std::string& name,
+                    const Template& added) {
+  const auto before = templates_of_streams(state);
+  state.custom[template_key(added.kind)][name] = added.to_json(true);
+  check_priority(state, name, added);
+  check_composition(word_lists, state, name, added);
+  const auto after = templates_of_streams(state);
+  for (const auto& [stream, held] : before) {
+    if (after.contains(stream)) continue;
+    throw illegal_argument(
+        "composable template [{}] with index patterns [{}] would cause data streams [{}] to no longer match a data "
+        "stream template",
+        name, absl::StrJoin(added.patterns, ", "), stream);
+  }
+}
+
+void refuse_removal_in_use(const ClusterState& state, std::string_view pattern) {
+  for (const auto& [stream, name] : templates_of_streams(state)) {
+    if (!glob_match(pattern, name)) continue;
+    throw illegal_argument("unable to remove composable templates [{}] as they are in use by a data streams [{}]", name,
+                           stream);
+  }
 }
 
 }  // namespace
@@ -131,12 +197,8 @@ Template Template::from_json(Kind kind, const Json& body, IndexDefinition::Origi
       parts.finish();
     }
   }
-  if (kind == Kind::composable) {
-    if (parsed.rank.value_or(0) < 0) throw validation_error("index template priority must be >= 0");
-    if (fields.take("data_stream") != nullptr) {
-      throw illegal_argument("[data_stream] is not supported; use an alias with a write index, and [_rollover]");
-    }
-  }
+  if (kind == Kind::composable && parsed.rank.value_or(0) < 0)
+    throw validation_error("index template priority must be >= 0");
   fields.finish();
   return parsed;
 }
@@ -156,6 +218,7 @@ Json Template::to_json(bool flat_settings) const {
   if (kind == Kind::composable && rank) json["priority"] = *rank;
   if (version) json["version"] = *version;
   if (!meta.is_null()) json["_meta"] = meta;
+  if (timestamp_field) json["data_stream"]["timestamp_field"]["name"] = *timestamp_field;
   return json;
 }
 
@@ -186,11 +249,8 @@ IndexMetadata try_definition(const WordListFolder& word_lists, IndexDefinition d
 void put_template(const WordListFolder& word_lists, ClusterState& state, const std::string& name,
                   const Template& added) {
   check_template_names(name, added);
+  if (added.kind == Template::Kind::composable) return put_composable(word_lists, state, name, added);
   state.custom[template_key(added.kind)][name] = added.to_json(true);
-  if (added.kind == Template::Kind::composable) {
-    check_priority(state, name, added);
-    return check_composition(word_lists, state, name, added);
-  }
   try_definition(word_lists, definition_for(added, trial_index), trial_index);
   if (added.kind == Template::Kind::legacy) return;
   for (const auto& [user_name, user] : template_outlines(state, Template::Kind::composable)) {
@@ -200,6 +260,7 @@ void put_template(const WordListFolder& word_lists, ClusterState& state, const s
 }
 
 bool remove_templates(ClusterState& state, Template::Kind kind, std::string_view pattern) {
+  if (kind == Template::Kind::composable) refuse_removal_in_use(state, pattern);
   const auto removed = std::erase_if(state.custom[template_key(kind)], [&](const auto& named) {
     checkpoint();
     return glob_match(pattern, named.first);
@@ -225,14 +286,37 @@ IndexDefinition compose_template(const ClusterState& state, const Template& comp
 }
 
 std::string winning_template(const ClusterState& state, std::string_view index, bool hidden) {
-  std::string winner;
-  std::int64_t best = -1;
-  for (const auto& [name, candidate] : template_outlines(state, Template::Kind::composable)) {
-    if (candidate.rank.value_or(0) <= best || !applies_to(candidate, index, hidden)) continue;
-    winner = name;
-    best = candidate.rank.value_or(0);
-  }
-  return winner;
+  const PacedMap<Template> outlines = template_outlines(state, Template::Kind::composable);
+  const auto* winner = winner_among(outlines, index, hidden);
+  return winner != nullptr ? winner->first : "";
+}
+
+std::string stream_template(const ClusterState& state, std::string_view name) {
+  // No stream can have such a name, so even a template for all leaves it to an index.
+  if (name.starts_with('.')) return "";
+  const PacedMap<Template> outlines = template_outlines(state, Template::Kind::composable);
+  const auto* winner = winner_among(outlines, name, false);
+  return winner != nullptr && winner->second.timestamp_field ? winner->first : "";
+}
+
+IndexDefinition backing_definition(const ClusterState& state, const Template& composable, std::string_view index) {
+  const std::string& timestamp = *composable.timestamp_field;
+  IndexDefinition below;
+  below.mappings["properties"][timestamp]["type"] = "date";
+  IndexDefinition above;
+  above.settings.values["index.hidden"] = "true";
+  above.mappings[timestamp_option] =
+      Json::object({{"enabled", true}, {"timestamp_field", Json::object({{"name", timestamp}})}});
+  return IndexDefinition::overlay({below, compose_template(state, composable, index), above}, Layering::composable);
+}
+
+void check_backing_mapping(const Mapping& mapping) {
+  const std::string& name = mapping.timestamp_field();
+  if (name.empty()) throw illegal_argument("the mapping of a backing index must enable [{}]", timestamp_option);
+  const FieldType* field = mapping.field(name);
+  if (field == nullptr || field->family() != FieldFamily::date)
+    throw illegal_argument("the timestamp field [{}] of a data stream must be a [date] or [date_nanos]", name);
+  if (mapping.routing_required()) throw illegal_argument("a data stream takes no routing, so it cannot require one");
 }
 
 IndexDefinition apply_templates(const ClusterState& state, std::string_view index, const IndexDefinition& requested) {

@@ -153,7 +153,7 @@ std::unique_ptr<ReaderSessions::Lease> ReaderSessions::use(bool scroll, const st
     throw search_phase_error("query", "all shards failed", {}, missing);
   }
   Entry& entry = found->second;
-  for (const ShardTarget& target : entry.session.shards.targets) require_right(Right::read, target.index->name, id);
+  for (const ShardTarget& target : entry.session.shards.targets) require_right(Right::read, *target.index, id);
   ++entry.leases;
   if (keep_alive) entry.session.keep_alive = std::max(entry.session.keep_alive, *keep_alive);
   return std::make_unique<Lease>(*this, entry.session, true);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "actors/cluster/state/data_streams.hpp"
 #include "actors/net/peers.hpp"
 #include "actors/services/snapshots/global_state.hpp"
 #include "actors/services/snapshots/procedures.hpp"
@@ -29,7 +30,7 @@ Error invalid_backup_name(const NamedRepository& repository, std::string_view na
 }  // namespace
 
 Backup::Backup(Cluster& cluster, const Peers& peers, NamedRepository repository, const std::string& name,
-               std::vector<IndexEntry> indices, bool with_global_state, Json notes)
+               const ClusterStatePtr& state, std::vector<IndexEntry> indices, bool with_global_state, Json notes)
     : cluster_(cluster),
       peers_(peers),
       repository_(std::move(repository)),
@@ -42,8 +43,9 @@ Backup::Backup(Cluster& cluster, const Peers& peers, NamedRepository repository,
   if (!name_lock_ || repository_.folder().contains(name)) {
     throw invalid_backup_name(repository_, name, "snapshot with the same name already exists");
   }
-  if (with_global_state) record_.global_state = capture_global_state(*cluster.state());
+  if (with_global_state) record_.global_state = capture_global_state(*state);
   for (const IndexEntry& index : indices_) {
+    if (is_stream_write_index(*state, *index.metadata)) streams_.insert(index.metadata->data_stream);
     record_.indices.push_back({index.metadata->name, {}, std::vector<BackupShard>(index.metadata->shard_count)});
   }
   record();
@@ -64,7 +66,10 @@ const BackupRecord& Backup::run() {
         recorded_at = std::chrono::steady_clock::now();
       }
       // Taken last, so that the mapping has the fields of every stored document.
-      stored[i].metadata = current_entry(cluster_, indices_[i]).metadata->to_stored();
+      IndexMetadata index = *current_entry(cluster_, indices_[i]).metadata;
+      index.rolled_over_millis = indices_[i].metadata->rolled_over_millis;
+      if (!streams_.contains(index.data_stream)) index.data_stream.clear();
+      stored[i].metadata = index.to_stored();
     }
   } catch (const Error& error) {
     failure = error;

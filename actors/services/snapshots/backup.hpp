@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,9 @@ namespace troupe {
 /// Takes one backup. For jobs.
 class Backup {
  public:
-  /// Claims the name, and records that the backup is in progress. `notes` may be null.
+  /// Claims the name, and records that the backup is in progress. `indices` are of `state`; `notes` may be null.
   Backup(Cluster& cluster, const Peers& peers, NamedRepository repository, const std::string& name,
-         std::vector<IndexEntry> indices, bool with_global_state, Json notes);
+         const ClusterStatePtr& state, std::vector<IndexEntry> indices, bool with_global_state, Json notes);
 
   /// Stores each shard as it is when its turn comes. If one fails, so does the backup: it is recorded as failed, and
   /// this throws. It can be cancelled between shards.
@@ -28,6 +29,8 @@ class Backup {
   const Peers& peers_;
   NamedRepository repository_;
   std::vector<IndexEntry> indices_;
+  /// Those whose write index is among them. The indices of other streams are stored as plain ones.
+  std::set<std::string> streams_;
   BackupRecord record_;
   std::shared_ptr<FileLock> repository_lock_;
   std::shared_ptr<FileLock> name_lock_;

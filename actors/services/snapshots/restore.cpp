@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "actors/cluster/state/data_streams.hpp"
 #include "actors/cluster/state/shard_limit.hpp"
 #include "actors/runtime/job.hpp"
 #include "actors/services/indices/word_list_folder.hpp"
@@ -54,14 +55,31 @@ class Renaming {
   std::string replacement_;
 };
 
-/// Later patterns win; one that starts with `-` excludes.
-bool is_chosen_index(const std::vector<std::string>& patterns, const std::string& name) {
+/// Later patterns win; one that starts with `-` excludes. `stream`, unless it is empty, is another name of the index.
+bool is_chosen_index(const std::vector<std::string>& patterns, const std::string& name,
+                     const std::string& stream = {}) {
   bool chosen = patterns.empty() || patterns.front().starts_with('-');
-  for (const std::string& pattern : patterns) {
-    const bool excludes = pattern.starts_with('-');
-    if (pattern == "_all" || glob_match(std::string_view(pattern).substr(excludes ? 1 : 0), name)) chosen = !excludes;
+  for (const std::string& given : patterns) {
+    const bool excludes = given.starts_with('-');
+    const std::string_view pattern = std::string_view(given).substr(excludes ? 1 : 0);
+    if (given == "_all" || glob_match(pattern, name) || (!stream.empty() && glob_match(pattern, stream)))
+      chosen = !excludes;
   }
   return chosen;
+}
+
+/// A stream is renamed as a whole. Without it, a backing index becomes a plain one.
+void name_restored(IndexMetadata& index, const std::vector<std::string>& patterns, const Renaming& rename) {
+  if (!index.data_stream.empty() && is_chosen_index(patterns, index.data_stream)) {
+    const std::uint64_t generation = *generation_of(index.data_stream, index.name);
+    index.data_stream = rename(index.data_stream);
+    check_data_stream_name(index.data_stream);
+    index.name = backing_index_name(index.data_stream, generation);
+  } else {
+    index.data_stream.clear();
+    index.name = rename(index.name);
+  }
+  check_index_name(index.name);
 }
 
 /// `index_settings`, with null for each of `ignore_index_settings`.
@@ -140,7 +158,8 @@ void Restore::plan(JsonFields& options) {
   const bool ignore_unavailable = options.take_bool("ignore_unavailable").value_or(false);
   for (const std::string& name : patterns) {
     const bool plain = name != "_all" && !is_glob(name) && !name.starts_with('-');
-    if (plain && !ignore_unavailable && std::ranges::count(record_.indices, name, &BackupIndex::name) == 0)
+    if (plain && !ignore_unavailable && std::ranges::count(record_.indices, name, &BackupIndex::name) == 0 &&
+        std::ranges::count(record_.indices, name, &BackupIndex::data_stream) == 0)
       throw index_not_found(name);
   }
   const Renaming rename(options, "rename");
@@ -148,10 +167,9 @@ void Restore::plan(JsonFields& options) {
   const bool with_aliases = options.take_bool("include_aliases").value_or(true);
   const Settings changes = WordListFolder(cluster_.self()).with_texts(take_setting_changes(options));
   for (const BackupIndex& source : record_.indices) {
-    if (!is_chosen_index(patterns, source.name)) continue;
+    if (!is_chosen_index(patterns, source.name, source.data_stream())) continue;
     IndexMetadata index = IndexMetadata::from_stored(source.metadata);
-    index.name = rename(index.name);
-    check_index_name(index.name);
+    name_restored(index, patterns, rename);
     index.uuid = random_uuid();
     index.closed = false;
     apply_index_settings(index, changes);
@@ -169,6 +187,12 @@ void Restore::apply(ClusterState& state) const {
   for (const auto& [source, planned] : planned_) {
     auto index = std::make_shared<IndexMetadata>(*planned);
     if (state.aliases.contains(index->name)) throw invalid_index_name(index->name, "already exists as alias");
+    if (state.data_streams.contains(index->data_stream)) {
+      throw refusal(fmt::format(
+          "cannot restore data stream [{}] because one with the same name already exists in the cluster. Either delete "
+          "it, or restore it under a different name by providing a rename pattern and replacement name",
+          index->data_stream));
+    }
     IndexEntry& entry = state.indices[index->name];
     if (entry.metadata && !entry.metadata->closed) {
       throw refusal(fmt::format(
@@ -179,6 +203,7 @@ void Restore::apply(ClusterState& state) const {
     }
     if (entry.metadata) {
       entry.metadata->check_access(Access::delete_index);
+      if (index->data_stream.empty()) index->data_stream = entry.metadata->data_stream;
       index->aliases.insert(entry.metadata->aliases.begin(), entry.metadata->aliases.end());
     }
     // Every shard starts on this node, which has the files; replicas and balance follow.

@@ -75,9 +75,10 @@ BackupRepository::Freed SnapshotService::remove(const std::string& repository, s
 
 std::function<BackupRecord()> SnapshotService::begin_backup(const BackupRequest& request) {
   NamedRepository repository = named(request.repository);
+  const ClusterStatePtr state = cluster_.state();
   const auto backup = std::make_shared<Backup>(
-      cluster_, peers_, std::move(repository), resolve_date_math_name(request.name, now_millis()),
-      resolve_entries(*cluster_.state(), request.indices,
+      cluster_, peers_, std::move(repository), resolve_date_math_name(request.name, now_millis()), state,
+      resolve_entries(*state, request.indices,
                       {.ignore_unavailable = request.ignore_unavailable, .expand_hidden = true}),
       request.with_global_state, request.notes);
   return [backup] { return backup->run(); };

@@ -40,7 +40,7 @@ StoredGroups stored_groups(const SearchResult& result) {
 TargetIndex::TargetIndex(const TransformTools& tools, const Transform& transform)
     : tools_(tools), transform_(transform) {
   const ClusterStatePtr state = tools.cluster.state();
-  if (!state->indices.contains(transform.target_index) && !state->aliases.contains(transform.target_index)) {
+  if (!state->has_name(transform.target_index)) {
     try {
       tools.indices.create(transform.target_index,
                            IndexDefinition::from_json(target_definition(transform, source_indices(*state, transform))),

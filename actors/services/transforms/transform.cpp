@@ -12,32 +12,8 @@
 namespace troupe {
 namespace {
 
-constexpr std::pair<std::string_view, std::int64_t> schedule_units[] = {
-    {"Seconds", 1000}, {"Minutes", 60'000}, {"Hours", 3'600'000}, {"Days", 86'400'000}};
 constexpr std::string_view transform_metrics[] = {"sum", "max",         "min",        "value_count",
                                                   "avg", "cardinality", "percentiles"};
-
-std::int64_t unit_millis(std::string_view unit) {
-  for (const auto& [name, millis] : schedule_units) {
-    if (name == unit) return millis;
-  }
-  throw illegal_argument("the [unit] of a schedule is one of [Seconds, Minutes, Hours, Days], but was [{}]", unit);
-}
-
-Transform::Schedule parse_schedule(const Json& json) {
-  if (json.find("cron") != nullptr) throw illegal_argument("a [cron] schedule is not supported; use an [interval]");
-  JsonFields outer(json, "schedule");
-  JsonFields fields(outer.require("interval"), "interval");
-  outer.finish();
-  Transform::Schedule schedule{fields.take_long("start_time").value_or(now_millis()), fields.require("period").as_int(),
-                               absl::AsciiStrToLower(fields.require("unit").as_string())};
-  fields.finish();
-  if (!schedule.unit.empty()) schedule.unit[0] = absl::ascii_toupper(schedule.unit[0]);
-  unit_millis(schedule.unit);
-  if (schedule.period < 1) throw illegal_argument("Transform job schedule interval must be greater than 0");
-  if (schedule.start_millis < 0) throw illegal_argument("the [start_time] of a schedule must not be negative");
-  return schedule;
-}
 
 Transform::Group parse_group(const Json& json) {
   if (json.members().size() != 1) throw illegal_argument("a group has one member, but got {}", json.dump());
@@ -79,11 +55,6 @@ void check_targets(const Transform& transform) {
 
 }  // namespace
 
-std::int64_t Transform::Schedule::next_after(std::int64_t millis) const {
-  const std::int64_t step = period * unit_millis(unit);
-  return millis < start_millis ? start_millis : millis + step - (millis - start_millis) % step;
-}
-
 Transform Transform::parse(std::string id, const Json& json) {
   JsonFields fields(json, "transform");
   // What a GET shows beside the definition, so that it can be sent back.
@@ -98,7 +69,7 @@ Transform Transform::parse(std::string id, const Json& json) {
       .description = fields.take_string("description").value_or(""),
       .enabled = fields.take_bool("enabled").value_or(true),
       .continuous = fields.take_bool("continuous").value_or(false),
-      .schedule = parse_schedule(fields.require("schedule")),
+      .schedule = Schedule::parse(fields.require("schedule")),
       .source_index = fields.require("source_index").as_string(),
       .target_index = fields.require("target_index").as_string(),
       .query = query != nullptr ? *query : Json::object({{"match_all", Json::object()}}),
@@ -124,10 +95,8 @@ Json Transform::to_json() const {
     body["target_field"] = group.target_field;
     shown_groups.push_back(Json::object({{group.type, body}}));
   }
-  const Json interval =
-      Json::object({{"start_time", schedule.start_millis}, {"period", schedule.period}, {"unit", schedule.unit}});
   return Json::object({{"transform_id", id},
-                       {"schedule", Json::object({{"interval", interval}})},
+                       {"schedule", schedule.to_json()},
                        {"enabled", enabled},
                        {"description", description},
                        {"source_index", source_index},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/time/schedule.hpp"
 
 namespace troupe {
 
@@ -18,15 +19,6 @@ struct Transform {
     std::string target_field;
     /// The intervals, the time zone and the format, as the request names them.
     Json options = Json::object();
-  };
-
-  struct Schedule {
-    /// The first time of the schedule after `millis`.
-    std::int64_t next_after(std::int64_t millis) const;
-
-    std::int64_t start_millis = 0;
-    std::int64_t period = 1;
-    std::string unit;
   };
 
   /// Takes the value of a request's `transform`, or what `to_json` gave. Throws a 400.

@@ -6,20 +6,13 @@
 
 #include "actors/runtime/job.hpp"
 #include "actors/runtime/request_scope.hpp"
-#include "actors/services/search/search.hpp"
+#include "actors/services/search/standing_work.hpp"
 #include "actors/services/transforms/transform_pass.hpp"
 #include "actors/services/transforms/transform_record.hpp"
 #include "base/units.hpp"
-#include "index/shard/write_condition.hpp"
 
 namespace troupe {
 namespace {
-
-/// Whether trying again later may succeed.
-bool is_transient(const Error& error) {
-  return error.status == 429 || error.status == 503 || error.is(task_cancelled) || error.is(version_conflict) ||
-         error.is(search_context_missing) || std::ranges::any_of(error.cause, is_transient);
-}
 
 /// Read with each new state, so it parses no transform.
 LeaderJobKind::Wanted enabled_transforms(const ClusterState& state) {
@@ -37,7 +30,8 @@ class TransformJob {
 
   void run() {
     const PassOwner owner{[this] { return save(); }, [this] { return is_current(*cluster_.latest_state()); }};
-    sleep_until(transform_.schedule.start_millis);
+    if (progress_.after_key.is_null() && progress_.pass.empty())
+      sleep_until(transform_.schedule.first_run(std::max(record_.enabled_millis, progress_.covered_millis)));
     while (transform_.enabled && is_current(*cluster_.state())) {
       std::optional<Error> failure;
       const ClusterStatePtr before = cluster_.state();
@@ -57,16 +51,6 @@ class TransformJob {
   }
 
  private:
-  static std::string reason_of(const Error& error) {
-    return error.cause.empty() ? error.reason : error.reason + ": " + reason_of(error.cause.front());
-  }
-
-  static void sleep_until(std::int64_t millis) {
-    constexpr std::int64_t longest = 86'400'000;
-    while (now_millis() < millis)
-      this_job::sleep_for(std::chrono::milliseconds(std::min(longest, millis - now_millis())));
-  }
-
   bool is_current(const ClusterState& state) const {
     const auto stored = TransformRecord::find(state, transform_.id);
     return cluster_.leads() && stored && stored->uuid == record_.uuid && stored->version == record_.version;

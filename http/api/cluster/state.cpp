@@ -6,6 +6,7 @@
 #include "base/pacing.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
+#include "http/api/data_stream_json.hpp"
 #include "index/analysis/word_lists.hpp"
 
 namespace troupe {
@@ -51,6 +52,8 @@ Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indice
                                    {"mappings", Json::object({{"_doc", index.mapping->to_json()}})},
                                    {"aliases", std::move(aliases)}})});
   }
+  for (const auto& [name, members] : state.data_streams)
+    json["data_stream"]["data_stream"][name] = data_stream_json(DataStream::of(state, name));
   for (const auto kind : {Template::Kind::composable, Template::Kind::component}) {
     const std::string& key = template_key(kind);
     if (!state.definitions(key).empty()) json[key][key] = templates(kind);

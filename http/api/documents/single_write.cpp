@@ -54,8 +54,12 @@ Response write_source(Request& request, const std::string& default_op_type) {
     throw illegal_argument("opType must be 'create'{}, found: [{}]", default_op_type == "index" ? " or 'index'" : "",
                            op_type);
   }
-  const WriteAction action = op_type == "create" ? WriteAction::create : WriteAction::index;
-  return write_one(request, {.action = action, .source = request.body()}, versioning_of(request));
+  const Versioning versioning = versioning_of(request);
+  // A document without an id is a new one, which is all that a data stream takes.
+  const bool is_new = !request.param("id") && !request.param("op_type") && !versioning.version &&
+                      !versioning.if_seq_no && !versioning.if_primary_term && versioning.type == VersionType::internal;
+  const WriteAction action = op_type == "create" || is_new ? WriteAction::create : WriteAction::index;
+  return write_one(request, {.action = action, .source = request.body()}, versioning);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace troupe {
 
 void add_alias_change_routes(Routes& routes);
 void add_alias_lookup_routes(Routes& routes);
+void add_data_stream_routes(Routes& routes);
 void add_index_lifecycle_routes(Routes& routes);
 void add_index_settings_routes(Routes& routes);
 void add_maintenance_routes(Routes& routes);

@@ -23,6 +23,7 @@ Response get_index(Request& request) {
     Json described =
         Json::object({{"aliases", aliases_to_json(index.aliases)}, {"mappings", index.mapping->to_json()}});
     describe_settings(request, index, {}, described);
+    if (!index.data_stream.empty()) described["data_stream"] = index.data_stream;
     response.members().push_back({index.name, std::move(described)});
   }
   return Response::json(response);

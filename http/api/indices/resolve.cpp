@@ -1,3 +1,4 @@
+#include "actors/services/indices/data_stream_service.hpp"
 #include "base/glob.hpp"
 #include "base/json_strings.hpp"
 #include "base/units.hpp"
@@ -7,7 +8,7 @@
 namespace troupe {
 namespace {
 
-/// Unlike a search, this keeps indices and aliases apart, and a name that is missing is no error.
+/// Unlike a search, this keeps indices, aliases and data streams apart, and a name that is missing is no error.
 bool is_resolved(const std::vector<std::string>& patterns, std::string_view name, bool hidden, bool expands,
                  const IndicesOptions& options) {
   checkpoint();
@@ -39,6 +40,7 @@ Response resolve_index(Request& request) {
     if (index.closed) described["attributes"].push_back("closed");
     if (index.hidden()) described["attributes"].push_back("hidden");
     if (!index.closed) described["attributes"].push_back("open");
+    if (!index.data_stream.empty()) described["data_stream"] = index.data_stream;
     indices.push_back(std::move(described));
   }
   Json aliases = Json::array();
@@ -47,8 +49,15 @@ Response resolve_index(Request& request) {
     if (!is_resolved(patterns, name, hidden, true, options)) continue;
     aliases.push_back(Json::object({{"name", name}, {"indices", json_strings(members)}}));
   }
+  Json streams = Json::array();
+  for (const auto& [name, members] : state->data_streams) {
+    if (!is_resolved(patterns, name, false, true, options)) continue;
+    streams.push_back(Json::object({{"name", name},
+                                    {"backing_indices", json_strings(members)},
+                                    {"timestamp_field", DataStream::of(*state, name).timestamp_field}}));
+  }
   return Response::json(Json::object(
-      {{"indices", std::move(indices)}, {"aliases", std::move(aliases)}, {"data_streams", Json::array()}}));
+      {{"indices", std::move(indices)}, {"aliases", std::move(aliases)}, {"data_streams", std::move(streams)}}));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ namespace troupe {
 void add_index_routes(Routes& routes) {
   add_alias_change_routes(routes);
   add_alias_lookup_routes(routes);
+  add_data_stream_routes(routes);
   add_index_lifecycle_routes(routes);
   add_index_settings_routes(routes);
   add_maintenance_routes(routes);

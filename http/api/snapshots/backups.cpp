@@ -1,10 +1,12 @@
 #include <absl/strings/str_join.h>
 
 #include <array>
+#include <set>
 
 #include "actors/runtime/background_tasks.hpp"
 #include "actors/services/snapshots/snapshot_service.hpp"
 #include "base/json_fields.hpp"
+#include "base/json_strings.hpp"
 #include "base/time/date_format.hpp"
 #include "http/api/snapshots/endpoints.hpp"
 
@@ -24,16 +26,18 @@ Json backup_shard_counts(std::size_t total, BackupRecord::State state) {
 Json describe_backup(const BackupRecord& record) {
   constexpr std::array states = {"IN_PROGRESS", "SUCCESS", "FAILED"};
   Json::Array names;
+  std::set<std::string> streams;
   std::size_t shards = 0;
   for (const BackupIndex& index : record.indices) {
     names.emplace_back(index.name);
+    if (!index.data_stream().empty()) streams.insert(index.data_stream());
     shards += index.shards.size();
   }
   Json json = Json::object({{"snapshot", record.name},
                             {"uuid", record.uuid},
                             {"version", api_version},
                             {"indices", names},
-                            {"data_streams", Json::array()},
+                            {"data_streams", json_strings(streams)},
                             {"include_global_state", !record.global_state.is_null()},
                             {"state", states.at(static_cast<std::size_t>(record.state))}});
   if (!record.notes.is_null()) json["metadata"] = record.notes;

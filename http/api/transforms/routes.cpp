@@ -1,11 +1,10 @@
 #include "http/api/routes.hpp"
 
-#include <algorithm>
-
 #include "actors/runtime/job.hpp"
 #include "actors/services/transforms/transform_service.hpp"
 #include "base/json_fields.hpp"
 #include "base/units.hpp"
+#include "http/api/plugin_records.hpp"
 
 namespace troupe {
 namespace {
@@ -29,18 +28,13 @@ Json transform_json(const TransformRecord& record) {
   transform["metadata_id"] = metadata_id(record);
   transform["updated_at"] = record.updated_millis;
   transform["enabled_at"] = record.transform.enabled ? Json(record.enabled_millis) : Json();
-  return Json::object({{"_id", record.transform.id},
-                       {"_version", record.version},
-                       {"_seq_no", record.version - 1},
-                       {"_primary_term", 1},
-                       {"transform", std::move(transform)}});
+  Json json = record_head(record.transform.id, record.version);
+  json["transform"] = std::move(transform);
+  return json;
 }
 
 Response put(Request& request) {
-  const auto seq_no = request.integer("if_seq_no");
-  const auto term = request.integer("if_primary_term");
-  if (seq_no.has_value() != term.has_value()) throw validation_error("if_seq_no and if_primary_term go together");
-  const auto if_version = seq_no ? std::optional(*term == 1 && *seq_no < INT64_MAX ? *seq_no + 1 : 0) : std::nullopt;
+  const auto if_version = version_asked(request);
   return Response::json(transform_json(request.services().transforms.put(requested_transform(request), if_version)),
                         if_version ? 200 : 201);
 }
@@ -51,13 +45,8 @@ Response list(Request& request) {
   Json::Array found;
   for (const TransformRecord& record : request.services().transforms.find(pattern))
     found.push_back(transform_json(record));
-  const std::string_view direction = request.one_of("sortDirection", {"asc", "desc", "ASC", "DESC"});
-  if (direction == "desc" || direction == "DESC") std::ranges::reverse(found);
-  const auto total = static_cast<std::int64_t>(found.size());
-  const auto from = std::clamp<std::int64_t>(request.integer("from").value_or(0), 0, total);
-  const auto size = std::clamp<std::int64_t>(request.integer("size").value_or(10), 0, total - from);
-  return Response::json(Json::object(
-      {{"total_transforms", total}, {"transforms", Json::Array(found.begin() + from, found.begin() + from + size)}}));
+  return Response::json(
+      Json::object({{"total_transforms", found.size()}, {"transforms", page_of(request, found, 10, "sortDirection")}}));
 }
 
 Json explanation_of(const TransformService& transforms, const TransformRecord& record) {

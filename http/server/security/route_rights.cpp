@@ -23,12 +23,14 @@ constexpr RightRule right_rules[] = {
      "/_alias /_aliases /_alias/{name} /_stats /_stats/{metric} /_segments /_recovery /_cluster/health "
      "/_cluster/health/{index} /_cat /_cat/indices /_cat/indices/{index} /_cat/shards /_cat/shards/{index} "
      "/_cat/segments /_cat/segments/{index} /_cat/count /_cat/count/{index} /_cat/aliases /_cat/aliases/{name} "
-     "/_cat/recovery /_cat/recovery/{index} /_script_context /_script_language /_console /_console/{file}"},
+     "/_cat/recovery /_cat/recovery/{index} /_script_context /_script_language /_console /_console/{file} "
+     "/_data_stream /_data_stream/{name} /_data_stream/_stats /_data_stream/{name}/_stats"},
     {{Right::read, false},
      "GET,POST",
      "/_search /_count /_msearch /_mget /_field_caps /_search_shards /_explain/{id} /_validate/query /_analyze "
      "/_scripts/painless/_execute /_search/template /_msearch/template /_render/template /_render/template/{id} "
-     "/_termvectors /_termvectors/{id} /_mtermvectors /_rank_eval /_ranking"},
+     "/_termvectors /_termvectors/{id} /_mtermvectors /_rank_eval /_ranking "
+     "/_plugins/_ism/explain /_plugins/_ism/explain/{index}"},
     {{Right::read, false}, "GET,POST,DELETE", "/_search/scroll /_search/scroll/{scroll_id} /_search/point_in_time"},
     // These search first. Each write then asks for its own right.
     {{Right::read, false}, "POST", "/_reindex /_delete_by_query /_update_by_query"},
@@ -37,7 +39,9 @@ constexpr RightRule right_rules[] = {
     {{Right::admin, false},
      "PUT,POST,DELETE",
      "/{index} /_mapping /_mappings /_settings /_open /_close /_block/{block} /_forcemerge /_cache/clear "
-     "/_plugins/_refresh_search_analyzers /_plugins/_refresh_search_analyzers/{index}"},
+     "/_plugins/_refresh_search_analyzers /_plugins/_refresh_search_analyzers/{index} "
+     "/_alias /_aliases /_alias/{name} /_aliases/{name} /{alias}/_rollover /{alias}/_rollover/{new_index} "
+     "/_data_stream/{name}"},
     {{Right::read, true},
      "GET",
      "/_prometheus/metrics /_cluster/stats /_nodes/stats /_nodes/stats/{metric} /_nodes/stats/{metric}/{index_metric} "

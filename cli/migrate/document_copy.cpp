@@ -1,0 +1,131 @@
+#include "cli/migrate/document_copy.hpp"
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
+#include "base/json_writer.hpp"
+#include "cli/client/terminal_text.hpp"
+#include "cli/load/bulk_batch.hpp"
+#include "cli/migrate/shard_pages.hpp"
+
+namespace troupe {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A write that is under way can become searchable after some that began later, so a run goes back by this many.
+constexpr std::int64_t overlapping_writes = 1000;
+/// A document that is updated during the copy moves past its end.
+constexpr int most_rounds = 3;
+constexpr std::uint64_t most_refusals_shown = 10;
+
+BulkBatch batch_of(std::vector<ScrolledHit>& hits) {
+  BulkBatch batch;
+  for (ScrolledHit& hit : hits) {
+    JsonWriter action;
+    action.begin_object().begin_object("index").field("_id", hit.id);
+    if (!hit.document.routing.empty()) action.field("routing", hit.document.routing);
+    action.field("version", hit.document.stamp.version).field("version_type", "external_gte").end_object().end_object();
+    // JSON has line breaks only between tokens.
+    std::ranges::replace(hit.document.source, '\n', ' ');
+    batch.body.append(action.take()).append(1, '\n').append(hit.document.source) += '\n';
+    batch.written += hit.id;
+    batch.items.push_back({0, batch.body.size(), batch.written.size()});
+  }
+  return batch;
+}
+
+/// The last sequence number that each shard has given, searchable or not.
+std::vector<std::int64_t> last_writes(const ServerClient& source, const SourceIndex& index) {
+  Json stats = source.ask("GET", index_path(index.name) + "/_stats/docs?level=shards");
+  std::vector<std::int64_t> last(index.settings.integer("index.number_of_shards", 1), -1);
+  for (std::size_t shard = 0; shard < last.size(); ++shard) {
+    Json copies = stats["indices"][index.name]["shards"].take(std::to_string(shard));
+    if (!copies.is_array()) continue;
+    for (Json& copy : copies.items()) {
+      if (const Json& given = copy["seq_no"]["max_seq_no"]; !given.is_null())
+        last[shard] = std::max(last[shard], given.as_long());
+    }
+  }
+  return last;
+}
+
+class IndexCopy {
+ public:
+  IndexCopy(DocumentCopy& copy, const SourceIndex& index) : copy_(copy), index_(index) {}
+
+  std::uint64_t run(const std::string& target_uuid) {
+    const std::vector<std::int64_t> last = last_writes(copy_.source, index_);
+    for (std::uint32_t shard = 0; shard < last.size(); ++shard)
+      copy_shard(shard, last[shard],
+                 fmt::format("{}/{}/{}", index_.settings.text("index.uuid").value_or(""), target_uuid, shard));
+    return refused_;
+  }
+
+ private:
+  void copy_shard(std::uint32_t shard, std::int64_t last_write, const std::string& key) {
+    ProgressFile::Mark mark = copy_.marks.of(key);
+    copy_.bar.advance(mark.documents);
+    ShardPages pages(copy_.source, index_, shard, std::max<std::int64_t>(mark.seq_no - overlapping_writes, -1));
+    if (pages.newest() < last_write) await_refresh();
+    const std::uint64_t refused_before = refused_;
+    for (int round = 0; round < most_rounds; ++round) {
+      const std::int64_t end = pages.newest();
+      if (end <= pages.position()) break;
+      // The next page is read while this one is written.
+      const auto read = [&] { return std::async(std::launch::async, [&] { return pages.next(end); }); };
+      for (auto reading = read(); reading.valid();) {
+        std::vector<ScrolledHit> hits = reading.get();
+        const std::int64_t reached = pages.position();
+        if (reached < end) reading = read();
+        const auto fresh =
+            std::ranges::count_if(hits, [&](const auto& hit) { return hit.document.stamp.seq_no > mark.seq_no; });
+        deliver(hits);
+        copy_.bar.advance(fresh);
+        mark = {std::max(mark.seq_no, reached), mark.documents + fresh};
+        // A later run tries a refused document again.
+        if (refused_ == refused_before) copy_.marks.set(key, mark);
+      }
+    }
+  }
+
+  /// The last writes are deletions, or are not searchable yet. The source is not asked to refresh: it is only read.
+  void await_refresh() {
+    if (std::exchange(has_waited_, true)) return;
+    const auto interval = index_.settings.duration("index.refresh_interval", 1s);
+    if (interval > 0s && interval <= 1min) return std::this_thread::sleep_for(interval + 200ms);
+    copy_.bar.clear();
+    fmt::print(
+        "Note: [{}] may have writes that are not searchable yet; if so, refresh it in the source and run this again\n",
+        printable(index_.name));
+  }
+
+  void deliver(std::vector<ScrolledHit>& hits) {
+    static const std::atomic<bool> never_stop = false;
+    const BulkBatch batch = batch_of(hits);
+    const BatchOutcome outcome =
+        deliver_batch(batch, copy_.target, index_path(index_.name) + "/_bulk?pipeline=_none", 5min, never_stop);
+    if (outcome.failure) throw Error(*outcome.failure);
+    copy_.sent += outcome.accepted;
+    for (const auto& [item, reason] : outcome.refused) {
+      if (++refused_ > most_refusals_shown) continue;
+      copy_.bar.clear();
+      fmt::print("{}\n", printable(fmt::format("Refused: document [{}] of [{}]: {}", batch.written_of(item),
+                                               index_.name, reason)));
+    }
+  }
+
+  DocumentCopy& copy_;
+  const SourceIndex& index_;
+  std::uint64_t refused_ = 0;
+  bool has_waited_ = false;
+};
+
+}  // namespace
+
+std::uint64_t DocumentCopy::run(const SourceIndex& index, const std::string& target_uuid) {
+  return IndexCopy(*this, index).run(target_uuid);
+}
+
+}  // namespace troupe
