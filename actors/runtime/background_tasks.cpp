@@ -55,18 +55,32 @@ void BackgroundTasks::launch(TaskSpec spec, std::function<void(std::uint64_t)> l
     const TaskSpec& task = run.spec;
     run.entry.emplace(
         tasks_, task.action, task.cancellable, [&task] { return task.description; }, task.opaque_id);
+    note_throttle(run.entry->id(), task.throttle);
     if (listed) listed(run.entry->id());
     run.response = task.body(*run.entry);
   };
   const auto done = [this, run, ended = std::move(ended)](std::optional<Error> error) {
     Result<Json> response = error ? Result<Json>(std::move(*error)) : Result<Json>(std::move(run->response));
     if (!ended) record(run->entry->id(), response);
+    if (run->entry) note_throttle(run->entry->id(), nullptr);
     run->entry.reset();
     run->spec = {};
     run->account.reset();
     if (ended) ended(std::move(response));
   };
   if (!jobs_.start(body, done)) throw node_closed("{}", shutting_down);
+}
+
+void BackgroundTasks::note_throttle(std::uint64_t id, std::shared_ptr<Throttle> throttle) {
+  const Lock lock(mutex_);
+  throttles_.erase(id);
+  if (throttle) throttles_.emplace(id, std::move(throttle));
+}
+
+std::shared_ptr<Throttle> BackgroundTasks::throttle(std::uint64_t id) const {
+  const Lock lock(mutex_);
+  const auto found = throttles_.find(id);
+  return found == throttles_.end() ? nullptr : found->second;
 }
 
 void BackgroundTasks::record(std::uint64_t id, const Result<Json>& response) {

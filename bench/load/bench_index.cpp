@@ -13,8 +13,12 @@ BenchIndex::BenchIndex(const Address& server, const Round& round)
       round_(round),
       path_(round.indices == 1 ? "/troupe-bench" : "/troupe-bench-*"),
       document_(round.dataset.document) {
-  remove();
-  const Json settings = Json::object({{"number_of_shards", round.shards}, {"number_of_replicas", round.replicas}});
+  remove_indices();
+  Json settings = Json::object({{"number_of_shards", round.shards}, {"number_of_replicas", round.replicas}});
+  if (!round.dataset.pipeline.is_null()) {
+    call(server_, {"PUT", "/_ingest/pipeline/troupe-bench", round.dataset.pipeline.dump()});
+    settings["default_pipeline"] = "troupe-bench";
+  }
   const std::string definition = Json::object({{"settings", settings}, {"mappings", round.dataset.mappings}}).dump();
   for (std::uint32_t index = 0; index < round.indices; ++index)
     call(server_, {"PUT", '/' + name_of(index), definition});
@@ -63,6 +67,13 @@ double BenchIndex::disk_mb() const {
   return ask("GET", "/_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"].as_double() / (1 << 20);
 }
 
-void BenchIndex::remove() const { call(server_, {"DELETE", "/troupe-bench,troupe-bench-*?ignore_unavailable=true"}); }
+void BenchIndex::remove() const {
+  remove_indices();
+  if (!round_.dataset.pipeline.is_null()) call(server_, {"DELETE", "/_ingest/pipeline/troupe-bench"});
+}
+
+void BenchIndex::remove_indices() const {
+  call(server_, {"DELETE", "/troupe-bench,troupe-bench-*?ignore_unavailable=true"});
+}
 
 }  // namespace troupe::bench

@@ -28,6 +28,7 @@ class BenchIndex {
   void remove() const;
 
  private:
+  void remove_indices() const;
   std::string name_of(std::uint64_t index) const;
 
   const Address& server_;

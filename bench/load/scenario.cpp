@@ -92,6 +92,7 @@ Round read_dataset(const std::filesystem::path& file) {
                           fields.take_bool("ids").value_or(false), fields.require("searches")},
               .documents = fields.require("documents").as_unsigned(),
               .shards = static_cast<std::uint32_t>(fields.require("shards").as_int())};
+  if (const Json* pipeline = fields.take("pipeline")) round.dataset.pipeline = *pipeline;
   fields.finish();
   return round;
 }

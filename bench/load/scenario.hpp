@@ -71,6 +71,8 @@ struct Dataset {
   bool has_ids = false;
   /// By name.
   Json searches;
+  /// The ingest pipeline that the documents go through; null for none.
+  Json pipeline;
 };
 
 /// An index, and steps that run on it.

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/glob.hpp"
+#include "base/time/date_format.hpp"
 #include "base/utf8.hpp"
 
 namespace troupe::bench {
@@ -84,6 +85,10 @@ Text text_placeholder(const std::vector<std::string>& words) {
     return [letters = Json(words.at(1)).as_unsigned()](Draw& draw, std::string& out) {
       out += long_word(draw).substr(0, letters);
     };
+  }
+  if (words[0] == "http_time") {
+    return [format = DateFormat("dd/MMM/yyyy:HH:mm:ss Z"), time = number_placeholder({"time"})](
+               Draw& draw, std::string& out) { out += format.format_millis(time(draw)); };
   }
   if (words[0] == "typo") {
     return [](Draw& draw, std::string& out) {

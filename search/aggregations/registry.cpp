@@ -13,10 +13,10 @@ Maker make_histogram, make_auto_date_histogram, make_variable_width_histogram, m
     make_geo_distance, make_filter, make_filters, make_adjacency_matrix, make_missing, make_global, make_nested,
     make_sampler;
 Maker make_stats, make_value_count, make_weighted_avg, make_cardinality, make_percentiles,
-    make_median_absolute_deviation, make_geo_metric, make_top_hits;
+    make_median_absolute_deviation, make_geo_metric, make_top_hits, make_scripted_metric;
 Maker make_partials, make_census, make_ranking;
 PipelineMaker make_bucket_metric, make_derivative, make_serial_diff, make_cumulative_sum, make_moving_fn,
-    make_bucket_script, make_bucket_sort;
+    make_moving_avg, make_bucket_script, make_bucket_sort;
 
 namespace {
 
@@ -65,6 +65,7 @@ constexpr AggregationType types[] = {
     {"geo_bounds", divisible, make_geo_metric},
     {"geo_centroid", whole, make_geo_metric},
     {"top_hits", divisible, make_top_hits},
+    {"scripted_metric", whole, make_scripted_metric},
 
     {"sum_bucket", divisible, nullptr, make_bucket_metric},
     {"min_bucket", divisible, nullptr, make_bucket_metric},
@@ -77,6 +78,7 @@ constexpr AggregationType types[] = {
     {"serial_diff", divisible, nullptr, make_serial_diff},
     {"cumulative_sum", divisible, nullptr, make_cumulative_sum},
     {"moving_fn", divisible, nullptr, make_moving_fn},
+    {"moving_avg", divisible, nullptr, make_moving_avg},
     {"bucket_script", divisible, nullptr, make_bucket_script},
     {"bucket_selector", divisible, nullptr, make_bucket_script},
     {"bucket_sort", divisible, nullptr, make_bucket_sort},

@@ -82,10 +82,10 @@ T* add_results(std::size_t place, std::size_t count, ScriptResults<T>& out) {
 
 struct DocumentScript::State {
   State(const Script& script, ShardContext& shard, Evaluation evaluation)
-      : machine(script), document(shard, machine.heap), evaluation(evaluation) {
+      : machine(script.linked(&shard.mapping())), document(shard, machine.heap), evaluation(evaluation) {
     machine.document = &document;
     machine.input(Input::doc) = Value::of_object(Type::document, &document);
-    const painless::Program& program = script.program();
+    const painless::Program& program = machine.program();
     shard.volatile_answer |= program.unrepeatable;
     reads_only_value =
         script.reads_value() && !program.unrepeatable && std::ranges::none_of(program.nodes, reads_document);
@@ -345,9 +345,17 @@ std::optional<std::string> DocumentScript::description(DocId doc, float score) {
 }
 
 void DocumentScript::keep(DocWindow& docs) {
-  state_->otherwise = Value::of_bool(false);
   DocBuffer buffer;
   const std::span<const DocId> listed(buffer.data(), docs.to_docs(buffer));
+  if (state_->machine.script().is_expression()) {
+    std::vector<double> results(listed.size());
+    numbers(listed, nullptr, results.data());
+    for (std::size_t place = 0; place < listed.size(); ++place) {
+      if (results[place] == 0) docs.reset(listed[place]);
+    }
+    return;
+  }
+  state_->otherwise = Value::of_bool(false);
   state_->for_blocks(
       listed, nullptr, nullptr, Type::null, Type::boolean,
       [&](std::size_t place, std::span<const std::int64_t> results) {

@@ -6,6 +6,7 @@
 #include "base/json_fields.hpp"
 #include "base/mutex.hpp"
 #include "search/query/parse_context.hpp"
+#include "search/script/expression/translation.hpp"
 #include "search/script/painless/json_values.hpp"
 #include "search/script/painless/object_methods.hpp"
 #include "search/script/painless/syntax.hpp"
@@ -62,10 +63,20 @@ ProgramPtr cached_program(const std::string& source, ScriptUse use) {
   return cache.get(source, use);
 }
 
+ProgramPtr expression_program(const std::string& source, ScriptUse use, const expression::Link* link) {
+  const std::string translation = expression::translate(source, use, link);
+  try {
+    return cached_program(translation, use);
+  } catch (const Error& error) {
+    throw expression::failure("compile", source, 0, error.cause.empty() ? error : error.cause.front());
+  }
+}
+
 }  // namespace
 
 std::vector<ScriptVariable> script_variables(ScriptUse use) {
-  const bool scored = use == ScriptUse::score || use == ScriptUse::sort || use == ScriptUse::aggregation;
+  const bool scored = use == ScriptUse::score || use == ScriptUse::sort || use == ScriptUse::aggregation ||
+                      use == ScriptUse::metric_map;
   std::vector<ScriptVariable> variables = {{"params", "java.util.Map"}};
   if (scored || use == ScriptUse::filter || use == ScriptUse::field) variables.push_back({"doc", "java.util.Map"});
   if (scored) variables.push_back({"_score", "double"});
@@ -75,8 +86,12 @@ std::vector<ScriptVariable> script_variables(ScriptUse use) {
   if (use == ScriptUse::update) variables.push_back({"ctx", "java.util.Map"});
   if (use == ScriptUse::moving_function) variables.push_back({"values", "double[]"});
   if (use == ScriptUse::interval) variables.push_back({"interval", class_name(painless::Type::interval)});
+  if (use == ScriptUse::metric_map || use == ScriptUse::metric_state) variables.push_back({"state", "java.util.Map"});
+  if (use == ScriptUse::metric_reduce) variables.push_back({"states", "java.util.List"});
   return variables;
 }
+
+bool takes_expressions(ScriptUse use) { return use <= ScriptUse::variables && use != ScriptUse::metric_map; }
 
 Script Script::parse(const Json& json, ParseContext& context, ScriptUse use) {
   return parse(
@@ -89,7 +104,7 @@ Script Script::parse(const Json& json, const StoredScripts& stored, ScriptUse us
   auto source = fields.take_string("source");
   if (!source) source = fields.take_string("inline");
   const auto id = fields.take_string("id");
-  const auto lang = fields.take_string("lang");
+  auto lang = fields.take_string("lang");
   const Json* params = fields.take("params");
   const Json* options = fields.take("options");
   fields.finish();
@@ -97,7 +112,8 @@ Script Script::parse(const Json& json, const StoredScripts& stored, ScriptUse us
     throw illegal_argument("must specify either [source] for an inline script or [id] for a stored script");
   if (source && id) throw illegal_argument("must only use one of [source, id] when specifying a script");
   if (id && lang) throw illegal_argument("illegally specified <lang> for a stored script");
-  if (lang && *lang != "painless") throw illegal_argument("script_lang not supported [{}]", *lang);
+  if (lang && *lang != "painless" && *lang != "expression")
+    throw illegal_argument("script_lang not supported [{}]", *lang);
   if (options != nullptr && !options->members().empty())
     throw illegal_argument("illegal compiler options [{}] specified", options->dump());
   if (params != nullptr && !params->is_object()) {
@@ -107,11 +123,17 @@ Script Script::parse(const Json& json, const StoredScripts& stored, ScriptUse us
   script.id_ = id.value_or("");
   if (id) {
     Json found = stored(*id);
-    if (found["lang"] != "painless")
-      throw illegal_argument("stored script [{}] is a [{}] template, and cannot run here", *id, found["lang"].string());
+    lang = found["lang"].string();
+    if (lang == "mustache")
+      throw illegal_argument("stored script [{}] is a [{}] template, and cannot run here", *id, *lang);
     source = found["source"].string();
   }
-  script.program_ = cached_program(*source, use);
+  script.use_ = use;
+  if (lang == "expression") {
+    if (!takes_expressions(use)) throw illegal_argument("a script of the language [expression] cannot run here");
+    script.expression_ = std::make_shared<const std::string>(*source);
+  }
+  script.program_ = script.expression_ ? expression_program(*source, use, nullptr) : cached_program(*source, use);
   script.params_ = std::make_shared<const Json>(params == nullptr ? Json::object() : *params);
   return script;
 }
@@ -124,6 +146,13 @@ Script Script::with_param(std::string_view name, Json value) const {
   return script;
 }
 
+Script Script::linked(const Mapping* mapping) const {
+  Script script = *this;
+  const expression::Link link{mapping, *params_};
+  if (expression_) script.program_ = expression_program(*expression_, use_, &link);
+  return script;
+}
+
 bool Script::needs_scores() const { return program_->reads(painless::Input::score); }
 bool Script::reads_value() const { return program_->reads(painless::Input::value); }
 
@@ -133,8 +162,8 @@ std::string Script::describe() const {
   const std::string params = to_text(painless::from_json(*params_, {heap, meter}), meter);
   if (!id_.empty())
     return fmt::format("Script{{type=stored, lang='null', idOrCode='{}', options=null, params={}}}", id_, params);
-  return fmt::format("Script{{type=inline, lang='painless', idOrCode='{}', options={{}}, params={}}}", program_->source,
-                     params);
+  return fmt::format("Script{{type=inline, lang='{}', idOrCode='{}', options={{}}, params={}}}",
+                     expression_ ? "expression" : "painless", expression_ ? *expression_ : program_->source, params);
 }
 
 Json find_stored_script(const std::map<std::string, PacedMap<Json>>& custom, const std::string& id) {

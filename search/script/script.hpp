@@ -13,6 +13,7 @@
 
 namespace troupe {
 
+class Mapping;
 class ParseContext;
 namespace painless {
 struct Program;
@@ -28,6 +29,8 @@ enum class ScriptUse : std::uint8_t {
   sort,
   /// `doc`, `_score` and `_value`.
   aggregation,
+  /// `doc`, `_score` and `state`: the `map_script` of `scripted_metric`.
+  metric_map,
   /// `doc`, `params._source` and `params._fields`.
   field,
   /// Nothing else: `bucket_script`, `bucket_selector`, significance heuristics.
@@ -36,8 +39,12 @@ enum class ScriptUse : std::uint8_t {
   moving_function,
   /// `interval`.
   interval,
-  /// `ctx`.
+  /// `ctx`: updates, and ingest pipelines.
   update,
+  /// `state`: its `init_script` and `combine_script`.
+  metric_state,
+  /// `states`: its `reduce_script`.
+  metric_reduce,
 };
 
 struct ScriptVariable {
@@ -48,6 +55,8 @@ struct ScriptVariable {
 
 /// The variables that a script sees.
 std::vector<ScriptVariable> script_variables(ScriptUse use);
+/// Whether the language `expression` may stand there.
+bool takes_expressions(ScriptUse use);
 
 /// A request's script, compiled, with its parameters. Immutable, cheap to copy; thread-safe.
 class Script {
@@ -62,6 +71,12 @@ class Script {
 
   /// This script with one more parameter, such as the `num_terms` of `terms_set`.
   Script with_param(std::string_view name, Json value) const;
+
+  /// Whether its language is `expression`, in which every value is a `double`.
+  bool is_expression() const { return expression_ != nullptr; }
+  /// The script to run on documents of `mapping`, which is null where there are none. What an expression means depends
+  /// on its fields' types; it throws a `script_exception` if a field or a parameter is missing, or no number.
+  Script linked(const Mapping* mapping) const;
 
   bool needs_scores() const;
   /// Whether it reads `_value`. If not, the values given to `DocumentScript::map` need not be set.
@@ -78,6 +93,9 @@ class Script {
 
   std::shared_ptr<const painless::Program> program_;
   std::shared_ptr<const Json> params_;
+  /// The source of an expression, which `program_` is the translation of.
+  std::shared_ptr<const std::string> expression_;
+  ScriptUse use_ = ScriptUse::variables;
   /// Empty for an inline script.
   std::string id_;
 };

@@ -12,6 +12,15 @@ using painless::Value;
 
 struct VariableScript::State : painless::Machine {
   using Machine::Machine;
+
+  /// Within a run: gives the script a copy of `ctx`.
+  Value offer(const Json& ctx, SourceOrder source_order) {
+    using Order = painless::Map::Order;
+    // Parts of `params` become parts of the document, which the script may go on to change.
+    if (program().reads(Input::params)) input(Input::params) = painless::from_json(script().params(), {heap, meter});
+    const Order order = source_order == SourceOrder::kept ? Order::insertion : Order::hash;
+    return input(Input::ctx) = painless::from_json(ctx, {heap, meter, order});
+  }
 };
 
 VariableScript::VariableScript(const Script& script) : state_(std::make_unique<State>(script)) {}
@@ -29,6 +38,7 @@ std::optional<double> VariableScript::number() {
 }
 
 bool VariableScript::test() {
+  if (state_->script().is_expression()) return number() == 1;
   return state_->run([&] { return convert(state_->result(Value::of_bool(false)), Type::boolean).bits != 0; });
 }
 
@@ -54,17 +64,20 @@ bool VariableScript::accepts_interval(std::int32_t start, std::int32_t end, std:
 
 void VariableScript::update(Json& ctx, SourceOrder source_order) {
   ctx = state_->run([&] {
-    using Order = painless::Map::Order;
-    const auto copy = [&](const Json& json, Order order) {
-      return painless::from_json(json, {state_->heap, state_->meter, order});
-    };
-    // Parts of `params` become parts of the document, which the script may go on to change.
-    if (state_->program().reads(Input::params))
-      state_->input(Input::params) = copy(state_->script().params(), Order::hash);
-    const Value context = state_->input(Input::ctx) =
-        copy(ctx, source_order == SourceOrder::kept ? Order::insertion : Order::hash);
+    const Value context = state_->offer(ctx, source_order);
     state_->result();
     return to_json(context, state_->meter);
+  });
+}
+
+bool VariableScript::holds_for(const Json& ctx) {
+  painless::Lasting guard{.run_heap = state_->heap, .refusal = "A condition cannot change [ctx]."};
+  return state_->run([&] {
+    // It gets a copy of `params` of its own, which must not come to point into `ctx`.
+    state_->offer(Json(), SourceOrder::hashed);
+    state_->input(Input::ctx) =
+        painless::from_json(ctx, {.heap = state_->heap, .meter = state_->meter, .lasting = &guard});
+    return convert(state_->result(Value::of_bool(false)), Type::boolean).bits != 0;
   });
 }
 

@@ -39,6 +39,8 @@ class VariableScript {
   /// For `ScriptUse::update`: `ctx` is an object such as {"_source": {...}, "op": "index", "_id": "1"}, which the
   /// script may change in any way. The caller checks what it has become.
   void update(Json& ctx, SourceOrder source_order = SourceOrder::kept);
+  /// For `ScriptUse::update`: what the script says of `ctx`, which it may not change.
+  bool holds_for(const Json& ctx);
 
  private:
   struct State;

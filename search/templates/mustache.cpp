@@ -42,16 +42,14 @@ Json in_java_order(const Json& value) {
   return members;
 }
 
-std::string printed_item(const Json& value) { return java_preview(in_java_order(value)); }
-
 /// A list prints as a map from its indexes.
 std::string printed_value(const Json& value) {
-  if (!value.is_array()) return value.is_null() ? "" : printed_item(value);
+  if (!value.is_array()) return value.is_null() ? "" : java_printed(value);
   std::string text = "{";
   std::size_t index = 0;
   for (const Json& item : paced(value.items(), 8)) {
     append_paced(text, fmt::format("{}{}=", index == 0 ? "" : ", ", index));
-    append_paced(text, printed_item(item));
+    append_paced(text, java_printed(item));
     ++index;
   }
   return text + '}';
@@ -60,7 +58,8 @@ std::string printed_value(const Json& value) {
 /// One rendering of a template.
 class MustacheRun {
  public:
-  MustacheRun(const Json& params, Mustache::Escaping escaping) : scopes_{&params}, escaping_(escaping) {}
+  MustacheRun(const Json& params, std::span<const Mustache::Extra> extras, Mustache::Escaping escaping)
+      : scopes_{&params}, extras_(extras), escaping_(escaping) {}
 
   std::string render(const std::vector<MustacheNode>& nodes) {
     write(nodes);
@@ -101,7 +100,7 @@ class MustacheRun {
       bool first = true;
       for_each_item(*value, [&](const Json& item) {
         if (!std::exchange(first, false)) append(node.delimiter);
-        append_escaped(printed_item(item));
+        append_escaped(java_printed(item));
       });
     } else if (node.kind == Kind::to_json) {
       append(value->is_scalar() ? value->as_string() : value->dump());
@@ -146,6 +145,9 @@ class MustacheRun {
 
   const Json* child(const Json& parent, std::string_view key, Json& computed) {
     step(1 + key.size() / 32 + (parent.is_object() ? parent.members().size() : 0));
+    for (const Mustache::Extra& extra : extras_) {
+      if (&parent == scopes_.front() && key == extra.name) return extra.value;
+    }
     if (!parent.is_array()) return parent.find(key);
     if (key == "size") return &(computed = parent.items().size());
     const auto index = parse_number<std::size_t>(key);
@@ -187,6 +189,7 @@ class MustacheRun {
   }
 
   std::vector<const Json*> scopes_;
+  std::span<const Mustache::Extra> extras_;
   Mustache::Escaping escaping_;
   std::string out_;
   std::size_t steps_ = 0;
@@ -198,6 +201,12 @@ class MustacheRun {
 Mustache::Mustache(const std::string& source, Escaping escaping)
     : nodes_(std::make_shared<const std::vector<MustacheNode>>(parse_mustache(source))), escaping_(escaping) {}
 
-std::string Mustache::render(const Json& params) const { return MustacheRun(params, escaping_).render(*nodes_); }
+std::string Mustache::render(const Json& params, std::span<const Extra> extras) const {
+  return MustacheRun(params, extras, escaping_).render(*nodes_);
+}
+
+std::string java_printed(const Json& value) {
+  return value.is_scalar() ? value.as_string() : java_preview(in_java_order(value));
+}
 
 }  // namespace troupe

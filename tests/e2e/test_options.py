@@ -10,10 +10,10 @@ from harness import Server, ServerTest
 LACKING = """
 GET /_nodes/hot_threads, GET /_nodes/_local/hot_threads, GET /_nodes/usage,
 GET /_nodes/_all/usage/rest_actions, POST /_nodes/reload_secure_settings, GET /_data_stream, PUT /_data_stream/_mapping,
-GET /_data_stream/_stats, DELETE /_data_stream/_alias/a, PUT /_ingest/pipeline/a, POST /_ingest/_doc, POST /_ingest/_bulk,
+GET /_data_stream/_stats, DELETE /_data_stream/_alias/a,
 GET /_dangling, POST /_upgrade, GET /_list/indices,
 PUT /_search/pipeline/a, POST /shop/_bulk/stream, PUT /shop/_clone/other, POST /_close,
-POST /_reindex/a:1/_rethrottle, GET /_scripts/painless/_context, GET /_cluster/pending_tasks, GET /_cat/thread_pool,
+GET /_scripts/painless/_context, GET /_cluster/pending_tasks, GET /_cat/thread_pool,
 PUT /_snapshot/a/b/_clone/c, GET /_plugins/_ism/policies, POST /_plugins/_sql, GET /_opendistro, GET /_xpack
 """
 

@@ -13,6 +13,7 @@ REGISTRIES = {
     "function": ("search/script/functions/function_score_query.cpp", "function_parsers"),
     "suggester": ("search/suggest/suggest.cpp", "suggester_types"),
     "field": ("index/mapping/fields/field_types.cpp", "field_factories"),
+    "processor": ("actors/services/ingest/registry.cpp", "processor_table"),
     "analyzer": ("index/analysis/built_in_analyzers.cpp", "built_in_analyzers"),
     "char_filter": ("index/analysis/analysis_registry.cpp", "char_filter_types"),
     "tokenizer": ("index/analysis/analysis_registry.cpp", "tokenizer_types"),
@@ -60,6 +61,8 @@ def uses(body):
                 yield from ((kind, name) for member in members for name in member)
             if key in ("properties", "fields"):
                 yield from (("field", str(member.get("type"))) for member in members)
+            if key == "processors":
+                yield from (("processor", name) for item in objects(value) for name in item)
             if key in STEPS:
                 yield from ((key, str(name)) for name in step_types(value))
             yield from uses(value)

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,9 +37,16 @@ struct BulkItem {
   WriteCondition condition;
   /// For `update`.
   std::shared_ptr<DocumentUpdate> update;
+  /// The ingest pipeline that takes the place of the index's default; empty for that.
+  std::string_view pipeline;
 
   // The outcome.
 
+  /// Whether it is still to be written, or has been.
+  bool goes_on() const { return !error && !dropped; }
+
+  /// By a pipeline. That is a noop without a `target`.
+  bool dropped = false;
   /// Null if the write succeeded. An item that has an error from the start is skipped.
   std::shared_ptr<const Error> error;
   /// The index that the write went to; null if it got to none. The bulk keeps it.
@@ -65,14 +73,16 @@ class Bulk {
  public:
   /// A copy of `text` that lives as long as the bulk.
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
-  /// Keeps what an item's `target` points to.
-  void keep(IndexMetadataPtr target) { targets_.push_back(std::move(target)); }
+  /// Keeps what items point to, such as a `target`.
+  void keep(std::shared_ptr<const void> owner) { owners_.push_back(std::move(owner)); }
 
   std::vector<BulkItem> items;
+  /// How long its pipelines took; none if no item had any.
+  std::optional<std::chrono::nanoseconds> ingest_time;
 
  private:
   std::deque<std::string> kept_;
-  std::vector<IndexMetadataPtr> targets_;
+  std::vector<std::shared_ptr<const void>> owners_;
 };
 
 }  // namespace troupe

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "actors/services/documents/bulk_ingestion.hpp"
 #include "actors/services/documents/generated_ids.hpp"
 #include "actors/services/documents/primary_writes.hpp"
 #include "actors/services/documents/validation.hpp"
@@ -15,7 +16,7 @@
 namespace troupe {
 namespace {
 
-bool lacks_id(const BulkItem& item) { return item.id.empty() && !item.error; }
+bool lacks_id(const BulkItem& item) { return item.id.empty() && item.goes_on(); }
 
 void generate_missing_ids(Bulk& bulk) {
   const std::size_t count = std::count_if(bulk.items.begin(), bulk.items.end(), lacks_id);
@@ -55,7 +56,7 @@ class BulkRouter {
   std::map<std::string, Destination> route() && {
     Pacer pacer;
     for (const BulkItem& item : bulk_.items) {
-      if (!item.error) name(item.index).create |= creates_index(item);
+      if (item.goes_on()) name(item.index).create |= creates_index(item);
       pacer.tick();
     }
     for (auto& [text, name] : names_) {
@@ -65,7 +66,7 @@ class BulkRouter {
     }
     for (BulkItem& item : bulk_.items) {
       try {
-        if (!item.error) place(item, name(item.index));
+        if (item.goes_on()) place(item, name(item.index));
       } catch (const Error& error) {
         item.error = std::make_shared<Error>(error);
       }
@@ -136,6 +137,7 @@ void DocumentService::write(Bulk& bulk, const WriteOptions& options) const {
   {
     const Refusable before_any_write;
     validate_items(bulk.items);
+    ingest_bulk(ingest_, bulk);
     generate_missing_ids(bulk);
     for (auto& [uuid, destination] : BulkRouter(cluster_, indices_, bulk).route()) {
       bulk.keep(destination.index.metadata);

@@ -11,6 +11,7 @@
 namespace troupe {
 
 class IndexService;
+class IngestService;
 class PrimaryWrites;
 class ShardReads;
 
@@ -34,11 +35,11 @@ struct FetchedDocument {
 class DocumentService {
  public:
   DocumentService(const ClusterView& cluster, const ShardReads& reads, IndexService& indices,
-                  const PrimaryWrites& primaries)
-      : cluster_(cluster), reads_(reads), indices_(indices), primaries_(primaries) {}
+                  const IngestService& ingest, const PrimaryWrites& primaries)
+      : cluster_(cluster), reads_(reads), indices_(indices), ingest_(ingest), primaries_(primaries) {}
 
-  /// Once for a bulk. Creates indices and maps new fields as needed, and returns when the writes that succeeded are
-  /// durable. Throws, having written nothing, if an item is invalid. A cancel waits for it.
+  /// Once for a bulk. Runs pipelines, creates indices and maps new fields as needed, and returns when the writes that
+  /// succeeded are durable. Throws, having written nothing, if an item is invalid. A cancel waits for it.
   void write(Bulk& bulk, const WriteOptions& options = {}) const;
 
   FetchedDocument get(const DocumentName& name, const GetOptions& options = {}) const;
@@ -47,6 +48,7 @@ class DocumentService {
   const ClusterView& cluster_;
   const ShardReads& reads_;
   IndexService& indices_;
+  const IngestService& ingest_;
   const PrimaryWrites& primaries_;
 };
 

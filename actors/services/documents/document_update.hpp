@@ -40,6 +40,9 @@ struct DocumentUpdate {
   bool doc_as_upsert = false;
   bool scripted_upsert = false;
   bool detect_noop = true;
+  /// Whether the document that it comes to goes through the index's pipelines, as with `_update`. Otherwise, as in a
+  /// bulk, only the document that it would upsert does, before the update begins.
+  bool ingests_result = false;
   std::int64_t retry_on_conflict = 0;
   /// What the response shows of the document.
   std::optional<SourceFilter> fetch;

@@ -82,8 +82,9 @@ void keep_misdirected(Delivery& delivery, std::vector<ShardItems>& unsent, Doubt
 
 }  // namespace
 
-PrimaryWrites::PrimaryWrites(const ClusterView& cluster, Peers& peers, const ShardHost& host, IndexService& indices)
-    : cluster_(cluster), peers_(peers), host_(host), indices_(indices) {
+PrimaryWrites::PrimaryWrites(const ClusterView& cluster, Peers& peers, const ShardHost& host, IndexService& indices,
+                             const IngestService& ingest)
+    : cluster_(cluster), peers_(peers), host_(host), indices_(indices), ingest_(ingest) {
   peers.serve(procedures::write, std::bind_front(&PrimaryWrites::write_forwarded, this));
 }
 
@@ -143,7 +144,8 @@ std::vector<Delivery> PrimaryWrites::sort_by_node(std::vector<ShardItems>& unsen
 }
 
 void PrimaryWrites::deliver(Delivery& delivery, const WriteOptions& options) const {
-  if (delivery.node == cluster_.self().id) return write_to_shards(cluster_, host_, indices_, delivery.shards, options);
+  if (delivery.node == cluster_.self().id)
+    return write_to_shards(cluster_, host_, indices_, ingest_, delivery.shards, options);
   try {
     forward(delivery.node, delivery.shards, options);
   } catch (const Error& error) {
@@ -225,7 +227,7 @@ std::vector<ForwardedOutcome> PrimaryWrites::write_forwarded(const WriteCall& ca
     shards.push_back({shard, {rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(count)}});
     rest = rest.subspan(count);
   }
-  write_to_shards(cluster_, host_, indices_, shards, {call.visibility, {}, call.timeout});
+  write_to_shards(cluster_, host_, indices_, ingest_, shards, {call.visibility, {}, call.timeout});
   std::vector<ForwardedOutcome> outcomes;
   outcomes.reserve(items.size());
   for (const BulkItem& item : items) {

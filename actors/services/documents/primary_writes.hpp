@@ -11,6 +11,7 @@
 namespace troupe {
 
 class IndexService;
+class IngestService;
 struct Delivery;
 struct ForwardedOutcome;
 struct WriteCall;
@@ -18,7 +19,8 @@ struct WriteCall;
 /// Takes a bulk's writes to their primaries, with one call for each node. For jobs.
 class PrimaryWrites {
  public:
-  PrimaryWrites(const ClusterView& cluster, Peers& peers, const ShardHost& host, IndexService& indices);
+  PrimaryWrites(const ClusterView& cluster, Peers& peers, const ShardHost& host, IndexService& indices,
+                const IngestService& ingest);
 
   /// Leaves each item's outcome in it. Until the timeout it waits for a primary, and sends again the writes whose
   /// primary has gone or been deposed. One that may have been applied by then is sent again only if that does no harm,
@@ -39,6 +41,7 @@ class PrimaryWrites {
   const Peers& peers_;
   const ShardHost& host_;
   IndexService& indices_;
+  const IngestService& ingest_;
 };
 
 }  // namespace troupe

@@ -27,7 +27,7 @@ struct ForwardedUpdate {
   /// Whether the reply is to hold the document. The sender filters it.
   bool fetches = false;
   TROUPE_FIELDS(update.doc, update.upsert, update.script, update.doc_as_upsert, update.scripted_upsert,
-                update.detect_noop, update.retry_on_conflict, fetches)
+                update.detect_noop, update.ingests_result, update.retry_on_conflict, fetches)
 };
 
 struct ForwardedShard {

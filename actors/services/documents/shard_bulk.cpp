@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "actors/runtime/job_actor.hpp"
+#include "actors/services/documents/bulk_ingestion.hpp"
 #include "actors/services/documents/document_update.hpp"
 #include "actors/services/indices/index_service.hpp"
 #include "actors/shards/document_routing.hpp"
@@ -61,8 +62,14 @@ struct Prepared {
 class ShardBulk {
  public:
   /// Throws unless this node has the primary.
-  ShardBulk(const ClusterView& cluster, const ShardHost& host, IndexService& indices, const ShardItems& work)
-      : cluster_(cluster), indices_(indices), shard_(host, work.shard), number_(work.shard.shard), items_(work.items) {
+  ShardBulk(const ClusterView& cluster, const ShardHost& host, IndexService& indices, const IngestService& ingest,
+            const ShardItems& work)
+      : cluster_(cluster),
+        indices_(indices),
+        ingest_(ingest),
+        shard_(host, work.shard),
+        number_(work.shard.shard),
+        items_(work.items) {
     const ClusterStatePtr state = cluster.state();
     const IndexEntry* entry = state->same_index(work.shard.index, work.shard.uuid);
     if (entry == nullptr || !shard_.is_primary())
@@ -227,6 +234,7 @@ class ShardBulk {
 
     DocumentUpdate::Change change =
         update.apply(*cluster_.state(), index_->name, item.id, current ? &*current : nullptr);
+    if (update.ingests_result) ingest_change(ingest_, *index_, item, change);
     return {std::move(current), std::move(change), condition};
   }
 
@@ -361,6 +369,7 @@ class ShardBulk {
 
   const ClusterView& cluster_;
   IndexService& indices_;
+  const IngestService& ingest_;
   const ShardDocuments shard_;
   IndexMetadataPtr index_;
   std::uint32_t number_;
@@ -384,7 +393,7 @@ class ShardBulk {
 }  // namespace
 
 void write_to_shards(const ClusterView& cluster, const ShardHost& host, IndexService& indices,
-                     std::span<const ShardItems> shards, const WriteOptions& options) {
+                     const IngestService& ingest, std::span<const ShardItems> shards, const WriteOptions& options) {
   Spending::commit();
   ++running_bulks;
   const absl::Cleanup ended = [] { --running_bulks; };
@@ -392,7 +401,7 @@ void write_to_shards(const ClusterView& cluster, const ShardHost& host, IndexSer
   std::vector<std::unique_ptr<ShardBulk>> bulks;
   for (const ShardItems& work : shards) {
     try {
-      bulks.push_back(std::make_unique<ShardBulk>(cluster, host, indices, work));
+      bulks.push_back(std::make_unique<ShardBulk>(cluster, host, indices, ingest, work));
     } catch (const Error& error) {
       const auto failure = std::make_shared<Error>(error);
       for (BulkItem* item : work.items) item->error = failure;

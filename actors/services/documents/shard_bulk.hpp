@@ -11,6 +11,7 @@
 namespace troupe {
 
 class IndexService;
+class IngestService;
 class ShardHost;
 
 /// The items of a bulk that go to one shard. They have ids.
@@ -22,6 +23,6 @@ struct ShardItems {
 /// From a job: analyses the items, writes them to this node's primaries, and leaves each one's outcome in it. Returns
 /// once they are durable on every copy that is in sync. It takes a few fibers, however many shards it waits for.
 void write_to_shards(const ClusterView& cluster, const ShardHost& host, IndexService& indices,
-                     std::span<const ShardItems> shards, const WriteOptions& options);
+                     const IngestService& ingest, std::span<const ShardItems> shards, const WriteOptions& options);
 
 }  // namespace troupe

@@ -16,7 +16,8 @@ std::optional<BulkItem> HitRewriter::item_for(const ScrolledHit& hit) {
                 .id = hit.id,
                 .routing = document.routing,
                 .source = document.source,
-                .condition = {WriteCondition::Kind::unchanged, document.stamp.seq_no, document.stamp.primary_term}};
+                .condition = {WriteCondition::Kind::unchanged, document.stamp.seq_no, document.stamp.primary_term},
+                .pipeline = rewrite_.destination.pipeline};
   if (rewrite_.kind == Rewrite::Kind::reindex) redirect(item, document.stamp.version);
   if (script_ && !run_script(hit, item)) return std::nullopt;
   return item;

@@ -2,11 +2,14 @@
 
 // `_delete_by_query`, `_update_by_query` and `_reindex`: a scroll, and a bulk of writes for each of its pages.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "actors/runtime/throttle.hpp"
 #include "actors/services/documents/bulk.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "actors/services/rewrites/hit_source.hpp"
@@ -19,6 +22,9 @@ namespace troupe {
 struct Rewrite {
   enum class Kind { remove, update, reindex };
 
+  /// Each holds a scroll and a page, so further slices wait for their turn.
+  std::uint32_t slices_at_once() const { return std::min<std::uint32_t>(slices, 20); }
+
   /// Where `_reindex` writes.
   struct Destination {
     std::string index;
@@ -28,6 +34,8 @@ struct Rewrite {
     /// None to keep each hit's; empty to discard it.
     std::optional<std::string> routing;
     bool require_alias = false;
+    /// Also for `_update_by_query`. Empty for the index's default.
+    std::string pipeline;
   };
 
   Kind kind = Kind::remove;
@@ -44,7 +52,8 @@ struct Rewrite {
   bool proceed_on_conflict = false;
   /// Whether to refresh the indices that were written, at the end.
   bool refresh = false;
-  std::optional<float> requests_per_second;
+  /// For all slices together.
+  std::shared_ptr<Throttle> throttle = std::make_shared<Throttle>();
   std::chrono::nanoseconds keep_alive = std::chrono::minutes(5);
   WriteOptions writes;
 };

@@ -32,8 +32,9 @@ Json RewriteCounts::to_json() const {
   return json;
 }
 
-RewriteProgress::RewriteProgress(TaskList::Entry& task, const RewriteCounts& whole, std::uint32_t slice_count)
-    : task_(task), whole_(whole), slices_(slice_count) {
+RewriteProgress::RewriteProgress(TaskList::Entry& task, const RewriteCounts& whole, const Throttle& throttle,
+                                 std::uint32_t slice_count)
+    : task_(task), whole_(whole), throttle_(throttle), slices_(slice_count) {
   for (std::uint32_t slice = 0; slice < slice_count; ++slice) slices_[slice].slice_id = slice;
   task_.set_status(status());
 }
@@ -68,6 +69,7 @@ Json RewriteProgress::status() const {
 
 Json RewriteProgress::sum_up() const {
   RewriteCounts sum = whole_;
+  sum.requests_per_second = throttle_.rate();
   for (const RewriteCounts& slice : slices_) sum.add(slice);
   Json json = sum.to_json();
   if (slices_.size() == 1) return json;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "actors/runtime/tasks.hpp"
+#include "actors/runtime/throttle.hpp"
 #include "base/json.hpp"
 #include "base/mutex.hpp"
 
@@ -45,8 +46,9 @@ struct RewriteOutcome {
 /// Gathers the counts of a rewrite's slices, and shows them as its task's status. Thread-safe.
 class RewriteProgress {
  public:
-  /// `whole` holds what is no sum of the slices: the rate, and the id of a slice that the request chose itself.
-  RewriteProgress(TaskList::Entry& task, const RewriteCounts& whole, std::uint32_t slice_count);
+  /// `whole` holds what is no sum of the slices: the id of a slice that the request chose itself.
+  RewriteProgress(TaskList::Entry& task, const RewriteCounts& whole, const Throttle& throttle,
+                  std::uint32_t slice_count);
   RewriteProgress(const RewriteProgress&) = delete;
   RewriteProgress& operator=(const RewriteProgress&) = delete;
   ~RewriteProgress();
@@ -63,6 +65,7 @@ class RewriteProgress {
 
   TaskList::Entry& task_;
   const RewriteCounts whole_;
+  const Throttle& throttle_;
   mutable Mutex mutex_;
   std::vector<RewriteCounts> slices_ ABSL_GUARDED_BY(mutex_);
   std::size_t reports_ ABSL_GUARDED_BY(mutex_) = 0;

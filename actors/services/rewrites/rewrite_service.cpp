@@ -60,12 +60,8 @@ std::unique_ptr<HitSource> RewriteService::open_scroll(const Rewrite& rewrite, J
 }
 
 std::optional<std::string> RewriteService::run_slices(const Rewrite& rewrite, RewriteProgress& progress) const {
-  // Each holds a scroll and a page, so further slices wait for their turn.
-  constexpr std::uint32_t most_at_once = 20;
-  const std::uint32_t at_once = std::min(rewrite.slices, most_at_once);
   Rewrite share = rewrite;
   if (share.max_docs) *share.max_docs /= rewrite.slices;
-  if (share.requests_per_second) *share.requests_per_second /= static_cast<float>(at_once);
 
   const auto run_slice = [&](std::size_t slice) {
     if (slice == rewrite.slices) return;
@@ -77,7 +73,7 @@ std::optional<std::string> RewriteService::run_slices(const Rewrite& rewrite, Re
   };
   try {
     // With one more, which does nothing: a lone slice would run in this job, and a cancel would leave nobody to answer.
-    this_job::in_parallel(rewrite.slices + 1, at_once, run_slice);
+    this_job::in_parallel(rewrite.slices + 1, rewrite.slices_at_once(), run_slice);
     return std::nullopt;
   } catch (const Error& error) {
     if (!error.is(task_cancelled)) throw;
@@ -96,11 +92,11 @@ void RewriteService::refresh_written(const std::set<std::string>& names) const {
 
 Json RewriteService::run(const Rewrite& rewrite, TaskList::Entry& task) const {
   const auto start = std::chrono::steady_clock::now();
-  RewriteCounts whole{.requests_per_second = rewrite.requests_per_second};
+  RewriteCounts whole;
   if (const Json* slice = rewrite.source.body.find("slice"); slice != nullptr && slice->find("id") != nullptr) {
     whole.slice_id = slice->find("id")->as_int();
   }
-  RewriteProgress progress(task, whole, rewrite.slices);
+  RewriteProgress progress(task, whole, *rewrite.throttle, rewrite.slices);
   const std::optional<std::string> cancelled = run_slices(rewrite, progress);
   const RewriteOutcome outcome = progress.outcome();
   if (rewrite.refresh && !cancelled) refresh_written(outcome.written);

@@ -14,7 +14,7 @@ class SliceRun {
  public:
   SliceRun(const Rewrite& rewrite, const DocumentService& documents, RewriteProgress& progress, std::uint32_t slice)
       : rewrite_(rewrite), documents_(documents), progress_(progress), slice_(slice) {
-    counts_.requests_per_second = rewrite.requests_per_second;
+    time_for_batch();
   }
 
   void run(HitSource& source) {
@@ -26,9 +26,10 @@ class SliceRun {
       outcome_.timed_out = page.timed_out;
       outcome_.failures = std::move(page.failures);
       if (page.hits.empty() || outcome_.timed_out || !outcome_.failures.empty()) break;
-      throttle();
-      pause = time_for(page.hits.size());
-      next_batch_at_ = Clock::now() + pause;
+      wait_out(pause);
+      batch_size_ = page.hits.size();
+      batch_start_ = Clock::now();
+      pause = time_for_batch();
       write_page(page.hits);
     }
     progress_.report(slice_, counts_);
@@ -43,20 +44,32 @@ class SliceRun {
     return rewrite_.max_docs.value_or(UINT64_MAX) - counts_.created - counts_.updated - counts_.deleted;
   }
 
-  std::chrono::nanoseconds time_for(std::size_t docs) const {
-    if (!rewrite_.requests_per_second) return {};
-    const std::chrono::duration<double> time(static_cast<double>(docs) / *rewrite_.requests_per_second);
+  /// Takes this slice's part of the rate as it is now, and returns how long the last batch should take by that.
+  std::chrono::nanoseconds time_for_batch() {
+    Throttle::Rate& rate = counts_.requests_per_second = rewrite_.throttle->rate();
+    if (!rate) return {};
+    *rate /= static_cast<float>(rewrite_.slices_at_once());
+    const std::chrono::duration<double> time(static_cast<double>(batch_size_) / *rate);
     return std::chrono::round<std::chrono::nanoseconds>(
         std::min<std::chrono::duration<double>>(time, std::chrono::hours(1)));
   }
 
-  void throttle() {
-    const auto delay = next_batch_at_ - Clock::now();
-    if (delay.count() <= 0) return;
-    counts_.delay = delay;
-    progress_.report(slice_, counts_);
-    this_job::sleep_for(delay);
-    counts_.throttled += std::exchange(counts_.delay, {});
+  /// A higher rate shortens the pause. A lower one cannot lengthen it, as the scroll is kept for no longer.
+  void wait_out(std::chrono::nanoseconds pause) {
+    Signal& changes = rewrite_.throttle->changes;
+    for (;;) {
+      const std::uint64_t seen = changes.count();
+      pause = std::min(pause, time_for_batch());
+      const auto start = Clock::now();
+      const auto delay = batch_start_ + pause - start;
+      if (delay.count() <= 0) return;
+      counts_.delay = delay;
+      progress_.report(slice_, counts_);
+      const bool changed = changes.wait_past(seen, this_job::deadline_after(delay));
+      counts_.delay = {};
+      counts_.throttled += changed ? Clock::now() - start : delay;
+      if (!changed) return;
+    }
   }
 
   /// Near `max_docs` a page takes several bulks, because conflicts and noops do not count towards it.
@@ -81,6 +94,7 @@ class SliceRun {
   }
 
   void count(const BulkItem& item) {
+    if (item.dropped) return void(++counts_.noops);
     if (!item.error) {
       const bool removal = item.action == WriteAction::remove;
       ++(removal ? counts_.deleted : item.effect == WriteEffect::created ? counts_.created : counts_.updated);
@@ -103,7 +117,9 @@ class SliceRun {
   std::uint32_t slice_;
   RewriteCounts counts_;
   RewriteOutcome outcome_;
-  Clock::time_point next_batch_at_;
+  /// Of the last batch.
+  Clock::time_point batch_start_;
+  std::size_t batch_size_ = 0;
 };
 
 }  // namespace

@@ -24,6 +24,13 @@ struct TaskChoice {
   TROUPE_FIELDS(id, actions, only_children, wait, opaque_id)
 };
 
+struct Rethrottling {
+  std::string task_id;
+  /// None for no limit.
+  std::optional<float> requests_per_second;
+  TROUPE_FIELDS(task_id, requests_per_second)
+};
+
 struct TaskReport {
   std::string node;
   bool completed = false;
@@ -40,6 +47,7 @@ inline constexpr Procedure<TaskChoice, std::vector<TaskInfo>> list_tasks{"tasks/
 inline constexpr Procedure<TaskChoice, TaskReport> get_task{"tasks/get", deadlines::prompt};
 /// The reply lists those that were cancelled.
 inline constexpr Procedure<TaskChoice, std::vector<TaskInfo>> cancel_tasks{"tasks/cancel", deadlines::prompt};
+inline constexpr Procedure<Rethrottling, std::vector<TaskInfo>> rethrottle_task{"tasks/rethrottle", deadlines::prompt};
 
 }  // namespace procedures
 

@@ -18,6 +18,7 @@ TaskService::TaskService(const ClusterView& cluster, Peers& peers, TaskList& tas
   peers.serve(procedures::list_tasks, std::bind_front(&TaskService::list_own, this));
   peers.serve(procedures::get_task, std::bind_front(&TaskService::get_own, this));
   peers.serve(procedures::cancel_tasks, std::bind_front(&TaskService::cancel_own, this));
+  peers.serve(procedures::rethrottle_task, std::bind_front(&TaskService::rethrottle_own, this));
 }
 
 TaskService::Listing TaskService::list(std::string_view nodes, const TaskChoice& choice) const {
@@ -26,6 +27,14 @@ TaskService::Listing TaskService::list(std::string_view nodes, const TaskChoice&
 
 TaskService::Listing TaskService::cancel(std::string_view nodes, const TaskChoice& choice) const {
   return gather(procedures::cancel_tasks, nodes, choice);
+}
+
+TaskService::Listing TaskService::rethrottle(const Rethrottling& change) const {
+  Listing listing = peers_.call_each(procedures::rethrottle_task, std::vector{owner_of(change.task_id)}, change);
+  for (const auto& [node, reply] : listing) {
+    if (!reply.ok() && reply.error->status == 400) reply.throw_if_failed();
+  }
+  return listing;
 }
 
 TaskReport TaskService::get(const TaskChoice& choice) const {
@@ -101,6 +110,17 @@ std::vector<TaskInfo> TaskService::cancel_own(const TaskChoice& choice) const {
   std::erase_if(tasks, [](const TaskInfo& task) { return !task.cancelled; });
   await(choice, tasks);
   return tasks;
+}
+
+std::vector<TaskInfo> TaskService::rethrottle_own(const Rethrottling& change) const {
+  const std::uint64_t number = own_number(change.task_id);
+  const std::shared_ptr<Throttle> throttle = background_.throttle(number);
+  std::optional<TaskInfo> task = tasks_.find(number);
+  if (!task) throw resource_not_found("task [{}] is missing", change.task_id);
+  if (!throttle) throw illegal_argument("task [{}] doesn't support this operation", change.task_id);
+  throttle->set_rate(change.requests_per_second);
+  task->status["requests_per_second"] = double{change.requests_per_second.value_or(-1)};
+  return {std::move(*task)};
 }
 
 TaskReport TaskService::get_own(const TaskChoice& choice) const {

@@ -23,6 +23,8 @@ class TaskService {
   /// wrong with the choice is thrown.
   Listing list(std::string_view nodes, const TaskChoice& choice) const;
   Listing cancel(std::string_view nodes, const TaskChoice& choice) const;
+  /// Lists the task with its new rate. If none such runs, that is its node's error.
+  Listing rethrottle(const Rethrottling& change) const;
   /// The choice has an id.
   TaskReport get(const TaskChoice& choice) const;
 
@@ -38,6 +40,7 @@ class TaskService {
   void await(const TaskChoice& choice, std::span<TaskInfo> tasks) const;
   std::vector<TaskInfo> list_own(const TaskChoice& choice) const;
   std::vector<TaskInfo> cancel_own(const TaskChoice& choice) const;
+  std::vector<TaskInfo> rethrottle_own(const Rethrottling& change) const;
   TaskReport get_own(const TaskChoice& choice) const;
 
   const ClusterView& cluster_;

@@ -31,7 +31,7 @@ Json task_json(const Request& request, const std::string& node, const TaskInfo& 
   return json;
 }
 
-Response tasks_response(const Request& request, const TaskService::Listing& listing) {
+Response tasks_response(const Request& request, const TaskService::Listing& listing, bool detailed = false) {
   const std::string_view grouping = request.one_of("group_by", {"nodes", "parents", "none"});
   Json response = Json::object();
   for (const auto& [node, tasks] : listing) {
@@ -45,7 +45,7 @@ Response tasks_response(const Request& request, const TaskService::Listing& list
                       ? (groups[node] = node_identity(request.cluster(), node))["tasks"] = Json::object()
                       : groups;
     for (const TaskInfo& task : tasks.value) {
-      Json json = task_json(request, node, task, request.flag("detailed", false));
+      Json json = task_json(request, node, task, request.flag("detailed", detailed));
       grouping == "none" ? group.push_back(std::move(json))
                          : group.members().push_back({fmt::format("{}:{}", node, task.id), std::move(json)});
     }
@@ -72,6 +72,13 @@ Response cancel_tasks(Request& request) {
   return tasks_response(request, request.services().tasks.cancel(request.text("nodes"), read_task_choice(request)));
 }
 
+Response rethrottle_task(Request& request) {
+  const auto rate = request.param("requests_per_second");
+  if (!rate) throw illegal_argument("requests_per_second is a required parameter");
+  const Rethrottling change{std::string(request.text("task_id")), Throttle::parse_rate(*rate)};
+  return tasks_response(request, request.services().tasks.rethrottle(change), true);
+}
+
 }  // namespace
 
 TaskService::Listing list_tasks(const Request& request) {
@@ -83,6 +90,11 @@ void add_task_routes(Routes& routes) {
   routes.push_back({"GET", {"/_tasks"}, params + "detailed", get_tasks});
   routes.push_back({"GET", {"/_tasks/{task_id}"}, "wait_for_completion,timeout", get_task});
   routes.push_back({"POST", {"/_tasks/_cancel", "/_tasks/{task_id}/_cancel"}, params, cancel_tasks});
+  routes.push_back({"POST",
+                    {"/_reindex/{task_id}/_rethrottle", "/_update_by_query/{task_id}/_rethrottle",
+                     "/_delete_by_query/{task_id}/_rethrottle"},
+                    "requests_per_second,group_by",
+                    rethrottle_task});
 }
 
 }  // namespace troupe

@@ -16,7 +16,7 @@ Response handle_bulk(Request& request) {
   if (request.body().empty()) throw parse_error("request body is required");
   const WriteOptions options = write_options_of(request, visibility_of(request));
   const bool trace = request.flag("error_trace", false);
-  const BulkDefaults defaults{request.text("index"), request.text("routing"), request.text("pipeline"),
+  const BulkDefaults defaults{request.text("index"), request.text("routing"), pipeline_of(request),
                               request.flag("require_alias", false), source_filter_of(request)};
 
   this_job::give_way();
@@ -31,6 +31,7 @@ Response handle_bulk(Request& request) {
   out.reserve(bulk.items.size() * usual_item_bytes);
   // Log shippers look for `"errors":false,"items":[` as text.
   out.begin_object().field("took", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+  if (bulk.ingest_time) out.field("ingest_took", *bulk.ingest_time / std::chrono::milliseconds(1));
   out.field("errors", std::ranges::any_of(bulk.items, [](const BulkItem& item) { return item.error != nullptr; }));
   out.begin_array("items");
   WriteResults results;

@@ -214,6 +214,7 @@ class BulkParser {
     item.index = line.index.value_or(defaults_.index);
     item.id = line.id.value_or("");
     item.routing = line.routing.value_or(defaults_.routing);
+    item.pipeline = line.pipeline.value_or(defaults_.pipeline);
     item.require_alias = item.action != WriteAction::remove && line.require_alias.value_or(defaults_.require_alias);
     if (item.action == WriteAction::update) {
       item.update = read_update(line);
@@ -222,10 +223,7 @@ class BulkParser {
     }
     item.condition = line.versioning.condition_for(item, problems_);
 
-    const bool may_add = item.update ? item.update->upserts() : item.action != WriteAction::remove;
-    if (auto error = pipeline_error(may_add ? line.pipeline.value_or(defaults_.pipeline) : "")) {
-      item.error = std::make_shared<Error>(std::move(*error));
-    } else if (line.id && line.id->empty()) {
+    if (line.id && line.id->empty()) {
       item.error = std::make_shared<Error>(illegal_argument("if _id is specified it must not be empty"));
     }
   }

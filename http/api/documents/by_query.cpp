@@ -42,9 +42,9 @@ Search search_of_request(const Request& request, Json body) {
 }
 
 Response rewrite_by_query(Request& request, Rewrite::Kind kind, std::string_view verb) {
-  if (auto error = pipeline_error(request.text("pipeline"))) throw std::move(*error);
   Json body = request.body().empty() ? Json::object() : request.require_json();
   Rewrite rewrite = read_rewrite(request, kind, body);
+  rewrite.destination.pipeline = pipeline_of(request);
   Search& search = rewrite.source = search_of_request(request, std::move(body));
   if (kind == Rewrite::Kind::remove) {
     if (search.body.find("query") == nullptr) throw validation_error("query is missing");

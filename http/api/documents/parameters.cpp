@@ -27,9 +27,9 @@ std::optional<SourceFilter> source_filter_of(const Request& request) {
                                        request.param("_source_excludes"));
 }
 
-std::optional<Error> pipeline_error(std::string_view pipeline) {
-  if (pipeline.empty() || pipeline == "_none") return std::nullopt;
-  return illegal_argument("pipeline with id [{}] does not exist", pipeline);
+std::string_view pipeline_of(const Request& request) {
+  if (request.param("pipeline") == "") throw validation_error("pipeline cannot be an empty string");
+  return request.text("pipeline");
 }
 
 }  // namespace troupe

@@ -17,7 +17,7 @@ WriteOptions write_options_of(const Request& request, Visibility visibility);
 Visibility visibility_of(const Request& request);
 /// `_source`, `_source_includes` and `_source_excludes`.
 std::optional<SourceFilter> source_filter_of(const Request& request);
-/// There are no ingest pipelines, so any that is named is an error.
-std::optional<Error> pipeline_error(std::string_view pipeline);
+/// `pipeline`; empty if there is none.
+std::string_view pipeline_of(const Request& request);
 
 }  // namespace troupe

@@ -19,7 +19,7 @@ Rewrite::Destination read_destination(const Json& json, Problems& problems) {
   if (op_type != "index" && op_type != "create")
     throw illegal_argument("opType must be 'create' or 'index', found: [{}]", op_type);
   if (op_type == "create") to.action = WriteAction::create;
-  if (auto error = pipeline_error(fields.take_string("pipeline").value_or(""))) throw std::move(*error);
+  to.pipeline = fields.take_string("pipeline").value_or("");
 
   const std::string routing = fields.take_string("routing").value_or("keep");
   if (routing == "discard" || routing.starts_with('=')) {

@@ -23,13 +23,6 @@ std::optional<std::uint64_t> max_docs_of(const Request& request, const Json& in_
   return most;
 }
 
-std::optional<float> throttle_of(const Request& request) {
-  const auto rate = parse_number<float>(request.param("requests_per_second").value_or("-1"));
-  if (rate == -1) return std::nullopt;
-  if (rate > 0) return rate;
-  throw illegal_argument("[requests_per_second] must be a float greater than 0. Use -1 to disable throttling.");
-}
-
 int worst_status(const Json& response) {
   int status = response.find("timed_out")->as_bool() ? 408 : 200;
   for (const Json& failure : response.find("failures")->items()) {
@@ -45,7 +38,7 @@ Rewrite read_rewrite(const Request& request, Rewrite::Kind kind, Json& body) {
   Rewrite rewrite{.kind = kind};
   rewrite.max_docs = max_docs_of(request, body.take("max_docs"));
   rewrite.refresh = request.flag("refresh", false);
-  rewrite.requests_per_second = throttle_of(request);
+  rewrite.throttle->set_rate(Throttle::parse_rate(request.param("requests_per_second").value_or("-1")));
   rewrite.keep_alive = request.duration("scroll").value_or(rewrite.keep_alive);
   rewrite.writes = write_options_of(request, Visibility::later);
 
@@ -99,12 +92,14 @@ std::uint32_t slice_count_of(const Request& request, const Rewrite& rewrite) {
 
 Response respond_with_rewrite(Request& request, std::string action, std::string description, Rewrite rewrite) {
   const auto status = std::make_shared<int>(200);
+  const std::shared_ptr<Throttle> throttle = rewrite.throttle;
   auto body = [&rewrites = request.services().rewrites, rewrite = std::move(rewrite), status](TaskList::Entry& task) {
     Json response = rewrites.run(rewrite, task);
     *status = worst_status(response);
     return response;
   };
-  Response response = respond_as_task(request, {std::move(action), std::move(description), true, {}, std::move(body)});
+  Response response =
+      respond_as_task(request, {std::move(action), std::move(description), true, {}, std::move(body), throttle});
   if (request.flag("wait_for_completion", true)) response.status = *status;
   return response;
 }

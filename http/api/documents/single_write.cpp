@@ -27,12 +27,12 @@ Versioning versioning_of(const Request& request) {
 }
 
 Response write_one(Request& request, BulkItem write, const Versioning& versioning) {
-  if (auto error = pipeline_error(request.text("pipeline"))) throw std::move(*error);
   Bulk bulk;
   BulkItem& item = bulk.items.emplace_back(std::move(write));
   item.index = request.text("index");
   item.id = request.text("id");
   item.routing = request.text("routing");
+  item.pipeline = pipeline_of(request);
   item.require_alias = request.flag("require_alias", false);
   Problems problems;
   item.condition = versioning.condition_for(item, problems);
@@ -72,6 +72,7 @@ Response handle_update(Request& request) {
   if (std::exchange(versioning.type, VersionType::internal) != VersionType::internal) versioning.version = 0;
   auto update = std::make_shared<DocumentUpdate>();
   update->retry_on_conflict = request.integer("retry_on_conflict").value_or(0);
+  update->ingests_result = true;
   update->fetch = source_filter_of(request);
   if (!request.body().empty()) update->read_body(request.require_json(), versioning);
   return write_one(request, {.action = WriteAction::update, .update = std::move(update)}, versioning);

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "actors/services/documents/document_update.hpp"
+#include "actors/services/documents/ingested_write.hpp"
 #include "base/json_writer.hpp"
 #include "http/api/documents/document_view.hpp"
 #include "http/server/request.hpp"
@@ -48,10 +49,18 @@ std::string updated_document(const BulkItem& item) {
 
 std::string failure_members(const BulkItem& item, bool trace) {
   JsonWriter out;
-  out.field("_index", item.target != nullptr ? item.target->name : item.index).field("_id", item.id);
+  out.field("_index", item.target != nullptr ? item.target->name : item.index);
+  item.id.empty() ? out.field("_id", nullptr) : out.field("_id", item.id);
   item.error->write_members(out.field("status", item.error->status).begin_object("error"));
   if (trace) out.field("stack_trace", error_trace(*item.error));
   return out.end_object().take();
+}
+
+std::string dropped_members(const BulkItem& item) {
+  JsonWriter out;
+  out.field("_index", item.index).field("_id", item.id.empty() ? "auto-generated" : item.id);
+  out.field("_version", unversioned(item)).field("result", "noop");
+  return out.begin_object("_shards").field("total", 0).field("successful", 0).field("failed", 0).end_object().take();
 }
 
 }  // namespace
@@ -68,6 +77,7 @@ void WriteResults::use_index(const IndexMetadata& index) {
 }
 
 void WriteResults::append_members(const BulkItem& item, std::string& out) {
+  if (item.dropped) return void(out += dropped_members(item));
   if (item.target != index_) use_index(*item.target);
   append_quoted(out += up_to_id_, item.id);
   append_number(out, R"(,"_version":)", item.stamp.version);

@@ -15,13 +15,19 @@ struct ScriptContext {
 constexpr ScriptContext script_contexts[] = {
     {"aggregation_selector", ScriptUse::variables, "boolean"},
     {"aggs", ScriptUse::aggregation, "java.lang.Object"},
+    {"aggs_combine", ScriptUse::metric_state, "java.lang.Object"},
+    {"aggs_init", ScriptUse::metric_state, "void"},
+    {"aggs_map", ScriptUse::metric_map, "void"},
+    {"aggs_reduce", ScriptUse::metric_reduce, "java.lang.Object"},
     {"bucket_aggregation", ScriptUse::variables, "java.lang.Number"},
     {"field", ScriptUse::field, "java.lang.Object"},
     {"filter", ScriptUse::filter, "boolean"},
+    {"ingest", ScriptUse::update, "void"},
     {"interval", ScriptUse::interval, "boolean"},
     {"moving-function", ScriptUse::moving_function, "double"},
     {"number_sort", ScriptUse::sort, "double"},
     {"painless_test", ScriptUse::variables, "java.lang.Object"},
+    {"processor_conditional", ScriptUse::update, "boolean"},
     {"score", ScriptUse::score, "double"},
     {"script_heuristic", ScriptUse::variables, "double"},
     {"string_sort", ScriptUse::sort, "java.lang.String"},
@@ -53,9 +59,13 @@ Response list_contexts(Request& /*request*/) {
 Response list_languages(Request& /*request*/) {
   const Json mustache = Json::object({{"language", "mustache"}, {"contexts", Json::array({template_context})}});
   Json painless = Json::object({{"language", "painless"}});
-  for (const ScriptContext& context : script_contexts) painless["contexts"].push_back(context.name);
+  Json expression = Json::object({{"language", "expression"}});
+  for (const ScriptContext& context : script_contexts) {
+    painless["contexts"].push_back(context.name);
+    if (takes_expressions(context.use)) expression["contexts"].push_back(context.name);
+  }
   return Response::json(Json::object({{"types_allowed", Json::array({"inline", "stored"})},
-                                      {"language_contexts", Json::array({mustache, painless})}}));
+                                      {"language_contexts", Json::array({expression, mustache, painless})}}));
 }
 
 }  // namespace

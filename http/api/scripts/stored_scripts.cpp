@@ -7,10 +7,10 @@
 namespace troupe {
 namespace {
 
-Json storable_painless(JsonFields& script) {
+Json storable_script(const std::string& lang, JsonFields& script) {
   const std::string source = script.take_string("source").value_or("");
   if (source.empty()) throw illegal_argument("must specify source for stored script");
-  return Json::object({{"lang", "painless"}, {"source", source}});
+  return Json::object({{"lang", lang}, {"source", source}});
 }
 
 Json requested_stored_script(const Request& request) {
@@ -23,9 +23,9 @@ Json requested_stored_script(const Request& request) {
   JsonFields fields(*script, "stored script source");
   const auto lang = fields.take_string("lang");
   if (!lang) throw illegal_argument("must specify lang for stored script");
-  if (lang != "painless" && lang != "mustache")
+  if (lang != "painless" && lang != "expression" && lang != "mustache")
     throw illegal_argument("unable to put stored script with unsupported lang [{}]", *lang);
-  Json stored = lang == "painless" ? storable_painless(fields) : storable_template(fields);
+  Json stored = lang == "mustache" ? storable_template(fields) : storable_script(*lang, fields);
   const std::string& source = stored["source"].string();
   if (source.size() > painless::max_source_bytes) {
     throw illegal_argument("exceeded max allowed stored script size in bytes [{}] with size [{}]",
@@ -45,7 +45,7 @@ Response put_stored_script(Request& request) {
   if (const auto context = request.param("context")) {
     const std::string& lang = script.find("lang")->string();
     if (context != template_context) use = script_context(*context);
-    if (use.has_value() != (lang == "painless"))
+    if (use.has_value() == (lang == "mustache"))
       throw illegal_argument("{} engine does not know how to handle context [{}]", lang, *context);
     if (!use) compile_stored_template(script);
   }

@@ -25,16 +25,30 @@ const std::vector<DateScale>& date_scales() {
   return scales;
 }
 
+/// The width of one row's buckets.
+struct AutoInterval {
+  const DateScale* scale;
+  std::uint32_t multiple;
+};
+
 class AutoDateResults final : public HistogramResults {
  public:
-  explicit AutoDateResults(ValueFormatPtr format)
-      : HistogramResults("auto_date_histogram", false, true, std::move(format)) {}
+  AutoDateResults(ValueFormatPtr format, TimeZone zone)
+      : HistogramResults("auto_date_histogram", false, true, std::move(format)) {
+    next_key = [this, zone](std::uint32_t row, double key) {
+      const Binning binning{DateRounding{.unit = intervals[row].scale->unit, .zone = zone}};
+      for (std::uint32_t unit = 0; unit < intervals[row].multiple; ++unit) key = binning.next(key);
+      return key;
+    };
+  }
 
   /// By row.
-  std::vector<std::string> intervals;
+  std::vector<AutoInterval> intervals;
 
  private:
-  void write_tail(std::uint32_t row, JsonWriter& out) const override { out.field("interval", intervals[row]); }
+  void write_tail(std::uint32_t row, JsonWriter& out) const override {
+    out.field("interval", fmt::format("{}{}", intervals[row].multiple, intervals[row].scale->letter));
+  }
 };
 
 class AutoDateHistogram final : public Aggregation {
@@ -62,7 +76,7 @@ class AutoDateHistogram final : public Aggregation {
   }
 
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
-    auto results = std::make_unique<AutoDateResults>(reduction.format(*this));
+    auto results = std::make_unique<AutoDateResults>(reduction.format(*this), zone_);
     std::vector<std::vector<double>> boundaries(rows.size());
     for (std::uint32_t row = 0; row < rows.size(); ++row) {
       results->intervals.push_back(draw(reduction, extremes.merge(rows[row]), boundaries[row]));
@@ -77,10 +91,9 @@ class AutoDateHistogram final : public Aggregation {
  private:
   static constexpr KeptStatistics extremes{.min = true, .max = true};
 
-  /// Finds the finest interval that covers the values in `target_` buckets, counted from the first value's unit, and
-  /// returns its name.
-  std::string draw(Reduction& reduction, const Statistics& values, std::vector<double>& boundaries) const {
-    if (values.min > values.max) return fmt::format("1{}", scales_.front().letter);
+  /// Finds the finest interval that covers the values in `target_` buckets, counted from the first value's unit.
+  AutoInterval draw(Reduction& reduction, const Statistics& values, std::vector<double>& boundaries) const {
+    if (values.min > values.max) return {&scales_.front(), 1};
     if (!std::isfinite(values.min) || !std::isfinite(values.max))
       throw illegal_argument("[auto_date_histogram] cannot place a value that is not finite: [{}]", name);
     for (const DateScale* scale = scales_.data();; ++scale) {
@@ -104,7 +117,7 @@ class AutoDateHistogram final : public Aggregation {
       const std::uint32_t multiple = found == scale->multiples.end() ? 1 : *found;
       reduction.count_buckets((keys.size() + multiple - 1) / multiple);
       for (std::size_t i = 0; i < keys.size(); i += multiple) boundaries.push_back(keys[i]);
-      return fmt::format("{}{}", multiple, scale->letter);
+      return {scale, multiple};
     }
   }
 

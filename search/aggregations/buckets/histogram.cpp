@@ -111,6 +111,7 @@ class Histogram final : public Aggregation {
   ResultsPtr reduce(Reduction& reduction, const Rows& rows) const override {
     const ValueFormatPtr format = reduction.format(*this);
     auto results = std::make_unique<HistogramResults>(type, keyed_, binning_.dates.has_value(), format);
+    results->next_key = [this](std::uint32_t /*row*/, double key) { return binning_.next(key); };
     HistogramBounds::Resolved extended = extended_bounds_.resolve(binning_, *format, reduction.now_millis);
     const double offset = binning_.dates ? static_cast<double>(binning_.dates->offset) : 0;
     if (extended.min) extended.min = binning_.floor(*extended.min + offset);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "search/aggregations/framework/results.hpp"
 
 namespace troupe::aggs {
@@ -27,6 +29,8 @@ class HistogramResults : public BucketResults {
 
   /// By bucket.
   std::vector<double> keys;
+  /// The key that follows one in a row. For histograms that pipelines may stand in.
+  std::function<double(std::uint32_t row, double key)> next_key;
 
  protected:
   void write_key(std::uint32_t bucket, JsonWriter& out) const override {

@@ -15,9 +15,14 @@ const Results* Level::find(std::string_view name) const {
   return nullptr;
 }
 
+void Level::add_row() {
+  for (const Entry& entry : entries) entry.results->row_limit = std::min(entry.results->row_limit, row_count);
+  ++row_count;
+}
+
 void Level::write(std::uint32_t row, Output& out) const {
   for (const auto& [heading, results, empty_meta] : entries) {
-    if (!results->has(row)) continue;
+    if (!results->shows(row)) continue;
     if (out.typed_keys) {
       out.json.begin_object(results->type + '#' + heading->name);
     } else {

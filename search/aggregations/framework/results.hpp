@@ -40,7 +40,11 @@ class Results {
   virtual bool has_many_values() const { return false; }
   virtual const BucketResults* buckets() const { return nullptr; }
 
+  /// As `has`, also for the rows that `Level::add_row` has added since.
+  bool shows(std::uint32_t row) const { return row < row_limit && has(row); }
+
   const std::string type;
+  std::uint32_t row_limit = UINT32_MAX;
 };
 
 /// The results of sibling aggregations.
@@ -53,6 +57,8 @@ struct Level {
 
   const Results* find(std::string_view name) const;
   void write(std::uint32_t row, Output& out) const;
+  /// One for which the entries so far have no result.
+  void add_row();
 
   std::uint32_t row_count = 0;
   std::vector<Entry> entries;

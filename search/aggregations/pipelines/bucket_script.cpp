@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/pacing.hpp"
 #include "search/aggregations/pipelines/pipeline.hpp"
 #include "search/script/variable_script.hpp"
 
@@ -24,6 +25,10 @@ class BucketScript final : public Pipeline {
       for (const std::string& path : given.as_strings()) add(fmt::format("_value{}", paths.size()), path);
     } else {
       add("_value", given.as_string());
+    }
+    if (script_.is_expression()) {
+      for (const std::string& variable : paced(variables_, 64)) script_ = script_.with_param(variable, 0);
+      script_ = script_.linked(nullptr);
     }
   }
 

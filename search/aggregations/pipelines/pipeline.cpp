@@ -51,7 +51,7 @@ std::optional<double> follow_bucket(const BucketResults& buckets, std::uint32_t 
   }
   const Results* results = buckets.children.find(step);
   if (results == nullptr) throw illegal_argument("No aggregation found for path [{}]", step);
-  return results->has(bucket) ? follow_results(*results, bucket, step, steps.subspan(1)) : std::nullopt;
+  return results->shows(bucket) ? follow_results(*results, bucket, step, steps.subspan(1)) : std::nullopt;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "search/script/library/library.hpp"
+#include "search/script/library/moving_models.hpp"
 
 namespace troupe::painless {
 namespace {
@@ -31,10 +32,7 @@ double window_extreme(const Call& c, double sign) {
   return best;
 }
 
-double window_average(const Call& c) {
-  const std::vector<double> values = window_of(c);
-  return values.empty() ? NAN : window_sum(values) / values.size();
-}
+double window_average(const Call& c) { return smoothing::simple(window_of(c)).at(0); }
 
 double window_deviation(const Call& c) {
   std::vector<double> values = window_of(c);
@@ -43,74 +41,21 @@ double window_deviation(const Call& c) {
   return values.empty() ? NAN : std::sqrt(window_sum(values) / values.size());
 }
 
-double linear_weighted_average(const Call& c) {
-  double sum = 0;
-  double weight = 0;
-  // OpenSearch's total of the weights starts at one.
-  double total_weight = 1;
-  for (const double value : window_of(c)) {
-    sum += value * ++weight;
-    total_weight += weight;
-  }
-  return weight == 0 ? NAN : sum / total_weight;
-}
-
-double exponential_average(const Call& c) {
-  const double alpha = c.real(1);
-  std::optional<double> average;
-  for (const double value : window_of(c)) average = average ? value * alpha + *average * (1 - alpha) : value;
-  return average.value_or(NAN);
-}
-
-double holt(const Call& c) {
-  const double alpha = c.real(1);
-  const double beta = c.real(2);
-  const std::vector<double> values = window_of(c);
-  double level = values.empty() ? NAN : values[0];
-  double trend = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    const double last_level = std::exchange(level, alpha * values[i] + (1 - alpha) * (level + trend));
-    trend = beta * (level - last_level) + (1 - beta) * trend;
-  }
-  return level;
-}
+double linear_weighted_average(const Call& c) { return smoothing::linear(window_of(c)).at(0); }
+double exponential_average(const Call& c) { return smoothing::ewma(window_of(c), c.real(1)).at(0); }
+double holt(const Call& c) { return smoothing::holt(window_of(c), c.real(1), c.real(2)).at(0); }
 
 double holt_winters(const Call& c) {
   if (c.list(0).items.empty()) return NAN;
-  const double alpha = c.real(1);
-  const double beta = c.real(2);
-  const double gamma = c.real(3);
   const bool multiplicative = convert(c[5], Type::boolean).bits != 0;
   if (c.integer(4) < 1) throw illegal_argument("the [period] of Holt-Winters must be positive");
-  const std::size_t period = c.integer(4);
-  if (c.list(0).items.size() < 2 * period) {
-    throw illegal_argument(
-        "Holt-Winters aggregation requires at least (2 * period == 2 * {} == {}) data-points to function.  Only [{}] "
-        "were provided.",
-        period, 2 * period, c.list(0).items.size());
-  }
+  const smoothing::Seasons seasons{static_cast<std::size_t>(c.integer(4)), multiplicative};
+  seasons.require_points(c.list(0).items.size());
   std::vector<double> values = window_of(c);
   if (values.empty()) return NAN;
-  // Keeps the ratios of the multiplicative form finite.
-  for (double& value : values) value += multiplicative ? 1e-10 : 0;
+  for (double& value : values) value += multiplicative ? smoothing::padding : 0;
   values.resize(c.list(0).items.size());
-
-  double level = 0;
-  for (std::size_t i = 0; i < period; ++i) level += values[i];
-  level /= period;
-  double trend = 0;
-  std::vector<double> seasons(values.size());
-  for (std::size_t i = 0; i < period && level != 0; ++i) seasons[i] = values[i] / level;
-  for (std::size_t i = period; i < values.size(); ++i) {
-    const auto without = [&](double part) { return multiplicative ? values[i] / part : values[i] - part; };
-    const double season = seasons[i - period];
-    const double last_level = std::exchange(level, alpha * without(season) + (1 - alpha) * (level + trend));
-    const double last_trend = std::exchange(trend, beta * (level - last_level) + (1 - beta) * trend);
-    seasons[i] =
-        gamma * without(multiplicative ? last_level + last_trend : last_level - last_trend) + (1 - gamma) * season;
-  }
-  const double season = seasons[values.size() - period];
-  return multiplicative ? (level + trend) * season : level + trend + season;
+  return smoothing::holt_winters(values, c.real(1), c.real(2), c.real(3), seasons).at(0);
 }
 
 template <double (*function)(const Call&)>

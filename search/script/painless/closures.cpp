@@ -15,12 +15,14 @@ Error wrong_arity(std::size_t given) {
 
 }  // namespace
 
-/// It holds the values that its variables had when it was made.
+/// It holds the values that its variables had when it was made. It runs on the machine that made it, as the
+/// scripts of a `scripted_metric` may hand it to each other.
 class Machine::Closure final : public Callable {
  public:
-  Closure(const Node& node, const Value* captured) : node_(node), captured_(captured) {}
+  Closure(Machine& maker, const Node& node, const Value* captured) : maker_(maker), node_(node), captured_(captured) {}
 
-  Value call(Machine& machine, std::span<const Value> arguments) const override {
+  Value call(Machine& /*caller*/, std::span<const Value> arguments) const override {
+    Machine& machine = maker_;
     if (node_.kind == Kind::method_reference) return call_method(machine, arguments);
     const Function& function = machine.program().lambdas[node_.slot];
     if (function.parameters.size() != arguments.size()) throw wrong_arity(arguments.size());
@@ -40,6 +42,7 @@ class Machine::Closure final : public Callable {
     return machine.call_method(target.method, node_.constant.text(), {all.data(), end});
   }
 
+  Machine& maker_;
   const Node& node_;
   const Value* captured_;
 };
@@ -48,7 +51,7 @@ Value Machine::make_closure(const Node& node) {
   const std::size_t count = node.operands.size();
   Value* captured = count == 0 ? nullptr : std::pmr::polymorphic_allocator<Value>(&heap).allocate(count);
   for (std::size_t i = 0; i < count; ++i) std::construct_at(captured + i, evaluate(node[i]));
-  const Value closure = heap.make<Closure>(Type::function, node, captured);
+  const Value closure = heap.make<Closure>(Type::function, *this, node, captured);
   if (node.declared != nullptr) closure.as<Closure>().type = node.declared->function;
   return closure;
 }

@@ -68,7 +68,7 @@ char* Heap::take(std::size_t bytes, std::size_t alignment) {
 }
 
 void Heap::add_chunk(std::size_t bytes) {
-  const std::size_t room = max_heap_bytes - held_;
+  const std::size_t room = max_heap_bytes - (lasts ? 0 : held_);
   if (bytes > room) {
     fail(limit_error,
          fmt::format("The script needs more than the {}mb of memory that it may use.", max_heap_bytes >> 20));

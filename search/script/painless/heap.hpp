@@ -34,6 +34,10 @@ class Heap final : public std::pmr::memory_resource {
     top_ = start_;
     growing_count_ = 0;
   }
+  std::size_t held() const { return held_; }
+
+  /// Whether its values outlive their run. Only the request's budget then bounds it, and its owner clears it.
+  bool lasts = false;
 
  private:
   void* do_allocate(std::size_t bytes, std::size_t alignment) override { return take(bytes, alignment); }

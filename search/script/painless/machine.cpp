@@ -34,7 +34,7 @@ void Machine::set_param(std::string_view name, Value value) {
 }
 
 void Machine::begin_run() {
-  if (!lasting_.pins_heap) heap.clear();
+  if (!lasting_.pins_heap && !heap.lasts) heap.clear();
   units.clear();
   meter.begin_run();
   meter.spend(program().main.body->weight);

@@ -11,8 +11,8 @@ Error too_deep() { return illegal_argument("the script is nested more than [{}] 
 
 std::optional<Input> find_input(std::string_view name, ScriptUse use) {
   // In the order of `Input`.
-  static constexpr std::array<std::string_view, 8> names = {"params", "doc",    "_score",   "_value",
-                                                            "ctx",    "values", "interval", "explanation"};
+  static constexpr std::array<std::string_view, 10> names = {"params", "doc",      "_score",      "_value", "ctx",
+                                                             "values", "interval", "explanation", "state",  "states"};
   const auto found = std::ranges::find(names, name);
   if (found == names.end() || std::ranges::count(script_variables(use), name, &ScriptVariable::name) == 0)
     return std::nullopt;

@@ -31,11 +31,13 @@ enum class Input : std::uint8_t {
   interval,
   /// Null unless a score is being explained.
   explanation,
+  state,
+  states,
   /// `params._source` and `params._fields`.
   source,
   stored_fields,
 };
-constexpr int input_count = 10;
+constexpr int input_count = 12;
 
 /// What the member of `params` called `name` stands for in a script that reads a document.
 std::optional<Input> document_param(std::string_view name);

@@ -9,7 +9,7 @@ namespace troupe::painless {
 struct Lasting {
   /// Comes before each change; `stored` is what it puts in.
   void admit(Value stored = {}) {
-    if (locked) fail(limit_error, "[params] cannot be changed here.");
+    if (locked) fail(limit_error, refusal);
     changed = true;
     pins_heap |= stored.type >= Type::string && run_heap.holds(stored);
   }
@@ -20,6 +20,7 @@ struct Lasting {
   bool changed = false;
   /// Whether they have come to point into `run_heap`, which then cannot be cleared.
   bool pins_heap = false;
+  const char* refusal = "[params] cannot be changed here.";
 };
 
 }  // namespace troupe::painless
