@@ -106,11 +106,13 @@ Json& Json::operator=(const Json& other) {
 }
 
 Json& Json::operator=(Json&& other) noexcept {
-  Json taken = std::move(other);
-  if (kind() >= Kind::array) {
-    std::size_t count = 0;
-    dismantle(count);
+  if (kind() < Kind::array) {
+    if (this != &other) value_ = std::move(other.value_);
+    return *this;
   }
+  Json taken = std::move(other);
+  std::size_t count = 0;
+  dismantle(count);
   value_ = std::move(taken.value_);
   return *this;
 }

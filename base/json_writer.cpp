@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -12,9 +13,17 @@
 namespace troupe {
 namespace {
 
+constexpr auto is_plain_ascii = [] {
+  std::array<bool, 256> plain{};
+  for (char c = ' '; c < 0x7F; ++c) plain[c] = c != '"' && c != '\\';
+  return plain;
+}();
+
 void append_escaped(std::string& out, std::string_view text) {
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
+    while (at < text.size() && is_plain_ascii[static_cast<unsigned char>(text[at])]) ++at;
+    if (at == text.size()) break;
     const std::size_t start = at;
     const UChar32 c = utf8::next_or_negative(text, at);
     if (c >= ' ' && c != '"' && c != '\\') continue;

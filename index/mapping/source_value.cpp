@@ -44,8 +44,10 @@ std::string java_preview(const Json& value) {
   if (value.is_null()) return "null";
   if (value.is_scalar()) return value.as_string();
   std::string text;
+  std::string_view separator;
   const auto add = [&](const std::string& part) {
-    if (!text.empty()) append_paced(text, ", ");
+    append_paced(text, separator);
+    separator = ", ";
     append_paced(text, part);
   };
   if (value.is_array()) {

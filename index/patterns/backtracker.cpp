@@ -81,6 +81,7 @@ inline bool Backtracker::execute(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::text: {
       const std::string_view wanted(program_.texts.data() + instruction.least, instruction.most - instruction.least);
+      if (wanted.size() == 1) return at_ < text_.size() && text_[at_++] == wanted[0];
       steps_.spend(wanted.size() / 32);
       if (!text_.substr(at_).starts_with(wanted)) return false;
       at_ += wanted.size();
@@ -255,8 +256,12 @@ inline std::uint32_t Backtracker::skip(const CharacterSet& set, std::uint32_t mo
   const std::string_view text = text_;
   for (std::uint32_t done = 0;;) {
     const std::uint32_t wanted = std::min(most - done, piece);
-    std::uint32_t count = 0;
     std::size_t at = at_;
+    const std::size_t ascii_end = std::min<std::size_t>(text.size(), at + wanted);
+    while (at < ascii_end && static_cast<unsigned char>(text[at]) < 128 &&
+           set.ascii[static_cast<unsigned char>(text[at])])
+      ++at;
+    std::uint32_t count = at - at_;
     for (std::size_t after = at; count < wanted && at < text.size() && set.contains(wtf8::next(text, after)); ++count) {
       at = after;
     }

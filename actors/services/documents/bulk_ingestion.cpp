@@ -79,7 +79,7 @@ class ItemIngestion {
     // This also asks for the right to write there.
     if (!write.dropped()) write.run_final(pipelines_.of(write.index()).last);
     item.dropped = write.dropped();
-    if (!item.dropped) std::move(write).apply_to(item, texts_);
+    if (!item.dropped) write.apply_to(item, texts_);
   }
 
   /// An update stays with its document, whatever becomes of the metadata.

@@ -4,7 +4,9 @@
 
 #include "actors/services/documents/validation.hpp"
 #include "actors/services/ingest/session.hpp"
+#include "base/json_writer.hpp"
 #include "base/pacing.hpp"
+#include "index/source/plain_json.hpp"
 
 namespace troupe {
 namespace {
@@ -40,6 +42,7 @@ const Json* metadata_value(const Json& fields, std::string_view name) {
 }  // namespace
 
 Json parse_ingested(std::string_view source) {
+  if (std::optional<Json> plain = parse_plain_json(source); plain && plain->is_object()) return std::move(*plain);
   Json json;
   try {
     json = Json::parse(source);
@@ -77,6 +80,16 @@ Json IngestedWrite::source() && {
   return std::move(document_.fields);
 }
 
+std::string IngestedWrite::source_text(std::size_t size_before) const {
+  JsonWriter out;
+  out.reserve(size_before + std::min<std::size_t>(size_before, 256));
+  out.begin_object();
+  for (const auto& [key, value] : document_.fields.members()) {
+    if (!ingest::is_metadata_field(key)) out.field(key, value);
+  }
+  return out.end_object().take();
+}
+
 WriteCondition IngestedWrite::condition_for(const BulkItem& item) const {
   const auto number = [&](std::string_view name) {
     const Json* value = metadata_value(document_.fields, name);
@@ -93,7 +106,7 @@ WriteCondition IngestedWrite::condition_for(const BulkItem& item) const {
   return condition;
 }
 
-void IngestedWrite::apply_to(BulkItem& item, Bulk& texts) && {
+void IngestedWrite::apply_to(BulkItem& item, Bulk& texts) const {
   const auto take = [&](std::string_view name, std::string_view& text) {
     const Json* value = metadata_value(document_.fields, name);
     if (value == nullptr) {
@@ -108,7 +121,7 @@ void IngestedWrite::apply_to(BulkItem& item, Bulk& texts) && {
   if (take("_id", item.id) && item.id.empty()) throw illegal_argument("if _id is specified it must not be empty");
   validate_items({&item, 1});
   item.condition = condition_for(item);
-  item.source = texts.keep(std::move(*this).source().dump());
+  item.source = texts.keep(source_text(item.source.size()));
 }
 
 }  // namespace troupe

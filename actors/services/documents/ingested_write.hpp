@@ -26,9 +26,10 @@ class IngestedWrite {
   const std::string& index() const;
   Json source() &&;
   /// Gives the item all that the pipelines have made of it, in text that `texts` keeps. Throws if that is invalid.
-  void apply_to(BulkItem& item, Bulk& texts) &&;
+  void apply_to(BulkItem& item, Bulk& texts) const;
 
  private:
+  std::string source_text(std::size_t size_before) const;
   WriteCondition condition_for(const BulkItem& item) const;
 
   ingest::IngestDocument document_;

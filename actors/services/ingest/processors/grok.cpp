@@ -72,7 +72,7 @@ class Grok {
 
     // Setting a field ends the life of the text, and no field is set unless all convert.
     std::vector<Json> values(fields_.size());
-    for (std::size_t i = 0; i < fields_.size(); ++i) values[i] = captured(fields_[i], matcher, *given);
+    for (std::size_t i = 0; i < fields_.size(); ++i) capture_into(values[i], fields_[i], matcher, *given);
     make_room(document.fields.members(), values.size() + 1);
     for (std::size_t i = 0; i < fields_.size(); ++i) {
       if (!values[i].is_null()) document.set(fields_[i].path, std::move(values[i]));
@@ -114,9 +114,8 @@ class Grok {
     return matcher.groups()[2 * group] != regex::no_offset;
   }
 
-  /// Null for no value, and a list for several.
-  Json captured(const GrokField& field, const RegexMatcher& matcher, std::string_view text) const {
-    Json result;
+  /// Leaves it null for no value, and makes it a list for several.
+  void capture_into(Json& result, const GrokField& field, const RegexMatcher& matcher, std::string_view text) const {
     for (const GrokCapture& capture : field.captures) {
       for (const std::size_t group : capture.groups) {
         if (!took_part(matcher, group)) continue;
@@ -126,7 +125,6 @@ class Grok {
         if (!captures_all_) break;
       }
     }
-    return result;
   }
 
   FieldPath field_;
