@@ -16,10 +16,10 @@ class IngestRights(SecuredTest):
         pipeline = {"processors": [{"set": {"field": "_index", "value": "{{to}}"}}]}
         self.assertEqual(server.send("PUT", "/_ingest/pipeline/p", pipeline, basic("writer"))[0], 403)
         self.assertEqual(server.send("PUT", "/_ingest/pipeline/p", pipeline, basic("root"))[0], 200)
-        ways = [("logs-1", "logs-2"), ("logs-1", "secret"), ("secret", "logs-2"), ("logs-1", "shared")]
+        ways = [("logs-1", "logs-2"), ("logs-1", "secret"), ("secret", "logs-2"), ("logs-1", "shared"), ("logs-1", "<secret-{now/y}>")]
         lines = [line for index, to in ways for line in ({"index": {"_index": index}}, {"to": to})]
         items = server.send("POST", "/_bulk?pipeline=p", lines, basic("writer"))[1]["items"]
-        self.assertEqual([item["index"]["status"] for item in items], [201, 403, 403, 403])
+        self.assertEqual([item["index"]["status"] for item in items], [201, 403, 403, 403, 403])
         self.assertEqual(list(server.send("GET", "/_all", headers=basic("root"))[1]), ["logs-2"])
 
 

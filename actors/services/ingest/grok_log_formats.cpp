@@ -15,9 +15,9 @@ std::span<const GrokPattern> grok_log_formats() {
       {"HTTPD20_ERRORLOG", R"(\[%{HTTPDERROR_DATE:timestamp}\] \[%{LOGLEVEL:loglevel}\])"
                            R"((?: \[client %{IPORHOST:clientip}\])? %{GREEDYDATA:errormsg})"},
       {"HTTPD24_ERRORLOG",
-       R"(\[%{HTTPDERROR_DATE:timestamp}\] \[%{WORD:module}:%{LOGLEVEL:loglevel}\] \[pid %{POSINT:pid}:tid %{NUMBER:tid}\] )"
-       R"((?:\(%{POSINT:proxy_errorcode}\)%{DATA:proxy_errormessage}: )?)"
-       R"((?:\[client %{IPORHOST:client}:%{POSINT:clientport}\] )?%{DATA:errorcode}: %{GREEDYDATA:message})"},
+       R"(\[%{HTTPDERROR_DATE:timestamp}\] \[%{WORD:module}:%{LOGLEVEL:loglevel}\] )"
+       R"(\[pid %{POSINT:pid}:tid %{NUMBER:tid}\] (?:\(%{POSINT:proxy_errorcode}\)%{DATA:proxy_errormessage}: )?)"
+       R"((?:\[client %{IPORHOST:client}:%{POSINT:clientport}\] )?(?:%{DATA:errorcode}: )?%{GREEDYDATA:message})"},
       {"HTTPD_ERRORLOG", "%{HTTPD20_ERRORLOG}|%{HTTPD24_ERRORLOG}"},
 
       // Syslog, as RFC 3164 describes it and as daemons write it to files.
@@ -59,6 +59,38 @@ std::span<const GrokPattern> grok_log_formats() {
       {"TOMCAT_DATESTAMP", "20%{YEAR}-%{MONTHNUM}-%{MONTHDAY} %{HOUR}:?%{MINUTE}:?%{SECOND} %{ISO8601_TIMEZONE}"},
       {"TOMCATLOG",
        "%{TOMCAT_DATESTAMP:timestamp} [|] %{LOGLEVEL:level} [|] %{JAVACLASS:class} - %{JAVALOGMESSAGE:logmessage}"},
+
+      // HAProxy.
+      {"HAPROXYTIME", R"(%{HOUR:haproxy_hour}:%{MINUTE:haproxy_minute}:%{SECOND:haproxy_second}(?!\d))"},
+      {"HAPROXYDATE",
+       "%{MONTHDAY:haproxy_monthday}/%{MONTH:haproxy_month}/%{YEAR:haproxy_year}:"
+       "%{HAPROXYTIME:haproxy_time}.%{INT:haproxy_milliseconds}"},
+      {"HAPROXY_HEAD",
+       "(?:%{SYSLOGTIMESTAMP:syslog_timestamp}|%{TIMESTAMP_ISO8601:timestamp8601}) "
+       "%{IPORHOST:syslog_server} %{SYSLOGPROG}:"},
+      {"HAPROXY_ROUTE", R"(%{IP:client_ip}:%{INT:client_port} \[%{HAPROXYDATE:accept_date}\] )"
+                        "%{NOTSPACE:frontend_name} %{NOTSPACE:backend_name}/%{NOTSPACE:server_name}"},
+      {"HAPROXY_COUNTS",
+       "%{NOTSPACE:termination_state} %{INT:actconn}/%{INT:feconn}/%{INT:beconn}/%{INT:srvconn}/"
+       "%{NOTSPACE:retries} %{INT:srv_queue}/%{INT:backend_queue}"},
+      {"HAPROXY_REQUEST",
+       "%{WORD:http_verb} (?:%{URIPROTO:http_proto}://)?(?:%{USER:http_user}(?::[^@]*)?@)?"
+       "%{URIHOST:http_host}?%{URIPATHPARAM:http_request}?(?: HTTP/%{NUMBER:http_version})?"},
+      {"HAPROXYHTTPBASE",
+       "%{HAPROXY_ROUTE} %{INT:time_request}/%{INT:time_queue}/%{INT:time_backend_connect}/"
+       "%{INT:time_backend_response}/%{NOTSPACE:time_duration} %{INT:http_status_code} %{NOTSPACE:bytes_read} "
+       "%{DATA:captured_request_cookie} %{DATA:captured_response_cookie} %{HAPROXY_COUNTS} "
+       R"((?:\{%{DATA:captured_request_headers}\})? ?(?:\{%{DATA:captured_response_headers}\})? ?)"
+       R"re("(?:<BADREQ>|%{HAPROXY_REQUEST})?")re"},
+      {"HAPROXYHTTP", "%{HAPROXY_HEAD} %{HAPROXYHTTPBASE}"},
+      {"HAPROXYTCP",
+       "%{HAPROXY_HEAD} %{HAPROXY_ROUTE} %{INT:time_queue}/%{INT:time_backend_connect}/"
+       "%{NOTSPACE:time_duration} %{NOTSPACE:bytes_read} %{HAPROXY_COUNTS}"},
+
+      // Ruby's Logger.
+      {"RUBY_LOGLEVEL", "DEBUG|INFO|WARN|ERROR|FATAL"},
+      {"RUBY_LOGGER", R"([DEFIW], \[%{TIMESTAMP_ISO8601:timestamp} \#%{POSINT:pid}\] *%{RUBY_LOGLEVEL:loglevel} -- +)"
+                      "%{DATA:progname}: %{GREEDYDATA:message}"},
 
       // Databases.
       {"POSTGRESQL", "%{DATESTAMP:timestamp} %{TZ} %{DATA:user_id} %{GREEDYDATA:connection_id} %{POSINT:pid}"},

@@ -79,8 +79,9 @@ constexpr GrokPattern grok_places[] = {
 constexpr GrokPattern grok_times[] = {
     {"YEAR", R"(\d\d(?:\d\d)?)"},
     // In English and in German.
-    {"MONTH", R"(\b(?:Jan(?:uary?)?|Feb(?:ruary?)?|M[aä]?r(?:ch|z)?|Apr(?:il)?|Ma[iy]?|Jun[ei]?|July?|Aug(?:ust)?|)"
-              R"(Sep(?:tember)?|O[ck]?t(?:ober)?|Nov(?:ember)?|De[cz](?:ember)?)\b)"},
+    {"MONTH",
+     R"(\b(?:[Jj](?:an(?:uary?)?|un[ei]?|uly?)|[Ff]eb(?:ruary?)?|[Mm](?:[aä]?r(?:ch|z)?|a[iy]?)|)"
+     R"([Aa](?:pr(?:il)?|ug(?:ust)?)|[Ss]ep(?:tember)?|[Oo][ck]?t(?:ober)?|[Nn]ov(?:ember)?|[Dd]e[cz](?:ember)?)\b)"},
     {"MONTHNUM", "0?[1-9]|1[012]"},
     {"MONTHNUM2", "0[1-9]|1[012]"},
     {"MONTHDAY", R"([12]\d|3[01]|0?[1-9])"},

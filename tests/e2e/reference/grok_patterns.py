@@ -20,16 +20,28 @@ SYSLOG = ["Mar  5 14:07:09 web1 sshd[123]: pam_unix(sshd:session): session opene
           '<34>1 2024-03-05T14:07:09.003Z host.example su - ID47 [a b="c"][d] failed', "<165>1 - - app 87 - - text"]
 PROGRAMS = ["\tat org.app.Main$1.run(Main.java:42) <init> TP-Processor3", "Mar 5, 2024 2:07:09 PM org.apache.Catalina start",
             "2024-03-05 14:07:09,123 -0700 | ERROR | org.app.Main - failed", "03/05/2024 14:07:09 UTC bob 5f.1 4242", "[77] 05 Mar 14:07:09.123 * ready"]
+HAPROXY = [('Mar  5 14:07:09 lb haproxy[14]: 10.0.1.2:33317 [05/Mar/2024:14:07:09.655] in static/srv1 10/0/30/69/109 200 2750 - - ---- 1/1/1/1/0 0/0 '
+            '{a.example} {} "GET /index.html?a=1 HTTP/1.1"'),
+           "2024-03-05T14:07:09Z lb haproxy[14]: ::1:33313 [05/Mar/2024:14:07:09.443] in back/srv1 0/0/+5007 212 -- 0/0/0/0/3 0/0"]
+RUBY = ["W, [2024-03-05T14:07:09.123456 #77]  WARN -- app: too slow: 5 s"]
 PATTERNS = [
     ("WORD NOTSPACE SPACE DATA GREEDYDATA QS USER UUID URN LOGLEVEL INT POSINT NONNEGINT NUMBER BASE16NUM BASE16FLOAT EMAILADDRESS", WORDS),
     ("IPV4 IPV6 IP HOSTNAME IPORHOST HOSTPORT MAC UNIXPATH WINPATH PATH TTY URIPROTO URIHOST URIPATH URIPARAM URIPATHPARAM URI", PLACES),
-    ("YEAR MONTH MONTHNUM MONTHNUM2 MONTHDAY DAY HOUR MINUTE SECOND TIME TZ DATE DATESTAMP ISO8601_SECOND ISO8601_TIMEZONE TIMESTAMP_ISO8601 "
-     "DATESTAMP_RFC822 DATESTAMP_RFC2822 DATESTAMP_OTHER DATESTAMP_EVENTLOG HTTPDATE HTTPDERROR_DATE SYSLOGTIMESTAMP", TIMES),
+    (("YEAR MONTH MONTHNUM MONTHNUM2 MONTHDAY DAY HOUR MINUTE SECOND TIME TZ DATE DATESTAMP ISO8601_SECOND ISO8601_TIMEZONE TIMESTAMP_ISO8601 "
+      "DATESTAMP_RFC822 DATESTAMP_RFC2822 DATESTAMP_OTHER DATESTAMP_EVENTLOG HTTPDATE HTTPDERROR_DATE SYSLOGTIMESTAMP"), TIMES),
     ("COMMONAPACHELOG COMBINEDAPACHELOG", ACCESS),
     ("HTTPD_ERRORLOG", ERRORS),
+    ("HAPROXYHTTP HAPROXYTCP", HAPROXY),
+    ("RUBY_LOGGER", RUBY),
     ("SYSLOGBASE SYSLOGLINE SYSLOGPAMSESSION CRONLOG SYSLOG5424LINE", SYSLOG),
     ("JAVACLASS JAVAMETHOD JAVATHREAD JAVASTACKTRACEPART CATALINALOG TOMCATLOG POSTGRESQL REDISLOG", PROGRAMS),
 ]
+
+# Where Ruby's syntax differs from Java's.
+SYNTAX = [r"^\h+$", r"\H{2}", "a{,2}b", "a{2}+", "a{2}?b", "a+*b", "a++a", "a{", "{a}", "a{1,2}?", "^$", "(?m)a.b", "(?i:É)", "(?x) a [ #] b", "a(?#no)b",
+          "[[:alpha:]]+", "[[:^digit:][:space:]]+", "[[:punct:]]+", "[]a]+", "[a-f&&[^c]]+", r"\p{^Alpha}+", r"\P{Upper}+", r"\b\w+\b", r"\Bé", r"\w+", r"\012",
+          r"\x41", r"\y", r"b\Z", r"(?<c>\w)\k<c>", "(?'c'a)b", "(?<=a)b", "(?>a+)b", "(a", "[a", "(?z)a"]
+SYNTAX_TEXTS = ["", "aaaab", "a\nb\n", "12aF", "a b a#b", "café É", "{a} a{ ]y", "$5+A!", "삼성 abc"]
 
 
 def damaged(random, line):
@@ -38,12 +50,17 @@ def damaged(random, line):
     return random.choice([line[at:], line[:at] + line[at + 1:], line[:at] + other + line[at:], line[:at] + other + line[at + 1:]])
 
 
+def matched(pattern, texts):
+    step = simulated({"processors": [{"grok": {"field": "line", "patterns": [pattern]}}, {"remove": {"field": "line"}}]},
+                     [{"_source": {"line": text}} for text in texts])
+    step.view = lambda reply: [result.get("doc", {}).get("_source") for result in reply["docs"]]
+    return step
+
+
 def steps(seed=1, count=4):
     random = Random(seed)
     for names, lines in PATTERNS:
         for name in names.split():
-            texts = lines + [damaged(random, random.choice(lines)) for _ in range(count)]
-            step = simulated({"processors": [{"grok": {"field": "line", "patterns": [f"%{{{name}:all}}"]}}, {"remove": {"field": "line"}}]},
-                             [{"_source": {"line": text}} for text in texts])
-            step.view = lambda reply: [result.get("doc", {}).get("_source") for result in reply["docs"]]
-            yield step
+            yield matched(f"%{{{name}:all}}", lines + [damaged(random, random.choice(lines)) for _ in range(count)])
+    for pattern in SYNTAX:
+        yield matched(f"(?<all>{pattern})", SYNTAX_TEXTS)

@@ -4,7 +4,7 @@ from random import Random
 from scenario import Step
 
 TEXTS = ["", " ", "a", "Hello World", "  padded\t", "ÄÖ straße İ", "삼성 전자", "a,b,,c,,", "a=1 b=2 a=3", "k=[v] q='w' z=\"x y\"",
-         "12", "-7", "+3", "0x1F", "1.5", "1e3", "3000000000", "true", "FALSE", "10.0.0.1", "::1", "2kb", "1.5 MB", "7b",
+         "12", "-7", "+3", "0x1F", "1.5", "1e3", "3000000000", "true", "FALSE", "10.0.0.1", "::1", "2kb", "15 MB", "7b",
          "a%20b+c%C3%A9", "100%", "<p>x &amp; <b>y</b></p>", "1 < 2", '{"a": {"b": [1, 2.5, null]}}', "[1, 2]", "null", "{bad",
          'x,"y ""z""", w ', "a;b|c", "one two  three", 'q"b\\c']
 DATES = ["2024-03-05T14:00:00Z", "2024-03-05T14:00:00.123+09:00", "2024-03-05", "2024-03-31T02:30:00", "1709647200", "1709647200.5",
@@ -15,7 +15,7 @@ WITH_OFFSETS = ["dd/MMM/yyyy:HH:mm:ss Z", "strict_date_optional_time"]
 JSON = ['{"a": {"b": [1, 2.5, null]}}', '{"s": "\\u00e9", "_id": "j"}', "[1, 2]", "null", "{bad", "1e3", '"text"', "", 7]
 FIELDS = ["s", "s", "s", "t", "t", "n", "list", "list.0", "o", "o.a", "o.b.c", "none", "nil"]
 TARGETS = ["s", "t", "x", "x", "y.z", "o.a", "o.n", "list.1", "n.m", "nil"]
-TEMPLATES = ["{{s}}", "{{{s}}}", "<{{o.a}}|{{none}}>", "{{list.0}}", "{{n}}", "{{_index}}-{{_id}}", "{{_source.t}}", "{{o}}", "{{list}}"]
+TEMPLATES = ["{{s}}", "{{{s}}}", "<{{o.a}}|{{none}}>", "{{o.b.c}}", "{{n}}", "{{_index}}-{{_id}}", "{{_source.t}}", "{{o}}", "{{list}}"]
 CONDITIONS = ["ctx.n instanceof Integer", "ctx.s != null && ctx.s instanceof String && ctx.s.length() > 4", "ctx.o?.a != null",
               "ctx.containsKey('x')", "ctx.none.length() > 0", "ctx._id == '1'"]
 SCRIPTS = ["ctx.x = ctx.n * 2", "ctx.remove('s'); ctx._routing = params.r", "ctx.list.add(ctx._index)", "ctx.x = [1, 'a']; ctx.y = ctx.t.length()",

@@ -20,8 +20,8 @@ std::string parsed_items(const std::string& body) {
   }
   std::string items;
   for (const BulkItem& item : bulk.items) {
-    items += fmt::format("{} {}/{}/{} {}{}\n", static_cast<int>(item.action), item.index, item.id, item.routing,
-                         item.source, item.error ? item.error->reason : "");
+    items += fmt::format("{} {}/{}/{} {}{}{}\n", static_cast<int>(item.action), item.index, item.id, item.routing,
+                         item.source, item.pipeline, item.error ? item.error->reason : "");
   }
   return items;
 }

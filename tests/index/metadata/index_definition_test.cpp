@@ -30,7 +30,7 @@ TEST(IndexDefinition, NamesTheSettingThatIsWrong) {
       {R"("number_of_shards":[1])", "takes one value"},
       {R"("refresh_interval":"5")", "[index.refresh_interval]"},
       {R"("uuid":"x")", "private index setting"},
-      {R"("default_pipeline":"p")", "[index.default_pipeline] is not supported"},
+      {R"("search.default_pipeline":"p")", "[index.search.default_pipeline] is not supported"},
       {R"("auto_expand_replicas":"2-1")", "auto_expand_replicas"},
       {R"("number_of_shards":3,"number_of_routing_shards":4)", "must be a factor"},
       {R"("number_of_shards":3,"routing_partition_size":2)", "routing required"},
