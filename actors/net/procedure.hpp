@@ -11,7 +11,7 @@ namespace troupe {
 
 /// Of all that nodes say to each other: procedures, and the messages of a search. Raise it with any change that a node
 /// of the last release would misread or not serve. Nodes of different versions refuse each other.
-inline constexpr std::uint32_t protocol_version = 4;
+inline constexpr std::uint32_t protocol_version = 5;
 /// Of a node that states none.
 inline constexpr std::uint32_t first_protocol_version = 1;
 

@@ -21,6 +21,7 @@
 #include "actors/services/indices/maintenance_service.hpp"
 #include "actors/services/indices/rollover_service.hpp"
 #include "actors/services/indices/template_service.hpp"
+#include "actors/services/ingest/ingest_service.hpp"
 #include "actors/services/inspection/inspection_service.hpp"
 #include "actors/services/lifecycle/index_policy_service.hpp"
 #include "actors/services/lifecycle/snapshot_policy_service.hpp"
@@ -107,8 +108,9 @@ struct Node::Parts {
   DataStreamService data_streams{cluster, searches, stats, indices};
   TemplateService templates{cluster, searches};
   MaintenanceService maintenance{cluster, orders, searches};
-  PrimaryWrites primaries{cluster, peers, host, indices};
-  DocumentService documents{cluster, reads, indices, primaries};
+  IngestService ingest{cluster};
+  PrimaryWrites primaries{cluster, peers, host, indices, ingest};
+  DocumentService documents{cluster, reads, indices, ingest, primaries};
   RewriteService rewrites{cluster, orders, searches, documents};
   SnapshotService snapshots{data, cluster, peers, host, orders};
   CheckpointReader checkpoints{cluster, peers, host};
@@ -116,10 +118,10 @@ struct Node::Parts {
   IndexPolicyService index_policies{leader_jobs, {cluster, orders, stats, rollovers, snapshots, checkpoints}};
   SnapshotPolicyService snapshot_policies{cluster, leader_jobs, snapshots};
 
-  Services services{cluster,      running_tasks,  background_tasks, http,      searches, stats,     health,
-                    allocation,   tasks,          inspection,       settings,  scripts,  indices,   aliases,
-                    rollovers,    templates,      maintenance,      documents, rewrites, snapshots, transforms,
-                    data_streams, index_policies, snapshot_policies};
+  Services services{cluster,      running_tasks,  background_tasks,  http,      searches, stats,     health,
+                    allocation,   tasks,          inspection,        settings,  scripts,  indices,   aliases,
+                    rollovers,    templates,      maintenance,       documents, rewrites, snapshots, transforms,
+                    data_streams, index_policies, snapshot_policies, ingest};
   bool stopped = false;
 };
 
@@ -129,7 +131,7 @@ Node::Node(FileSystem& files, std::string data_path, Settings settings) {
   Parts& parts = *parts_;
   parts.leader_jobs.add(placement_job(parts.cluster));
   try {
-    parts.cluster.join({&parts.memory, &parts.floods, &parts.host, &parts.searches, &parts.leader_jobs});
+    parts.cluster.join({&parts.memory, &parts.floods, &parts.host, &parts.searches, &parts.ingest, &parts.leader_jobs});
     parts.floods.start();
   } catch (const Error&) {
     stop();

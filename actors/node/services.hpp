@@ -11,6 +11,7 @@ class DocumentService;
 class HealthService;
 class IndexPolicyService;
 class IndexService;
+class IngestService;
 class InspectionService;
 class MaintenanceService;
 class RewriteService;
@@ -55,6 +56,7 @@ struct Services {
   DataStreamService& data_streams;
   IndexPolicyService& index_policies;
   SnapshotPolicyService& snapshot_policies;
+  IngestService& ingest;
 };
 
 }  // namespace troupe

@@ -5,9 +5,8 @@ namespace troupe {
 std::span<const std::string_view> lacking_endpoints() {
   static constexpr std::string_view paths[] = {
       // Documents and searches.
-      "/_bulk/stream", "/{index}/_bulk/stream", "/_reindex/{task_id}/_rethrottle",
-      "/_delete_by_query/{task_id}/_rethrottle", "/_update_by_query/{task_id}/_rethrottle", "/_ingest",
-      "/{index}/ingestion", "/_search/pipeline", "/_scripts/painless/_context",
+      "/_bulk/stream", "/{index}/_bulk/stream", "/{index}/ingestion", "/_search/pipeline",
+      "/_scripts/painless/_context",
       // Indices and snapshots.
       "/_data_stream/_modify", "/_open", "/_close", "/{index}/_clone", "/{index}/_shrink", "/{index}/_split",
       "/{index}/_scale", "/{index}/_setting", "/{index}/_tier", "/_tier", "/_flush/synced", "/{index}/_flush/synced",

@@ -14,6 +14,7 @@ void add_cluster_routes(Routes& routes);
 void add_console_routes(Routes& routes);
 void add_document_routes(Routes& routes);
 void add_index_routes(Routes& routes);
+void add_ingest_routes(Routes& routes);
 void add_inspect_routes(Routes& routes);
 void add_lifecycle_routes(Routes& routes);
 void add_mapping_routes(Routes& routes);

@@ -30,6 +30,8 @@ constexpr Setting index_setting_table[] = {
     {"index.blocks.write", takes::flag, "false"},
     {"index.blocks.metadata", takes::flag, "false"},
 
+    {"index.default_pipeline", takes::text, "_none"},
+    {"index.final_pipeline", takes::text, "_none"},
     {"index.plugins.index_state_management.auto_manage", takes::flag, "true"},
     {"index.plugins.index_state_management.rollover_alias", takes::text},
     {"index.plugins.index_state_management.rollover_skip", takes::flag, "false"},

@@ -16,8 +16,6 @@ constexpr SettingType only_true = takes::one_of("true");
 constexpr SettingType no_limit = takes::one_of("-1");
 
 constexpr Setting inert_index_settings[] = {
-    {"index.default_pipeline", no_pipeline, "_none"},
-    {"index.final_pipeline", no_pipeline, "_none"},
     {"index.search.default_pipeline", no_pipeline, "_none"},
     {"index.knn", only_false, "", at_creation},
     {"index.append_only.enabled", only_false, "", at_creation},

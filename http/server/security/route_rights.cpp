@@ -24,7 +24,7 @@ constexpr RightRule right_rules[] = {
      "/_cluster/health/{index} /_cat /_cat/indices /_cat/indices/{index} /_cat/shards /_cat/shards/{index} "
      "/_cat/segments /_cat/segments/{index} /_cat/count /_cat/count/{index} /_cat/aliases /_cat/aliases/{name} "
      "/_cat/recovery /_cat/recovery/{index} /_script_context /_script_language /_console /_console/{file} "
-     "/_data_stream /_data_stream/{name} /_data_stream/_stats /_data_stream/{name}/_stats"},
+     "/_data_stream /_data_stream/{name} /_data_stream/_stats /_data_stream/{name}/_stats /_ingest/processor/grok"},
     {{Right::read, false},
      "GET,POST",
      "/_search /_count /_msearch /_mget /_field_caps /_search_shards /_explain/{id} /_validate/query /_analyze "
