@@ -48,6 +48,8 @@ void serve_until(const sigset_t& stop_signals, Node& node, const HttpOptions& ht
   spdlog::info("Troupe {} listens on {}://{} with its data in {}; it may use {} of memory and {} of the cores",
                TROUPE_VERSION, http.key_file.empty() ? "http" : "https", server.address(), self.data_path,
                byte_size_text(usable_memory_bytes()), usable_cores());
+  if (http.behind_tls_proxy && http.key_file.empty())
+    spdlog::info("passwords and data cross this port in the clear, so only the proxy that ends TLS may reach it");
   int received = 0;
   sigwait(&stop_signals, &received);
   spdlog::info("stopping; a second signal ends the process at once, and loses no acknowledged write");

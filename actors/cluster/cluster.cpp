@@ -191,7 +191,9 @@ ClusterStatePtr Cluster::update(const Change& change) {
 
 ClusterStatePtr Cluster::update_quietly(const Change& change) {
   const this_job::Cancellable not_now(false);
+  TaskList::Entry pending(pending_changes(), {}, false);
   const Lock lock(updating_);
+  pending.set_status(true);
   for (;;) {
     ClusterStatePtr before = refresh(Freshness::confirmed);
     ClusterState next = *before;

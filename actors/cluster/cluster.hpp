@@ -53,6 +53,7 @@ class Cluster final : public ClusterView, private SharedState {
   void spread_state() const;
 
   bool is_adrift() const override { return store_.is_away() || !state()->members.contains(self().id); }
+  bool is_member() const override { return !store_.disk_hangs() && state()->members.contains(self().id); }
 
   /// Asks the store for what others have committed. These throw a 503 while it is away.
   ClusterStatePtr latest_state();

@@ -18,7 +18,7 @@ std::vector<std::string> ClusterView::select_nodes(std::string_view filter) cons
     bool selected = filter.empty();
     for (const std::string& term : split_list(filter)) {
       const std::string role = term.substr(0, term.find(':'));
-      if (role != term && (role == "data" || role == "cluster_manager" || role == "master")) {
+      if (role != term && (role == "data" || role == "ingest" || role == "cluster_manager" || role == "master")) {
         selected = term.ends_with(":true");
       } else if (role != term && member.attributes.contains(role)) {
         selected |= glob_match(term.substr(role.size() + 1), member.attributes.at(role));

@@ -7,6 +7,7 @@
 #include "actors/cluster/state/cluster_state.hpp"
 #include "actors/runtime/local_node.hpp"
 #include "actors/runtime/signal.hpp"
+#include "actors/runtime/tasks.hpp"
 #include "base/mutex.hpp"
 
 namespace troupe {
@@ -25,6 +26,8 @@ class ClusterView {
   bool leads() const { return state()->leader() == self_.id; }
   /// Whether it is out of touch with the store, so that its state may be old.
   virtual bool is_adrift() const { return false; }
+  /// As far as it knows. It may not hear that it has left while its disk hangs, but then it is none.
+  virtual bool is_member() const { return true; }
   /// The members, and this node even while it has lost its lease.
   Members live_nodes() const;
   /// The ids of those that a filter such as "_local", "node-*", "data:true" or "zone:a" selects; "" selects all.
@@ -32,6 +35,8 @@ class ClusterView {
 
   /// Notified of each new state, of each connection that is made or lost, and when a copy on this node opens or fails.
   Signal& changes() const { return changes_; }
+  /// The changes of the state that this node has yet to commit. One has a status once it is its turn.
+  TaskList& pending_changes() const { return pending_changes_; }
 
  protected:
   explicit ClusterView(const LocalNode& self) : self_(self) {}
@@ -44,6 +49,7 @@ class ClusterView {
   mutable Mutex mutex_;
   ClusterStatePtr state_ ABSL_GUARDED_BY(mutex_) = std::make_shared<ClusterState>();
   mutable Signal changes_;
+  mutable TaskList pending_changes_;
 };
 
 }  // namespace troupe

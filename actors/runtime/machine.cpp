@@ -111,6 +111,8 @@ MachineStats MachineStats::read(const std::string& data_path) {
   stats.free_memory_bytes = std::min<std::uint64_t>(
       system.freeram * system.mem_unit, stats.memory_bytes - std::min(stats.memory_bytes, stats.resident_bytes));
 
+  stats.threads = disk().list("/proc/self/task").size();
+
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   stats.max_open_files = files.rlim_cur;

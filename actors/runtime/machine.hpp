@@ -43,11 +43,12 @@ struct MachineStats {
   std::uint64_t process_cpu_millis = 0;
   /// Of the usable cores.
   int process_cpu_percent = 0;
+  std::uint64_t threads = 0;
   std::uint64_t open_files = 0;
   std::uint64_t max_open_files = 0;
   TROUPE_FIELDS(memory_bytes, free_memory_bytes, swap_bytes, free_swap_bytes, load, cpu_percent, disk_bytes,
                 free_disk_bytes, available_disk_bytes, resident_bytes, heap_bytes, virtual_bytes, process_cpu_millis,
-                process_cpu_percent, open_files, max_open_files)
+                process_cpu_percent, threads, open_files, max_open_files)
 };
 
 }  // namespace troupe

@@ -23,6 +23,7 @@
 #include "actors/runtime/event_loops.hpp"
 #include "actors/runtime/machine.hpp"
 #include "actors/runtime/stack_log.hpp"
+#include "actors/runtime/work_counter.hpp"
 #include "base/memory_budget.hpp"
 
 namespace troupe {
@@ -48,9 +49,25 @@ class ThreadPool {
     for (std::thread& thread : threads_) thread.join();
   }
 
-  void post(std::function<void()> work) { boost::asio::post(queue_, std::move(work)); }
+  void post(std::function<void()> work) {
+    ++waiting_;
+    boost::asio::post(queue_, [this, work = std::move(work)] {
+      --waiting_;
+      const WorkCounter::Work running(counter_);
+      work();
+    });
+  }
+
+  WorkFigures figures() const {
+    WorkFigures figures = counter_.figures();
+    figures.threads = std::ssize(threads_);
+    figures.queue = waiting_;
+    return figures;
+  }
 
  private:
+  std::atomic<std::int64_t> waiting_ = 0;
+  WorkCounter counter_;
   boost::asio::io_context queue_;
   boost::asio::executor_work_guard<boost::asio::io_context::executor_type> keep_running_{queue_.get_executor()};
   std::vector<std::thread> threads_;
@@ -151,6 +168,10 @@ void Runtime::await_actors() { system().await_all_actors_done(); }
 void Runtime::run_on(Pool pool, std::function<void()> work) {
   if (deterministic()) return work();
   state_->pools[static_cast<std::size_t>(pool)]->post(std::move(work));
+}
+
+WorkFigures Runtime::figures(Pool pool) const {
+  return deterministic() ? WorkFigures() : state_->pools[static_cast<std::size_t>(pool)]->figures();
 }
 
 }  // namespace troupe

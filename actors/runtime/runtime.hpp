@@ -17,6 +17,7 @@ class actor_system_config;
 namespace troupe {
 
 class MemoryBudget;
+struct WorkFigures;
 
 /// The threads of a node: one event loop for each core, on which both sockets and actors run, and pools for what
 /// blocks.
@@ -81,6 +82,7 @@ class Runtime {
   boost::asio::io_context& loop(std::size_t index);
   /// `work` must not throw; it answers by sending a message.
   void run_on(Pool pool, std::function<void()> work);
+  WorkFigures figures(Pool pool) const;
 
   /// Whether a loop has nothing to do, and the calling one has nothing queued for it.
   bool has_idle_loop() const;

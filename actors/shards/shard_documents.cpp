@@ -1,5 +1,7 @@
 #include "actors/shards/shard_documents.hpp"
 
+#include <absl/cleanup/cleanup.h>
+
 #include "actors/runtime/job_actor.hpp"
 #include "actors/shards/local_copy.hpp"
 #include "actors/shards/published_copy.hpp"
@@ -20,6 +22,19 @@ std::optional<StoredDocument> ShardDocuments::get(std::string_view id, bool real
 }
 
 std::vector<WriteOutcome> ShardDocuments::apply(std::shared_ptr<WriteBatch> batch) const {
+  const auto writes = static_cast<std::int64_t>(batch->size());
+  std::int64_t deletes = 0;
+  for (std::size_t write = 0; write < batch->size(); ++write) deletes += batch->is_delete(write) ? 1 : 0;
+  const auto count_as_waiting = [&, &counts = counters()](std::int64_t step) {
+    counts.waiting_batches += step;
+    counts.waiting_documents += step * (writes - deletes);
+    counts.waiting_deletes += step * deletes;
+  };
+  count_as_waiting(1);
+  const absl::Cleanup applied = [&, start = std::chrono::steady_clock::now()] {
+    count_as_waiting(-1);
+    if (deletes > 0) counters().delete_nanos += (std::chrono::steady_clock::now() - start).count() / writes * deletes;
+  };
   copy_->minding_damage([&] {
     const auto shown = copy_->status->shown();
     batch->locate(*(shown ? shown->sealed : ask<Whereabouts>(copy_->actor, FindDocument{{}, true}).segments));

@@ -105,6 +105,16 @@ void ShardHost::stop() {
   replication_.stop();
 }
 
+std::int64_t ShardHost::waiting_batches() const {
+  std::int64_t batches = 0;
+  const Lock lock(mutex_);
+  for (const auto& [uuid, index] : indices_) {
+    for (const LocalCopy& copy : index->copies)
+      batches += copy.status ? copy.status->documents.waiting_batches.load() : 0;
+  }
+  return batches;
+}
+
 std::vector<RecoveryProgress> ShardHost::recoveries() const {
   std::vector<RecoveryProgress> all;
   const Lock lock(mutex_);

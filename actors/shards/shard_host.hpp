@@ -50,6 +50,8 @@ class ShardHost final : public StateFollower {
   DiskSpace& disk_space() const { return data_.space(); }
   /// The present or the last recovery of each copy that runs.
   std::vector<RecoveryProgress> recoveries() const;
+  /// The batches of writes that wait for their primaries to apply them.
+  std::int64_t waiting_batches() const;
 
   // These are called from a job.
 

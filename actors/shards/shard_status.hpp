@@ -22,6 +22,13 @@ struct DocumentCounters {
   std::atomic<std::int64_t> write_nanos = 0;
   std::atomic<std::int64_t> writes_failed = 0;
   std::atomic<std::int64_t> noop_updates = 0;
+  /// The batches that have been handed to the shard and wait to be applied, and what they hold.
+  std::atomic<std::int64_t> waiting_batches = 0;
+  std::atomic<std::int64_t> waiting_documents = 0;
+  std::atomic<std::int64_t> waiting_deletes = 0;
+  /// The share of deletes in the time for which their batches waited.
+  std::atomic<std::int64_t> delete_nanos = 0;
+  /// A get that runs counts among those found.
   ActivityCounter gets_found;
   ActivityCounter gets_missing;
 };

@@ -27,17 +27,24 @@ HttpOptions::HttpOptions(const Settings& node_settings) {
   certificate_file = settings.text("http.tls.certificate").value_or("");
   key_file = settings.text("http.tls.key").value_or("");
   users_file = settings.text("security.users_file").value_or("");
+  behind_tls_proxy = settings.flag("http.tls.ended_by_proxy", false);
   boost::system::error_code malformed;
   boost::asio::ip::make_address(host, malformed);
   if (malformed) throw illegal_argument("[network.host] must be an IP address, such as 0.0.0.0, but is [{}]", host);
   if (certificate_file.empty() != key_file.empty())
     throw illegal_argument("[http.tls.certificate] and [http.tls.key] go together");
-  if (!is_loopback_host(host) && (users_file.empty() || key_file.empty())) {
+  if (behind_tls_proxy && users_file.empty()) {
+    throw illegal_argument(
+        "[http.tls.ended_by_proxy] needs [security.users_file]: whoever reaches the proxy would have the data");
+  }
+  if (!is_loopback_host(host) && (users_file.empty() || (key_file.empty() && !behind_tls_proxy))) {
     throw illegal_argument(
         "listening on {} opens the data to the network, which needs users and TLS:\n"
         "  troupe user add admin --admin '*'\n"
         "  troupe certs HOST\n"
-        "  troupe serve --host {} --users users.json --tls-certificate certs/HOST.pem --tls-key certs/HOST.key",
+        "  troupe serve --host {} --users users.json --tls-certificate certs/HOST.pem --tls-key certs/HOST.key\n"
+        "If a proxy ends TLS, and nothing else can reach this address, give --set http.tls.ended_by_proxy=true instead "
+        "of a certificate.",
         host, host);
   }
 }

@@ -22,6 +22,8 @@ struct HttpOptions {
   std::string certificate_file;
   std::string key_file;
   std::string users_file;
+  /// Whether the operator vouches that clients reach the node only through a proxy that ends TLS.
+  bool behind_tls_proxy;
 
   /// Holds after decompression too.
   std::size_t max_body_bytes;

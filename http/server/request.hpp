@@ -21,6 +21,12 @@ namespace troupe {
 /// The version of OpenSearch whose API this is.
 inline constexpr std::string_view api_version = "3.5.0";
 
+/// That of the Lucene in it. Clients require one, though Troupe has none.
+inline constexpr std::string_view api_lucene_version = "10.3.2";
+
+/// The one endpoint that needs no password.
+inline constexpr std::string_view readiness_path = "/_ready";
+
 /// Names and values, in order.
 using NamedValues = std::vector<std::pair<std::string, std::string>>;
 

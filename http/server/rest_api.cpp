@@ -1,5 +1,6 @@
 #include "http/server/rest_api.hpp"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <spdlog/spdlog.h>
 
@@ -7,6 +8,7 @@
 #include <optional>
 
 #include "actors/runtime/job.hpp"
+#include "base/glob.hpp"
 #include "http/server/compression.hpp"
 #include "http/server/origin_guard.hpp"
 
@@ -21,6 +23,11 @@ std::size_t chunk_bytes_in(const MemoryBudget& budget) {
 /// OpenSearch's shape for a request that reached no handler.
 Response plain_error(int status, const std::string& reason) {
   return Response::json(Json::object({{"error", reason}, {"status", status}}), status);
+}
+
+/// With a parameter or a body, it could make the node work for a stranger.
+bool is_readiness_probe(const RawRequest& raw) {
+  return raw.target == readiness_path && raw.body.empty() && (raw.method == "GET" || raw.method == "HEAD");
 }
 
 /// For clients that cannot send a body with GET.
@@ -54,28 +61,40 @@ Response RestApi::respond(RawRequest raw, const Outlet& outlet) const {
   }
   Response response;
   std::optional<Error> error;
+  Router::Pool pool = Router::Pool::none;
   try {
-    response = dispatch(std::move(raw), presentation, watched);
+    response = dispatch(std::move(raw), presentation, watched, pool);
   } catch (const std::exception&) {
     error = Error::current();
   }
   if (error && error->status == 500 && !has_begun)
     spdlog::warn("a request failed with {}: {}", error->type, Json(error->reason).dump());
   stats_.note_response(error ? error->status : response.status, std::chrono::steady_clock::now() - start);
+  if ((error ? error->status : response.status) == 429) note_rejection(pool);
   if (!error) return response;
   if (has_begun) throw std::move(*error);
   const Refusable not_twice(false);
   return ResponsePipe(presentation, {}, watched).finish(Response::error(*error, presentation.error_trace));
 }
 
-Response RestApi::dispatch(RawRequest raw, Presentation& presentation, const Outlet& outlet) const {
+void RestApi::note_rejection(const RawRequest& raw) const {
+  const std::vector<std::string> parts = split_list(std::string_view(raw.target).substr(0, raw.target.find('?')), '/');
+  if (const Router::Endpoint* endpoint = router_.find(raw.method, parts)) note_rejection(endpoint->pool);
+}
+
+void RestApi::note_rejection(Router::Pool pool) const {
+  if (pool == Router::Pool::search) ++stats_.rejected_searches;
+  if (pool == Router::Pool::write) ++stats_.rejected_writes;
+}
+
+Response RestApi::dispatch(RawRequest raw, Presentation& presentation, const Outlet& outlet, Router::Pool& pool) const {
   const auto plainly = [&](Response response) {
     return ResponsePipe(presentation, {}, outlet).finish(std::move(response));
   };
   if (!users_) refuse_foreign_host(raw, options_.allowed_hosts);
   refuse_foreign_origin(raw);
   std::optional<Caller> caller;
-  if (users_) caller = users_->identify(raw.header("authorization"));
+  if (users_ && !is_readiness_probe(raw)) caller = users_->identify(raw.header("authorization"));
   if (const std::string_view type = raw.header("content-type"); !raw.body.empty() && !is_json_media_type(type)) {
     return plainly(plain_error(406, fmt::format("Content-Type header [{}] is not supported", type)));
   }
@@ -83,6 +102,9 @@ Response RestApi::dispatch(RawRequest raw, Presentation& presentation, const Out
   const Router::Endpoint* endpoint = router_.find(raw.method, url.parts);
   if (endpoint == nullptr) return plainly(no_endpoint(raw, url));
   if (caller) admit_caller(std::move(*caller), endpoint->needs);
+  pool = endpoint->pool;
+  std::optional<WorkCounter::Work> writing;
+  if (pool == Router::Pool::write) writing.emplace(stats_.writes);
   NamedValues params = endpoint->bind(url);
   const bool is_table = url.path.starts_with("/_cat");
 
@@ -90,6 +112,9 @@ Response RestApi::dispatch(RawRequest raw, Presentation& presentation, const Out
   if (endpoint->only_reads) unless_it_writes.emplace(this_job::Cancellable::When::soon);
   decode_body(raw);
   if (raw.body.empty()) take_source_param(params, raw);
+  for (auto& [name, value] : params) {
+    if (name == "format") absl::AsciiStrToLower(&value);
+  }
   Request request(services_, std::move(raw), std::move(params));
   presentation.pretty = request.flag("pretty", false);
   presentation.error_trace = request.flag("error_trace", false);

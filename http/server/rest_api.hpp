@@ -26,9 +26,13 @@ class RestApi {
   /// From a job. An error is a response too, but once `outlet` has had a piece: the result is the rest then, and an
   /// error is thrown.
   Response respond(RawRequest raw, const Outlet& outlet) const;
+  /// Counts a 429 that a request gets before it is run, perhaps before all of it has come.
+  void note_rejection(const RawRequest& raw) const;
 
  private:
-  Response dispatch(RawRequest raw, Presentation& presentation, const Outlet& outlet) const;
+  /// Sets `pool` once it has found the endpoint.
+  Response dispatch(RawRequest raw, Presentation& presentation, const Outlet& outlet, Router::Pool& pool) const;
+  void note_rejection(Router::Pool pool) const;
   Response no_endpoint(const RawRequest& raw, const Url& url) const;
   void decode_body(RawRequest& raw) const;
 

@@ -16,6 +16,14 @@ constexpr std::string_view common_params = "pretty,human,error_trace,filter_path
 /// Empty unless `part` is a `{name}`.
 std::string part_name(const std::string& part) { return part.starts_with('{') ? part.substr(1, part.size() - 2) : ""; }
 
+Router::Pool pool_of(std::string_view path, bool only_reads) {
+  const auto has_any = [parts = split_list(path, '/')](std::initializer_list<std::string_view> names) {
+    return std::ranges::find_first_of(parts, names) != parts.end();
+  };
+  if (has_any({"_search", "_msearch", "_count", "_rank_eval", "_ranking"})) return Router::Pool::search;
+  return !only_reads && has_any({"_bulk", "_doc", "_create", "_update"}) ? Router::Pool::write : Router::Pool::none;
+}
+
 }  // namespace
 
 NamedValues Router::Endpoint::bind(Url& url) const {
@@ -86,6 +94,7 @@ void Router::add(const Route& route, std::string_view path, Endpoint endpoint) {
     endpoint.needs = route_right(method, path);
     endpoint.only_reads =
         method == "GET" || method == "HEAD" || (method == "POST" && endpoint.needs.right == Right::read);
+    endpoint.pool = pool_of(path, endpoint.only_reads);
     if (!branch.endpoints.emplace(method, endpoint).second) throw illegal_state("two routes for {} {}", method, path);
   }
 }

@@ -18,6 +18,9 @@ namespace troupe {
 /// Finds the route of a method and a path. Immutable; thread-safe.
 class Router {
  public:
+  /// Under which of the node's pools a request counts.
+  enum class Pool { none, search, write };
+
   /// One method on one path of a route.
   struct Endpoint {
     /// Throws a 400 unless the endpoint takes all of the query's parameters; returns those that have an
@@ -31,6 +34,7 @@ class Router {
     std::map<std::string, const Setting*, std::less<>> params;
     RouteRight needs;
     bool only_reads = false;
+    Pool pool = Pool::none;
   };
 
   /// Throws if two routes claim one method and path. `lacking` is as `lacking_endpoints` gives it.

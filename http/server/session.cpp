@@ -23,7 +23,7 @@ constexpr std::size_t operators_bytes = std::size_t{4} << 20;
 
 bool is_operators(std::string_view target) {
   return target.starts_with("/_tasks") || target.starts_with("/_nodes") || target.starts_with("/_cat/") ||
-         target.starts_with("/_cluster/");
+         target.starts_with("/_cluster/") || target == readiness_path;
 }
 
 }  // namespace
@@ -169,7 +169,9 @@ void Session::parse(std::string_view bytes) {
   try {
     progress = reader_.read(bytes);
   } catch (const std::exception&) {
-    return refuse(Error::current());
+    const Error error = Error::current();
+    if (error.status == 429) context_.api.note_rejection(reader_.request());
+    return refuse(error);
   }
   if (unparsed_.empty()) {
     unparsed_ = bytes;
@@ -206,6 +208,7 @@ void Session::run() {
   ++context_.stats.running_requests;
   if (const std::optional<Error> refusal = overload(for_operator)) {
     ++context_.stats.rejected;
+    context_.api.note_rejection(reader_.request());
     return on_job_done(refusal);
   }
   enter(State::running);

@@ -62,6 +62,7 @@ constexpr auto tokenizer_types = std::to_array<StepType<Tokenizer>>({
     {"path_hierarchy", analysis::path_hierarchy_tokenizer},
     {"pattern", analysis::pattern_tokenizer},
     {"standard", analysis::standard_tokenizer},
+    {"uax_url_email", analysis::uax_url_email_tokenizer},
     {"whitespace", analysis::whitespace_tokenizer},
 });
 
@@ -71,11 +72,14 @@ constexpr auto filter_types = std::to_array<StepType<TokenFilter>>({
     {"cjk_bigram", analysis::cjk_bigram_filter},
     {"cjk_width", analysis::cjk_width_filter},
     {"decimal_digit", analysis::decimal_digit_filter},
+    {"dutch_stem", analysis::dutch_stem_filter},
     {"edge_ngram", analysis::edge_ngram_filter},
     {"edgeNGram", analysis::edge_ngram_filter},
     {"elision", analysis::elision_filter},
     {"fingerprint", analysis::fingerprint_filter},
     {"flatten_graph", analysis::flatten_graph_filter},
+    {"french_stem", analysis::french_stem_filter},
+    {"german_normalization", analysis::german_normalization_filter},
     {"hangul_initials", analysis::hangul_initials_filter},
     {"hangul_jamo", analysis::hangul_jamo_filter},
     {"hangul_syllables", analysis::hangul_syllables_filter},
@@ -92,11 +96,13 @@ constexpr auto filter_types = std::to_array<StepType<TokenFilter>>({
     {"nori_number", analysis::nori_number_filter},
     {"nori_part_of_speech", analysis::nori_part_of_speech_filter},
     {"nori_readingform", analysis::nori_readingform_filter},
+    {"pattern_capture", analysis::pattern_capture_filter},
     {"pattern_replace", analysis::pattern_replace_filter},
     {"porter_stem", analysis::porter_stem_filter},
     {"qwerty_to_hangul", analysis::qwerty_to_hangul_filter},
     {"remove_duplicates", analysis::remove_duplicates_filter},
     {"reverse", analysis::reverse_filter},
+    {"russian_stem", analysis::russian_stem_filter},
     {"shingle", analysis::shingle_filter},
     {"snowball", analysis::snowball_filter},
     {"stemmer", analysis::stemmer_filter},
@@ -139,9 +145,10 @@ void refuse_partial_snowball(const Settings& analyzer) {
   if (analyzer.text("type") != "snowball") return;
   const std::string language = analyzer.text("language").value_or(analyzer.text("name").value_or(""));
   if (language == "Turkish") throw illegal_argument("The [snowball] analyzer does not support the language [Turkish]");
+  // OpenSearch's has stop words for these, and that of a stored index has none.
   if ((language == "Dutch" || language == "French" || language == "German") && analyzer.find("stopwords") == nullptr)
-    throw illegal_argument("The stop words of [{}] are not built in: give the [snowball] analyzer [stopwords]",
-                           language);
+    throw illegal_argument("The [snowball] analyzer of [{}] needs [stopwords], such as [_{}_]", language,
+                           to_lower_case(language));
 }
 
 Settings definition_of(const Settings& index_settings, std::string_view kind, std::string_view name) {

@@ -47,11 +47,65 @@ AnalysisChain english_words(const StepOptions& options) {
   return with_stop_words(std::move(chain), options, "_english_");
 }
 
-AnalysisChain english_chain(const StepOptions& options) {
-  AnalysisChain chain = english_words(options);
+AnalysisChain stemmed(AnalysisChain chain, const StepOptions& options, std::initializer_list<TokenFilter> stemming) {
   if (WordSet kept = options.words("stem_exclusion"); !kept.empty()) chain.filters.push_back(mark_keywords(kept));
-  chain.filters.push_back(porter_stem_filter(options));
+  chain.filters.insert(chain.filters.end(), stemming);
   return chain;
+}
+
+AnalysisChain english_chain(const StepOptions& options) {
+  return stemmed(english_words(options), options, {porter_stem_filter(options)});
+}
+
+/// For a step that an analyzer gives settings of its own.
+StepOptions preset(const StepOptions& options, std::initializer_list<JsonMember> settings) {
+  return {options.name, Settings::from_json(Json::object(settings)), options.index_settings};
+}
+
+/// The words of a text in lower case, without the stop words.
+AnalysisChain words_without(std::string_view stop_list, const StepOptions& options) {
+  return with_stop_words(lower_cased(standard_tokenizer(plain(options)), options), options, stop_list);
+}
+
+AnalysisChain with_elision(AnalysisChain chain, const StepOptions& elision) {
+  chain.filters.insert(chain.filters.begin(), elision_filter(elision));
+  return chain;
+}
+
+AnalysisChain dutch_chain(const StepOptions& options) {
+  const Json exceptions = Json::array({"fiets => fiets", "bromfiets => bromfiets", "ei => eier", "kind => kinder"});
+  return stemmed(words_without("_dutch_", options), options,
+                 {stemmer_override_filter(preset(options, {{"rules", exceptions}})), dutch_stem_filter(options)});
+}
+
+AnalysisChain french_chain(const StepOptions& options) {
+  return stemmed(with_elision(words_without("_french_", options), plain(options)), options,
+                 {*light_stemmer("light_french")});
+}
+
+AnalysisChain german_chain(const StepOptions& options) {
+  return stemmed(words_without("_german_", options), options,
+                 {german_normalization_filter(options), *light_stemmer("light_german")});
+}
+
+AnalysisChain italian_chain(const StepOptions& options) {
+  const StepOptions articles =
+      preset(options, {{"articles", "c,l,all,dall,dell,nell,sull,coll,pell,gl,agl,dagl,degl,negl,sugl,un,m,t,s,v,d"},
+                       {"articles_case", true}});
+  return stemmed(with_elision(words_without("_italian_", options), articles), options,
+                 {*light_stemmer("light_italian")});
+}
+
+AnalysisChain portuguese_chain(const StepOptions& options) {
+  return stemmed(words_without("_portuguese_", options), options, {*light_stemmer("light_portuguese")});
+}
+
+AnalysisChain russian_chain(const StepOptions& options) {
+  return stemmed(words_without("_russian_", options), options, {russian_stem_filter(options)});
+}
+
+AnalysisChain spanish_chain(const StepOptions& options) {
+  return stemmed(words_without("_spanish_", options), options, {*light_stemmer("light_spanish")});
 }
 
 AnalysisChain snowball_chain(const StepOptions& options) {
@@ -89,17 +143,12 @@ struct BuiltInAnalyzer {
 };
 
 constexpr auto built_in_analyzers = std::to_array<BuiltInAnalyzer>({
-    {"standard", standard_chain},
-    {"default", standard_chain},
-    {"cjk", cjk_chain},
-    {"english", english_chain},
-    {"fingerprint", fingerprint_chain},
-    {"keyword", keyword_chain},
-    {"nori", nori_chain},
-    {"pattern", pattern_chain},
-    {"simple", simple_chain},
-    {"snowball", snowball_chain},
-    {"stop", stop_chain},
+    {"standard", standard_chain},     {"default", standard_chain}, {"cjk", cjk_chain},
+    {"dutch", dutch_chain},           {"english", english_chain},  {"fingerprint", fingerprint_chain},
+    {"french", french_chain},         {"german", german_chain},    {"italian", italian_chain},
+    {"keyword", keyword_chain},       {"nori", nori_chain},        {"pattern", pattern_chain},
+    {"portuguese", portuguese_chain}, {"russian", russian_chain},  {"simple", simple_chain},
+    {"snowball", snowball_chain},     {"spanish", spanish_chain},  {"stop", stop_chain},
     {"whitespace", whitespace_chain},
 });
 

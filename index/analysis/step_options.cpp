@@ -6,21 +6,11 @@
 #include "base/glob.hpp"
 #include "base/pacing.hpp"
 #include "base/unicode/tidy_text.hpp"
+#include "index/analysis/stop_lists.hpp"
 #include "index/analysis/word_lists.hpp"
 
 namespace troupe {
 namespace {
-
-constexpr std::string_view shared_stop_words =
-    "a and are as at be but by for if in into is it no not of on or such that the their then there these they this to "
-    "was will with";
-
-std::vector<std::string> named_stop_words(std::string_view name) {
-  if (name == "_none_") return {};
-  if (name == "_english_") return split_list(std::string(shared_stop_words) + " an", ' ');
-  if (name == "_cjk_") return split_list(std::string(shared_stop_words) + " s t www", ' ');
-  throw illegal_argument("The stop words [{}] are not built in: list the words themselves", name);
-}
 
 /// Blank lines and comments are none. In a list of characters, "# => x" is a rule, and any character may be
 /// meant as it stands.

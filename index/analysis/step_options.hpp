@@ -25,7 +25,7 @@ struct StepOptions {
   void each_item(std::string_view key, const std::function<void(std::string_view)>& take) const;
   bool has_list(std::string_view key) const { return settings.find(key) != nullptr || has_file(key); }
   bool has_file(std::string_view key) const;
-  /// A list in which `_english_`, `_cjk_` and `_none_` stand for their stop words.
+  /// A list in which names such as `_english_` and `_none_` stand for their stop words.
   WordSet words(std::string_view key, std::string_view otherwise = "_none_", bool ignore_case = false) const;
   /// Throws if any of these is set: OpenSearch knows them, and Troupe does not.
   void refuse(std::initializer_list<std::string_view> keys) const;

@@ -3,6 +3,7 @@
 // What analyzers are made of. Each function throws a 400 for bad options, and has a line in analysis_registry.cpp.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,7 @@ Tokenizer nori_tokenizer(const StepOptions& options);
 Tokenizer path_hierarchy_tokenizer(const StepOptions& options);
 Tokenizer pattern_tokenizer(const StepOptions& options);
 Tokenizer standard_tokenizer(const StepOptions& options);
+Tokenizer uax_url_email_tokenizer(const StepOptions& options);
 Tokenizer whitespace_tokenizer(const StepOptions& options);
 
 TokenFilter apostrophe_filter(const StepOptions& options);
@@ -35,10 +37,13 @@ TokenFilter ascii_folding_filter(const StepOptions& options);
 TokenFilter cjk_bigram_filter(const StepOptions& options);
 TokenFilter cjk_width_filter(const StepOptions& options);
 TokenFilter decimal_digit_filter(const StepOptions& options);
+TokenFilter dutch_stem_filter(const StepOptions& options);
 TokenFilter edge_ngram_filter(const StepOptions& options);
 TokenFilter elision_filter(const StepOptions& options);
 TokenFilter fingerprint_filter(const StepOptions& options);
 TokenFilter flatten_graph_filter(const StepOptions& options);
+TokenFilter french_stem_filter(const StepOptions& options);
+TokenFilter german_normalization_filter(const StepOptions& options);
 TokenFilter hangul_initials_filter(const StepOptions& options);
 TokenFilter hangul_jamo_filter(const StepOptions& options);
 TokenFilter hangul_syllables_filter(const StepOptions& options);
@@ -54,12 +59,14 @@ TokenFilter ngram_filter(const StepOptions& options);
 TokenFilter nori_number_filter(const StepOptions& options);
 TokenFilter nori_part_of_speech_filter(const StepOptions& options);
 TokenFilter nori_readingform_filter(const StepOptions& options);
+TokenFilter pattern_capture_filter(const StepOptions& options);
 TokenFilter pattern_replace_filter(const StepOptions& options);
 TokenFilter porter_stem_filter(const StepOptions& options);
 TokenFilter possessive_filter(const StepOptions& options);
 TokenFilter qwerty_to_hangul_filter(const StepOptions& options);
 TokenFilter remove_duplicates_filter(const StepOptions& options);
 TokenFilter reverse_filter(const StepOptions& options);
+TokenFilter russian_stem_filter(const StepOptions& options);
 TokenFilter shingle_filter(const StepOptions& options);
 TokenFilter snowball_filter(const StepOptions& options);
 TokenFilter stemmer_filter(const StepOptions& options);
@@ -88,6 +95,8 @@ enum class TermChange {
 TokenFilter term_filter(std::function<void(std::string& term)> change, TermChange kind = TermChange::other);
 /// Stemmers leave a term of more bytes as it is. It is no word, nor could it be indexed.
 constexpr std::size_t longest_stemmed = 40'000;
+/// One of Jacques Savoy's, by a name such as "light_french"; none if there is no such stemmer.
+std::optional<TokenFilter> light_stemmer(std::string_view name);
 TokenFilter without_words(WordSet words);
 TokenFilter mark_keywords(WordSet words);
 /// Only shingles of `size` words. With `pad`, empty words follow the last, so that every word starts a shingle.

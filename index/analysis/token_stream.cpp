@@ -18,7 +18,7 @@ void check_stream_bytes(std::size_t bytes) {
 std::string_view token_type_name(TokenType type) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"word", "<ALPHANUM>", "<NUM>", "<SOUTHEAST_ASIAN>", "<IDEOGRAPHIC>", "<HIRAGANA>", "<KATAKANA>", "<HANGUL>",
-       "<EMOJI>", "<SINGLE>", "<DOUBLE>", "shingle", "SYNONYM", "fingerprint"});
+       "<EMOJI>", "<SINGLE>", "<DOUBLE>", "shingle", "SYNONYM", "fingerprint", "<URL>", "<EMAIL>"});
   return names.at(static_cast<std::size_t>(type));
 }
 

@@ -25,6 +25,8 @@ enum class TokenType : std::uint8_t {
   shingle,
   synonym,
   fingerprint,
+  url,
+  email,
 };
 
 /// As `_analyze` shows it, such as `<ALPHANUM>`.

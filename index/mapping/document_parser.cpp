@@ -49,6 +49,13 @@ void mark_present(const FieldType& field, FieldEncoder& out) {
   out.end_text(0);
 }
 
+bool takes_objects(const FieldMapper& field) {
+  using enum FieldFamily;
+  const FieldFamily family = field.family();
+  return family == geo_point || family == range || family == completion || family == flat_object ||
+         field.type_name() == "rank_features";
+}
+
 class DocumentParser {
  public:
   DocumentParser(const MappingTree& tree, Document& document, ParseMemory& memory, const SourceValue& source,
@@ -73,7 +80,10 @@ class DocumentParser {
 
   void parse_member(const MappingNode& parent, std::string_view key, const SourceValue& value, DynamicMode mode) {
     pacer_.tick(8);
-    if (const MappingNode* node = parent.find(key)) [[likely]] {
+    const MappingNode* const node = parent.find(key);
+    if (parent.flat == true && value.kind >= SourceValue::Kind::array && flatten(parent, node, key, value, mode))
+      return;
+    if (node != nullptr) [[likely]] {
       parse_value(*node, value, mode);
     } else if (key.find('.') != std::string_view::npos) {
       parse_dotted(parent, key, value, mode);
@@ -82,6 +92,22 @@ class DocumentParser {
     } else {
       parse_unmapped(parent, key, value, mode);
     }
+  }
+
+  /// Below an object with `disable_objects`, "a": {"b": 1} means "a.b": 1, even if "a" is a field too. Returns false if
+  /// `container` is a field's own value instead.
+  bool flatten(const MappingNode& parent, const MappingNode* node, std::string_view key, const SourceValue& container,
+               DynamicMode mode) {
+    if (node != nullptr && node->mapper && takes_objects(*node->mapper)) return false;
+    if (container.is_array() &&
+        std::none_of(&container, &container + container.size, [](const SourceValue& part) { return part.is_object(); }))
+      return false;
+    for (const SourceValue& part : container) {
+      pacer_.tick(1 + key.size() / 64);
+      container.is_array() ? parse_member(parent, key, part, mode)
+                           : parse_member(parent, fmt::format("{}.{}", key, part.key), part, mode);
+    }
+    return true;
   }
 
   void parse_value(const MappingNode& node, const SourceValue& value, DynamicMode mode) {
@@ -134,6 +160,7 @@ class DocumentParser {
           illegal_argument("object field starting or ending with a [.] makes object resolution ambiguous: [{}]", key));
     }
     const std::size_t dot = name.find('.');
+    if (parent.flat == true) return parse_unmapped(parent, key, value, mode);
     if (dot == std::string_view::npos) return parse_member(parent, name, value, mode);
     const MappingNode* object = parent.find(name.substr(0, dot));
     if (object == nullptr) object = add_node(parent, name.substr(0, dot), {.kind = SourceValue::Kind::object}, mode);
@@ -252,7 +279,8 @@ class DocumentParser {
   }
 
   bool is_single_value(const MappingNode& parent, std::string_view key, const SourceValue& array) const {
-    const Json definition = array.size > 1 ? tree_.dynamic_rules.define(parent.child_path(key), array, true) : Json();
+    const Json definition =
+        array.size > 1 ? tree_.dynamic_rules.define(parent.child_path(key), key, array, true) : Json();
     return !definition.is_null() && *definition.find("type") == "geo_point";
   }
 
@@ -269,7 +297,7 @@ class DocumentParser {
     checkpoint();
     const std::string path = parent.child_path(key);
     const bool open = mode != DynamicMode::ignore && mode != DynamicMode::strict;
-    Json definition = open ? tree_.dynamic_rules.define(path, value, mode != DynamicMode::add) : Json();
+    Json definition = open ? tree_.dynamic_rules.define(path, key, value, mode != DynamicMode::add) : Json();
     if (definition.is_null()) {
       if (mode == DynamicMode::strict || mode == DynamicMode::strict_allow_templates)
         throw strict_failure(parent, key, mode);

@@ -13,8 +13,6 @@
 namespace troupe {
 namespace {
 
-std::string_view last_part(std::string_view path) { return path.substr(path.rfind('.') + 1); }
-
 Json fill_placeholders(const Json& value, const std::string& name, const std::string& type) {
   const auto fill = [&](const std::string& text) {
     return absl::StrReplaceAll(text, {{"{name}", name}, {"{dynamic_type}", type}, {"{dynamicType}", type}});
@@ -58,8 +56,8 @@ DynamicRules::Template::Template(std::string_view name, const Json& definition) 
   }
 }
 
-bool DynamicRules::Condition::holds(std::string_view path) const {
-  const std::string_view subject = whole_path ? path : last_part(path);
+bool DynamicRules::Condition::holds(std::string_view path, std::string_view name) const {
+  const std::string_view subject = whole_path ? path : name;
   return (regex ? regex->matches_whole(subject) : glob_match(glob, subject)) != negated;
 }
 
@@ -102,16 +100,18 @@ std::pair<std::string_view, const DateFormat*> DynamicRules::detect(const Source
   return {"string", nullptr};
 }
 
-Json DynamicRules::define(std::string_view path, const SourceValue& value, bool templates_only) const {
+Json DynamicRules::define(std::string_view path, std::string_view name, const SourceValue& value,
+                          bool templates_only) const {
   const auto [value_type, date_format] = detect(value);
   const std::string type(value_type == "string" ? "text" : value_type == "double" ? "float" : value_type);
   Json definition;
   for (const Template& candidate : paced(templates_, 1 + path.size() / 64)) {
     if ((!candidate.value_type.empty() && candidate.value_type != value_type) ||
-        !std::ranges::all_of(candidate.conditions, [&](const Condition& condition) { return condition.holds(path); })) {
+        !std::ranges::all_of(candidate.conditions,
+                             [&](const Condition& condition) { return condition.holds(path, name); })) {
       continue;
     }
-    definition = fill_placeholders(candidate.mapping, std::string(last_part(path)), type);
+    definition = fill_placeholders(candidate.mapping, std::string(name), type);
     break;
   }
   if (definition.is_null() && templates_only) return {};

@@ -19,14 +19,14 @@ class DynamicRules {
   /// if it has them. Throws a 400.
   explicit DynamicRules(const Json& root = {});
 
-  /// The definition of a new field with this value, which is not null. An array counts as an object. With
-  /// `templates_only`, the result is null unless a template applies.
-  Json define(std::string_view path, const SourceValue& value, bool templates_only) const;
+  /// The definition of a new field, whose `path` ends with its `name`, with this value, which is not null. An array
+  /// counts as an object. With `templates_only`, the result is null unless a template applies.
+  Json define(std::string_view path, std::string_view name, const SourceValue& value, bool templates_only) const;
 
  private:
   /// A template's `match`, `unmatch`, `path_match` or `path_unmatch`.
   struct Condition {
-    bool holds(std::string_view path) const;
+    bool holds(std::string_view path, std::string_view name) const;
 
     std::string glob;
     std::optional<JavaRegex> regex;

@@ -23,6 +23,12 @@ DynamicMode parse_dynamic_mode(const Json& value, std::string_view path) {
   return static_cast<DynamicMode>(found - dynamic_mode_names.begin());
 }
 
+Error unchangeable_parameter(std::string_view key, std::string_view path) {
+  return {400, "mapper_exception",
+          fmt::format("the [{}] parameter can't be updated for the object mapping [{}]", key,
+                      path.empty() ? "_doc" : path)};
+}
+
 /// The type that a definition names; empty for an object that names none.
 std::string type_of(std::string_view name, const Json& definition) {
   if (!definition.is_object()) {
@@ -39,6 +45,8 @@ std::string type_of(std::string_view name, const Json& definition) {
   throw mapper_error("No type specified for field [{}]", name);
 }
 
+bool is_object_type(std::string_view type) { return type.empty() || type == "object" || type == "nested"; }
+
 void merge_properties(MappingNode& parent, std::span<const Property> properties, const MappingContext& context);
 
 void merge_object(MappingNode& node, const std::string& type, const Json& definition, bool is_new,
@@ -50,6 +58,7 @@ void merge_object(MappingNode& node, const std::string& type, const Json& defini
                            kind == NodeKind::nested ? "non-nested to nested" : "nested to non-nested");
   }
   node.kind = kind;
+  node.merge_flatness(definition, is_new);
   for (const auto& [key, value] : definition.members()) {
     if (key == "type" || node.merge_object_parameter(key, value, is_new, context)) continue;
     throw mapper_error("Mapping definition for [{}] has unsupported parameters:  [{} : {}]", node.name, key,
@@ -109,8 +118,7 @@ void merge_field(MappingNode& node, const std::string& type, const Json& definit
 void merge_definition(MappingNode& node, const Json& definition, bool is_new, const MappingContext& context) {
   checkpoint();
   const std::string type = type_of(node.name, definition);
-  if (type.empty() || type == "object" || type == "nested")
-    return merge_object(node, type, definition, is_new, context);
+  if (is_object_type(type)) return merge_object(node, type, definition, is_new, context);
   type == "alias" ? merge_alias(node, definition, is_new) : merge_field(node, type, definition, is_new, context);
 }
 
@@ -144,10 +152,20 @@ void merge_group(MappingNode& child, const PropertyGroup& group, bool is_new, co
   }
 }
 
+void refuse_objects(const MappingNode& flat_parent, const PropertyGroup& group) {
+  for (const PropertyGroup::Part& part : group.parts) {
+    if (!is_object_type(type_of(group.child, *part.definition))) continue;
+    throw mapper_error(
+        "Cannot add the object [{}], because [{}] has [disable_objects]: name its fields with dots instead",
+        flat_parent.child_path(group.child), flat_parent.path.empty() ? "_doc" : flat_parent.path);
+  }
+}
+
 void merge_properties(MappingNode& parent, std::span<const Property> properties, const MappingContext& context) {
   std::vector<MappingNode> added;
-  for (const PropertyGroup& group : group_by_child(properties)) {
+  for (const PropertyGroup& group : group_by_child(properties, parent.flat != true)) {
     checkpoint();
+    if (parent.flat == true) refuse_objects(parent, group);
     if (const MappingNode* held = parent.find(group.child)) {
       merge_group(parent.children[held - parent.children.data()], group, false, context);
       continue;
@@ -187,11 +205,7 @@ MappingNode MappingNode::make_child(std::string_view child, const Json& definiti
 bool MappingNode::merge_object_parameter(std::string_view key, const Json& value, bool is_new,
                                          const MappingContext& context) {
   const auto set_once = [&](bool& flag) {
-    if (!is_new && flag != value.as_bool()) {
-      throw Error(400, "mapper_exception",
-                  fmt::format("the [{}] parameter can't be updated for the object mapping [{}]", key,
-                              path.empty() ? "_doc" : path));
-    }
+    if (!is_new && flag != value.as_bool()) throw unchangeable_parameter(key, path);
     flag = value.as_bool();
   };
   if (key == "properties") {
@@ -207,9 +221,16 @@ bool MappingNode::merge_object_parameter(std::string_view key, const Json& value
   } else if (key == "include_in_root" && kind == Kind::nested) {
     set_once(include_in_root);
   } else {
-    return false;
+    return key == "disable_objects";
   }
   return true;
+}
+
+void MappingNode::merge_flatness(const Json& definition, bool is_new) {
+  const Json* const given = definition.find("disable_objects");
+  if (given == nullptr) return;
+  if (!is_new && given->as_bool() != flat.value_or(false)) throw unchangeable_parameter("disable_objects", path);
+  flat = given->as_bool();
 }
 
 Json MappingNode::to_json(bool include_defaults) const {
@@ -222,6 +243,7 @@ Json MappingNode::to_json(bool include_defaults) const {
   if (include_in_root) json["include_in_root"] = true;
   if (dynamic) json["dynamic"] = dynamic_mode_name(*dynamic);
   if (!enabled) json["enabled"] = false;
+  if (flat) json["disable_objects"] = *flat;
   if (!children.empty()) {
     Json::Object members;
     for (const MappingNode& child : children) members.push_back({child.name, child.to_json(include_defaults)});

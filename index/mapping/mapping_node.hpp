@@ -35,10 +35,12 @@ struct MappingNode {
   /// Merges in one parameter of an object, such as `properties`; false if objects have no such parameter. `is_new` says
   /// that no document can have been indexed under this node. Throws a 400, and may then have been changed in part.
   bool merge_object_parameter(std::string_view key, const Json& value, bool is_new, const MappingContext& context);
+  /// Merges in a definition's `disable_objects`. It says how to read the `properties`, so it comes first.
+  void merge_flatness(const Json& definition, bool is_new);
   Json to_json(bool include_defaults = false) const;
 
   Kind kind = Kind::object;
-  /// The last part of `path`, which has no dot. Both are empty for the root.
+  /// The last part of `path`, which has no dot unless the parent is flat. Both are empty for the root.
   std::string name;
   std::string path;
   /// The parts of `path`.
@@ -53,6 +55,8 @@ struct MappingNode {
   std::string alias_target;
 
   bool enabled = true;
+  /// `disable_objects`: all children are fields, whose names may hold dots. None if the mapping does not say.
+  std::optional<bool> flat;
   /// None for that of the object around it.
   std::optional<DynamicMode> dynamic;
   bool include_in_parent = false;

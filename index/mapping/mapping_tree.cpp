@@ -76,7 +76,9 @@ MappingTree::MappingTree(std::shared_ptr<const MappingContext> shared, const Map
   if (!update.is_null()) {
     if (!update.is_object()) throw mapper_error("A mapping must be an object, but was [{}]", update.token_name());
     // An index that was created without a mapping may still get any.
-    const bool is_new = root.children.empty() && root_options.members().empty() && root.enabled && !root.dynamic;
+    const bool is_new =
+        root.children.empty() && root_options.members().empty() && root.enabled && !root.dynamic && !root.flat;
+    root.merge_flatness(update, is_new);
     for (const auto& [key, value] : update.members()) {
       if (!root.merge_object_parameter(key, value, is_new, *context)) merge_root_option(key, value, is_new);
     }

@@ -12,11 +12,11 @@ std::vector<Property> properties_in(const Json& object) {
   return properties;
 }
 
-std::vector<PropertyGroup> group_by_child(std::span<const Property> properties) {
+std::vector<PropertyGroup> group_by_child(std::span<const Property> properties, bool dots_lead_on) {
   std::vector<PropertyGroup> groups;
   HashMap<std::string_view, std::size_t> places(properties.size());
   for (const auto& [name, definition] : paced(properties, 4)) {
-    const std::size_t dot = name.find('.');
+    const std::size_t dot = dots_lead_on ? name.find('.') : std::string_view::npos;
     const auto [place, is_new] = places.try_emplace(name.substr(0, dot), groups.size());
     if (is_new) push_paced(groups, {place->first});
     std::vector<PropertyGroup::Part>& parts = groups[place->second].parts;

@@ -29,7 +29,7 @@ struct PropertyGroup {
 
 /// They point into `object`.
 std::vector<Property> properties_in(const Json& object);
-/// In the order in which the list first names each child.
-std::vector<PropertyGroup> group_by_child(std::span<const Property> properties);
+/// In the order in which the list first names each child. Unless `dots_lead_on`, each name is a child's.
+std::vector<PropertyGroup> group_by_child(std::span<const Property> properties, bool dots_lead_on = true);
 
 }  // namespace troupe

@@ -101,18 +101,25 @@ void overlay_meta(Json& lower, const Json& upper) {
 
 void overlay_object(Json& lower, const Json& upper, Layering layering, int depth);
 
-/// A dotted name is the same field as its nested form.
-void overlay_properties(Json& lower, std::span<const Property> upper, Layering layering, int depth) {
+/// An object's `disable_objects`, or what holds if it has none.
+bool is_flat(const Json& object, bool otherwise = false) {
+  const Json* const given = object.find("disable_objects");
+  return given != nullptr ? *given == true || *given == "true" : otherwise;
+}
+
+/// Unless their object is `flat`, a dotted name is the same field as its nested form.
+void overlay_properties(Json& lower, std::span<const Property> upper, bool flat, Layering layering, int depth) {
   if (depth > Json::max_depth && !upper.empty())
     throw mapper_error("the mapping is nested too deeply at [{}]", upper.front().name);
   JsonObjectBuilder properties = members_to_change(lower);
-  for (const PropertyGroup& group : group_by_child(upper)) {
+  for (const PropertyGroup& group : group_by_child(upper, !flat)) {
     checkpoint();
     Json& held = properties[group.child];
     for (const auto& [definition, below] : group.parts) {
       if (definition == nullptr) {
         if (!defines_object(held)) held = Json::object();
-        overlay_properties(held["properties"], below, layering, depth + 2);
+        const bool has_flat_child = is_flat(held);
+        overlay_properties(held["properties"], below, has_flat_child, layering, depth + 2);
       } else {
         if (!defines_object(held) || !defines_object(*definition)) held = Json();
         overlay_object(held, *definition, layering, depth + 1);
@@ -127,12 +134,13 @@ void overlay_object(Json& lower, const Json& upper, Layering layering, int depth
     lower = upper;
     return;
   }
+  const bool flat = is_flat(upper, is_flat(lower));
   JsonObjectBuilder members = members_to_change(lower);
   for (const auto& [key, value] : upper.members()) {
     checkpoint();
     Json& held = members[key];
     if (key == "properties" && value.is_object()) {
-      overlay_properties(held, properties_in(value), layering, depth + 1);
+      overlay_properties(held, properties_in(value), flat, layering, depth + 1);
     } else if (key == "dynamic_templates" && held.is_array() && value.is_array()) {
       overlay_dynamic_templates(held.items(), value.items(), layering);
     } else if (layering == Layering::composable && depth == 0 && key == "_meta") {

@@ -21,6 +21,7 @@ bool Committer::flush_in_background() {
   if (!waiting_.empty() || activity_.current > 0) return true;
   if (loss_ || !scheduler_.is_due(retry_at_)) return false;
   flush([this](const Result<Done>& result) {
+    background_flushes_ += result.ok() ? 1 : 0;
     if (!result.ok()) retry_at_ = scheduler_.now() + ShardScheduler::retry_delay;
   });
   return true;

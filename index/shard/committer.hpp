@@ -42,6 +42,7 @@ class Committer {
   std::uint64_t retired_bytes() const;
   const Commit& last() const { return last_; }
   const ShardActivity& activity() const { return activity_; }
+  std::uint64_t background_flushes() const { return background_flushes_; }
 
  private:
   static constexpr std::uint64_t spare_log_generations = 8;
@@ -72,6 +73,7 @@ class Committer {
   std::vector<ShardSegment> retired_;
   std::size_t removals_ = 0;
   ShardActivity activity_;
+  std::uint64_t background_flushes_ = 0;
 };
 
 }  // namespace troupe

@@ -323,9 +323,11 @@ StorageStats Shard::stats() const {
   stats.buffer_bytes = writer_.buffer_bytes() + writer_.frozen_bytes();
   stats.refresh_listeners = refresh_listeners();
   stats.flushes = committer_.activity();
+  stats.periodic_flushes = committer_.background_flushes();
   merges_.add_stats(stats);
   stats.log_operations = writer_.max_seq_no() - commit.segments->max_seq_no;
   stats.log_bytes = log_.file_bytes();
+  stats.log_age = log_.age();
   stats.max_seq_no = writer_.max_seq_no();
   stats.durable_seq_no = log_.durable_seq_no();
   stats.primary_term = writer_.primary_term();

@@ -19,6 +19,10 @@ std::string ShardFolder::segment_path(std::uint64_t number) const {
   return fmt::format("{}/{}{}", path_, number, segment_suffix);
 }
 
+std::uint64_t ShardFolder::segment_number(const std::string& path) {
+  return std::stoull(path.substr(path.rfind('/') + 1));
+}
+
 std::string ShardFolder::log_path(std::uint64_t generation) const {
   return fmt::format("{}/{}{}", path_, generation, log_suffix);
 }

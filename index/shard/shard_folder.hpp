@@ -23,6 +23,8 @@ class ShardFolder {
   /// Where the files that will replace the folder gather.
   std::string incoming_path() const { return path_ + ".incoming"; }
   std::string segment_path(std::uint64_t number) const;
+  /// The reverse.
+  static std::uint64_t segment_number(const std::string& path);
   std::string log_path(std::uint64_t generation) const;
 
   /// The numbers of the files that are there, ascending.

@@ -54,6 +54,8 @@ struct StorageStats {
   /// Requests that wait for a refresh.
   std::uint64_t refresh_listeners = 0;
   ShardActivity flushes;
+  /// Those that no request asked for.
+  std::uint64_t periodic_flushes = 0;
   ShardActivity merges;
   /// The inputs of the merges that have ended, and of those that run.
   std::uint64_t merged_docs = 0;
@@ -64,6 +66,8 @@ struct StorageStats {
   /// What the log holds beyond the last commit; it keeps nothing else.
   std::uint64_t log_operations = 0;
   std::uint64_t log_bytes = 0;
+  /// Since the oldest of its files was last written; 0 if there is none.
+  std::chrono::nanoseconds log_age{};
 
   std::int64_t max_seq_no = no_seq_no;
   std::int64_t durable_seq_no = no_seq_no;

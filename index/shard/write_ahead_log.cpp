@@ -31,7 +31,7 @@ void WriteAheadLog::append(AppliedWrites applied) {
 
 void WriteAheadLog::committed(std::uint64_t generation, std::int64_t seq_no) {
   first_generation_ = generation;
-  bytes_by_generation_.erase(bytes_by_generation_.begin(), bytes_by_generation_.lower_bound(generation));
+  kept_.erase(kept_.begin(), kept_.lower_bound(generation));
   written_seq_no_ = std::max(written_seq_no_, seq_no);
   durable_seq_no_ = std::max(durable_seq_no_, seq_no);
   if (generation > failed_generation_) failure_.reset();
@@ -75,7 +75,9 @@ void WriteAheadLog::finish(const Round& round, std::optional<Error> error) {
   }
   for (const Append& append : round.appends) {
     written_seq_no_ = std::max(written_seq_no_, append.applied.writes.back().stamp.seq_no);
-    if (append.generation >= first_generation_) bytes_by_generation_[append.generation] += append.file_bytes;
+    if (append.generation < first_generation_) continue;
+    KeptFile& file = kept_[append.generation];
+    file = {file.bytes + append.file_bytes, scheduler_.now()};
   }
   if (round.sync) {
     durable_seq_no_ = written_seq_no_;
@@ -85,8 +87,12 @@ void WriteAheadLog::finish(const Round& round, std::optional<Error> error) {
 
 std::uint64_t WriteAheadLog::file_bytes() const {
   std::uint64_t sum = 0;
-  for (const auto& [generation, bytes] : bytes_by_generation_) sum += bytes;
+  for (const auto& [generation, file] : kept_) sum += file.bytes;
   return sum;
+}
+
+std::chrono::nanoseconds WriteAheadLog::age() const {
+  return kept_.empty() ? std::chrono::nanoseconds() : scheduler_.now() - kept_.begin()->second.written;
 }
 
 }  // namespace troupe

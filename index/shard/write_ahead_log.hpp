@@ -39,12 +39,19 @@ class WriteAheadLog {
   std::size_t queued_bytes() const { return queued_bytes_; }
   /// The size of the files that are still needed.
   std::uint64_t file_bytes() const;
+  /// Since the oldest of them was last written; 0 if there is none.
+  std::chrono::nanoseconds age() const;
 
  private:
   struct Append {
     std::uint64_t generation;
     AppliedWrites applied;
     std::uint64_t file_bytes;
+  };
+
+  struct KeptFile {
+    std::uint64_t bytes = 0;
+    ShardScheduler::TimePoint written;
   };
 
   struct Round {
@@ -67,7 +74,8 @@ class WriteAheadLog {
   std::size_t queued_bytes_ = 0;
   std::uint64_t generation_;
   std::uint64_t first_generation_;
-  std::map<std::uint64_t, std::uint64_t> bytes_by_generation_;
+  /// By generation.
+  std::map<std::uint64_t, KeptFile> kept_;
   std::int64_t written_seq_no_;
   std::int64_t durable_seq_no_;
   ShardScheduler::TimePoint last_sync_;

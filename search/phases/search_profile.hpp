@@ -5,11 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "search/phases/search_result.hpp"
 #include "search/phases/shard_results.hpp"
 
 namespace troupe {
 
-/// Notes when each phase and shard of a search ran, for `profile`. Times count from its creation.
+/// Notes when each phase and shard of a search ran, for `profile` and `phase_took`. Times count from its creation.
 class SearchProfile {
  public:
   /// Unless it is `wanted`, nothing is noted.
@@ -27,6 +28,7 @@ class SearchProfile {
                   std::chrono::nanoseconds waited, std::chrono::nanoseconds ran);
   /// The value of the response's `profile`. `aggregations` is what their reducer says of its rounds, or null.
   std::string finish(const Json& aggregations) const;
+  PhaseTimes phase_times() const;
 
  private:
   struct Shard {
@@ -37,6 +39,10 @@ class SearchProfile {
   };
 
   std::int64_t elapsed() const { return (std::chrono::steady_clock::now() - start_).count(); }
+
+  std::int64_t end_of(std::size_t phase) const {
+    return phase + 1 < phases_.size() ? phases_[phase + 1].second : elapsed();
+  }
 
   bool wanted_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

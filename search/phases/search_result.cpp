@@ -76,7 +76,13 @@ void SearchResult::write_members(JsonWriter& out, bool total_as_number) const {
   out.reserve(out.text().size() + size_bytes());
   if (!scroll_id.empty()) out.field("_scroll_id", scroll_id);
   if (!pit_id.empty()) out.field("pit_id", pit_id);
-  out.field("took", took_millis).field("timed_out", timed_out);
+  out.field("took", took_millis);
+  if (const auto& times = phase_times) {
+    out.begin_object("phase_took").field("dfs_pre_query", times->dfs_pre_query).field("query", times->query);
+    out.field("fetch", times->fetch).field("dfs_query", times->dfs_query).field("expand", times->expand);
+    out.field("can_match", times->can_match).end_object();
+  }
+  out.field("timed_out", timed_out);
   if (terminated_early) out.field("terminated_early", *terminated_early);
   if (reduce_phases != 1) out.field("num_reduce_phases", reduce_phases);
   write_shards(out);

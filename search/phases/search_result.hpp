@@ -28,6 +28,17 @@ inline constexpr ErrorKind search_phase_failure{500, "search_phase_execution_exc
 Error search_phase_error(std::string_view phase, std::string reason, const std::vector<ShardFailure>& failures,
                          Error cause);
 
+/// How long each phase of a search took, in milliseconds and by OpenSearch's names.
+struct PhaseTimes {
+  std::int64_t dfs_pre_query = 0;
+  std::int64_t query = 0;
+  std::int64_t fetch = 0;
+  std::int64_t dfs_query = 0;
+  std::int64_t expand = 0;
+  std::int64_t can_match = 0;
+  TROUPE_FIELDS(dfs_pre_query, query, fetch, dfs_query, expand, can_match)
+};
+
 /// The answer to a search.
 struct SearchResult {
   struct Total {
@@ -59,6 +70,8 @@ struct SearchResult {
   std::string scroll_id;
   std::string pit_id;
   std::int64_t took_millis = 0;
+  /// Only with `phase_took`.
+  std::optional<PhaseTimes> phase_times;
   bool timed_out = false;
   /// Only with `terminate_after`.
   std::optional<bool> terminated_early;
@@ -75,8 +88,8 @@ struct SearchResult {
   std::string aggregations;
   std::string suggestions;
   std::string profile;
-  TROUPE_FIELDS(scroll_id, pit_id, took_millis, timed_out, terminated_early, reduce_phases, shard_count, skipped_shards,
-                failures, total, max_score, hits, aggregations, suggestions, profile)
+  TROUPE_FIELDS(scroll_id, pit_id, took_millis, phase_times, timed_out, terminated_early, reduce_phases, shard_count,
+                skipped_shards, failures, total, max_score, hits, aggregations, suggestions, profile)
 };
 
 }  // namespace troupe

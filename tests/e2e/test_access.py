@@ -17,6 +17,7 @@ from harness import BINARY, Server
 
 CLONE_NEWNET = 0x40000000
 PASSWORD = "open: sesame"
+BEHIND_PROXY = "--set", "http.tls.ended_by_proxy=true"
 USERS = {
     "root": ["--admin", "*"],
     "reader": ["--read", "logs-*"],
@@ -78,6 +79,20 @@ class Rights(SecuredTest):
         self.allowed("reader", "GET", "/")
         foreign = basic("root") | {"origin": "https://elsewhere.example"}
         self.assertEqual(self.server.send("GET", "/", headers=foreign)[0], 403)
+
+    def test_only_a_bare_readiness_probe_needs_no_password(self):
+        self.assertEqual(self.server.send("GET", "/_ready"), (200, {"ready": True}))
+        self.assertEqual(self.server.send("HEAD", "/_ready"), (200, ""))
+        for request in ("GET", "/_ready?pretty"), ("GET", "/_ready/_search"), ("PUT", "/_ready"), ("GET", "/_ready", {}):
+            self.assertEqual(self.server.send(*request)[0], 401, request)
+        self.allowed("reader", "GET", "/_ready?pretty")
+
+    def test_the_work_of_the_cluster_shows_only_to_who_reads_everything(self):
+        for path in "/_cluster/pending_tasks", "/_cat/pending_tasks", "/_cat/thread_pool", "/_cluster/stats/nodes/_all":
+            self.denied("reader", "GET", path)
+            self.allowed("watcher", "GET", path)
+        for path in "/_cat/repositories", "/_cat/snapshots/any", "/_cat/pit_segments/_all":
+            self.denied("keeper", "GET", path)
 
     def test_secrets_are_in_no_log_and_no_response(self):
         self.server.send("GET", "/", headers=basic("root", "wrong guess"))
@@ -307,8 +322,15 @@ class Https(SecuredTest):
                 self.addCleanup(connection.close)
                 connection.request("GET", "/_search", headers=headers)
                 self.assertEqual(connection.getresponse().status, status)
+        server = Server("--host", "192.0.2.1", "--users", self.users, *BEHIND_PROXY)
+        self.addCleanup(server.close)
+        for path, headers, status in ("/_search", {}, 401), ("/_search", basic("root"), 200), ("/_ready", {}, 200):
+            connection = http.client.HTTPConnection("192.0.2.1", server.port, timeout=120)
+            self.addCleanup(connection.close)
+            connection.request("GET", path, headers=headers)
+            self.assertEqual(connection.getresponse().status, status)
 
-    def test_with_users_and_tls_a_node_serves_beyond_the_loopback(self):
+    def test_with_users_and_tls_or_a_proxy_that_ends_it_a_node_serves_beyond_the_loopback(self):
         with ThreadPoolExecutor(1) as thread:
             thread.submit(self.serve_on_a_network_of_its_own).result()
 
@@ -319,6 +341,9 @@ class Https(SecuredTest):
             self.assertEqual(result.returncode, 1)
             self.assertIn("needs users and TLS", result.stderr)
             self.assertFalse(data.exists())
+        result = troupe("serve", "--port", "0", "--data", data, *BEHIND_PROXY)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("needs [security.users_file]", result.stderr)
         wrong_key = [*self.tls[:3], self.certs / "two.example.key"]
         for args, problem in (wrong_key, "PEM key"), (["--users", self.folder / "none"], "cannot read the users file"):
             self.assertIn(problem, troupe("serve", "--port", "0", "--data", self.folder / "other", *args).stderr)

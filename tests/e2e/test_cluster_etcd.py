@@ -11,6 +11,7 @@ import threading
 import time
 import unittest
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 from cluster_harness import NEEDS_ETCD, Cluster, ClusterTest, Etcd, wait_until
 from faulty_disk import NEEDS_COMPILER, FaultyDisk
@@ -128,6 +129,22 @@ class DefaultFlags(ClusterTest):
             self.nodes[0].ok("PUT", "/_template/t", {"index_patterns": "t", "mappings": mappings})
         self.assertIn("compacted", self.cluster.etcd.call("kv/range", key="x", revision=start)["error"])
 
+    def test_changes_that_wait_for_etcd_are_pending_tasks(self):
+        first, second = self.nodes
+
+        def executing():
+            return [task["executing"] for task in second.ok("GET", "/_cluster/pending_tasks")["tasks"]]
+
+        with ThreadPoolExecutor(2) as threads, contextlib.ExitStack() as thaw:
+            self.cluster.etcd.process.send_signal(signal.SIGSTOP)
+            thaw.callback(self.cluster.etcd.process.send_signal, signal.SIGCONT)
+            changes = [threads.submit(first.ok, "PUT", f"/_template/{name}", {"index_patterns": name}) for name in "ab"]
+            wait_until(lambda: executing().count(False) > 0 and any(executing()), "one change to wait for another")
+            self.assertGreaterEqual(first.ok("GET", "/_cluster/health")["number_of_pending_tasks"], 2)
+            self.assertIn("[node-1]", first.ok("GET", "/_cat/pending_tasks"))
+        self.assertTrue(all(change.result()["acknowledged"] for change in changes))
+        wait_until(lambda: executing() == [], "the queue to empty")
+
     def test_nodes_at_rest_read_nothing(self):
         def is_quiet():
             before = metric(self.cluster.etcd, "etcd_debugging_mvcc_range_total")
@@ -177,7 +194,9 @@ class Stalls(unittest.TestCase):
         self.addCleanup(disk.clear, "hang")
         sound.ok("PUT", "/i/_doc/1", {"n": 1})
         sound.ok("GET", "/_cluster/health?wait_for_nodes=1&timeout=100s")
+        wait_until(lambda: cluster.nodes[1].send("GET", "/_ready") == (503, {"ready": False}), "the probe to fail")
         disk.clear("hang")
         sound.ok("GET", "/_cluster/health?wait_for_nodes=2&wait_for_status=green&timeout=100s")
         cluster.settle()
+        cluster.nodes[1].ok("GET", "/_ready")
         self.assertTrue(cluster.nodes[1].ok("GET", "/i/_doc/1?preference=_only_local")["found"])

@@ -153,6 +153,9 @@ class Limits(SocketTest):
         waiting = [self.connect(request(WAITS)) for _ in range(3)]
         self.await_running(3)
         self.refused(429, "http.max_concurrent_requests", "GET", "/")
+        self.refused(429, "http.max_concurrent_requests", "POST", "/a/_doc", {})
+        self.assertEqual(self.ok("GET", "/_cat/thread_pool/search,write?h=rejected").split(), ["0", "1"])
+        self.ok("GET", "/_ready")
         for connection in waiting:
             connection.close()
         self.await_running(0)

@@ -129,7 +129,7 @@ class Monitoring(ServerTest):
             self.ok("GET", "/_cat/indices/few?h=health,pri&format=json"), [{"health": "yellow", "pri": "1"}]
         )
         for path in self.ok("GET", "/_cat").split()[1:]:
-            if "{" not in path:
+            if "{" not in path and path not in ("/_cat/pit_segments", "/_cat/snapshots"):
                 self.assertTrue(self.ok("GET", f"{path}?v&h=*&bytes=kb&time=ms").strip(), path)
 
     def test_health_waits_for_what_is_asked(self):

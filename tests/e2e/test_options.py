@@ -13,7 +13,7 @@ GET /_nodes/_all/usage/rest_actions, POST /_nodes/reload_secure_settings, GET /_
 GET /_data_stream/_stats, DELETE /_data_stream/_alias/a, PUT /_ingest/pipeline/a, POST /_ingest/_doc, POST /_ingest/_bulk,
 GET /_dangling, POST /_upgrade, GET /_list/indices,
 PUT /_search/pipeline/a, POST /shop/_bulk/stream, PUT /shop/_clone/other, POST /_close,
-POST /_reindex/a:1/_rethrottle, GET /_scripts/painless/_context, GET /_cluster/pending_tasks, GET /_cat/thread_pool,
+POST /_reindex/a:1/_rethrottle, GET /_scripts/painless/_context, GET /_cat/segment_replication,
 PUT /_snapshot/a/b/_clone/c, GET /_plugins/_ism/policies, POST /_plugins/_sql, GET /_opendistro, GET /_xpack
 """
 

@@ -39,7 +39,7 @@ class Serve(unittest.TestCase):
         for method, path in (("PUT", "/a2"), ("POST", "/a2/_close"), ("PUT", "/a3"), ("DELETE", "/a3")):
             ok(method, path)
         ok("PUT", "/_cluster/settings", {scope: {"search.max_buckets": 7} for scope in ("persistent", "transient")})
-        path = "/_cluster/state/metadata,nodes,version"
+        path = "/_cluster/state/metadata,nodes,version?filter_path=-**.ephemeral_id"
         before = ok("GET", path)
         self.server.restart(signal.SIGKILL)
         self.assertEqual(ok("GET", path), before)

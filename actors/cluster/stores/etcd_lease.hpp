@@ -22,6 +22,7 @@ class EtcdLease {
   void give_up();
   /// Whether there is none, though the disk answers.
   bool has_lapsed() const { return id().empty() && !probe_.hangs(); }
+  bool disk_hangs() const { return probe_.hangs(); }
 
  private:
   std::string id() const;

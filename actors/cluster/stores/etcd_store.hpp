@@ -38,6 +38,7 @@ class EtcdStore final : public MetadataStore {
 
   void join(const Member& self) override;
   bool has_lapsed() const override { return lease_->has_lapsed(); }
+  bool disk_hangs() const override { return lease_->disk_hangs(); }
   void withdraw() override;
   bool is_away() const override { return gateway_.is_away(); }
   void close() override;

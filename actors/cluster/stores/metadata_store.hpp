@@ -47,6 +47,8 @@ class MetadataStore {
   virtual void join(const Member& self) = 0;
   /// Whether the node is no longer listed, and is fit to `join` again.
   virtual bool has_lapsed() const { return false; }
+  /// From anywhere, after `join`. Whether the node stays off the list until its disk answers.
+  virtual bool disk_hangs() const { return false; }
   /// From anywhere. Takes the node off the list, if need be by letting its place run out.
   virtual void withdraw() {}
   /// From anywhere. Whether the last attempt to reach the store has failed.

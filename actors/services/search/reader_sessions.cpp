@@ -50,13 +50,13 @@ class SessionKeeper final : public SessionActor::base {
 
 /// Asks the first copy of each shard that has no context yet for one. A copy that fails is dropped.
 /// Returns whether any has failed.
-bool open_contexts(std::vector<ShardTarget>& targets, const SessionActor& owner, bool scroll, const Peers& peers) {
+bool open_contexts(ReaderSession& session, const SessionActor& owner, const Peers& peers) {
   // A request to a node that has died never fails by itself.
   constexpr std::chrono::seconds remote_patience{10};
   Job& job = Job::current();
   std::size_t asked = 0;
   bool failed = false;
-  for (ShardTarget& target : targets) {
+  for (ShardTarget& target : session.shards.targets) {
     if (target.copies.empty() || target.copies[0].is_context) continue;
     ++asked;
     const ShardTarget::Copy& copy = target.copies[0];
@@ -64,7 +64,7 @@ bool open_contexts(std::vector<ShardTarget>& targets, const SessionActor& owner,
     // A request to nobody fails too.
     const auto opener = offered ? caf::actor_cast<ContextOpenerActor>(offered->actor) : ContextOpenerActor(copy.reader);
     const caf::duration patience = copy.is_remote ? caf::duration(remote_patience) : caf::duration(caf::infinite);
-    job.request(opener, patience, owner.address(), OpenContext{scroll, target.address()})
+    job.request(opener, patience, owner.address(), OpenContext{session.scroll, target.address(), session.id})
         .then(
             [&job, &target](caf::strong_actor_ptr& context) {
               target.copies.resize(1);
@@ -138,7 +138,7 @@ std::unique_ptr<ReaderSessions::Lease> ReaderSessions::open(bool scroll, ChosenS
     for (ShardTarget& target : targets) {
       if (target.copies.empty()) routes_.choose_again(target);
     }
-  } while (open_contexts(targets, owner, scroll, peers_));
+  } while (open_contexts(lease->session, owner, peers_));
   return lease;
 }
 

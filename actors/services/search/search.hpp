@@ -33,12 +33,13 @@ struct SearchOptions {
   bool internal = false;
   std::optional<bool> allow_partial_results;
   std::optional<bool> request_cache;
+  std::optional<bool> phase_took;
   std::optional<std::chrono::nanoseconds> cancel_after;
   std::uint32_t max_concurrent_shard_requests = 5;
   std::optional<std::uint32_t> pre_filter_shard_size;
   std::optional<std::uint32_t> batched_reduce_size;
   TROUPE_FIELDS(global_statistics, bounds, typed_keys, total_as_number, internal, allow_partial_results, request_cache,
-                cancel_after, max_concurrent_shard_requests, pre_filter_shard_size, batched_reduce_size)
+                phase_took, cancel_after, max_concurrent_shard_requests, pre_filter_shard_size, batched_reduce_size)
 };
 
 struct Search {

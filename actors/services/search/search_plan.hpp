@@ -19,7 +19,7 @@ struct SearchPlan {
   SearchRequestPtr request;
   /// A shard's index here is its place.
   std::vector<ShardTarget> shards;
-  /// With `allow_partial_results` and `cancel_after` settled.
+  /// With `allow_partial_results`, `phase_took` and `cancel_after` settled.
   SearchOptions options;
   /// Whether this is a page of a scroll, and the last hit of the page before.
   bool scroll = false;

@@ -1,5 +1,6 @@
 #include "actors/services/search/search_queue.hpp"
 
+#include <algorithm>
 #include <caf/send.hpp>
 #include <utility>
 
@@ -26,6 +27,9 @@ SearchQueue::Place::Place(SearchQueue& queue, std::size_t most) : queue_(queue) 
 
 SearchQueue::Place::~Place() {
   const Lock lock(queue_.mutex_);
+  // Their number only falls here.
+  queue_.most_active_ = std::max(queue_.most_active_, queue_.working_.size() + queue_.slow_.size());
+  ++queue_.completed_;
   entry_->stage->erase(entry_);
   if (queue_.watched_) queue_.hand_on_turns(std::chrono::steady_clock::now());
 }
@@ -35,6 +39,15 @@ std::chrono::nanoseconds SearchQueue::Place::await_turn() {
   const auto start = std::chrono::steady_clock::now();
   Job::current().wait_for(1);
   return std::chrono::steady_clock::now() - start;
+}
+
+WorkFigures SearchQueue::figures() {
+  const Lock lock(mutex_);
+  const std::int64_t active = std::ssize(working_) + std::ssize(slow_);
+  return {.queue = std::ssize(waiting_),
+          .active = active,
+          .largest = std::max(active, static_cast<std::int64_t>(most_active_)),
+          .completed = completed_};
 }
 
 void SearchQueue::move(Entries::iterator entry, Entries& stage, std::chrono::steady_clock::time_point now) {

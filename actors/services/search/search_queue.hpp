@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "actors/runtime/signal.hpp"
+#include "actors/runtime/work_counter.hpp"
 #include "base/mutex.hpp"
 
 namespace troupe {
@@ -39,6 +40,8 @@ class SearchQueue : public std::enable_shared_from_this<SearchQueue> {
     bool must_wait_ = false;
   };
 
+  WorkFigures figures();
+
  private:
   struct Entry {
     /// The list that holds it.
@@ -59,6 +62,8 @@ class SearchQueue : public std::enable_shared_from_this<SearchQueue> {
   Entries waiting_ ABSL_GUARDED_BY(mutex_);
   Entries working_ ABSL_GUARDED_BY(mutex_);
   Entries slow_ ABSL_GUARDED_BY(mutex_);
+  std::size_t most_active_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::int64_t completed_ ABSL_GUARDED_BY(mutex_) = 0;
   bool watched_ ABSL_GUARDED_BY(mutex_) = false;
   /// No search waits any more.
   Signal drained_;

@@ -8,11 +8,13 @@ namespace troupe {
 
 SearchResult SearchRun::complete(const SearchPlan& plan, ShardGroup& group) {
   Failures failures;
-  SearchProfile profile(plan.request->profile);
+  SearchProfile profile(plan.request->profile || plan.options.phase_took == true);
   for (;; group.restart()) {
     SearchRun run(plan, group, failures, profile);
     try {
-      return run.run();
+      SearchResult result = run.run();
+      if (plan.options.phase_took == true) result.phase_times = profile.phase_times();
+      return result;
     } catch (const Restart&) {
       continue;
     } catch (const Error& error) {

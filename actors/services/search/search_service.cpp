@@ -144,10 +144,18 @@ SearchService::SearchService(Runtime& runtime, const ClusterView& cluster, Peers
 
 SearchService::~SearchService() = default;
 
-SearchQueue::Place SearchService::admit() {
+std::size_t SearchService::most_running() const {
   constexpr std::size_t per_core = 128;
   const std::int64_t most = cluster_.state()->settings.integer("search.max_running_requests", -1);
-  return {*queue_, most < 0 ? per_core * runtime_.loop_count() : static_cast<std::size_t>(most)};
+  return most < 0 ? per_core * runtime_.loop_count() : static_cast<std::size_t>(most);
+}
+
+SearchQueue::Place SearchService::admit() { return {*queue_, most_running()}; }
+
+WorkFigures SearchService::queue_figures() const {
+  WorkFigures figures = queue_->figures();
+  figures.limit = static_cast<std::int64_t>(most_running());
+  return figures;
 }
 
 SearchRequestPtr SearchService::parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
@@ -176,6 +184,7 @@ SearchResult SearchService::run(SearchPlan plan) {
   SearchOptions& options = plan.options;
   if (!options.allow_partial_results)
     options.allow_partial_results = settings.flag("search.default_allow_partial_results", false);
+  if (!options.phase_took) options.phase_took = settings.flag("search.phase_took_enabled", false);
   if (!options.cancel_after)
     options.cancel_after = settings.duration("search.cancel_after_time_interval", std::chrono::seconds(-1));
   if (options.cancel_after->count() < 0) options.cancel_after.reset();
@@ -248,13 +257,17 @@ SearchResult SearchService::search(Search search) {
     const auto lease = sessions_->open(true, shards, *search.scroll);
     lease->session.cursor = {request, search.options, Spending::account()};
     result = next_page(lease->session);
+    lease->session.cursor.options.phase_took = false;  // As in OpenSearch, only the first page tells.
     lease->keep();
   } else {
     result = run({request, shards.targets, search.options});
     const auto search_group = [&](Json body) {
       return run({parse(state, std::move(body), shards, search.options), shards.targets, search.options});
     };
+    const auto expansion = result.phase_times ? std::chrono::steady_clock::now() : start;
     add_group_hits(*request, search_group, result);
+    if (result.phase_times)
+      result.phase_times->expand = (std::chrono::steady_clock::now() - expansion) / std::chrono::milliseconds(1);
   }
   log_if_slow(*request, shards.targets, std::chrono::steady_clock::now() - start);
   if (point_in_time) result.pit_id = point_in_time->session.id;

@@ -76,6 +76,8 @@ class SearchService final : public StateFollower {
   std::vector<std::string> preferred_copies(const IndexEntry& index, std::uint32_t shard,
                                             const std::string& preference) const;
   Statistics statistics() const;
+  /// Of the searches that `admit` has let in.
+  WorkFigures queue_figures() const;
 
   /// Ends the sessions that hold an index which has been deleted or closed, and drops its cached answers.
   void conclude(const ClusterState& before, const ClusterState& after) override;
@@ -85,6 +87,7 @@ class SearchService final : public StateFollower {
  private:
   std::shared_ptr<const SearchRequest> parse(const ClusterStatePtr& state, Json body, const ChosenShards& shards,
                                              const SearchOptions& options);
+  std::size_t most_running() const;
   SearchResult run(SearchPlan plan);
   SearchResult next_page(ReaderSession& scroll);
 

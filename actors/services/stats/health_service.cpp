@@ -6,6 +6,7 @@
 #include "actors/cluster/state/disk_usage.hpp"
 #include "actors/net/peers.hpp"
 #include "actors/shards/shard_host.hpp"
+#include "base/pacing.hpp"
 
 namespace troupe {
 
@@ -75,6 +76,21 @@ std::set<std::string> HealthService::flooded_nodes(const ClusterState& state) co
   nodes.erase(cluster_.self().id);
   if (host_.disk_space().status().flooded) nodes.insert(cluster_.self().id);
   return nodes;
+}
+
+bool HealthService::is_ready() const {
+  const ClusterStatePtr state = cluster_.state();
+  const std::string& self = cluster_.self().id;
+  if (host_.leaving() || !cluster_.is_member()) return false;
+  if (has_opened_) return true;
+  for (const auto& [name, index] : paced(state->indices)) {
+    for (std::uint32_t shard = 0; shard < index.metadata->shard_count; ++shard) {
+      const ShardCopy* const copy = (*index.placement)[shard].copy_on(self);
+      if (copy != nullptr && copy->is_active() && own_state(*index.metadata, shard) == CopyState::initializing)
+        return false;
+    }
+  }
+  return has_opened_ = true;
 }
 
 void HealthService::count(const ClusterState& state, const IndexEntry& index, std::uint32_t shard,

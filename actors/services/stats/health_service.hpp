@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <set>
@@ -89,6 +90,9 @@ class HealthService {
   /// The ids of the nodes whose disks are at the flood stage.
   std::set<std::string> flooded_nodes(const ClusterState& state) const;
 
+  /// Whether this node is a member that does not stop, and has opened the copies that others count on.
+  bool is_ready() const;
+
   /// From a job: returns once the indices exist and their health meets the wishes, or at the timeout.
   HealthReport await(std::string_view expression, const IndicesOptions& options, const HealthWishes& wishes) const;
 
@@ -104,6 +108,9 @@ class HealthService {
   const ClusterView& cluster_;
   const Peers& peers_;
   const ShardHost& host_;
+
+  /// Once `is_ready` has found all copies open, one that opens later takes the node out of service no more.
+  mutable std::atomic<bool> has_opened_ = false;
 
   /// Finding them takes time in proportion to the whole cluster, and health is asked for often.
   mutable Mutex mutex_;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 
+#include "actors/runtime/work_counter.hpp"
 #include "base/memory_budget.hpp"
 #include "base/mutex.hpp"
 
@@ -40,6 +41,11 @@ struct HttpStats {
   std::atomic<std::size_t> running_requests = 0;
   /// Requests and connections that got a 429 at the edge.
   std::atomic<std::size_t> rejected = 0;
+  /// The requests that write documents.
+  WorkCounter writes;
+  /// The requests that got a 429; a bulk counts if any of its items did.
+  std::atomic<std::int64_t> rejected_writes = 0;
+  std::atomic<std::int64_t> rejected_searches = 0;
   /// By status.
   std::array<std::atomic<std::uint64_t>, 600> responses{};
   std::array<std::atomic<std::uint64_t>, duration_bounds.size() + 1> by_duration{};

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "actors/runtime/machine.hpp"
+#include "actors/runtime/work_counter.hpp"
 #include "actors/services/stats/shard_figures.hpp"
 #include "base/disk_space.hpp"
 #include "base/settings.hpp"
@@ -23,8 +24,11 @@ struct NodeInfo {
   std::string data_path;
   std::string http_address;
   std::size_t max_content_bytes = 0;
+  std::string build_hash;
+  /// By name.
+  std::map<std::string, WorkFigures> pools;
   TROUPE_FIELDS(settings, os_name, os_arch, os_version, available_processors, loops, process_id, data_path,
-                http_address, max_content_bytes)
+                http_address, max_content_bytes, build_hash, pools)
 };
 
 struct NodeStatsChoice {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "actors/net/procedure.hpp"
+#include "actors/runtime/tasks.hpp"
 #include "actors/services/stats/copy_reports.hpp"
 #include "actors/services/stats/node_reports.hpp"
 
@@ -22,6 +23,7 @@ using OwnCopyReports = std::map<std::string, std::map<std::uint32_t, Result<Copy
 namespace procedures {
 
 inline constexpr Procedure<Done, NodeInfo> node_info{"stats/info", deadlines::prompt};
+inline constexpr Procedure<Done, std::vector<TaskInfo>> pending_changes{"stats/pending", deadlines::prompt};
 /// These two wait for copies that recover.
 inline constexpr Procedure<NodeStatsChoice, NodeStats> node_stats{"stats/node", deadlines::patient};
 inline constexpr Procedure<CopiesCall, OwnCopyReports> report_copies{"stats/copies", deadlines::patient};

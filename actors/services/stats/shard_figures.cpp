@@ -88,11 +88,15 @@ ShardFigures ShardFigures::of(const ShardStats& stats, const FigureChoice& choic
       .segments = storage.segments.size(),
       .buffer_bytes = storage.buffer_bytes,
       .logged = {storage.log_operations, storage.log_bytes},
+      .log_age = storage.log_age,
       .writes = {storage.indexed, storage.deleted, documents.writes_failed, documents.noop_updates,
-                 std::chrono::nanoseconds(documents.write_nanos), storage.throttled, storage.throttle_time},
+                 std::chrono::nanoseconds(documents.write_nanos), storage.throttled, storage.throttle_time,
+                 documents.waiting_documents, documents.waiting_deletes,
+                 std::chrono::nanoseconds(documents.delete_nanos)},
       .gets_found = timed(documents.gets_found),
       .gets_missing = timed(documents.gets_missing),
       .searches = phases_of(counters.all),
+      .failed_queries = counters.failed_queries,
       .scrolls = timed(counters.scroll),
       .points_in_time = timed(counters.point_in_time),
       .merges = timed(storage.merges),
@@ -101,6 +105,7 @@ ShardFigures ShardFigures::of(const ShardStats& stats, const FigureChoice& choic
       .refreshes = timed(storage.refreshes),
       .refresh_listeners = storage.refresh_listeners,
       .flushes = timed(storage.flushes),
+      .periodic_flushes = storage.periodic_flushes,
       .request_cache = {counters.cache_bytes, counters.cache_evictions, counters.cache_hits, counters.cache_misses}};
   if (choice.wants("fielddata"))
     figures.fielddata = field_bytes(stats.reader, choice.fielddata_fields, fielddata_bytes);
@@ -114,7 +119,9 @@ ShardFigures ShardFigures::of(const ShardStats& stats, const FigureChoice& choic
 }
 
 ShardFigures& ShardFigures::operator+=(const ShardFigures& other) {
+  const std::chrono::nanoseconds oldest = std::max(log_age, other.log_age);
   add_figure(*this, other);
+  log_age = oldest;
   return *this;
 }
 

@@ -22,11 +22,16 @@ struct FigureChoice {
   std::vector<std::string> completion_fields;
   std::vector<std::string> search_groups;
   bool file_sizes = false;
-  TROUPE_FIELDS(sections, fielddata_fields, completion_fields, search_groups, file_sizes)
+  /// Whether the segments of closed indices count.
+  bool unloaded_segments = false;
+  /// The ids of the points in time whose segments are wanted, or "_all".
+  std::vector<std::string> points_in_time;
+  TROUPE_FIELDS(sections, fielddata_fields, completion_fields, search_groups, file_sizes, unloaded_segments,
+                points_in_time)
 };
 
-/// What one copy of a shard holds and has done, or the sum over several. It has only what Troupe measures, so the
-/// figures of Lucene and the JVM are absent. Every member that TROUPE_FIELDS lists adds up.
+/// What one copy of a shard holds and has done, or the sum over several. Every member that TROUPE_FIELDS lists adds up,
+/// but for `log_age`, of which the greatest counts.
 struct ShardFigures {
   /// How often something has run, how many run now, and how long they took.
   struct Timed {
@@ -64,7 +69,11 @@ struct ShardFigures {
     std::chrono::nanoseconds time{};
     bool throttled = false;
     std::chrono::nanoseconds throttle_time{};
-    TROUPE_FIELDS(indexed, deleted, failed, noop_updates, time, throttled, throttle_time)
+    std::int64_t indexing = 0;
+    std::int64_t deleting = 0;
+    std::chrono::nanoseconds delete_time{};
+    TROUPE_FIELDS(indexed, deleted, failed, noop_updates, time, throttled, throttle_time, indexing, deleting,
+                  delete_time)
   };
 
   struct Cache {
@@ -88,11 +97,13 @@ struct ShardFigures {
   std::uint64_t buffer_bytes = 0;
   /// In the log, beyond the last commit.
   Volume logged;
+  std::chrono::nanoseconds log_age{};
   Writes writes;
   Timed gets_found;
   Timed gets_missing;
   Phases searches;
   std::map<std::string, Phases> search_groups;
+  std::int64_t failed_queries = 0;
   Timed scrolls;
   Timed points_in_time;
   Timed merges;
@@ -102,12 +113,17 @@ struct ShardFigures {
   Timed refreshes;
   std::uint64_t refresh_listeners = 0;
   Timed flushes;
+  std::uint64_t periodic_flushes = 0;
+  /// The recoveries that it feeds as a primary, and whether it recovers from one.
+  std::int64_t recoveries_served = 0;
+  std::int64_t recoveries_received = 0;
   FieldBytes fielddata;
   FieldBytes completion;
   Cache request_cache;
-  TROUPE_FIELDS(copies, stored, deleted_docs, segments, buffer_bytes, logged, writes, gets_found, gets_missing,
-                searches, search_groups, scrolls, points_in_time, merges, merged, merging, refreshes, refresh_listeners,
-                flushes, fielddata, completion, request_cache)
+  TROUPE_FIELDS(copies, stored, deleted_docs, segments, buffer_bytes, logged, log_age, writes, gets_found, gets_missing,
+                searches, search_groups, failed_queries, scrolls, points_in_time, merges, merged, merging, refreshes,
+                refresh_listeners, flushes, periodic_flushes, recoveries_served, recoveries_received, fielddata,
+                completion, request_cache)
 };
 
 }  // namespace troupe

@@ -147,9 +147,11 @@ struct OpenContext {
   /// Otherwise it is a point in time.
   bool scroll = false;
   ShardAddress address;
+  /// The id of the scroll or the point in time.
+  std::string session;
   /// Set where it comes in from another node, and not sent: the context ends with this actor, as its node stops.
   caf::strong_actor_ptr port;
-  TROUPE_FIELDS(scroll, address)
+  TROUPE_FIELDS(scroll, address, session)
 };
 
 struct RunSearch {};

@@ -164,6 +164,7 @@ class Querier final : public SlicedActor<QueryActor> {
   }
 
   void fail(Error error) {
+    ++work_->source->counters->failed_queries;
     if (error.is(corrupt_index) && work_->source->on_damage) work_->source->on_damage(error);
     if (error.is(query_shard_error) && error.details.is_null()) {
       const IndexMetadata& index = *work_->source->reader.index;

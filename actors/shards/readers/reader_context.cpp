@@ -3,9 +3,36 @@
 
 #include "actors/shards/readers/activity.hpp"
 #include "actors/shards/readers/reader_source.hpp"
+#include "index/shard/shard_folder.hpp"
 
 namespace troupe {
 namespace {
+
+/// Lists a snapshot's segments among those that points in time hold, for as long as it exists.
+class HeldSegmentsEntry {
+ public:
+  HeldSegmentsEntry(const ReaderSource& source, const std::string& id) : counters_(source.counters) {
+    std::vector<SegmentStats> segments;
+    for (const SegmentView& view : source.reader.snapshot->segments()) {
+      const Segment& segment = *view.segment;
+      const std::uint64_t deleted = view.deleted_count();
+      segments.push_back(
+          {ShardFolder::segment_number(segment.path()), segment.doc_count() - deleted, deleted, segment.size_bytes()});
+    }
+    const Lock lock(counters_->held_mutex);
+    entry_ = counters_->held.emplace(id, std::move(segments));
+  }
+  HeldSegmentsEntry(const HeldSegmentsEntry&) = delete;
+  HeldSegmentsEntry& operator=(const HeldSegmentsEntry&) = delete;
+  ~HeldSegmentsEntry() {
+    const Lock lock(counters_->held_mutex);
+    counters_->held.erase(entry_);
+  }
+
+ private:
+  std::shared_ptr<SearchCounters> counters_;
+  SearchCounters::HeldSegments::iterator entry_;
+};
 
 /// Keeps one snapshot of a shard searchable while its owner lives.
 class ReaderContext final : public ReaderActor::base {
@@ -15,6 +42,7 @@ class ReaderContext final : public ReaderActor::base {
     if (!source_.ok()) return;
     SearchCounters& counters = *source_.value.counters;
     open_.emplace(source_.value.counters, open.scroll ? counters.scroll : counters.point_in_time);
+    if (!open.scroll) held_.emplace(source_.value, open.session);
   }
 
   behavior_type make_behavior() override {
@@ -38,6 +66,7 @@ class ReaderContext final : public ReaderActor::base {
     source_ = {};
     port_ = nullptr;
     open_.reset();
+    held_.reset();
   }
 
  private:
@@ -45,6 +74,7 @@ class ReaderContext final : public ReaderActor::base {
   caf::actor_addr owner_;
   caf::strong_actor_ptr port_;
   std::optional<Activity> open_;
+  std::optional<HeldSegmentsEntry> held_;
 };
 
 }  // namespace

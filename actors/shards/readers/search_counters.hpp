@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/mutex.hpp"
+#include "index/shard/shard_stats.hpp"
 
 namespace troupe {
 
@@ -27,6 +29,7 @@ struct SearchCounters {
   Group all;
   ActivityCounter scroll;
   ActivityCounter point_in_time;
+  std::atomic<std::int64_t> failed_queries = 0;
   std::atomic<std::int64_t> cache_hits = 0;
   std::atomic<std::int64_t> cache_misses = 0;
   std::atomic<std::int64_t> cache_evictions = 0;
@@ -34,6 +37,11 @@ struct SearchCounters {
   /// By the names in requests' `stats`.
   std::map<std::string, Group> groups ABSL_GUARDED_BY(groups_mutex);
   Mutex groups_mutex;
+
+  /// The segments that points in time hold, by their ids.
+  using HeldSegments = std::multimap<std::string, std::vector<SegmentStats>>;
+  HeldSegments held ABSL_GUARDED_BY(held_mutex);
+  Mutex held_mutex;
 };
 
 }  // namespace troupe

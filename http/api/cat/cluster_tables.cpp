@@ -1,6 +1,10 @@
 // The tables of the cluster, its nodes and its tasks.
 
+#include <algorithm>
+
 #include "actors/services/stats/stats_service.hpp"
+#include "base/glob.hpp"
+#include "base/units.hpp"
 #include "http/api/cat/table.hpp"
 #include "http/api/cluster/tasks.hpp"
 #include "http/api/cluster/topology.hpp"
@@ -30,6 +34,7 @@ Json::Array health_rows(Request& request) {
   const ClusterStatePtr state = request.state();
   const Health health = request.services().health.with_due_moves(state, state->all_indices());
   const std::size_t nodes = request.cluster().live_nodes().size();
+  const std::vector<TaskInfo> pending = request.cluster().pending_changes().list();
   Json row = timed_row();
   row.members().insert(row.members().end(),
                        {{"cluster", state->cluster_name()},
@@ -42,8 +47,8 @@ Json::Array health_rows(Request& request) {
                         {"relo", health.relocating},
                         {"init", health.initializing},
                         {"unassign", health.unassigned},
-                        {"pending_tasks", 0},
-                        {"max_task_wait_time", "-"},
+                        {"pending_tasks", pending.size()},
+                        {"max_task_wait_time", pending.empty() ? "-" : duration_text(pending.front().running_time)},
                         {"active_shards_percent", fmt::format("{:.1f}%", health.active_percent())}});
   return {row};
 }
@@ -76,8 +81,8 @@ Json node_stats_row(const Request& request, const std::string& id, const NodeSta
                    {"load_5m", two_places(machine.load[1])},
                    {"load_15m", two_places(machine.load[2])},
                    {"uptime", node.uptime_millis},
-                   {"node.role", "dm"},
-                   {"node.roles", "cluster_manager,data"},
+                   {"node.role", "dim"},
+                   {"node.roles", "cluster_manager,data,ingest"},
                    {"cluster_manager", node.leads ? "*" : "-"},
                    {"figures", figures_json(node.figures)}});
 }
@@ -154,6 +159,30 @@ Json::Array attribute_rows(Request& request) {
   return rows;
 }
 
+Json::Array pool_rows(Request& request) {
+  const std::vector<std::string> patterns = request.list("thread_pool_patterns");
+  Json::Array rows;
+  for (const auto& [node, info] : request.services().stats.node_infos({})) {
+    for (const auto& [name, pool] : info.value.pools) {
+      const auto fits = [&name = name](const std::string& pattern) { return glob_match(pattern, name); };
+      if (!patterns.empty() && std::ranges::none_of(patterns, fits)) continue;
+      rows.push_back(node_row(request, node,
+                              {{"ephemeral_node_id", ephemeral_id(request.cluster(), node)},
+                               {"pid", info.value.process_id},
+                               {"name", name},
+                               {"type", "fixed"},
+                               {"active", pool.active},
+                               {"threads", pool.threads},
+                               {"queue", pool.queue},
+                               {"queue_size", pool.limit},
+                               {"rejected", pool.rejected},
+                               {"largest", pool.largest},
+                               {"completed", pool.completed}}));
+    }
+  }
+  return rows;
+}
+
 Json::Array no_rows(Request& /*request*/) { return {}; }
 
 }  // namespace
@@ -209,7 +238,8 @@ void add_cluster_tables(std::vector<CatTable>& tables) {
                                          {"node.role,r,role,nodeRole", "roles, a letter each"},
                                          {"node.roles,rs", "roles"},
                                          {"cluster_manager,cm,m,master", "* for the node that changes metadata"},
-                                         {"name,n", "node name", text, "node"}}),
+                                         {"name,n", "node name", text, "node"}},
+                                        request_cache_columns()),
                     node_rows});
   tables.push_back({{"/_cat/cluster_manager", "/_cat/master"}, "", {id, host, ip, node}, [](Request& request) {
                       return Json::Array{node_row(request, request.cluster().live_nodes().begin()->first)};
@@ -241,6 +271,32 @@ void add_cluster_tables(std::vector<CatTable>& tables) {
                      {"-x_opaque_id,x", "X-Opaque-Id header"},
                      {"-description,desc", "description", text, "", "detailed"}},
                     task_rows});
+  tables.push_back({{"/_cat/pending_tasks"},
+                    "local",
+                    {{"insertOrder,o", "number of the change on its node", number, "insert_order"},
+                     {"timeInQueue,t", "how long it has waited", millis, "time_in_queue_millis"},
+                     {"priority,p", "priority"},
+                     {"source,s", "where it comes from"}},
+                    pending_tasks});
+  tables.push_back({{"/_cat/thread_pool", "/_cat/thread_pool/{thread_pool_patterns}"},
+                    "",
+                    {{"node_name,nn", "node name", text, "node"},
+                     {"-node_id,id", "node id", text, "id"},
+                     {"-ephemeral_node_id,eid", "id of its process"},
+                     {"-pid,p", "process id"},
+                     {"-host,h", "host name"},
+                     {"-ip,i", "address"},
+                     {"name,n", "kind of work"},
+                     {"-type,t", "kind of pool"},
+                     {"active,a", "work that runs", number},
+                     {"-pool_size,psz", "threads", number, "threads"},
+                     {"queue,q", "work that waits", number},
+                     {"-queue_size,qs", "limit on both, or -1", number},
+                     {"rejected,r", "requests that got a 429", number},
+                     {"-largest,l", "most that ran at once", number},
+                     {"-completed,c", "work that has ended", number},
+                     {"-size,sz", "threads", number, "threads"}},
+                    pool_rows});
   tables.push_back({{"/_cat/fielddata", "/_cat/fielddata/{fields}"},
                     "",
                     {id, host, ip, node, {"field,f", "field name"}, {"size,s", "memory of its fielddata", bytes}},

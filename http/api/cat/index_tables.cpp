@@ -8,6 +8,7 @@
 #include "actors/services/search/search_service.hpp"
 #include "actors/services/stats/stats_service.hpp"
 #include "base/glob.hpp"
+#include "base/json_fields.hpp"
 #include "base/time/date_format.hpp"
 #include "base/units.hpp"
 #include "http/api/cat/table.hpp"
@@ -92,6 +93,7 @@ Json::Array shard_rows(Request& request) {
         for (const CopyReport& report : reports.of(index)) {
           if (report.shard != shard || report.node != copy.node) continue;
           row["figures"] = figures_json(report.figures);
+          row["path"] = report.path;
           row["seq_no.max"] = report.storage.max_seq_no;
           for (const char* name : {"seq_no.local_checkpoint", "seq_no.global_checkpoint"})
             row[name] = report.storage.durable_seq_no;
@@ -102,25 +104,51 @@ Json::Array shard_rows(Request& request) {
   return rows;
 }
 
-Json::Array segment_rows(Request& request) {
-  const auto indices = listed_indices(request);
-  const CopyReports reports = request.services().stats.copies(indices, {.sections = {"docs"}});
+/// The copies' own segments; or those that some points in time hold.
+Json::Array segment_rows_of(const Request& request, std::span<const IndexEntry> indices,
+                            const std::vector<std::string>& points_in_time) {
+  const CopyReports reports =
+      request.services().stats.copies(indices, {.sections = {"docs"}, .points_in_time = points_in_time});
   Json::Array rows;
   for (const IndexEntry& index : indices) {
     for (const CopyReport& copy : reports.of(index)) {
-      for (const SegmentStats& segment : copy.storage.segments) {
+      for (const SegmentStats& segment :
+           paced(points_in_time.empty() ? copy.storage.segments : copy.held_segments, 16)) {
         Json::Object& row = rows.emplace_back(copy_row(request, index, copy.shard, copy.primary, copy.node)).members();
         row.insert(row.end(), {{"segment", segment_name(segment)},
                                {"generation", segment.number},
                                {"docs.count", segment.docs},
                                {"docs.deleted", segment.deleted_docs},
                                {"size", segment.bytes},
+                               {"size.memory", 0},
                                {"committed", segment.committed},
-                               {"searchable", true}});
+                               {"searchable", true},
+                               {"version", api_lucene_version},
+                               {"compound", true}});
       }
     }
   }
   return rows;
+}
+
+Json::Array segment_rows(Request& request) { return segment_rows_of(request, listed_indices(request), {}); }
+
+Json::Array point_in_time_segment_rows(Request& request) {
+  std::vector<std::string> ids = request.list("pit_id");
+  if (const Json body = request.json(); !body.is_null() && ids.empty()) {
+    JsonFields fields(body, "pit_segments");
+    ids = fields.require("pit_id").as_strings();
+    fields.finish();
+  }
+  if (ids.empty()) throw validation_error("no pit ids specified");
+  if (ids != std::vector<std::string>{"_all"}) {
+    const std::vector<PointInTime> open = request.services().searches.points_in_time();
+    for (const std::string& id : paced(ids, 16)) {
+      if (std::ranges::count(open, id, &PointInTime::id) == 0)
+        throw search_context_missing("No search context found for id [{}]", id);
+    }
+  }
+  return segment_rows_of(request, request.state()->all_indices(), ids);
 }
 
 Json::Array count_rows(Request& request) {
@@ -173,51 +201,7 @@ Json::Array template_rows(Request& request) {
   return rows;
 }
 
-constexpr CatColumn figure_columns[] = {
-    {"-completion.size,cs,completionSize", "size of completion fields", bytes, "figures.completion.size_in_bytes"},
-    {"-fielddata.memory_size,fm,fielddataMemory", "fielddata", bytes, "figures.fielddata.memory_size_in_bytes"},
-    {"-request_cache.memory_size,rcm", "request cache", bytes, "figures.request_cache.memory_size_in_bytes"},
-    {"-request_cache.evictions,rce", "request cache evictions", number, "figures.request_cache.evictions"},
-    {"-request_cache.hit_count,rchc", "request cache hits", number, "figures.request_cache.hit_count"},
-    {"-request_cache.miss_count,rcmc", "request cache misses", number, "figures.request_cache.miss_count"},
-    {"-flush.total,ft,flushTotal", "flushes", number, "figures.flush.total"},
-    {"-flush.total_time,ftt,flushTotalTime", "time in flushes", millis, "figures.flush.total_time_in_millis"},
-    {"-get.time,gti,getTime", "time in gets", millis, "figures.get.time_in_millis"},
-    {"-get.total,gto,getTotal", "gets", number, "figures.get.total"},
-    {"-get.exists_total,geto,getExistsTotal", "gets that found a document", number, "figures.get.exists_total"},
-    {"-get.missing_total,gmto,getMissingTotal", "gets that found none", number, "figures.get.missing_total"},
-    {"-indexing.delete_total,idto,indexingDeleteTotal", "deletes", number, "figures.indexing.delete_total"},
-    {"-indexing.index_time,iiti,indexingIndexTime", "time in writes", millis, "figures.indexing.index_time_in_millis"},
-    {"-indexing.index_total,iito,indexingIndexTotal", "documents written", number, "figures.indexing.index_total"},
-    {"-indexing.index_failed,iif,indexingIndexFailed", "failed writes", number, "figures.indexing.index_failed"},
-    {"-merges.current,mc,mergesCurrent", "running merges", number, "figures.merges.current"},
-    {"-merges.total,mt,mergesTotal", "merges", number, "figures.merges.total"},
-    {"-merges.total_docs,mtd,mergesTotalDocs", "documents merged", number, "figures.merges.total_docs"},
-    {"-merges.total_size,mts,mergesTotalSize", "size merged", bytes, "figures.merges.total_size_in_bytes"},
-    {"-merges.total_time,mtt,mergesTotalTime", "time in merges", millis, "figures.merges.total_time_in_millis"},
-    {"-refresh.total,rto,refreshTotal", "refreshes", number, "figures.refresh.total"},
-    {"-refresh.time,rti,refreshTime", "time in refreshes", millis, "figures.refresh.total_time_in_millis"},
-    {"-refresh.listeners,rli,refreshListeners", "requests that await a refresh", number, "figures.refresh.listeners"},
-    {"-search.fetch_time,sfti,searchFetchTime", "time in fetch phases", millis, "figures.search.fetch_time_in_millis"},
-    {"-search.fetch_total,sfto,searchFetchTotal", "fetch phases", number, "figures.search.fetch_total"},
-    {"-search.open_contexts,so,searchOpenContexts", "open search contexts", number, "figures.search.open_contexts"},
-    {"-search.query_current,sqc,searchQueryCurrent", "running query phases", number, "figures.search.query_current"},
-    {"-search.query_time,sqti,searchQueryTime", "time in query phases", millis, "figures.search.query_time_in_millis"},
-    {"-search.query_total,sqto,searchQueryTotal", "query phases", number, "figures.search.query_total"},
-    {"-search.scroll_current,scc,searchScrollCurrent", "open scrolls", number, "figures.search.scroll_current"},
-    {"-search.scroll_total,scto,searchScrollTotal", "scrolls", number, "figures.search.scroll_total"},
-    {"-search.point_in_time_current", "open points in time", number, "figures.search.point_in_time_current"},
-    {"-search.point_in_time_total", "points in time", number, "figures.search.point_in_time_total"},
-    {"-segments.count,sc,segmentsCount", "segments", number, "figures.segments.count"},
-    {"-segments.index_writer_memory,siwm", "buffered writes", bytes, "figures.segments.index_writer_memory_in_bytes"},
-};
-
 }  // namespace
-
-CatColumns with_figure_columns(CatColumns columns) {
-  columns.insert(columns.end(), std::begin(figure_columns), std::end(figure_columns));
-  return columns;
-}
 
 void add_index_tables(std::vector<CatTable>& tables) {
   constexpr CatColumn index{"index,i,idx", "index name"};
@@ -239,43 +223,55 @@ void add_index_tables(std::vector<CatTable>& tables) {
                                          {"-creation.date,cd", "creation, in epoch milliseconds", number},
                                          {"-creation.date.string,cds", "creation, as a date"},
                                          {"store.size,ss,storeSize", "size", bytes, "figures.store.size_in_bytes"},
-                                         {"pri.store.size", "size of primaries", bytes}}),
+                                         {"pri.store.size", "size of primaries", bytes}},
+                                        request_cache_columns()),
                     index_rows});
+  CatColumns shard_columns =
+      with_figure_columns({index,
+                           shard,
+                           prirep,
+                           {"state,st", "state of the copy"},
+                           {"docs,d,dc", "documents", number, "figures.docs.count"},
+                           {"store,sto", "size", bytes, "figures.store.size_in_bytes"},
+                           ip,
+                           {"-id", "id of its node"},
+                           {"node,n", "name of its node"},
+                           {"-sync_id", "mark of a synced flush, which no copy has"},
+                           {"-unassigned.reason,ur", "why it is not active", text, "unassigned.reason"},
+                           {"-unassigned.at,ua", "since when", text, "unassigned.at"},
+                           {"-unassigned.for,uf", "for how long", millis},
+                           {"-unassigned.details,ud", "more on why", text, "unassigned.details"},
+                           {"-recoverysource.type,rs", "where its data will come from"}},
+                          {{"-seq_no.max,sqm", "highest sequence number", number},
+                           {"-seq_no.local_checkpoint,sql", "local checkpoint", number},
+                           {"-seq_no.global_checkpoint,sqg", "global checkpoint", number}});
+  shard_columns.insert(shard_columns.end(),
+                       {{"-path.data,pd,dataPath", "folder of its data", text, "path"},
+                        {"-path.state,ps,statsPath", "folder of its manifest", text, "path"},
+                        {"-docs.deleted,dd", "deleted documents", number, "figures.docs.deleted"}});
   tables.push_back({{"/_cat/shards", "/_cat/shards/{index}"},
                     indices_params,
-                    with_figure_columns({index,
-                                         shard,
-                                         prirep,
-                                         {"state,st", "state of the copy"},
-                                         {"docs,d,dc", "documents", number, "figures.docs.count"},
-                                         {"store,sto", "size", bytes, "figures.store.size_in_bytes"},
-                                         ip,
-                                         {"-id", "id of its node"},
-                                         {"node,n", "name of its node"},
-                                         {"-unassigned.reason,ur", "why it is not active", text, "unassigned.reason"},
-                                         {"-unassigned.at,ua", "since when", text, "unassigned.at"},
-                                         {"-unassigned.for,uf", "for how long", millis},
-                                         {"-unassigned.details,ud", "more on why", text, "unassigned.details"},
-                                         {"-recoverysource.type,rs", "where its data will come from"},
-                                         {"-seq_no.max,sqm", "highest sequence number", number},
-                                         {"-seq_no.local_checkpoint,sql", "local checkpoint", number},
-                                         {"-seq_no.global_checkpoint,sqg", "global checkpoint", number},
-                                         {"-docs.deleted,dd", "deleted documents", number, "figures.docs.deleted"}}),
-                    shard_rows});
-  tables.push_back({{"/_cat/segments", "/_cat/segments/{index}"},
-                    indices_params,
-                    {index,
-                     shard,
-                     prirep,
-                     ip,
-                     {"segment,seg", "segment name"},
-                     {"generation,g,gen", "generation", number},
-                     count,
-                     deleted,
-                     {"size,si", "size", bytes},
-                     {"committed,ic", "whether it is committed"},
-                     {"searchable,is", "whether searches see it"}},
-                    segment_rows});
+                    std::move(shard_columns),
+                    shard_rows,
+                    request_cache_columns()});
+  const CatColumns segment_columns{index,
+                                   shard,
+                                   prirep,
+                                   ip,
+                                   {"-id", "id of its node"},
+                                   {"segment,seg", "segment name"},
+                                   {"generation,g,gen", "generation", number},
+                                   count,
+                                   deleted,
+                                   {"size,si", "size", bytes},
+                                   {"size.memory,sm,sizeMemory", "its heap", bytes},
+                                   {"committed,ic", "whether it is committed"},
+                                   {"searchable,is", "whether searches see it"},
+                                   {"version,v,ver", "version of Lucene in the API"},
+                                   {"compound,ico", "whether it is one file"}};
+  tables.push_back({{"/_cat/segments", "/_cat/segments/{index}"}, indices_params, segment_columns, segment_rows});
+  tables.push_back(
+      {{"/_cat/pit_segments", "/_cat/pit_segments/{pit_id}"}, "", segment_columns, point_in_time_segment_rows});
   tables.push_back({{"/_cat/count", "/_cat/count/{index}"},
                     "",
                     {{"epoch,t,time", "seconds since 1970"},

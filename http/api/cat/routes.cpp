@@ -9,6 +9,7 @@ void add_cat_routes(Routes& routes) {
   add_cluster_tables(tables);
   add_index_tables(tables);
   add_recovery_table(tables);
+  add_snapshot_tables(tables);
   std::string listing = "=^.^=\n";
   for (CatTable& table : tables) {
     for (const std::string_view path : table.paths) listing.append(path) += '\n';

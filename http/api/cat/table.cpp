@@ -22,6 +22,8 @@ std::vector<std::string> names_of(const CatColumn& column) {
 /// Null if the row has none.
 const Json* cell_of(const Json& row, const CatColumn& column) {
   const std::string_view names = column.names.substr(column.names.starts_with('-') ? 1 : 0);
+  static const Json zero = 0;
+  if (column.path == CatColumn::never) return row.find("figures") != nullptr ? &zero : nullptr;
   const Json* value = row.find(names.substr(0, names.find(',')));
   if (value == nullptr && !column.path.empty()) {
     value = &row;
@@ -119,9 +121,11 @@ Response help_response(const CatColumns& columns) {
 
 Response table_response(const CatTable& table, Request& request) {
   if (request.flag("help", false)) return help_response(table.columns);
-  const std::vector<ChosenColumn> chosen = columns_to_show(table.columns, request);
+  CatColumns columns = table.columns;
+  columns.insert(columns.end(), table.unlisted.begin(), table.unlisted.end());
+  const std::vector<ChosenColumn> chosen = columns_to_show(columns, request);
   Json::Array rows = table.rows(request);
-  sort_rows(rows, table.columns, request.list("s"));
+  sort_rows(rows, columns, request.list("s"));
   for (Json& row : rows) {
     checkpoint();
     Json::Object shown;

@@ -1,5 +1,7 @@
 #include "actors/services/allocation/allocation_service.hpp"
+#include "actors/services/stats/stats_service.hpp"
 #include "base/json_fields.hpp"
+#include "base/units.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
 #include "http/api/cluster/verdicts.hpp"
@@ -34,15 +36,26 @@ std::string_view answer_name(AllocationExplanation::Answer answer) {
   return names[static_cast<std::size_t>(answer)];
 }
 
+Json disk_usage_json(const std::string& path, std::int64_t total, std::int64_t free) {
+  const double free_percent = percent_of(10 * free, total) / 10.0;
+  return Json::object({{"path", path},
+                       {"total_bytes", total},
+                       {"used_bytes", total - free},
+                       {"free_bytes", free},
+                       {"free_disk_percent", free_percent},
+                       {"used_disk_percent", 100 - free_percent}});
+}
+
 /// The sizes that the plan goes by.
-Json cluster_info_json(const ClusterState& state) {
+Json cluster_info_json(const ClusterState& state, const StatsService& stats) {
+  std::map<std::string, std::string> paths;
+  for (const auto& [node, info] : stats.node_infos({})) paths[node] = info.value.data_path;
   Json nodes = Json::object();
   const ClusterLoad load(state);
   for (const NodeLoad& node : load.nodes()) {
     if (!node.disk) continue;
     const std::int64_t free = std::max<std::int64_t>(node.disk->room_bytes - node.bytes - node.departing_bytes, 0);
-    const Json space = Json::object(
-        {{"total_bytes", node.disk->total_bytes}, {"used_bytes", node.disk->total_bytes - free}, {"free_bytes", free}});
+    const Json space = disk_usage_json(paths[node.member->id], node.disk->total_bytes, free);
     nodes[node.member->id] =
         Json::object({{"node_name", node.member->name}, {"least_available", space}, {"most_available", space}});
   }
@@ -52,13 +65,17 @@ Json cluster_info_json(const ClusterState& state) {
     for (std::size_t shard = 0; shard < bytes.size(); ++shard)
       sizes.push_back({fmt::format("[{}][{}][p]_bytes", name, shard), bytes[shard]});
   }
-  return Json::object({{"nodes", std::move(nodes)}, {"shard_sizes", std::move(sizes)}});
+  return Json::object({{"nodes", std::move(nodes)},
+                       {"shard_sizes", std::move(sizes)},
+                       {"shard_paths", Json::object()},
+                       {"reserved_sizes", Json::array()}});
 }
 
 class ExplanationPrinter {
  public:
   ExplanationPrinter(const Request& request, const AllocationExplanation& explanation)
       : cluster_(request.cluster()),
+        stats_(request.services().stats),
         told_(explanation),
         placement_((*explanation.index.placement)[explanation.shard]),
         with_yes_(request.flag("include_yes_decisions", false)),
@@ -71,8 +88,8 @@ class ExplanationPrinter {
                           {"primary", told_.copy.primary},
                           {"current_state", states[static_cast<std::size_t>(told_.copy.state)]}});
     if (!told_.copy.is_active()) json_["unassigned_info"] = unassigned_info();
-    if (!told_.copy.node.empty()) json_["current_node"] = node_json(told_.copy.node);
-    if (with_disks_) json_["cluster_info"] = cluster_info_json(*told_.state);
+    if (!told_.copy.node.empty()) json_["current_node"] = current_node_json();
+    if (with_disks_) json_["cluster_info"] = cluster_info_json(*told_.state, stats_);
     add_conclusion();
     if (!told_.target.empty()) json_["target_node"] = node_json(told_.target);
     for (std::size_t i = 0; i < told_.candidates.size(); ++i)
@@ -87,6 +104,17 @@ class ExplanationPrinter {
     const Json status = info.take("allocation_status");
     info["last_allocation_status"] = status == "deciders_no" ? Json("no") : status;
     return info;
+  }
+
+  /// It ranks behind the nodes to which the copy would move.
+  Json current_node_json() const {
+    Json json = node_json(told_.copy.node);
+    json["weight_ranking"] =
+        1 + std::ranges::count_if(told_.candidates, [](const AllocationExplanation::Candidate& other) {
+          return other.answer == AllocationExplanation::Answer::yes ||
+                 other.answer == AllocationExplanation::Answer::throttled;
+        });
+    return json;
   }
 
   Json node_json(const std::string& id) const {
@@ -135,8 +163,7 @@ class ExplanationPrinter {
     } else {
       json["weight_ranking"] = rank;
     }
-    if (Json listed = verdicts_json(candidate.verdicts, with_yes_); !listed.items().empty())
-      json["deciders"] = std::move(listed);
+    json["deciders"] = verdicts_json(candidate.verdicts, with_yes_);
     return json;
   }
 
@@ -148,6 +175,7 @@ class ExplanationPrinter {
   }
 
   const ClusterView& cluster_;
+  const StatsService& stats_;
   const AllocationExplanation& told_;
   const ShardPlacement& placement_;
   bool with_yes_;

@@ -84,10 +84,11 @@ Response cluster_health(Request& request) {
                             {"active_primary_shards", health.active_primaries}});
   add_copy_counts(health, json);
   json["delayed_unassigned_shards"] = health.delayed;
-  for (const char* name :
-       {"number_of_pending_tasks", "number_of_in_flight_fetch", "task_max_waiting_in_queue_millis"}) {
-    json[name] = 0;
-  }
+  const std::vector<TaskInfo> pending = request.cluster().pending_changes().list();
+  json["number_of_pending_tasks"] = pending.size();
+  json["number_of_in_flight_fetch"] = 0;
+  json["task_max_waiting_in_queue_millis"] =
+      pending.empty() ? 0 : pending.front().running_time / std::chrono::milliseconds(1);
   json["active_shards_percent_as_number"] = health.active_percent();
   Json::Array flooded;
   for (const std::string& node : service.flooded_nodes(*request.state())) {
@@ -102,6 +103,11 @@ Response cluster_health(Request& request) {
   return Response::json(json, timed_out ? 408 : 200);
 }
 
+Response readiness(Request& request) {
+  const bool ready = request.services().health.is_ready();
+  return Response::json(Json::object({{"ready", ready}}), ready ? 200 : 503);
+}
+
 }  // namespace
 
 void add_health_routes(Routes& routes) {
@@ -111,6 +117,7 @@ void add_health_routes(Routes& routes) {
                         "timeout,level,~local,wait_for_status,wait_for_nodes,wait_for_active_shards,~wait_for_events,"
                         "wait_for_no_relocating_shards,wait_for_no_initializing_shards",
                     cluster_health});
+  routes.push_back({"GET,HEAD", {readiness_path}, "", readiness});
 }
 
 }  // namespace troupe

@@ -90,7 +90,7 @@ Response search_shards(Request& request) {
       std::erase_if(copies.items(), [](const Json& copy) { return copy.find("node")->is_null(); });
       if (request.param("preference")) apply_preference(request, target.index, shards[i], copies.items());
       for (Json& copy : copies.items())
-        nodes[copy["node"].string()] = node_identity(request.cluster(), copy["node"].string());
+        nodes[copy["node"].string()] = node_process(request.cluster(), copy["node"].string());
       groups.push_back(std::move(copies));
     }
   }

@@ -125,7 +125,7 @@ Json cluster_state_json(const Request& request, const ClusterState& state, std::
   if (wants("cluster_manager_node")) json["cluster_manager_node"] = members.begin()->first;
   if (wants("blocks")) json["blocks"] = blocks_json(indices);
   for (const auto& [id, member] : wants("nodes") ? members : Members())
-    json["nodes"][id] = node_identity(request.cluster(), id);
+    json["nodes"][id] = node_process(request.cluster(), id);
   if (wants("metadata")) json["metadata"] = metadata_json(state, indices, request.flag("flat_settings", false));
   if (wants("routing_table")) json["routing_table"] = routing_table_json(health, state, indices);
   if (wants("routing_nodes")) json["routing_nodes"] = routing_nodes_json(health, state, members, indices);

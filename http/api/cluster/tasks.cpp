@@ -1,5 +1,7 @@
 #include "http/api/cluster/tasks.hpp"
 
+#include "actors/services/stats/stats_service.hpp"
+#include "base/pacing.hpp"
 #include "base/units.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
@@ -78,7 +80,32 @@ TaskService::Listing list_tasks(const Request& request) {
   return request.services().tasks.list(request.text("nodes"), read_task_choice(request));
 }
 
+Json::Array pending_tasks(const Request& request) {
+  Json::Array tasks;
+  for (const auto& [node, changes] :
+       request.services().stats.pending_changes(request.flag("local", false) ? "_local" : "")) {
+    const std::string source =
+        fmt::format("change of the state by node [{}]", node_identity(request.cluster(), node)["name"].string());
+    for (const TaskInfo& change : paced(changes.value)) {
+      const auto waited = std::chrono::floor<std::chrono::milliseconds>(change.running_time);
+      tasks.push_back(Json::object({{"insert_order", change.id},
+                                    {"priority", "NORMAL"},
+                                    {"source", source},
+                                    {"executing", !change.status.is_null()},
+                                    {"time_in_queue_millis", waited.count()},
+                                    {"time_in_queue", duration_text(waited)}}));
+    }
+  }
+  stable_sort_paced(tasks, [](const Json& a, const Json& b) {
+    return a.find("time_in_queue_millis")->as_long() > b.find("time_in_queue_millis")->as_long();
+  });
+  return tasks;
+}
+
 void add_task_routes(Routes& routes) {
+  routes.push_back({"GET", {"/_cluster/pending_tasks"}, metadata_params + "local", [](Request& request) {
+                      return Response::json(Json::object({{"tasks", pending_tasks(request)}}));
+                    }});
   const std::string params = "nodes,actions,parent_task_id,wait_for_completion,group_by,timeout,";
   routes.push_back({"GET", {"/_tasks"}, params + "detailed", get_tasks});
   routes.push_back({"GET", {"/_tasks/{task_id}"}, "wait_for_completion,timeout", get_task});

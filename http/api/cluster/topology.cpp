@@ -77,16 +77,29 @@ Json node_identity(const ClusterView& cluster, const std::string& id) {
   const Members members = cluster.live_nodes();
   const Member member = members.contains(id) ? members.at(id) : Member{.name = id};
   Json json = Json::object({{"name", member.name}});
-  if (member.port != 0) json["transport_address"] = fmt::format("{}:{}", member.host, member.port);
+  json["transport_address"] = fmt::format("{}:{}", member.host, member.port);
   json["host"] = member.host;
   json["ip"] = member.host;
-  json["roles"] = Json::array({"cluster_manager", "data"});
+  json["roles"] = Json::array({"cluster_manager", "data", "ingest"});
   json["attributes"] = member.attributes_json();
   return json;
 }
 
-Json node_summary(const ClusterView& cluster, const std::string& id) {
+std::string ephemeral_id(const ClusterView& cluster, const std::string& id) {
+  const ClusterStatePtr state = cluster.state();
+  const auto member = state->members.find(id);
+  if (member != state->members.end() && !member->second.incarnation.empty()) return member->second.incarnation;
+  return id == cluster.self().id ? fmt::format("{}-{}", id, cluster.self().start_millis) : id;
+}
+
+Json node_process(const ClusterView& cluster, const std::string& id) {
   Json json = node_identity(cluster, id);
+  json["ephemeral_id"] = ephemeral_id(cluster, id);
+  return json;
+}
+
+Json node_summary(const ClusterView& cluster, const std::string& id) {
+  Json json = node_process(cluster, id);
   for (const char* name : {"host", "ip", "roles"}) json.erase(name);
   return json;
 }

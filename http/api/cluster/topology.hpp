@@ -30,7 +30,11 @@ void add_store_members(const ShardStore& store, const ShardPlacement& placement,
 
 /// A node's name, addresses, roles and attributes; for one that has left, only its id as the name.
 Json node_identity(const ClusterView& cluster, const std::string& id);
-/// Only its name, its actor port and its attributes.
+/// New with each process of the node.
+std::string ephemeral_id(const ClusterView& cluster, const std::string& id);
+/// Its identity with that id.
+Json node_process(const ClusterView& cluster, const std::string& id);
+/// Only its name, that id, its actor port and its attributes.
 Json node_summary(const ClusterView& cluster, const std::string& id);
 
 /// A `failed_node_exception`.

@@ -3,6 +3,7 @@
 
 #include "actors/runtime/job.hpp"
 #include "actors/services/documents/document_service.hpp"
+#include "actors/services/stats/http_stats.hpp"
 #include "base/fiber.hpp"
 #include "http/api/documents/bulk_parser.hpp"
 #include "http/api/documents/handlers.hpp"
@@ -23,6 +24,9 @@ Response handle_bulk(Request& request) {
   Bulk bulk;
   parse_bulk(request.body(), defaults, bulk);
   request.services().documents.write(bulk, options);
+
+  if (std::ranges::any_of(bulk.items, [](const BulkItem& item) { return item.error && item.error->status == 429; }))
+    ++request.services().http.rejected_writes;
 
   constexpr std::size_t usual_item_bytes = 200;
   // Log shippers read only the start of a response, so all that they usually get declares its length.

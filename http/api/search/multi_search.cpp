@@ -35,7 +35,7 @@ Search parse_search_header(const Request& request, const Json& header) {
     if (auto value = member(name)) options.emplace_back(name, std::move(*value));
   }
   search.shards.options = Request(request.services(), {}, std::move(options)).indices_options(search.shards.options);
-  for (const char* name : {"ignore_throttled", "ccs_minimize_roundtrips", "phase_took"}) take_inert(fields, name);
+  for (const char* name : {"ignore_throttled", "ccs_minimize_roundtrips"}) take_inert(fields, name);
   if (const JsonMember* unknown = fields.leftover())
     throw illegal_argument("key [{}] is not supported in the metadata section", unknown->key);
   return search;

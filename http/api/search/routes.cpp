@@ -10,7 +10,7 @@ void add_search_routes(Routes& routes) {
   const std::string shards = indices_params + "routing,preference,";
   const std::string running = shards + search_option_params + "~ccs_minimize_roundtrips,";
   const std::string single =
-      running + uri_query_params + search_body_params + "scroll,~search_pipeline,~verbose_pipeline,~phase_took,";
+      running + uri_query_params + search_body_params + "scroll,~search_pipeline,~verbose_pipeline,phase_took,";
   const std::string multiple = running + "max_concurrent_searches";
   routes.insert(
       routes.end(),

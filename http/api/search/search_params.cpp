@@ -66,6 +66,7 @@ void read_search_options(const ParamSource& param, SearchOptions& options) {
   read_flag("rest_total_hits_as_int", options.total_as_number);
   read_flag("allow_partial_search_results", options.allow_partial_results);
   read_flag("request_cache", options.request_cache);
+  read_flag("phase_took", options.phase_took);
   read_flag("shard_bounds", options.bounds);
   read_count("max_concurrent_shard_requests", "maxConcurrentShardRequests", 1, options.max_concurrent_shard_requests);
   read_count("pre_filter_shard_size", "preFilterShardSize", 1, options.pre_filter_shard_size);

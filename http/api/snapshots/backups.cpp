@@ -191,6 +191,8 @@ Response delete_backups(Request& request) {
 
 }  // namespace
 
+Json backup_json(const BackupRecord& record) { return describe_backup(record); }
+
 void add_backup_routes(Routes& routes) {
   const std::string waiting = metadata_params + "wait_for_completion";
   const std::string listing = metadata_params + "ignore_unavailable";

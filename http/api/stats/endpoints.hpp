@@ -4,6 +4,7 @@
 
 namespace troupe {
 
+void add_cluster_stats_routes(Routes& routes);
 void add_index_stats_routes(Routes& routes);
 void add_node_stats_routes(Routes& routes);
 void add_recovery_routes(Routes& routes);

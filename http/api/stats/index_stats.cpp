@@ -30,8 +30,10 @@ Json copies_by_shard(std::span<const CopyReport> copies, const std::function<Jso
 Json describe_figures(const FigureChoice& choice, const CopyReport& copy) {
   const StorageStats& storage = copy.storage;
   Json json = figures_json(copy.figures, choice);
-  json["commit"] = Json::object(
-      {{"id", storage.commit_id}, {"generation", storage.commit_generation}, {"num_docs", storage.commit_docs}});
+  json["commit"] = Json::object({{"id", storage.commit_id},
+                                 {"generation", storage.commit_generation},
+                                 {"user_data", Json::object()},
+                                 {"num_docs", storage.commit_docs}});
   json["seq_no"] = Json::object({{"max_seq_no", storage.max_seq_no},
                                  {"local_checkpoint", storage.durable_seq_no},
                                  {"global_checkpoint", storage.durable_seq_no}});
@@ -39,13 +41,10 @@ Json describe_figures(const FigureChoice& choice, const CopyReport& copy) {
 }
 
 Response get_index_stats(Request& request) {
-  const FigureChoice choice = read_figure_choice(request, "metric");
+  FigureChoice choice = read_figure_choice(request, "metric");
+  choice.unloaded_segments = request.flag("include_unloaded_segments", false);
   const std::string_view level = request.one_of("level", {"indices", "cluster", "shards"});
   const auto indices = indices_to_survey(request, request.flag("forbid_closed_indices", true));
-  if (request.flag("include_unloaded_segments", false) &&
-      std::ranges::any_of(indices, [](const IndexEntry& index) { return index.metadata->closed; })) {
-    throw illegal_argument("[include_unloaded_segments] is not supported for a closed index");
-  }
   const CopyReports reports = request.services().stats.copies(indices, choice);
 
   Json response = shards_json(reports.summary);
@@ -72,8 +71,12 @@ Json describe_segments(const CopyReport& copy) {
                                                              {"num_docs", segment.docs},
                                                              {"deleted_docs", segment.deleted_docs},
                                                              {"size_in_bytes", segment.bytes},
+                                                             {"memory_in_bytes", 0},
                                                              {"committed", segment.committed},
-                                                             {"search", true}})});
+                                                             {"search", true},
+                                                             {"version", api_lucene_version},
+                                                             {"compound", true},
+                                                             {"attributes", Json::object()}})});
     for (const IndexSort::Key& key : segment.sort.keys) {
       segments.back().value["sort"].push_back(Json::object({{"field", key.field},
                                                             {"mode", key.by_greatest ? "max" : "min"},

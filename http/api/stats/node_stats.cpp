@@ -1,11 +1,10 @@
-// `_nodes/stats` and `_cluster/stats`.
+// `_nodes/stats`.
 
 #include <algorithm>
 
 #include "actors/services/stats/stats_service.hpp"
 #include "base/fiber.hpp"
 #include "base/glob.hpp"
-#include "base/units.hpp"
 #include "http/api/cluster/topology.hpp"
 #include "http/api/stats/endpoints.hpp"
 #include "http/api/stats/figures.hpp"
@@ -13,27 +12,43 @@
 namespace troupe {
 namespace {
 
-Json space_figures(std::uint64_t total, std::uint64_t free) {
-  return Json::object({{"total_in_bytes", total}, {"free_in_bytes", free}, {"used_in_bytes", total - free}});
-}
-
-Json memory_figures(const MachineStats& machine) {
-  Json json = space_figures(machine.memory_bytes, machine.free_memory_bytes);
-  const std::uint64_t free_percent = percent_of(machine.free_memory_bytes, machine.memory_bytes);
-  json["free_percent"] = free_percent;
-  json["used_percent"] = 100 - free_percent;
-  return json;
-}
-
-Json disk_figures(const MachineStats& machine) {
-  return Json::object({{"total_in_bytes", machine.disk_bytes},
-                       {"free_in_bytes", machine.free_disk_bytes},
-                       {"available_in_bytes", machine.available_disk_bytes}});
-}
-
 Json breaker_figures(const NodeStats::Budget& budget) {
   return Json::object(
       {{"limit_size_in_bytes", budget.limit}, {"estimated_size_in_bytes", budget.used}, {"tripped", budget.tripped}});
+}
+
+/// Tools look for a node's memory and uptime here. There is no JVM, and so nothing collects garbage.
+Json jvm_figures(const NodeStats& node) {
+  const MachineStats& machine = node.machine;
+  const Json never = Json::object({{"collection_count", 0}, {"collection_time_in_millis", 0}});
+  return Json::object(
+      {{"timestamp", node.timestamp_millis},
+       {"uptime_in_millis", node.uptime_millis},
+       {"mem", Json::object({{"heap_used_in_bytes", machine.heap_bytes},
+                             {"heap_used_percent", percent_of(machine.heap_bytes, machine.memory_bytes)},
+                             {"heap_committed_in_bytes", machine.heap_bytes},
+                             {"heap_max_in_bytes", machine.memory_bytes},
+                             {"pools", Json::object()}})},
+       {"threads", Json::object({{"count", machine.threads}})},
+       {"gc", Json::object({{"collectors", Json::object({{"young", never}, {"old", never}})}})}});
+}
+
+Json pool_figures(const NodeStats& node) {
+  Json json = Json::object();
+  for (const auto& [name, pool] : node.info.pools) {
+    json[name] = Json::object({{"threads", pool.threads},
+                               {"queue", pool.queue},
+                               {"active", pool.active},
+                               {"rejected", pool.rejected},
+                               {"largest", pool.largest},
+                               {"completed", pool.completed}});
+  }
+  return json;
+}
+
+Json ingest_figures(const NodeStats& /*node*/) {
+  return Json::object({{"total", Json::object({{"count", 0}, {"time_in_millis", 0}, {"current", 0}, {"failed", 0}})},
+                       {"pipelines", Json::object()}});
 }
 
 /// All but `indices`.
@@ -58,6 +73,8 @@ Json node_sections(const NodeStats& node) {
                                  {"mem", Json::object({{"total_virtual_in_bytes", machine.virtual_bytes},
                                                        {"resident_in_bytes", machine.resident_bytes},
                                                        {"heap_in_bytes", machine.heap_bytes}})}})},
+       {"jvm", jvm_figures(node)},
+       {"thread_pool", pool_figures(node)},
        {"fs", Json::object({{"total", disk_figures(machine)}, {"data", Json::array({volume})}})},
        {"http", Json::object({{"current_open", http.open_connections},
                               {"total_opened", http.total_connections},
@@ -65,13 +82,16 @@ Json node_sections(const NodeStats& node) {
                               {"rejected", http.rejected}})},
        {"breakers", Json::object({{"request", breaker_figures(node.request_memory)},
                                   {"in_flight_requests", breaker_figures(node.body_memory)}})},
+       {"ingest", ingest_figures(node)},
        {"actors", Json::object({{"count", node.actors}})}});
 }
 
 /// Sections that OpenSearch has and Troupe lacks may be asked for, and are left out.
 void check_node_metrics(std::vector<std::string>& metrics, const Json& sections) {
-  const auto absent =
-      split_list("jvm,thread_pool,transport,script,script_cache,discovery,ingest,adaptive_selection,indexing_pressure");
+  const auto absent = split_list(
+      "transport,script,script_cache,discovery,adaptive_selection,indexing_pressure,admission_control,caches,cluster_"
+      "manager_throttling,file_cache,repositories,resource_usage_stats,search_backpressure,search_pipeline,segment_"
+      "replication_backpressure,shard_indexing_pressure,task_cancellation,weighted_routing");
   for (std::string& metric : metrics) {
     if (metric == "breaker") metric = "breakers";
     if (metric == "_all" || metric == "indices" || sections.find(metric) || std::ranges::count(absent, metric) > 0)
@@ -124,54 +144,6 @@ Response get_node_stats(Request& request) {
       nodes_json(request.cluster(), request.services().stats.node_stats(request.text("node_id"), choice), describe));
 }
 
-/// The sum over the nodes that have answered.
-Json capacity_json(const std::vector<NodeReply<NodeStats>>& replies) {
-  std::size_t count = 0;
-  std::size_t loops = 0;
-  MachineStats sum;
-  for (const auto& [node, reply] : replies) {
-    if (!reply.ok()) continue;
-    ++count;
-    loops += reply.value.info.loops;
-    sum.process_cpu_percent += reply.value.machine.process_cpu_percent;
-    for (const auto bytes : {&MachineStats::memory_bytes, &MachineStats::free_memory_bytes, &MachineStats::disk_bytes,
-                             &MachineStats::free_disk_bytes, &MachineStats::available_disk_bytes})
-      sum.*bytes += reply.value.machine.*bytes;
-  }
-  return Json::object(
-      {{"count", Json::object({{"total", count}, {"cluster_manager", count}, {"master", count}, {"data", count}})},
-       {"os", Json::object(
-                  {{"allocated_processors", loops}, {"mem", space_figures(sum.memory_bytes, sum.free_memory_bytes)}})},
-       {"process", Json::object({{"cpu", Json::object({{"percent", sum.process_cpu_percent}})}})},
-       {"fs", disk_figures(sum)},
-       {"versions", Json::array({api_version})}});
-}
-
-Response get_cluster_stats(Request& request) {
-  const Services& services = request.services();
-  const ClusterStatePtr state = request.state();
-  const std::vector<IndexEntry> indices = state->all_indices();
-  const Health health = services.health.of(indices);
-  const FigureChoice choice{.sections = {"docs", "store", "fielddata", "query_cache", "completion", "segments"}};
-  const CopyReports reports = services.stats.copies(indices, choice);
-  Json figures = figures_json(reports.sum_of_all(false), choice);
-  figures["docs"] = figures_json(reports.sum_of_all(true), choice)["docs"];
-  figures["count"] = indices.size();
-  const double replication = static_cast<double>(health.active - health.active_primaries) /
-                             static_cast<double>(std::max<std::int64_t>(1, health.active_primaries));
-  figures["shards"] =
-      Json::object({{"total", health.active}, {"primaries", health.active_primaries}, {"replication", replication}});
-
-  const auto nodes = services.stats.node_stats({}, {});
-  Json json = nodes_json(services.cluster, nodes, [](const NodeStats& /*node*/, Json& /*out*/) {});
-  json["cluster_uuid"] = state->cluster_uuid;
-  json["timestamp"] = now_millis();
-  json["status"] = health_name(health.status());
-  json["indices"] = std::move(figures);
-  json["nodes"] = capacity_json(nodes);
-  return figures_response(request, std::move(json));
-}
-
 }  // namespace
 
 void add_node_stats_routes(Routes& routes) {
@@ -181,7 +153,6 @@ void add_node_stats_routes(Routes& routes) {
         "/_nodes/{node_id}/stats/{metric}", "/_nodes/{node_id}/stats/{metric}/{index_metric}"},
        figure_params + "level,~timeout",
        get_node_stats});
-  routes.push_back({"GET", {"/_cluster/stats"}, "~flat_settings,~timeout", get_cluster_stats});
 }
 
 }  // namespace troupe

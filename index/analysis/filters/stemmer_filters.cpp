@@ -60,11 +60,16 @@ std::string language_of(const StepOptions& options) {
 
 TokenFilter snowball_filter(const StepOptions& options) { return snowball_of(language_of(options)); }
 
+TokenFilter dutch_stem_filter(const StepOptions& /*options*/) { return snowball_of("dutch"); }
+TokenFilter french_stem_filter(const StepOptions& /*options*/) { return snowball_of("french"); }
+TokenFilter russian_stem_filter(const StepOptions& /*options*/) { return snowball_of("russian"); }
+
 TokenFilter stemmer_filter(const StepOptions& options) {
   const std::string language = language_of(options);
   if (language == "english" || language == "porter") return porter_stem_filter(options);
   if (language == "possessive_english") return possessive_filter(options);
   if (language == "minimal_english") return term_filter(strip_plural, TermChange::stemming);
+  if (std::optional<TokenFilter> light = light_stemmer(language)) return std::move(*light);
   // For these, OpenSearch's stemmer is not Snowball's.
   if (language == "arabic" || language == "greek" || language == "hindi" || language == "indonesian") {
     throw illegal_argument("The stemmer [{}] is not supported; the [snowball] filter has one for that language",
