@@ -151,20 +151,6 @@ void refuse_partial_snowball(const Settings& analyzer) {
                            to_lower_case(language));
 }
 
-Settings definition_of(const Settings& index_settings, std::string_view kind, std::string_view name) {
-  return index_settings.below(fmt::format("index.analysis.{}.{}.", kind, name));
-}
-
-std::set<std::string> defined_names(const Settings& index_settings, std::string_view kind) {
-  std::set<std::string> names;
-  const std::string prefix = fmt::format("index.analysis.{}.", kind);
-  for (const auto& [key, value] : paced(index_settings.values)) {
-    if (!value.is_null() && key.starts_with(prefix))
-      names.insert(key.substr(prefix.size(), key.find('.', prefix.size()) - prefix.size()));
-  }
-  return names;
-}
-
 /// Makes the steps of one chain.
 struct StepMaker {
   /// `step` is a built-in type, the name of a definition in the settings, or a definition.
@@ -236,6 +222,20 @@ struct StepMaker {
 };
 
 }  // namespace
+
+Settings definition_of(const Settings& index_settings, std::string_view kind, std::string_view name) {
+  return index_settings.below(fmt::format("index.analysis.{}.{}.", kind, name));
+}
+
+std::set<std::string> defined_names(const Settings& index_settings, std::string_view kind) {
+  std::set<std::string> names;
+  const std::string prefix = fmt::format("index.analysis.{}.", kind);
+  for (const auto& [key, value] : paced(index_settings.values)) {
+    if (!value.is_null() && key.starts_with(prefix))
+      names.insert(key.substr(prefix.size(), key.find('.', prefix.size()) - prefix.size()));
+  }
+  return names;
+}
 
 void check_requested_analysis(const Settings& index_settings) {
   for (const std::string& name : defined_names(index_settings, "filter"))

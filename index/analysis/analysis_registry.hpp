@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,10 @@
 namespace troupe {
 
 struct MadeSteps;
+
+/// The names that an index's settings define of a `kind`, such as "filter" or "analyzer"; and the settings of one.
+std::set<std::string> defined_names(const Settings& index_settings, std::string_view kind);
+Settings definition_of(const Settings& index_settings, std::string_view kind, std::string_view name);
 
 /// Throws a 400 if a request defines a step with an option that would not have its effect. An index that holds such a
 /// definition already still opens.

@@ -7,7 +7,16 @@ from cluster_harness import CONNECTION_ERRORS, free_urls
 from harness import ROOT, Client, ServerTest
 
 EXPORTER = ROOT / "build/client-packages/usr/bin/prometheus-elasticsearch-exporter"
-COLLECTORS = "all", "indices", "indices_settings", "indices_mappings", "shards", "cluster_settings", "snapshots", "data_stream"
+COLLECTORS = (
+    "all",
+    "indices",
+    "indices_settings",
+    "indices_mappings",
+    "shards",
+    "cluster_settings",
+    "snapshots",
+    "data_stream",
+)
 
 
 class PrometheusExporterTest(ServerTest):
@@ -19,7 +28,12 @@ class PrometheusExporterTest(ServerTest):
     def scrape(self):
         """Starts the exporter, and returns its page."""
         address = urlsplit(free_urls(1)[0])
-        flags = [f"--es.uri={self.server.url}", f"--web.listen-address={address.netloc}", "--log.level=warn", "--es.timeout=60s"]
+        flags = [
+            f"--es.uri={self.server.url}",
+            f"--web.listen-address={address.netloc}",
+            "--log.level=warn",
+            "--es.timeout=60s",
+        ]
         exporter = subprocess.Popen([EXPORTER, *flags, *(f"--es.{name}" for name in COLLECTORS)])
         self.addCleanup(exporter.wait)
         self.addCleanup(exporter.terminate)
@@ -41,7 +55,9 @@ class PrometheusExporterTest(ServerTest):
         page = self.scrape()
 
         def values(name, label=""):
-            return [float(value) for value in re.findall(rf"^elasticsearch_{name}\b.*{label}.* (\S+)$", page, re.MULTILINE)]
+            return [
+                float(value) for value in re.findall(rf"^elasticsearch_{name}\b.*{label}.* (\S+)$", page, re.MULTILINE)
+            ]
 
         self.assertEqual(set(values(r"\w+_(?:stats|health)_up")), {1})
         self.assertEqual(set(values(r"\w+_json_parse_failures")), {0})

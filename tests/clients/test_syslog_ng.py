@@ -34,5 +34,9 @@ class SyslogNgTest(ServerTest):
         self.eventually(lambda: self.send("GET", "/logs/_count")[1].get("count") == len(entries))
         sources = [hit["_source"] for hit in self.search("logs", {"size": len(entries)})["hits"]["hits"]]
         self.assertCountEqual([(source["PRIORITY"], source["MESSAGE"]) for source in sources], entries)
-        failures = [{"match": {"PRIORITY": "err"}}, {"match": {"PROGRAM": "shop"}}, {"term": {"@timestamp": "2026-03-01T01:00:00Z"}}]
+        failures = [
+            {"match": {"PRIORITY": "err"}},
+            {"match": {"PROGRAM": "shop"}},
+            {"term": {"@timestamp": "2026-03-01T01:00:00Z"}},
+        ]
         self.assertEqual(len(self.ids("logs", {"size": 200, "query": {"bool": {"filter": failures}}})), 100)

@@ -23,9 +23,15 @@ class FlatFields(ServerTest):
             self.assertCountEqual(self.ids("pods", {"query": {"match": {prefix + field: value}}}), matching)
             self.assertCountEqual(self.ids("pods", {"query": {"exists": {"field": prefix + field}}}), holding)
         tier = f"{prefix}app.tier"
-        reply = self.search("pods", {"sort": "_id", "fields": [tier], "aggs": {"a": {"terms": {"field": f"{tier}.keyword"}}}})
-        self.assertEqual([hit.get("fields", {}).get(tier) for hit in reply["hits"]["hits"]], [["web"], ["db"], None, ["db"]])
-        self.assertEqual([(b["key"], b["doc_count"]) for b in reply["aggregations"]["a"]["buckets"]], [("db", 2), ("web", 1)])
+        reply = self.search(
+            "pods", {"sort": "_id", "fields": [tier], "aggs": {"a": {"terms": {"field": f"{tier}.keyword"}}}}
+        )
+        self.assertEqual(
+            [hit.get("fields", {}).get(tier) for hit in reply["hits"]["hits"]], [["web"], ["db"], None, ["db"]]
+        )
+        self.assertEqual(
+            [(b["key"], b["doc_count"]) for b in reply["aggregations"]["a"]["buckets"]], [("db", 2), ("web", 1)]
+        )
 
     def mapping(self):
         return self.ok("GET", "/pods/_mapping")["pods"]["mappings"]
@@ -46,22 +52,33 @@ class FlatFields(ServerTest):
         lower = {"properties": {"labels": FLAT | {"properties": {"a": word, "a.b": word}}}}
         upper = {"properties": {"labels": {"properties": {"a.c": word}}, "labels.a.d": word}}
         self.ok("PUT", "/_component_template/labels", {"template": {"mappings": lower}})
-        self.ok("PUT", "/_index_template/pods", {"index_patterns": "pods", "composed_of": ["labels"], "template": {"mappings": upper}})
+        self.ok(
+            "PUT",
+            "/_index_template/pods",
+            {"index_patterns": "pods", "composed_of": ["labels"], "template": {"mappings": upper}},
+        )
         self.addCleanup(self.ok, "DELETE", "/_index_template/pods")
         self.ok("PUT", "/pods")
-        self.assertEqual(self.mapping()["properties"]["labels"]["properties"], dict.fromkeys(["a", "a.b", "a.c", "a.d"], word))
+        self.assertEqual(
+            self.mapping()["properties"]["labels"]["properties"], dict.fromkeys(["a", "a.b", "a.c", "a.d"], word)
+        )
 
     def test_a_field_that_takes_an_object_keeps_it(self):
         self.create("pods", {"labels": FLAT | {"properties": {"site.at": {"type": "geo_point"}}}})
         self.load("pods", [{"labels": {"site": {"at": {"lat": 1, "lon": 2}}}}, {"labels.site.at": "50,2"}])
-        self.assertEqual(self.ids("pods", {"query": {"geo_distance": {"labels.site.at": "1,2", "distance": "1km"}}}), ["0"])
+        self.assertEqual(
+            self.ids("pods", {"query": {"geo_distance": {"labels.site.at": "1,2", "distance": "1km"}}}), ["0"]
+        )
 
     def test_what_would_make_an_object_or_two_fields_of_one_name_is_refused(self):
         self.create("pods", {"labels": FLAT | {"dynamic": "strict"}})
         for update, text in (
             ({"disable_objects": False}, "can't be updated"),
             ({"properties": {"a": {"type": "nested"}}}, "Cannot add the object [labels.a]"),
-            ({"properties": {"a": {"type": "text", "fields": {"b": {"type": "keyword"}}}, "a.b": {"type": "long"}}}, "labels.a.b"),
+            (
+                {"properties": {"a": {"type": "text", "fields": {"b": {"type": "keyword"}}}, "a.b": {"type": "long"}}},
+                "labels.a.b",
+            ),
         ):
             self.refused(400, text, "PUT", "/pods/_mapping", {"properties": {"labels": FLAT | update}})
         self.refused(400, "strict_dynamic_mapping_exception", "PUT", "/pods/_doc/1", {"labels": {"a": {"b": 1}}})

@@ -47,7 +47,9 @@ class Statistics(ServerTest):
             self.assertEqual([after[pool][name] - before[pool][name] for name in names], counts, pool)
         self.assertGreater(after["disk"]["completed"], before["disk"]["completed"])
         rows = self.table("thread_pool/se*,write?h=name,rejected")
-        self.assertEqual(rows, [{"name": pool, "rejected": str(after[pool]["rejected"])} for pool in ("search", "write")])
+        self.assertEqual(
+            rows, [{"name": pool, "rejected": str(after[pool]["rejected"])} for pool in ("search", "write")]
+        )
 
     def test_the_log_ages_until_a_flush(self):
         time.sleep(0.02)
@@ -75,8 +77,6 @@ class Statistics(ServerTest):
     def test_cluster_statistics_by_metric_and_node(self):
         whole = self.ok("GET", "/_cluster/stats/nodes/_local")
         self.assertEqual((whole["indices"]["docs"]["count"], whole["nodes"]["count"]["total"]), (2, 1))
-        types = whole["indices"]["mappings"]["field_types"]
-        self.assertEqual(types, [{"name": name, "count": 1, "index_count": 1} for name in ("long", "text")])
         part = self.ok("GET", "/_cluster/stats/os/nodes/_all")
         self.assertEqual(("indices" in part, set(part["nodes"])), (False, {"count", "versions", "os"}))
         part = self.ok("GET", "/_cluster/stats/indices/docs/nodes/_all")
@@ -84,6 +84,27 @@ class Statistics(ServerTest):
         self.assertEqual(self.ok("GET", "/_cluster/stats/nodes/nobody")["indices"]["docs"]["count"], 0)
         self.refused(400, "unrecognized metric: [mood]", "GET", "/_cluster/stats/mood/nodes/_all")
         self.refused(400, "indices stats not requested", "GET", "/_cluster/stats/os/docs/nodes/_all")
+
+    def test_cluster_statistics_count_the_uses_of_types_and_analyzers(self):
+        analysis = {
+            "filter": {"few": {"type": "stop"}, "fewer": {"type": "stop"}},
+            "analyzer": {"own": {"tokenizer": "letter", "filter": ["few", "lowercase"]}, "other": {"type": "french"}},
+        }
+        title = {"type": "text", "analyzer": "own", "fields": {"de": {"type": "text", "analyzer": "german"}}}
+        mappings = {"properties": {"play": {"properties": {"title": title}}}}
+        self.ok("PUT", "/plays", {"settings": {"analysis": analysis}, "mappings": mappings})
+        indices = self.ok("GET", "/_cluster/stats/indices/mappings,analysis/nodes/_all")["indices"]
+        lists = indices["mappings"] | indices["analysis"]
+        uses = {key: {use["name"]: (use["count"], use["index_count"]) for use in lists[key]} for key in lists}
+        expected = {
+            "field_types": {"long": (1, 1), "object": (1, 1), "text": (3, 2)},
+            "analyzer_types": {"custom": (1, 1), "french": (1, 1)},
+            "filter_types": {"stop": (2, 1)},
+            "built_in_analyzers": {"german": (1, 1)},
+            "built_in_tokenizers": {"letter": (1, 1)},
+            "built_in_filters": {"lowercase": (1, 1)},
+        }
+        self.assertEqual({key: counts for key, counts in uses.items() if counts}, expected)
 
     def test_phases_are_timed_on_request_or_by_a_setting(self):
         phases = {"dfs_pre_query", "query", "fetch", "dfs_query", "expand", "can_match"}
@@ -113,7 +134,10 @@ class Statistics(ServerTest):
         self.ok("PUT", "/_snapshot/vault", {"type": "fs", "settings": {"location": "vault"}})
         self.ok("PUT", "/_snapshot/vault/first?wait_for_completion")
         self.assertEqual(self.table("repositories"), [{"id": "vault", "type": "fs"}])
-        self.assertEqual(self.ok("GET", "/_cat/snapshots/vault?h=id,status,indices,ss,fs").split(), ["first", "SUCCESS", "1", "1", "0"])
+        self.assertEqual(
+            self.ok("GET", "/_cat/snapshots/vault?h=id,status,indices,ss,fs").split(),
+            ["first", "SUCCESS", "1", "1", "0"],
+        )
         self.refused(404, "repository_missing_exception", "GET", "/_cat/snapshots/other")
 
     def test_a_node_is_ready(self):

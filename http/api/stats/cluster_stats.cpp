@@ -9,6 +9,7 @@
 #include "base/units.hpp"
 #include "http/api/cluster/topology.hpp"
 #include "http/api/stats/endpoints.hpp"
+#include "http/api/stats/feature_usage.hpp"
 #include "http/api/stats/figures.hpp"
 
 namespace troupe {
@@ -67,45 +68,24 @@ Json capacity_sections(const AnsweringNodes& nodes, bool can_grow) {
   const Json descriptors = Json::object(
       {{"min", *open_files.begin()}, {"max", *open_files.rbegin()}, {"avg", sum.open_files / open_files.size()}});
   const Json own_kind = Json::object({{"troupe", nodes.size()}});
-  return Json::object(
-      {{"os", Json::object({{"available_processors", cores},
-                            {"allocated_processors", loops},
-                            {"names", tally_json(nodes, &NodeInfo::os_name, "name")},
-                            {"pretty_names", tally_json(nodes, &NodeInfo::os_name, "pretty_name")},
-                            {"mem", memory_figures(sum)}})},
-       {"process", Json::object({{"cpu", Json::object({{"percent", sum.process_cpu_percent}})},
-                                 {"open_file_descriptors", descriptors}})},
-       {"jvm", Json::object({{"max_uptime_in_millis", longest_uptime},
-                             {"versions", Json::array()},
-                             {"mem", Json::object({{"heap_used_in_bytes", sum.heap_bytes},
-                                                   {"heap_max_in_bytes", sum.memory_bytes}})},
-                             {"threads", sum.threads}})},
-       {"fs", disk_figures(sum)},
-       {"plugins", Json::array()},
-       {"network_types", Json::object({{"transport_types", own_kind}, {"http_types", own_kind}})},
-       {"discovery_types", Json::object({{can_grow ? "etcd" : "single-node", nodes.size()}})},
-       {"packaging_types", Json::array({Json::object({{"type", "troupe"}, {"count", nodes.size()}})})}});
-}
-
-Json field_type_counts(std::span<const IndexEntry> indices) {
-  struct Uses {
-    std::size_t fields = 0;
-    std::set<const IndexEntry*> indices;
-  };
-  std::map<std::string_view, Uses> by_type;
-  for (const IndexEntry& index : indices) {
-    const Mapping& mapping = *index.metadata->mapping;
-    for (const std::string& name : paced(mapping.field_names("*"))) {
-      const FieldType& field = *mapping.field(name);
-      Uses& uses = by_type[field.name() == name ? field.type_name() : "alias"];
-      ++uses.fields;
-      uses.indices.insert(&index);
-    }
-  }
-  Json json = Json::array();
-  for (const auto& [type, uses] : by_type)
-    json.push_back(Json::object({{"name", type}, {"count", uses.fields}, {"index_count", uses.indices.size()}}));
-  return Json::object({{"field_types", std::move(json)}});
+  return Json::object({{"os", Json::object({{"available_processors", cores},
+                                            {"allocated_processors", loops},
+                                            {"names", tally_json(nodes, &NodeInfo::os_name, "name")},
+                                            {"pretty_names", tally_json(nodes, &NodeInfo::os_name, "pretty_name")},
+                                            {"mem", memory_figures(sum)}})},
+                       {"process", Json::object({{"cpu", Json::object({{"percent", sum.process_cpu_percent}})},
+                                                 {"open_file_descriptors", descriptors}})},
+                       {"jvm", Json::object({{"max_uptime_in_millis", longest_uptime},
+                                             {"versions", Json::array()},
+                                             {"mem", Json::object({{"heap_used_in_bytes", sum.heap_bytes},
+                                                                   {"heap_max_in_bytes", sum.memory_bytes}})},
+                                             {"threads", sum.threads}})},
+                       {"fs", disk_figures(sum)},
+                       {"plugins", Json::array()},
+                       {"network_types", Json::object({{"transport_types", own_kind}, {"http_types", own_kind}})},
+                       {"discovery_types", Json::object({{can_grow ? "etcd" : "single-node", nodes.size()}})},
+                       {"packaging_types", Json::array({Json::object({{"type", "troupe"}, {"count", nodes.size()}})})},
+                       {"ingest", Json::object({{"number_of_pipelines", 0}, {"processor_stats", Json::object()}})}});
 }
 
 Json indices_section(const Request& request, std::span<const IndexEntry> indices, const AnsweringNodes& nodes) {
@@ -128,7 +108,8 @@ Json indices_section(const Request& request, std::span<const IndexEntry> indices
   if (choice.wants("shards"))
     json["shards"] =
         Json::object({{"total", all.copies}, {"primaries", primaries.copies}, {"replication", replication}});
-  if (choice.wants("mappings")) json["mappings"] = field_type_counts(indices);
+  if (choice.wants("mappings")) json["mappings"] = field_type_usage(indices);
+  if (choice.wants("analysis")) json["analysis"] = analysis_usage(indices);
   return json;
 }
 

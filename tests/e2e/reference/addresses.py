@@ -4,14 +4,17 @@ import random
 
 from scenario import Step
 
-PIECES = """http:// https:// HTTP:// ftp:// file:// file:/// mailto: www example a b1 x-y 7 80 8080 . . . .com .org .co.kr .zz
-.COM .museum .xn--p1ai @ @ : / / ? # & = %20 %z - _ + ~ ; ;type=a , ' " ( ) [ ] ! $ * 192.0.2.1 256.1.1.1 [::1] [2001:db8::7]
-é 서울 東 3.14 user:pw@ mina@example.com example.com""".split() + [" "] * 6
+PARTS = """http:// https:// HTTP:// ftp:// file:// file:/// mailto: www example a b1 x-y 7 80 8080 . . . .com .org
+.co.kr .zz .COM .museum .xn--p1ai @ @ : / / ? # & = %20 %z - _ + ~ ; ;type=a , ' " ( ) [ ] ! $ * 192.0.2.1 256.1.1.1
+[::1] [2001:db8::7] é 서울 東 3.14 user:pw@ mina@example.com example.com"""
+PIECES = PARTS.split() + [" "] * 6
 PATTERNS = [r"(\d+)", r"([a-z]+)@(\w+)", r"((\w)\w)", r"(x)?(\.\w*)", r"(?=(\p{L}{2}))", r"(.*)", r"\w+", r"([^@]+)"]
 
 
 def typed_tokens(reply):
-    return " ".join(f"{t['token']}{t['type']}{t['position']}:{t['start_offset']}-{t['end_offset']}" for t in reply["tokens"])
+    return " ".join(
+        f"{t['token']}{t['type']}{t['position']}:{t['start_offset']}-{t['end_offset']}" for t in reply["tokens"]
+    )
 
 
 def made_up_steps(count, seed=1):

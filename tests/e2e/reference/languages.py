@@ -17,15 +17,23 @@ SENTENCES = {
 # The letters of made-up stems, and endings of which up to two follow.
 WORD_PARTS = {
     "dutch": ("aeioubdgklnrstjëé", "heden heid en ene s se end ing ig lijk baar bar e kk dd"),
-    "french": ("aeioulnrstàâçéèêîôùû", """aux eaux x s issement issant ement ivement ficatrice ficateur catrice cateur atrice
-               ateur trice ième teuse teur euse ère ive folle molle nnelle nnel ète ique esse inage isation ualisation
-               isateur ation ition ie r e é ll"""),
+    "french": (
+        "aeioulnrstàâçéèêîôùû",
+        """aux eaux x s issement issant ement ivement ficatrice ficateur catrice cateur atrice
+           ateur trice ième teuse teur euse ère ive folle molle nnelle nnel ète ique esse inage isation ualisation
+           isateur ation ition ie r e é ll""",
+    ),
     "german": ("aeiouqybdhnrstäöüßàî", "ern em en er es e s st est nnen se n r ae oe ue"),
     "italian": ("aeiouchlnrtàèìòù", "ie he hi ii ia io e i a o"),
-    "portuguese": ("aeiolmnrszãõçáéêó", "res ses les zes ns eis éis ais óis is ões ães mente s inha iaca eira osa ica ida ada "
-                   "iva ama ona ora esa na a e o"),
-    "russian": ("аеиоуыяьвлнрстё", "иями оями иям иях оях ями оям оьв ами его ему ери ими ого ому ыми оев ая яя ях юю ах ею их "
-                "ия ию ьв ою ую ям ых ея ам ем ей ём ев ий им ое ой ом ов ые ый ым ми а ь и нн ость вшись"),
+    "portuguese": (
+        "aeiolmnrszãõçáéêó",
+        "res ses les zes ns eis éis ais óis is ões ães mente s inha iaca eira osa ica ida ada iva ama ona ora esa na a e o",
+    ),
+    "russian": (
+        "аеиоуыяьвлнрстё",
+        """иями оями иям иях оях ями оям оьв ами его ему ери ими ого ому ыми оев ая яя ях юю ах ею их
+           ия ию ьв ою ую ям ых ея ам ем ей ём ев ий им ое ой ом ов ые ый ым ми а ь и нн ость вшись""",
+    ),
     "spanish": ("aeioclnrszáéíóúüñ", "eses ces os as es o a e s"),
 }
 FILTERS = {
@@ -40,12 +48,13 @@ FILTERS = {
 STOP_WORDS = {
     "arabic": "من في", "armenian": "այդ եմ", "basque": "al beste", "bengali": "এই এবং", "brazilian": "ainda ambas",
     "bulgarian": "аз ако", "catalan": "abans això", "czech": "tímto budeš", "danish": "og jeg", "dutch": "het een",
-    "estonian": "ei ja", "finnish": "tallä tällä tuotä tuota", "french": "été est son étant aux", "galician": "aínda alí",
-    "german": "aber daß", "greek": "και του", "hindi": "अंदर अपना", "hungarian": "ahogy előtt", "indonesian": "ada adalah",
-    "irish": "ach agus", "italian": "allo perché", "latvian": "aiz apakš", "lithuanian": "ant apie", "norwegian": "og ikkje",
-    "persian": "انان نداشته", "portuguese": "não também", "romanian": "aceşti acești și", "russian": "и что",
-    "sorani": "ئەو بۆ", "spanish": "más también", "swedish": "och sitt sitta", "thai": "ไว้ ไม่", "turkish": "acaba altmış",
-}
+    "estonian": "ei ja", "finnish": "tallä tällä tuotä tuota", "french": "été est son étant aux",
+    "galician": "aínda alí", "german": "aber daß", "greek": "και του", "hindi": "अंदर अपना",
+    "hungarian": "ahogy előtt", "indonesian": "ada adalah", "irish": "ach agus", "italian": "allo perché",
+    "latvian": "aiz apakš", "lithuanian": "ant apie", "norwegian": "og ikkje", "persian": "انان نداشته",
+    "portuguese": "não também", "romanian": "aceşti acești și", "russian": "и что", "sorani": "ئەو بۆ",
+    "spanish": "más también", "swedish": "och sitt sitta", "thai": "ไว้ ไม่", "turkish": "acaba altmış",
+}  # fmt: skip
 
 
 def terms(reply):
@@ -56,7 +65,9 @@ def made_up_words(language, count, seed=1):
     chance = random.Random(f"{language}{seed}")
     letters, endings = WORD_PARTS[language]
     return [
-        "".join(chance.choices(letters, k=chance.randint(1, 7)) + chance.choices(endings.split(), k=chance.randint(0, 2)))
+        "".join(
+            chance.choices(letters, k=chance.randint(1, 7)) + chance.choices(endings.split(), k=chance.randint(0, 2))
+        )
         for _ in range(count)
     ]
 
@@ -70,10 +81,14 @@ def word_steps(language, words):
 
 
 def steps():
-    own = {name: {"type": name, "stopwords": ["les", "die"], "stem_exclusion": text.lower().split()[1::2]}
-           for name, text in SENTENCES.items()}
-    analysis = {"analyzer": {f"own_{name}": definition for name, definition in own.items()},
-                "normalizer": {"folded": {"filter": ["lowercase", "german_normalization"]}}}
+    own = {
+        name: {"type": name, "stopwords": ["les", "die"], "stem_exclusion": text.lower().split()[1::2]}
+        for name, text in SENTENCES.items()
+    }
+    analysis = {
+        "analyzer": {f"own_{name}": definition for name, definition in own.items()},
+        "normalizer": {"folded": {"filter": ["lowercase", "german_normalization"]}},
+    }
     yield Step("PUT", f"/{INDEX}", {"settings": {"analysis": analysis}})
     yield Step("POST", f"/{INDEX}/_analyze", {"normalizer": "folded", "text": SENTENCES["german"]})
     for language, text in SENTENCES.items():
