@@ -9,12 +9,11 @@ from harness import Server, ServerTest
 
 LACKING = """
 GET /_nodes/hot_threads, GET /_nodes/_local/hot_threads, GET /_nodes/usage,
-GET /_nodes/_all/usage/rest_actions, POST /_nodes/reload_secure_settings, GET /_data_stream, PUT /_data_stream/_mapping,
-GET /_data_stream/_stats, DELETE /_data_stream/_alias/a,
+GET /_nodes/_all/usage/rest_actions, POST /_nodes/reload_secure_settings, POST /_data_stream/_modify,
 GET /_dangling, POST /_upgrade, GET /_list/indices,
 PUT /_search/pipeline/a, POST /shop/_bulk/stream, PUT /shop/_clone/other, POST /_close,
-GET /_scripts/painless/_context, GET /_cluster/pending_tasks, GET /_cat/thread_pool,
-PUT /_snapshot/a/b/_clone/c, GET /_plugins/_ism/policies, POST /_plugins/_sql, GET /_opendistro, GET /_xpack
+GET /_scripts/painless/_context, GET /_cat/segment_replication,
+PUT /_snapshot/a/b/_clone/c, GET /_plugins/_rollup/jobs, POST /_plugins/_sql, GET /_opendistro, GET /_xpack
 """
 
 
