@@ -15,6 +15,7 @@ include(Dependencies)
 include(Layers)
 include(ConsoleAssets)
 include(KoreanDictionary)
+include(StopLists)
 
 # A layer includes only those that are listed before it. tests/structure reads this order, and holds the code to it.
 troupe_layer(base
@@ -24,6 +25,7 @@ troupe_layer(index
   PUBLIC absl::strings PkgConfig::re2 ICU::uc ICU::i18n
   PRIVATE hwy::hwy simdjson::simdjson PkgConfig::lz4 zstd::libzstd_static PkgConfig::xxhash Stemmer spdlog::spdlog)
 troupe_korean_dictionary(troupe_index)
+troupe_stop_lists(troupe_index)
 troupe_layer(search PRIVATE hwy::hwy absl::time OpenSSL::Crypto)
 troupe_layer(actors/runtime PUBLIC CAF::core spdlog::spdlog PRIVATE absl::symbolize absl::time)
 troupe_layer(actors/net PRIVATE CAF::io CURL::libcurl OpenSSL::SSL)

@@ -93,7 +93,7 @@ struct Node::Parts {
   ShardReads reads{cluster, host, peers};
 
   SearchService searches{runtime, cluster, peers, reads, orders};
-  StatsService stats{runtime, http, cluster, peers, host};
+  StatsService stats{runtime, http, cluster, peers, host, searches};
   HealthService health{cluster, peers, host};
   AllocationService allocation{data, cluster, peers, host, health};
   DiskSurvey disks{data, cluster, peers, leader_jobs};

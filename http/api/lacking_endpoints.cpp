@@ -14,12 +14,11 @@ std::span<const std::string_view> lacking_endpoints() {
       "/_snapshot/{repository}/{snapshot}/_clone", "/_snapshot/{repository}/{snapshot}/{index}/_status",
 
       // The cluster and its nodes.
-      "/_cluster/decommission", "/_cluster/nodes", "/_cluster/pending_tasks", "/_cluster/routing",
-      "/_cluster/voting_config_exclusions", "/_cluster/stats/{part}", "/_nodes/hot_threads",
-      "/_nodes/{node_id}/hot_threads", "/_nodes/hotthreads", "/_nodes/{node_id}/hotthreads", "/_nodes/usage",
-      "/_nodes/{node_id}/usage", "/_nodes/reload_secure_settings", "/_nodes/{node_id}/reload_secure_settings",
-      "/_cat/pending_tasks", "/_cat/pit_segments", "/_cat/repositories", "/_cat/segment_replication", "/_cat/snapshots",
-      "/_cat/thread_pool", "/_list", "/_wlm", "/_rules", "/_extensions",
+      "/_cluster/decommission", "/_cluster/nodes", "/_cluster/routing", "/_cluster/voting_config_exclusions",
+      "/_nodes/hot_threads", "/_nodes/{node_id}/hot_threads", "/_nodes/hotthreads", "/_nodes/{node_id}/hotthreads",
+      "/_nodes/usage", "/_nodes/{node_id}/usage", "/_nodes/reload_secure_settings",
+      "/_nodes/{node_id}/reload_secure_settings", "/_cat/segment_replication", "/_list", "/_wlm", "/_rules",
+      "/_extensions",
 
       // Plugins.
       "/_plugins", "/_opendistro", "/_opensearch_dashboards", "/_insights", "/_ltr", "/{index}/_ltr",

@@ -93,7 +93,6 @@ constexpr Setting inert_mapping_parameters[] = {
 constexpr Setting inert_url_parameters[] = {
     {"search_pipeline", no_pipeline},
     {"verbose_pipeline", only_false},
-    {"phase_took", only_false},
 
     {"timeout", takes::duration},
     {"cluster_manager_timeout", takes::duration},
@@ -115,7 +114,6 @@ constexpr Setting inert_url_parameters[] = {
 constexpr Setting inert_body_members[] = {
     {"search_pipeline", no_pipeline},
     {"verbose_pipeline", only_false},
-    {"phase_took", only_false},
     {"ext", takes::nothing},
 
     {"ignore_throttled", takes::flag},
