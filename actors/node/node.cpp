@@ -25,6 +25,7 @@
 #include "actors/services/inspection/inspection_service.hpp"
 #include "actors/services/lifecycle/index_policy_service.hpp"
 #include "actors/services/lifecycle/snapshot_policy_service.hpp"
+#include "actors/services/migration/definition_trials.hpp"
 #include "actors/services/rewrites/rewrite_service.hpp"
 #include "actors/services/scripts/script_service.hpp"
 #include "actors/services/search/search_service.hpp"
@@ -93,7 +94,8 @@ struct Node::Parts {
   ShardReads reads{cluster, host, peers};
 
   SearchService searches{runtime, cluster, peers, reads, orders};
-  StatsService stats{runtime, http, cluster, peers, host, searches};
+  IngestService ingest{cluster};
+  StatsService stats{runtime, http, cluster, peers, host, searches, [this] { return ingest.stats(); }};
   HealthService health{cluster, peers, host};
   AllocationService allocation{data, cluster, peers, host, health};
   DiskSurvey disks{data, cluster, peers, leader_jobs};
@@ -108,7 +110,6 @@ struct Node::Parts {
   DataStreamService data_streams{cluster, searches, stats, indices};
   TemplateService templates{cluster, searches};
   MaintenanceService maintenance{cluster, orders, searches};
-  IngestService ingest{cluster};
   PrimaryWrites primaries{cluster, peers, host, indices, ingest};
   DocumentService documents{cluster, reads, indices, ingest, primaries};
   RewriteService rewrites{cluster, orders, searches, documents};
@@ -117,11 +118,12 @@ struct Node::Parts {
   TransformService transforms{cluster, leader_jobs, {cluster, orders, searches, indices, documents, checkpoints}};
   IndexPolicyService index_policies{leader_jobs, {cluster, orders, stats, rollovers, snapshots, checkpoints}};
   SnapshotPolicyService snapshot_policies{cluster, leader_jobs, snapshots};
+  DefinitionTrials trials{cluster, searches};
 
   Services services{cluster,      running_tasks,  background_tasks,  http,      searches, stats,     health,
                     allocation,   tasks,          inspection,        settings,  scripts,  indices,   aliases,
                     rollovers,    templates,      maintenance,       documents, rewrites, snapshots, transforms,
-                    data_streams, index_policies, snapshot_policies, ingest};
+                    data_streams, index_policies, snapshot_policies, ingest,    trials};
   bool stopped = false;
 };
 

@@ -7,6 +7,7 @@ class AllocationService;
 class BackgroundTasks;
 class ClusterView;
 class DataStreamService;
+class DefinitionTrials;
 class DocumentService;
 class HealthService;
 class IndexPolicyService;
@@ -57,6 +58,7 @@ struct Services {
   IndexPolicyService& index_policies;
   SnapshotPolicyService& snapshot_policies;
   IngestService& ingest;
+  const DefinitionTrials& trials;
 };
 
 }  // namespace troupe

@@ -19,6 +19,7 @@ void add_inspect_routes(Routes& routes);
 void add_lifecycle_routes(Routes& routes);
 void add_mapping_routes(Routes& routes);
 void add_metrics_routes(Routes& routes);
+void add_migration_routes(Routes& routes);
 void add_script_routes(Routes& routes);
 void add_search_routes(Routes& routes);
 void add_snapshot_routes(Routes& routes);

@@ -112,6 +112,7 @@ class ServerTest(unittest.TestCase):
         cls.send, cls.ok = staticmethod(cls.server.send), staticmethod(cls.server.ok)
 
     def tearDown(self):
+        self.ok("DELETE", "/_data_stream/*")
         self.ok("DELETE", "/*?expand_wildcards=all")
         self.server.check_stalls()
 

@@ -89,8 +89,8 @@ def steps_of(name):
 
 
 def clear(client, name):
-    for path in (f"/{name}*?expand_wildcards=all", f"/_index_template/{name}*", f"/_template/{name}*",
-                 f"/_component_template/{name}*"):
+    for path in (f"/_data_stream/{name}*", f"/{name}*?expand_wildcards=all", f"/_index_template/{name}*",
+                 f"/_template/{name}*", f"/_component_template/{name}*"):
         client.send("DELETE", path)
 
 

@@ -24,13 +24,17 @@ std::shared_ptr<const ingest::StoredPipeline> load_pipeline(const std::string& i
 
 }  // namespace
 
-void IngestService::put(const std::string& id, const Json& definition) {
+void IngestService::check(const ClusterState& state, const std::string& id, const Json& definition) {
   if (id == ingest::no_pipeline) throw illegal_argument("[{}] stands for no pipeline, and cannot be the id of one", id);
   if (id.size() > most_id_bytes)
     throw illegal_argument("the id of a pipeline may have at most [{}] bytes", most_id_bytes);
   if (definition.dump().size() > most_definition_bytes)
     throw illegal_argument("a pipeline may have at most [{}] bytes", most_definition_bytes);
-  const ingest::Pipeline compiles(id, definition, cluster_.state().get());
+  const ingest::Pipeline compiles(id, definition, &state);
+}
+
+void IngestService::put(const std::string& id, const Json& definition) {
+  check(*cluster_.state(), id, definition);
   cluster_.update([&](ClusterState& state) { state.custom[pipelines_kind][id] = definition; });
 }
 

@@ -22,6 +22,7 @@ class IngestService final : public StateFollower {
   explicit IngestService(Cluster& cluster) : cluster_(cluster) {}
 
   /// Throws a 400 unless the definition compiles.
+  static void check(const ClusterState& state, const std::string& id, const Json& definition);
   void put(const std::string& id, const Json& definition);
   /// Throws a 404 if no id fits, unless the pattern is "*".
   void remove(std::string_view pattern);

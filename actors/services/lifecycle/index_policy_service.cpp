@@ -13,6 +13,9 @@
 namespace troupe {
 namespace {
 
+/// Each new index is tried on all of them.
+constexpr std::size_t max_index_policies = 1000;
+
 /// Which of two policies a new index gets must not be left to their names.
 void check_policy_templates(const ClusterState& state, const IndexPolicy& policy) {
   const std::vector<PolicyTemplate> claims = PolicyTemplate::all_of(policy.json);
@@ -48,17 +51,20 @@ IndexPolicyService::IndexPolicyService(LeaderJobs& leader_jobs, const LifecycleT
   leader_jobs.add(index_policy_jobs(tools_));
 }
 
-ManagedIndex::Policy IndexPolicyService::put(const std::string& id, const Json& policy,
-                                             std::optional<std::int64_t> if_version) {
+void IndexPolicyService::store(ClusterState& state, const std::string& id, const Json& policy,
+                               std::optional<std::int64_t> if_version) {
   check_policy_size(id, policy);
   IndexPolicy parsed = IndexPolicy::parse(id, policy);
   parsed.json["last_updated_time"] = now_millis();
-  const ClusterStatePtr state = tools_.cluster.update([&](ClusterState& next) {
-    const std::int64_t version = next_policy_version(next.definitions(index_policies_kind), id, if_version, 1000);
-    check_policy_templates(next, parsed);
-    next.custom[index_policies_kind][id] = Json::object({{"policy", parsed.json}, {"version", version}});
-  });
-  return require_policy(*state, id);
+  const std::int64_t version =
+      next_policy_version(state.definitions(index_policies_kind), id, if_version, max_index_policies);
+  check_policy_templates(state, parsed);
+  state.custom[index_policies_kind][id] = Json::object({{"policy", parsed.json}, {"version", version}});
+}
+
+ManagedIndex::Policy IndexPolicyService::put(const std::string& id, const Json& policy,
+                                             std::optional<std::int64_t> if_version) {
+  return require_policy(*tools_.cluster.update([&](ClusterState& next) { store(next, id, policy, if_version); }), id);
 }
 
 std::int64_t IndexPolicyService::remove(const std::string& id) {

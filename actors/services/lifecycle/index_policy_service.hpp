@@ -36,7 +36,10 @@ class IndexPolicyService {
  public:
   IndexPolicyService(LeaderJobs& leader_jobs, const LifecycleTools& tools);
 
-  /// Creates it, or with `if_version` replaces it. Returns it as it is stored.
+  /// Creates it, or with `if_version` replaces it.
+  static void store(ClusterState& state, const std::string& id, const Json& policy,
+                    std::optional<std::int64_t> if_version);
+  /// The same in the cluster. Returns it as it is stored.
   ManagedIndex::Policy put(const std::string& id, const Json& policy, std::optional<std::int64_t> if_version);
   /// The indices that have it keep it. Returns its last version.
   std::int64_t remove(const std::string& id);

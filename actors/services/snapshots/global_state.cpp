@@ -1,13 +1,15 @@
 #include "actors/services/snapshots/global_state.hpp"
 
 #include "actors/services/indices/policy_assignment.hpp"
+#include "actors/services/ingest/pipelines_kind.hpp"
 #include "search/script/script.hpp"
 
 namespace troupe {
 namespace {
 
 bool is_backed_up(std::string_view kind) {
-  return kind == stored_scripts_kind || kind == index_policies_kind || kind.find("template") != std::string_view::npos;
+  return kind == stored_scripts_kind || kind == index_policies_kind || kind == pipelines_kind ||
+         kind.find("template") != std::string_view::npos;
 }
 
 }  // namespace

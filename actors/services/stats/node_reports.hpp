@@ -65,12 +65,14 @@ struct NodeStats {
   Budget request_memory;
   Budget body_memory;
   std::size_t actors = 0;
+  /// As `_nodes/stats` shows what pipelines have done.
+  Json ingest;
   /// The sum over its copies.
   ShardFigures figures;
   /// Each index by name, with this node's open copies of it by shard.
   std::map<std::string, std::map<std::uint32_t, ShardFigures>> by_shard;
   TROUPE_FIELDS(info, timestamp_millis, uptime_millis, leads, machine, disk, http, request_memory, body_memory, actors,
-                figures, by_shard)
+                ingest, figures, by_shard)
 };
 
 }  // namespace troupe

@@ -77,8 +77,14 @@ Result<CopyReport> report_of_closed(const ShardFolder& folder) {
 }  // namespace
 
 StatsService::StatsService(Runtime& runtime, const HttpStats& http, const ClusterView& cluster, Peers& peers,
-                           const ShardHost& host, const SearchService& searches)
-    : runtime_(runtime), http_(http), cluster_(cluster), peers_(peers), host_(host), searches_(searches) {
+                           const ShardHost& host, const SearchService& searches, std::function<Json()> ingest_figures)
+    : runtime_(runtime),
+      http_(http),
+      cluster_(cluster),
+      peers_(peers),
+      host_(host),
+      searches_(searches),
+      ingest_figures_(std::move(ingest_figures)) {
   peers.serve(procedures::node_info, [this](Done /*request*/) { return own_info(); });
   peers.serve(procedures::pending_changes, [this](Done /*request*/) { return cluster_.pending_changes().list(); });
   peers.serve(procedures::node_stats, std::bind_front(&StatsService::own_stats, this));
@@ -142,7 +148,8 @@ NodeStats StatsService::own_stats(const NodeStatsChoice& choice) const {
                   .http = {http_.open_connections, http_.total_connections, http_.running_requests, http_.rejected},
                   .request_memory = budget_figures(runtime_.request_memory()),
                   .body_memory = budget_figures(http_.body_memory),
-                  .actors = runtime_.actor_count()};
+                  .actors = runtime_.actor_count(),
+                  .ingest = ingest_figures_()};
   if (!choice.figures) return stats;
   visit_own_copies(host_, cluster_.state()->all_indices(),
                    [&](const IndexEntry& index, std::uint32_t shard, Result<ShardStats>& own) {

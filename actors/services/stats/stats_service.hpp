@@ -17,7 +17,7 @@ class ShardHost;
 class StatsService {
  public:
   StatsService(Runtime& runtime, const HttpStats& http, const ClusterView& cluster, Peers& peers, const ShardHost& host,
-               const SearchService& searches);
+               const SearchService& searches, std::function<Json()> ingest_figures);
 
   /// `filter` is as for `ClusterView::select_nodes`.
   std::vector<NodeReply<NodeInfo>> node_infos(std::string_view filter) const;
@@ -40,6 +40,7 @@ class StatsService {
   const Peers& peers_;
   const ShardHost& host_;
   const SearchService& searches_;
+  std::function<Json()> ingest_figures_;
 };
 
 }  // namespace troupe

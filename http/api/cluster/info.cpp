@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/runtime/program_build.hpp"
+#include "actors/services/ingest/ingest_service.hpp"
 #include "actors/services/stats/stats_service.hpp"
 #include "base/glob.hpp"
 #include "base/time/date_format.hpp"
@@ -12,6 +13,12 @@
 
 namespace troupe {
 namespace {
+
+Json processor_list() {
+  Json::Array all;
+  for (const std::string_view type : IngestService::processor_types()) all.push_back(Json::object({{"type", type}}));
+  return all;
+}
 
 Response root_info(Request& request) {
   const ClusterStatePtr state = request.state();
@@ -73,7 +80,7 @@ Json node_info_sections(const NodeInfo& node, bool flat_settings) {
                               {"publish_address", address},
                               {"max_content_length_in_bytes", node.max_content_bytes}})},
        {"plugins", Json::array()},
-       {"ingest", Json::object({{"processors", Json::array()}})}});
+       {"ingest", Json::object({{"processors", processor_list()}})}});
 }
 
 bool is_node_info_metric(const std::string& name) {

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "actors/services/indices/templates.hpp"
+#include "actors/services/ingest/pipelines_kind.hpp"
 #include "base/pacing.hpp"
 #include "http/api/cluster/endpoints.hpp"
 #include "http/api/cluster/topology.hpp"
 #include "http/api/data_stream_json.hpp"
 #include "index/analysis/word_lists.hpp"
+#include "search/script/script.hpp"
 
 namespace troupe {
 namespace {
@@ -52,6 +54,10 @@ Json metadata_json(const ClusterState& state, std::span<const IndexEntry> indice
                                    {"mappings", Json::object({{"_doc", index.mapping->to_json()}})},
                                    {"aliases", std::move(aliases)}})});
   }
+  for (const auto& [id, script] : paced(state.definitions(stored_scripts_kind), 16))
+    json["stored_scripts"][id] = script;
+  for (const auto& [id, pipeline] : paced(state.definitions(pipelines_kind), 16))
+    json["ingest"]["pipeline"].push_back(Json::object({{"id", id}, {"config", pipeline}}));
   for (const auto& [name, members] : state.data_streams)
     json["data_stream"]["data_stream"][name] = data_stream_json(DataStream::of(state, name));
   for (const auto kind : {Template::Kind::composable, Template::Kind::component}) {

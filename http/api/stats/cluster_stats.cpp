@@ -47,6 +47,24 @@ Json tally_json(const AnsweringNodes& nodes, std::string NodeInfo::*property, co
   return json;
 }
 
+/// What each type of processor has done, in all pipelines on all nodes.
+Json ingest_usage(const AnsweringNodes& nodes) {
+  std::set<std::string> pipelines;
+  Json by_type = Json::object();
+  for (const auto& [id, node] : nodes) {
+    for (const auto& [name, pipeline] : paced(node->ingest.find("pipelines")->members(), 32)) {
+      pipelines.insert(name);
+      for (const Json& entry : paced(pipeline.find("processors")->items(), 8)) {
+        const Json& processor = entry.members().front().value;
+        Json& sums = by_type[processor.find("type")->string()];
+        for (const auto& [figure, value] : processor.find("stats")->members())
+          sums[figure] = value.as_long() + (sums[figure].is_null() ? 0 : sums[figure].as_long());
+      }
+    }
+  }
+  return Json::object({{"number_of_pipelines", pipelines.size()}, {"processor_stats", std::move(by_type)}});
+}
+
 Json capacity_sections(const AnsweringNodes& nodes, bool can_grow) {
   std::size_t cores = 0;
   std::size_t loops = 0;
@@ -85,7 +103,7 @@ Json capacity_sections(const AnsweringNodes& nodes, bool can_grow) {
                        {"network_types", Json::object({{"transport_types", own_kind}, {"http_types", own_kind}})},
                        {"discovery_types", Json::object({{can_grow ? "etcd" : "single-node", nodes.size()}})},
                        {"packaging_types", Json::array({Json::object({{"type", "troupe"}, {"count", nodes.size()}})})},
-                       {"ingest", Json::object({{"number_of_pipelines", 0}, {"processor_stats", Json::object()}})}});
+                       {"ingest", ingest_usage(nodes)}});
 }
 
 Json indices_section(const Request& request, std::span<const IndexEntry> indices, const AnsweringNodes& nodes) {

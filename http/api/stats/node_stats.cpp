@@ -46,11 +46,6 @@ Json pool_figures(const NodeStats& node) {
   return json;
 }
 
-Json ingest_figures(const NodeStats& /*node*/) {
-  return Json::object({{"total", Json::object({{"count", 0}, {"time_in_millis", 0}, {"current", 0}, {"failed", 0}})},
-                       {"pipelines", Json::object()}});
-}
-
 /// All but `indices`.
 Json node_sections(const NodeStats& node) {
   const NodeStats::Http& http = node.http;
@@ -82,7 +77,7 @@ Json node_sections(const NodeStats& node) {
                               {"rejected", http.rejected}})},
        {"breakers", Json::object({{"request", breaker_figures(node.request_memory)},
                                   {"in_flight_requests", breaker_figures(node.body_memory)}})},
-       {"ingest", ingest_figures(node)},
+       {"ingest", node.ingest},
        {"actors", Json::object({{"count", node.actors}})}});
 }
 
