@@ -12,9 +12,9 @@
 
 namespace troupe {
 
-class RecordWriter {
+class JsonRecordWriter {
  public:
-  explicit RecordWriter(Json& stored) : stored_(stored) { stored = Json::object(); }
+  explicit JsonRecordWriter(Json& stored) : stored_(stored) { stored = Json::object(); }
 
   template <class T>
   void operator()(std::string_view name, const T& value) const {
@@ -28,9 +28,9 @@ class RecordWriter {
   Json& stored_;
 };
 
-class RecordReader {
+class JsonRecordReader {
  public:
-  explicit RecordReader(const Json& stored) : stored_(stored) {}
+  explicit JsonRecordReader(const Json& stored) : stored_(stored) {}
 
   template <class T>
   void operator()(std::string_view name, T& value) const {

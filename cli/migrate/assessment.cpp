@@ -12,7 +12,7 @@ namespace troupe {
 namespace {
 
 /// The date of creation is copied, to the millisecond, and so tells a copy from an index that only has the name.
-void look_for_copy(SourceIndex& index, const ServerClient& target) {
+void look_for_copy(MigratedIndex& index, const ServerClient& target) {
   Json held = target_index_named(target, index.name);
   if (held.is_null()) return;
   index.is_there =
@@ -22,10 +22,10 @@ void look_for_copy(SourceIndex& index, const ServerClient& target) {
 
 void refuse_broken_streams(Inventory& inventory) {
   std::map<std::string, std::string> broken;
-  for (const SourceIndex& index : inventory.indices) {
+  for (const MigratedIndex& index : inventory.indices) {
     if (!index.data_stream.empty() && !index.refusal.empty()) broken.emplace(index.data_stream, index.name);
   }
-  for (SourceIndex& index : inventory.indices) {
+  for (MigratedIndex& index : inventory.indices) {
     if (const auto found = broken.find(index.data_stream); found != broken.end() && index.refusal.empty())
       index.refusal = fmt::format("[{}] of the same data stream is refused", found->second);
   }
@@ -69,14 +69,14 @@ Json target_index_named(const ServerClient& target, const std::string& name) {
 void assess(Inventory& inventory, const ServerClient& target) {
   DefinitionTrial trial;
   const auto add_definitions = [&](bool early) {
-    for (Definition& definition : inventory.definitions) {
+    for (MigratedDefinition& definition : inventory.definitions) {
       if (definition.precedes_indices() == early)
         trial.add(definition.kind, definition.name, definition.body, definition.refusal, &definition.is_there);
     }
   };
   add_definitions(true);
-  std::map<std::string, SourceIndex*> streams;
-  for (SourceIndex& index : inventory.indices) {
+  std::map<std::string, MigratedIndex*> streams;
+  for (MigratedIndex& index : inventory.indices) {
     if (index.refusal.empty()) index.refusal = source_problem(index);
     if (index.refusal.empty()) look_for_copy(index, target);
     if (!index.refusal.empty()) continue;
@@ -91,7 +91,7 @@ void assess(Inventory& inventory, const ServerClient& target) {
   std::move(trial).run(target);
   refuse_broken_streams(inventory);
   // A cluster has many settings for plugins and for Java, and nothing is lost without them.
-  std::erase_if(inventory.definitions, [&](const Definition& definition) {
+  std::erase_if(inventory.definitions, [&](const MigratedDefinition& definition) {
     if (definition.kind != "cluster_setting" || definition.refusal.empty()) return false;
     inventory.notes.push_back(fmt::format("The setting [{}] is left out: {}", definition.name, definition.refusal));
     return true;
@@ -108,9 +108,9 @@ std::size_t print_assessment(const Inventory& inventory) {
   };
   std::uint64_t documents = 0;
   std::map<std::string, bool> streams;
-  for (const Definition& definition : inventory.definitions)
+  for (const MigratedDefinition& definition : inventory.definitions)
     count(definition.kind, definition.name, definition.refusal);
-  for (const SourceIndex& index : inventory.indices) {
+  for (const MigratedIndex& index : inventory.indices) {
     count("index", index.name, index.refusal);
     documents += index.refusal.empty() ? index.documents : 0;
     if (!index.data_stream.empty()) streams[index.data_stream] = index.refusal.empty();

@@ -36,39 +36,23 @@ BulkBatch batch_of(std::vector<ScrolledHit>& hits) {
   return batch;
 }
 
-/// The last sequence number that each shard has given, searchable or not.
-std::vector<std::int64_t> last_writes(const ServerClient& source, const SourceIndex& index) {
-  Json stats = source.ask("GET", index_path(index.name) + "/_stats/docs?level=shards");
-  std::vector<std::int64_t> last(index.settings.integer("index.number_of_shards", 1), -1);
-  for (std::size_t shard = 0; shard < last.size(); ++shard) {
-    Json copies = stats["indices"][index.name]["shards"].take(std::to_string(shard));
-    if (!copies.is_array()) continue;
-    for (Json& copy : copies.items()) {
-      if (const Json& given = copy["seq_no"]["max_seq_no"]; !given.is_null())
-        last[shard] = std::max(last[shard], given.as_long());
-    }
-  }
-  return last;
-}
-
 class IndexCopy {
  public:
-  IndexCopy(DocumentCopy& copy, const SourceIndex& index) : copy_(copy), index_(index) {}
+  IndexCopy(DocumentCopy& copy, const MigratedIndex& index) : copy_(copy), index_(index) {}
 
   std::uint64_t run(const std::string& target_uuid) {
-    const std::vector<std::int64_t> last = last_writes(copy_.source, index_);
-    for (std::uint32_t shard = 0; shard < last.size(); ++shard)
-      copy_shard(shard, last[shard],
-                 fmt::format("{}/{}/{}", index_.settings.text("index.uuid").value_or(""), target_uuid, shard));
+    const std::string source_uuid = index_.settings.text("index.uuid").value_or("");
+    for (const SourceShard& shard : SourceShard::all_of(copy_.source, index_))
+      copy_shard(shard, fmt::format("{}/{}/{}", source_uuid, target_uuid, shard.number));
     return refused_;
   }
 
  private:
-  void copy_shard(std::uint32_t shard, std::int64_t last_write, const std::string& key) {
+  void copy_shard(const SourceShard& shard, const std::string& key) {
     ProgressFile::Mark mark = copy_.marks.of(key);
     copy_.bar.advance(mark.documents);
     ShardPages pages(copy_.source, index_, shard, std::max<std::int64_t>(mark.seq_no - overlapping_writes, -1));
-    if (pages.newest() < last_write) await_refresh();
+    if (pages.newest() < shard.last_write) await_refresh();
     const std::uint64_t refused_before = refused_;
     for (int round = 0; round < most_rounds; ++round) {
       const std::int64_t end = pages.newest();
@@ -117,14 +101,14 @@ class IndexCopy {
   }
 
   DocumentCopy& copy_;
-  const SourceIndex& index_;
+  const MigratedIndex& index_;
   std::uint64_t refused_ = 0;
   bool has_waited_ = false;
 };
 
 }  // namespace
 
-std::uint64_t DocumentCopy::run(const SourceIndex& index, const std::string& target_uuid) {
+std::uint64_t DocumentCopy::run(const MigratedIndex& index, const std::string& target_uuid) {
   return IndexCopy(*this, index).run(target_uuid);
 }
 

@@ -13,7 +13,7 @@ namespace troupe {
 /// version.
 struct DocumentCopy {
   /// Copies what the target's index, of this UUID, lacks so far. Returns how many documents it has refused.
-  std::uint64_t run(const SourceIndex& index, const std::string& target_uuid);
+  std::uint64_t run(const MigratedIndex& index, const std::string& target_uuid);
 
   const ServerClient& source;
   const ServerClient& target;

@@ -33,13 +33,13 @@ bool comes_last(std::string_view setting) {
 
 }  // namespace
 
-Json whole_index_body(const SourceIndex& index) {
+Json whole_index_body(const MigratedIndex& index) {
   Settings settings = index.settings;
   std::erase_if(settings.values, [](const auto& setting) { return stays_behind(setting.first); });
   return Json::object({{"settings", settings.to_json(true)}, {"mappings", index.mappings}, {"aliases", index.aliases}});
 }
 
-Json new_index_body(const SourceIndex& index) {
+Json new_index_body(const MigratedIndex& index) {
   Json body = whole_index_body(index);
   body.erase("aliases");
   Json& settings = body["settings"];
@@ -49,7 +49,7 @@ Json new_index_body(const SourceIndex& index) {
   return body;
 }
 
-Json finishing_settings(const SourceIndex& index) {
+Json finishing_settings(const MigratedIndex& index) {
   Json settings = Json::object({{final_pipeline_setting, nullptr}, {auto_manage_setting, nullptr}});
   for (const auto& [name, value] : index.settings.values) {
     if (comes_last(name) && !stays_behind(name)) settings[name] = value;
@@ -66,7 +66,7 @@ bool takes_copies(const Settings& settings) {
          !settings.flag("index.blocks.write", false) && !settings.flag("index.blocks.read_only", false);
 }
 
-std::string source_problem(const SourceIndex& index) {
+std::string source_problem(const MigratedIndex& index) {
   const Json* source = index.mappings.find("_source");
   if (source == nullptr) return {};
   if (const Json* enabled = source->find("enabled"); enabled != nullptr && !enabled->as_bool())
@@ -76,7 +76,7 @@ std::string source_problem(const SourceIndex& index) {
   return {};
 }
 
-std::vector<std::string> index_notes(const SourceIndex& index) {
+std::vector<std::string> index_notes(const MigratedIndex& index) {
   std::vector<std::string> notes;
   for (const auto& [name, value] : index.settings.values) {
     if (node_rules().matches(name))

@@ -10,19 +10,19 @@
 namespace troupe {
 
 /// The index as it is to be in the end, for a trial.
-Json whole_index_body(const SourceIndex& index);
+Json whole_index_body(const MigratedIndex& index);
 /// Without aliases, pipelines, blocks or a policy.
-Json new_index_body(const SourceIndex& index);
+Json new_index_body(const MigratedIndex& index);
 /// The settings that make the difference.
-Json finishing_settings(const SourceIndex& index);
+Json finishing_settings(const MigratedIndex& index);
 
 /// Whether an index with these settings is still as `new_index_body` has made it.
 bool is_unfinished(const Settings& settings);
 /// Whether an index with these settings, outside a stream, stores what it is sent.
 bool takes_copies(const Settings& settings);
 /// Why the index's documents cannot be read whole; empty if they can.
-std::string source_problem(const SourceIndex& index);
+std::string source_problem(const MigratedIndex& index);
 /// What will be different in the copy.
-std::vector<std::string> index_notes(const SourceIndex& index);
+std::vector<std::string> index_notes(const MigratedIndex& index);
 
 }  // namespace troupe

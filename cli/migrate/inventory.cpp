@@ -84,7 +84,7 @@ class InventoryTaker {
     Json resolved = source_.ask("GET", "/_resolve/index/*?expand_wildcards=all");
     for (const Json& listed : reply_member(resolved, "indices").items()) {
       const Json* stream = listed.find("data_stream");
-      SourceIndex index{reply_member(listed, "name").string(), stream != nullptr ? stream->string() : ""};
+      MigratedIndex index{reply_member(listed, "name").string(), stream != nullptr ? stream->string() : ""};
       const std::string& name = names.emplace_back(stream != nullptr ? index.data_stream : index.name);
       if (!is_chosen(patterns, name)) {
         if (name.starts_with('.') && patterns.empty()) system.push_back(name);
@@ -102,11 +102,11 @@ class InventoryTaker {
           std::ranges::none_of(names, [&](const auto& one) { return is_chosen({pattern}, one); }))
         throw illegal_argument("the source has no index or data stream [{}]", pattern);
     }
-    std::ranges::sort(inventory_.indices, {}, &SourceIndex::name);
+    std::ranges::sort(inventory_.indices, {}, &MigratedIndex::name);
     note_left_out("These are copied only if --indices names them", system);
   }
 
-  void describe(SourceIndex& index) {
+  void describe(MigratedIndex& index) {
     try {
       Json described = source_.ask("GET", index_path(index.name) + "?flat_settings=true").take(index.name);
       index.settings = Settings::from_json(described["settings"]);
@@ -163,7 +163,7 @@ class InventoryTaker {
       add("snapshot_policy", reply_member(policy, "name").string(), "/_plugins/_sm/policies/", policy, "POST");
     }
     if (policies.empty()) return;
-    for (SourceIndex& index : inventory_.indices) {
+    for (MigratedIndex& index : inventory_.indices) {
       Json explained = ask_if_any(source_, "/_plugins/_ism/explain" + index_path(index.name)).take(index.name);
       if (explained["policy_id"].is_string()) index.policy = explained["policy_id"].string();
       if (explained["state"]["name"].is_string()) index.policy_state = explained["state"]["name"].string();

@@ -10,7 +10,7 @@
 namespace troupe {
 
 /// Something that a server stores under a name, other than an index.
-struct Definition {
+struct MigratedDefinition {
   /// The others follow them, so that no template or policy acts on a copy that is being made.
   bool precedes_indices() const { return kind == "cluster_setting" || kind == "script" || kind == "pipeline"; }
 
@@ -27,7 +27,7 @@ struct Definition {
   bool is_there = false;
 };
 
-struct SourceIndex {
+struct MigratedIndex {
   std::string name;
   /// Empty for none.
   std::string data_stream;
@@ -50,9 +50,9 @@ struct Inventory {
   static Inventory take(const ServerClient& source, const std::vector<std::string>& patterns);
 
   /// Each after those that it may refer to.
-  std::vector<Definition> definitions;
+  std::vector<MigratedDefinition> definitions;
   /// A stream's are all there, or none.
-  std::vector<SourceIndex> indices;
+  std::vector<MigratedIndex> indices;
   /// On what stays behind without being missed.
   std::vector<std::string> notes;
 };

@@ -12,7 +12,7 @@ namespace troupe {
 namespace {
 
 struct CopiedIndex {
-  const SourceIndex* source = nullptr;
+  const MigratedIndex* source = nullptr;
   std::uint64_t refused = 0;
   /// An earlier run has finished it so that it takes no more copies.
   bool is_sealed = false;
@@ -58,7 +58,7 @@ class Migration {
   }
 
   void put_definitions(bool early) {
-    for (const Definition& definition : inventory_.definitions) {
+    for (const MigratedDefinition& definition : inventory_.definitions) {
       if (definition.precedes_indices() == early && definition.refusal.empty() && !definition.is_there)
         attempt(definition.name, [&] { target_.ask(definition.method, definition.path, definition.body); });
     }
@@ -66,11 +66,11 @@ class Migration {
 
   void copy_indices() {
     std::uint64_t total = 0;
-    for (const SourceIndex& index : inventory_.indices) total += index.refusal.empty() ? index.documents : 0;
+    for (const MigratedIndex& index : inventory_.indices) total += index.refusal.empty() ? index.documents : 0;
     bar_.start("Copying", total, "document");
     DocumentCopy documents{source_, target_, marks_, bar_};
     const auto start = std::chrono::steady_clock::now();
-    for (const SourceIndex& index : inventory_.indices) {
+    for (const MigratedIndex& index : inventory_.indices) {
       if (!index.refusal.empty()) continue;
       CopiedIndex& copy = copies_.emplace_back(CopiedIndex{&index});
       attempt(index.name, [&] { copy_index(copy, documents); });
@@ -81,7 +81,7 @@ class Migration {
   }
 
   void copy_index(CopiedIndex& copy, DocumentCopy& documents) {
-    const SourceIndex& index = *copy.source;
+    const MigratedIndex& index = *copy.source;
     const std::string path = index_path(index.name);
     if (!index.is_there) target_.ask("PUT", path, new_index_body(index));
     Json held = target_index_named(target_, index.name);
@@ -131,7 +131,7 @@ class Migration {
   }
 
   /// Once: a rollover may have moved its aliases since.
-  void finish_index(const SourceIndex& index) {
+  void finish_index(const MigratedIndex& index) {
     if (!is_unfinished(Settings::from_json(target_index_named(target_, index.name)["settings"]))) return;
     Json actions;
     for (const auto& [alias, options] : index.aliases.members()) {
@@ -145,7 +145,7 @@ class Migration {
   }
 
   /// One that has a policy keeps it.
-  void add_policy(const SourceIndex& index) {
+  void add_policy(const MigratedIndex& index) {
     if (index.policy.empty()) return;
     Json body = Json::object({{"policy_id", index.policy}});
     if (!index.policy_state.empty()) body["state"] = index.policy_state;

@@ -12,21 +12,37 @@ constexpr std::int64_t page_bytes = 4 << 20;
 
 }  // namespace
 
-ShardPages::ShardPages(const ServerClient& source, const SourceIndex& index, std::uint32_t shard, std::int64_t after)
+std::vector<SourceShard> SourceShard::all_of(const ServerClient& source, const MigratedIndex& index) {
+  Json stats = source.ask("GET", index_path(index.name) + "/_stats/docs?level=shards");
+  std::vector<SourceShard> shards;
+  for (std::uint32_t number = 0; number < index.settings.integer("index.number_of_shards", 1); ++number) {
+    Json copies = stats["indices"][index.name]["shards"].take(std::to_string(number));
+    if (copies.is_null()) copies = Json::array();
+    const auto primary =
+        std::ranges::find_if(copies.items(), [](Json& copy) { return copy["routing"]["primary"] == true; });
+    if (primary == copies.items().end()) throw rejected("the source's shard {} has no primary", number);
+    const Json& last = (*primary)["seq_no"]["max_seq_no"];
+    const std::int64_t last_write = last.is_null() ? -1 : last.as_long();
+    shards.push_back({number, (*primary)["routing"]["node"].string(), last_write});
+  }
+  return shards;
+}
+
+ShardPages::ShardPages(const ServerClient& source, const MigratedIndex& index, const SourceShard& shard,
+                       std::int64_t after)
     : source_(source),
       index_(index),
-      shard_(shard),
+      preference_(percent_encoded(fmt::format("_shards:{}|_prefer_nodes:{}", shard.number, shard.node))),
       position_(after),
       most_hits_(std::min<std::int64_t>(index.settings.integer("index.max_result_window", 10'000), 5000)),
       hits_wanted_(std::min<std::int64_t>(most_hits_, 200)),
       span_(hits_wanted_) {}
 
-// The word after the shard makes the source ask the same copy each time.
 std::vector<ScrolledHit> ShardPages::search(const Json& body) const {
   const std::string target = fmt::format(
-      "{}/_search?preference=_shards:{}%7Cmigrate&allow_partial_search_results=false&request_cache=false"
+      "{}/_search?preference={}&allow_partial_search_results=false&request_cache=false"
       "&track_total_hits=false&seq_no_primary_term=true&source_content_type=application/json&source={}",
-      index_path(index_.name), shard_, percent_encoded(body.dump()));
+      index_path(index_.name), preference_, percent_encoded(body.dump()));
   RemotePage page = RemotePage::parse(source_.ask_text("GET", target), source_.authority());
   if (page.timed_out || !page.failures.empty()) throw bad_search_reply(source_.authority(), "only a part of the hits");
   return std::move(page.hits);

@@ -8,12 +8,24 @@
 
 namespace troupe {
 
+/// One shard of the source.
+struct SourceShard {
+  /// By number.
+  static std::vector<SourceShard> all_of(const ServerClient& source, const MigratedIndex& index);
+
+  std::uint32_t number = 0;
+  /// The node of its primary, which is the copy that is read: others may have refreshed less.
+  std::string node;
+  /// The last sequence number that it has given, searchable or not.
+  std::int64_t last_write = -1;
+};
+
 /// Reads the documents of one shard of the source in the order in which they were last written. It keeps nothing open
 /// there, so it can go on from any sequence number, at any later time.
 class ShardPages {
  public:
   /// The arguments must outlive it.
-  ShardPages(const ServerClient& source, const SourceIndex& index, std::uint32_t shard, std::int64_t after);
+  ShardPages(const ServerClient& source, const MigratedIndex& index, const SourceShard& shard, std::int64_t after);
 
   /// The highest sequence number that a search finds now; -1 for none.
   std::int64_t newest() const;
@@ -26,8 +38,8 @@ class ShardPages {
   std::vector<ScrolledHit> search(const Json& body) const;
 
   const ServerClient& source_;
-  const SourceIndex& index_;
-  std::uint32_t shard_;
+  const MigratedIndex& index_;
+  std::string preference_;
   std::int64_t position_;
   std::int64_t most_hits_;
   /// Follows the size of the documents.

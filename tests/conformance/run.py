@@ -1,10 +1,13 @@
-"""Runs OpenSearch's REST tests and further cases, which are not in this repository, against a new server.
+"""Runs OpenSearch's REST tests and further cases, which are not in this repository, against a new server, and
+the cases against a cluster of three too.
 
 usage: run.py FOLDER     FOLDER holds tools/rest-suite, rest-suite/ and cases/
 
-It fails if a test fails that known_failures.txt does not list, or passes though it is listed. Needs python3-yaml.
+It fails if a test fails that known_failures.txt does not list, or passes though it is listed. Needs python3-yaml
+and etcd.
 """
 
+import contextlib
 import gzip
 import json
 import re
@@ -17,6 +20,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "e2e"))
 
 import manual
+from cluster_harness import Cluster
 from harness import BINARY, ROOT, Server
 
 
@@ -47,18 +51,21 @@ def korean_problems(reviews, server):
             yield f"too few reviews are found for {query}"
 
 
-def main(folder):
+def suite_problems(folder, options, server):
     known = [line for line in (HERE / "known_failures.txt").read_text().splitlines() if line and line[0] != "#"]
-    problems = []
-    server = Server()
-    try:
-        for options in ([], ["--suite", folder / "cases"]):
-            passed, failures = run_suite(folder, options, server.url)
-            problems += [f"fails: {line}" for line in failures if not any(line.startswith(f"{name}: ") for name in known)]
-            problems += [f"passes, so take it off the list: {name}" for name in passed if name in known]
-        problems += korean_problems(folder / "data/korean-reviews.ndjson.gz", server)
-    finally:
-        server.close()
+    passed, failures = run_suite(folder, options, server.url)
+    yield from (f"fails: {line}" for line in failures if not any(line.startswith(f"{name}: ") for name in known))
+    yield from (f"passes, so take it off the list: {name}" for name in passed if name in known)
+
+
+def main(folder):
+    cases = ["--suite", folder / "cases"]
+    with contextlib.closing(Server()) as server:
+        problems = [*suite_problems(folder, [], server), *suite_problems(folder, cases, server),
+                    *korean_problems(folder / "data/korean-reviews.ndjson.gz", server)]
+    with contextlib.closing(Cluster()) as cluster:
+        cluster.settle()
+        problems += [f"on three nodes, {problem}" for problem in suite_problems(folder, cases, cluster.nodes[0])]
     return "\n".join(problems) or 0
 
 

@@ -32,7 +32,7 @@ class DataStreams(CommandTest):
         self.server.restart(signal.SIGKILL)
         indices = backing_indices(self.server, "logs-s")
         self.assertEqual(indices, [".ds-logs-s-000001", ".ds-logs-s-000002"])
-        self.refused(400, "write index", "POST", f"/{indices[1]}/_close")
+        self.refused(400, "write indices", "POST", f"/{indices[1]}/_close")
         taken = self.ok("PUT", "/_snapshot/vault/s?wait_for_completion=true", {"indices": "logs-s"})
         self.assertEqual(taken["snapshot"]["data_streams"], ["logs-s"])
         self.ok("DELETE", "/_data_stream/logs-s")

@@ -157,6 +157,18 @@ class IndexPolicies(ServerTest):
         self.ok("POST", f"/_snapshot/later/{taken['snapshot']}/_restore?wait_for_completion=true")
         self.assertEqual(self.ids("a"), ["0"])
 
+    def test_what_is_written_after_the_snapshot_is_stored_before_the_index_is_deleted(self):
+        self.ok("PUT", "/_snapshot/late", {"type": "fs", "settings": {"location": "late"}})
+        self.load("a", [{}])
+        snapshot = {"snapshot": {"repository": "late", "snapshot": "s"}}
+        self.manage("a", state("save", snapshot, then="gone", min_doc_count=2), state("gone", DELETE))
+        self.await_message("a", "Evaluating")
+        self.ok("PUT", "/a/_doc/1", {})
+        self.eventually(lambda: not self.exists("a"))
+        _, last = self.ok("GET", "/_snapshot/late/*")["snapshots"]
+        self.ok("POST", f"/_snapshot/late/{last['snapshot']}/_restore?wait_for_completion=true")
+        self.assertEqual(self.ids("a"), ["0", "1"])
+
     def test_an_index_stays_until_a_transform_has_read_all_of_it(self):
         self.create("day-1", {"word": {"type": "keyword"}}, refresh_interval=-1)
         self.load("day-1", [{"word": "a"}])

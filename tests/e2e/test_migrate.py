@@ -70,7 +70,7 @@ class MigrationTest(CommandTest):
     def check_an_interrupted_migration(self):
         self.assertIn("Nothing would be refused", self.migrate("--check"))
         self.assertEqual(self.ok("GET", "/*?expand_wildcards=all"), {})
-        self.gate.pages_left = 17
+        self.gate.pages_left = 10
         self.assertIn("run it again", self.migrate(status=1))
         self.gate.pages_left = None
         self.assertIn("the counts agree", self.migrate())

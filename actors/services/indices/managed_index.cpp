@@ -34,6 +34,8 @@ void visit_managed(auto& record, const auto& visit) {
   visit("born_of_rollover", record.born_of_rollover);
   visit("snapshot", record.snapshot);
   visit("unsaved", record.unsaved);
+  visit("saved_by", record.saved_by);
+  visit("saved_at", record.saved_at);
   visit("closed_at", record.closed_at);
 }
 
@@ -44,7 +46,7 @@ std::optional<ManagedIndex> ManagedIndex::find(const ClusterState& state, const 
   const auto stored = all.find(uuid);
   if (stored == all.end()) return std::nullopt;
   ManagedIndex record{.uuid = uuid};
-  visit_managed(record, RecordReader(stored->second));
+  visit_managed(record, JsonRecordReader(stored->second));
   return record;
 }
 
@@ -54,7 +56,7 @@ const std::string& ManagedIndex::index_of(const Json& stored) { return stored.fi
 
 void ManagedIndex::store(ClusterState& cluster_state) {
   revision = random_uuid();
-  visit_managed(*this, RecordWriter(cluster_state.custom[kind][uuid]));
+  visit_managed(*this, JsonRecordWriter(cluster_state.custom[kind][uuid]));
 }
 
 void ManagedIndex::enter(std::string next_state) {

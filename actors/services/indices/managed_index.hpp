@@ -66,6 +66,9 @@ struct ManagedIndex {
   std::string snapshot;
   /// A snapshot step has begun and none has succeeded since.
   bool unsaved = false;
+  /// Of the last that has: its options, and the index's checkpoint just before; or null.
+  Json saved_by;
+  Json saved_at;
   /// The index's checkpoint when the policy closed it, if a transform read it; or null.
   Json closed_at;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/cluster/cluster.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/services/indices/policy_assignment.hpp"
 #include "actors/services/lifecycle/index_policy.hpp"
@@ -153,6 +154,7 @@ PolicyUpdates IndexPolicyService::retry(std::string_view indices, const std::str
     if (wanted.empty()) {
       record.begin_action(record.action);
     } else {
+      record.visited.clear();
       record.enter(IndexPolicy::of(record.policy).require(wanted).name);
     }
     record.message = "Pending retry of failed managed index";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/services/transforms/checkpoints.hpp"
 #include "actors/shards/shard_orders.hpp"
 #include "base/json_fields.hpp"
 #include "index/metadata/index_definition.hpp"
@@ -95,10 +96,17 @@ const ActionKind& ActionKind::named(std::string_view name) {
   throw illegal_argument("the action [{}] is not supported; a policy has [{}]", name, known);
 }
 
-Cluster::Change settings_change(const std::string& index, const Json& settings) {
+StateChange settings_change(const std::string& index, const Json& settings) {
   return [index, update = parse_index_settings(settings)](ClusterState& next) {
     update_index_settings(next.edit(index), update);
   };
+}
+
+Json end_of_writes(const PolicyStep& step) {
+  for (const auto& result : step.tools.shards.await_writes(step.indices())) result.throw_if_failed();
+  step.tools.shards.refresh_or_throw(step.indices());
+  for (const auto& result : step.tools.shards.flush(step.indices(), false)) result.throw_if_failed();
+  return step.tools.checkpoints.read({step.index});
 }
 
 void stop_writes(PolicyStep& step) {

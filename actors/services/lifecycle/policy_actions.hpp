@@ -29,7 +29,9 @@ PolicyAction delete_action(JsonFields& options);
 PolicyAction close_action(JsonFields& options);
 
 /// Sets some settings of the step's index. They are checked at once.
-Cluster::Change settings_change(const std::string& index, const Json& settings);
+StateChange settings_change(const std::string& index, const Json& settings);
+/// A checkpoint of the step's index that has every write which has begun so far.
+Json end_of_writes(const PolicyStep& step);
 /// Saves a block on writes, and returns once those that were under way have ended.
 void stop_writes(PolicyStep& step);
 

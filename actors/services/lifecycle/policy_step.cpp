@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/cluster/cluster.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/services/stats/stats_service.hpp"
 #include "base/units.hpp"
@@ -58,7 +59,7 @@ std::int64_t PolicyStep::job_interval_millis() const {
   return state->settings.integer("plugins.index_state_management.job_interval", 5) * 60'000;
 }
 
-void PolicyStep::save(const Cluster::Change& change) {
+void PolicyStep::save(const StateChange& change) {
   ManagedIndex saved;
   tools.cluster.update([&](ClusterState& next) {
     const auto stored = ManagedIndex::find(next, record.uuid);

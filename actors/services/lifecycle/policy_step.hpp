@@ -3,19 +3,23 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 
-#include "actors/cluster/cluster.hpp"
 #include "actors/services/indices/managed_index.hpp"
 #include "actors/services/stats/shard_figures.hpp"
 
 namespace troupe {
 
 class CheckpointReader;
+class Cluster;
 class RolloverService;
 class ShardOrders;
 class SnapshotService;
 class StatsService;
+
+/// For `Cluster::update`.
+using StateChange = std::function<void(ClusterState&)>;
 
 /// What policies work with.
 struct LifecycleTools {
@@ -60,7 +64,7 @@ class PolicyStep {
 
   /// Stores `record`, and makes `change`, as one. Throws a `version_conflict` if the stored record is no longer the one
   /// that was read, or the index is gone: so nothing is done twice, whoever believes that they lead.
-  void save(const Cluster::Change& change = {});
+  void save(const StateChange& change = {});
 
   const LifecycleTools& tools;
   const ClusterStatePtr state;
@@ -78,7 +82,7 @@ struct ActionOutcome {
   /// When to try again; none if it is done.
   std::optional<std::int64_t> due;
   /// What remains to be done, which is saved with the step to the next action.
-  Cluster::Change change;
+  StateChange change;
 };
 
 /// It may run any number of times before its outcome is saved.

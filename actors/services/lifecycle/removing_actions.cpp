@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "actors/cluster/cluster.hpp"
 #include "actors/cluster/state/index_resolver.hpp"
 #include "actors/services/lifecycle/policy_actions.hpp"
 #include "actors/services/transforms/checkpoints.hpp"
 #include "actors/services/transforms/transform_record.hpp"
-#include "actors/shards/shard_orders.hpp"
+#include "base/json_fields.hpp"
 #include "index/shard/write_condition.hpp"
 
 namespace troupe {
@@ -39,13 +40,6 @@ std::string lagging_reader(const ClusterState& state, const IndexMetadata& index
   return {};
 }
 
-/// A checkpoint that has every write so far.
-Json end_of_writes(const PolicyStep& step) {
-  step.tools.shards.refresh_or_throw(step.indices());
-  for (const auto& result : step.tools.shards.flush(step.indices(), false)) result.throw_if_failed();
-  return step.tools.checkpoints.read({step.index});
-}
-
 void refuse_write_index(const ClusterState& state, const IndexMetadata& index, std::string_view verb) {
   const std::string target = rollover_target(index);
   const IndexEntry* written = write_index_of(state, target);
@@ -56,7 +50,7 @@ void refuse_write_index(const ClusterState& state, const IndexMetadata& index, s
 
 /// `remove` is made once every transform has read all that the index will ever hold. Writes are stopped only when the
 /// transforms have caught up, so that an index that is held goes on working.
-ActionOutcome remove_when_read(PolicyStep& step, std::string_view verb, Cluster::Change remove) {
+ActionOutcome remove_when_read(PolicyStep& step, std::string_view verb, StateChange remove) {
   const IndexMetadata& index = step.metadata();
   refuse_write_index(*step.state, index, verb);
   Json end = step.record.closed_at;
@@ -84,17 +78,31 @@ ActionOutcome remove_when_read(PolicyStep& step, std::string_view verb, Cluster:
   return {.message = fmt::format("Successfully {}d index [index={}]", verb, index.name), .change = change};
 }
 
+/// What has been written since the policy's snapshot goes into another. Returns how long to wait for that, if at all.
+std::optional<ActionOutcome> save_late_writes(PolicyStep& step) {
+  if (step.record.saved_by.is_null() || step.metadata().closed) return std::nullopt;
+  stop_writes(step);
+  if (!step.record.unsaved && end_of_writes(step) == step.record.saved_at) return std::nullopt;
+  const Json saved_by = step.record.saved_by;
+  JsonFields options(saved_by, "snapshot");
+  ActionOutcome outcome = snapshot_action(options)(step);
+  return outcome.due ? std::optional(std::move(outcome)) : std::nullopt;
+}
+
 }  // namespace
 
 PolicyAction delete_action(JsonFields& /*options*/) {
   return [](PolicyStep& step) {
     const std::string& name = step.metadata().name;
-    if (step.record.unsaved) throw policy_refusal("the snapshot of [{}] failed, so a policy does not delete it", name);
+    const bool is_saving_again = !step.record.snapshot.empty();
+    if (step.record.unsaved && !is_saving_again)
+      throw policy_refusal("the snapshot of [{}] failed, so a policy does not delete it", name);
     step.metadata().check_access(Access::delete_index);
-    return remove_when_read(step, "delete", [name](ClusterState& next) {
+    ActionOutcome outcome = remove_when_read(step, "delete", [name](ClusterState& next) {
       next.indices.at(name).metadata->check_access(Access::delete_index);
       next.indices.erase(name);
     });
+    return outcome.due ? outcome : save_late_writes(step).value_or(outcome);
   };
 }
 

@@ -2,7 +2,6 @@
 
 #include "actors/services/lifecycle/named_snapshot.hpp"
 #include "actors/services/lifecycle/policy_actions.hpp"
-#include "actors/shards/shard_orders.hpp"
 #include "base/json_fields.hpp"
 #include "base/time/date_format.hpp"
 #include "search/templates/mustache.hpp"
@@ -20,18 +19,19 @@ std::string index_snapshot_name(const Mustache& prefix, const ManagedIndex& reco
 
 PolicyAction snapshot_action(JsonFields& options) {
   const std::string repository = options.require("repository").as_string();
-  const Mustache prefix(options.require("snapshot").as_string(), Mustache::Escaping::none);
+  const std::string name = options.require("snapshot").as_string();
+  const Mustache prefix(name, Mustache::Escaping::none);
   check_snapshot_name(index_snapshot_name(prefix, {.uuid = "uuid", .index = "index"}, 0));
-  return [repository, prefix](PolicyStep& step) {
+  return [repository, name, prefix](PolicyStep& step) {
     ManagedIndex& record = step.record;
     if (record.snapshot.empty()) {
-      record.snapshot = index_snapshot_name(prefix, record, step.now);
       record.unsaved = true;
+      if (step.metadata().closed) throw illegal_argument("[{}] is closed", record.index);
+      record.saved_at = end_of_writes(step);
+      record.saved_by = Json::object({{"repository", repository}, {"snapshot", name}});
+      record.snapshot = index_snapshot_name(prefix, record, step.now);
       step.save();
     }
-    if (step.metadata().closed) throw illegal_argument("[{}] is closed", record.index);
-    // Such as those that came just before a rollover.
-    for (const auto& result : step.tools.shards.await_writes(step.indices())) result.throw_if_failed();
     const BackupRequest request{
         .repository = repository,
         .name = record.snapshot,

@@ -32,7 +32,7 @@ std::optional<SnapshotPolicyRecord> SnapshotPolicyRecord::find(const ClusterStat
   const auto stored = all.find(name);
   if (stored == all.end()) return std::nullopt;
   SnapshotPolicyRecord record{name};
-  visit_snapshot_policy(record, RecordReader(stored->second));
+  visit_snapshot_policy(record, JsonRecordReader(stored->second));
   return record;
 }
 
@@ -49,7 +49,7 @@ std::optional<std::string> SnapshotPolicyRecord::edition_if_enabled(const Json& 
 
 void SnapshotPolicyRecord::store(ClusterState& state) {
   revision = random_uuid();
-  visit_snapshot_policy(*this, RecordWriter(state.custom[kind][name]));
+  visit_snapshot_policy(*this, JsonRecordWriter(state.custom[kind][name]));
 }
 
 }  // namespace troupe

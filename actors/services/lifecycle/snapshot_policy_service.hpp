@@ -9,6 +9,7 @@
 
 namespace troupe {
 
+class Cluster;
 class LeaderJobs;
 
 /// Keeps the policies of Snapshot Management. For jobs. A change returns once the leader follows it.

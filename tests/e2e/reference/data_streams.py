@@ -1,5 +1,5 @@
 """Data streams: how they come to be, which writes they take, and what names reach them."""
-from scenario import Step
+from scenario import RECORDED, REFUSED, Step
 
 P = "data_streams-"
 S = P + "s-one"
@@ -20,15 +20,17 @@ def statuses(reply):
     return [outcome["status"] for item in reply["items"] for outcome in item.values()]
 
 
-def template(name, **more):
-    return Step("PUT", f"/_index_template/{P}{name}", {"index_patterns": [f"{P}{name}-*"], "data_stream": {}} | more)
+def template(name, expected=RECORDED, **more):
+    return Step("PUT", f"/_index_template/{P}{name}", {"index_patterns": [f"{P}{name}-*"], "data_stream": {}, "composed_of": []} | more,
+                expected=expected)
 
 
 def creation():
     yield Step("PUT", f"/_data_stream/{S}")
     yield template("s", template={"settings": {"number_of_replicas": 0}, "mappings": {"properties": {"n": {"type": "long"}}}})
     yield template("t", data_stream={"timestamp_field": {"name": "at.time"}})
-    yield template("bad", template={"mappings": {"properties": {"@timestamp": {"type": "keyword"}}}})
+    # OpenSearch notices only at the first write.
+    yield template("bad", REFUSED, template={"mappings": {"properties": {"@timestamp": {"type": "keyword"}}}})
     yield Step("GET", f"/_index_template/{P}t")
     yield Step("PUT", f"/{S}")
     yield Step("PUT", f"/{S}/_create/1", AT | {"n": 1}, written)
