@@ -23,6 +23,8 @@ class FlatFields(ServerTest):
             self.assertCountEqual(self.ids("pods", {"query": {"match": {prefix + field: value}}}), matching)
             self.assertCountEqual(self.ids("pods", {"query": {"exists": {"field": prefix + field}}}), holding)
         tier = f"{prefix}app.tier"
+        shown = self.ok("GET", f"/pods/_mapping/field/{tier}*")["pods"]["mappings"]
+        self.assertEqual([list(field["mapping"]) for field in shown.values()], [["app.tier"], ["keyword"]])
         reply = self.search(
             "pods", {"sort": "_id", "fields": [tier], "aggs": {"a": {"terms": {"field": f"{tier}.keyword"}}}}
         )

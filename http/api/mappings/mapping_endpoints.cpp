@@ -16,6 +16,17 @@ Response describe_mappings(const Request& request, const std::function<Json(cons
   return Response::json(out.end_object());
 }
 
+/// What a field is called in its parent. Below `disable_objects`, that may hold dots.
+std::string own_name(const Mapping& mapping, const std::string& path) {
+  const std::vector<std::string> sources = mapping.source_paths(path);
+  if (!sources.empty() && path.starts_with(sources.front() + '.')) return path.substr(path.rfind('.') + 1);
+  std::size_t start = 0;
+  for (std::size_t dot = path.find('.'); dot != std::string::npos && mapping.is_object({path.data(), dot});
+       dot = path.find('.', start))
+    start = dot + 1;
+  return path.substr(start);
+}
+
 }  // namespace
 
 Response get_mappings(Request& request) { return describe_mappings(request, &Mapping::to_json); }
@@ -28,7 +39,7 @@ Response get_field_mappings(Request& request) {
         checkpoint();
         Json definition = mapping.field_definition(name, request.flag("include_defaults", false));
         Json shown = Json::object();
-        if (!definition.is_null()) shown[name.substr(name.rfind('.') + 1)] = std::move(definition);
+        if (!definition.is_null()) shown[own_name(mapping, name)] = std::move(definition);
         fields[name] = Json::object({{"full_name", name}, {"mapping", std::move(shown)}});
       }
     }
