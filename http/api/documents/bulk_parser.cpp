@@ -7,7 +7,9 @@
 #include "actors/services/documents/document_update.hpp"
 #include "actors/services/documents/validation.hpp"
 #include "base/fiber.hpp"
+#include "base/json_fields.hpp"
 #include "http/api/documents/parameters.hpp"
+#include "index/metadata/inert_options.hpp"
 
 namespace troupe {
 namespace {
@@ -170,7 +172,12 @@ class BulkParser {
     const auto action = action_named(name);
     if (!action) throw expected("one of [create, delete, index, update]", name);
     if (!parameters.is_object()) throw expected("START_OBJECT or END_OBJECT", parameters.token_name());
-    if (parsed_action_.members().size() > 1) throw expected("END_OBJECT", "FIELD_NAME");
+    if (parsed_action_.members().size() > 1) {
+      JsonFields fields(parsed_action_, "action");
+      fields.take(name);
+      take_inert(fields, "attempts");
+      if (fields.leftover() != nullptr) throw expected("END_OBJECT", "FIELD_NAME");
+    }
     ActionLine out{.action = *action};
     for (const auto& [key, value] : parameters.members()) {
       if (!value.is_null()) read_parameter(key, value, out);

@@ -54,6 +54,11 @@ TEST(BulkParser, TakesAByteOrderMarkBlankLinesAndNoLastNewline) {
             "0 usual// {\"a\":1}\n3 usual/7/ \n");
 }
 
+TEST(BulkParser, TakesOnlyACountOfAttemptsAfterTheAction) {
+  EXPECT_EQ(parsed_items(R"({"delete":{"_id":"7"},"attempts":0})"), "3 usual/7/ \n");
+  EXPECT_EQ(parsed_items(R"({"delete":{"_id":"7"},"routing":"a"})"), "400");
+}
+
 TEST(BulkParser, DoesNotTakeTheNextActionForABlankSource) {
   EXPECT_EQ(parsed_items("{\"index\":{}}\n\n{\"index\":{}}\n{}\n"), "0 usual// \n0 usual// {}\n");
 }
