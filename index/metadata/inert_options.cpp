@@ -121,6 +121,7 @@ constexpr Setting inert_body_members[] = {
     {"partial", takes::flag},
     {"compress", takes::flag},
     {"max_determinized_states", takes::from(0)},
+    {"attempts", takes::from(0)},
 
     // Aggregations check these themselves, because their values differ by type.
     {"execution_hint"},
