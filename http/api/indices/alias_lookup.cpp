@@ -37,6 +37,8 @@ Response get_aliases(Request& request) {
   for (const IndexEntry& index :
        resolve_entries(*request.state(), request.text("index"), request.indices_options(defaults))) {
     checkpoint();
+    // A backing index has no aliases, and is listed only where all indices are.
+    if (!index.metadata->data_stream.empty() && !request.text("index").empty()) continue;
     Json::Object selected;
     for (const auto alias : paced(selection.among(index.metadata->aliases), 8)) {
       if (named.contains(alias->first)) found.insert(alias->first);
