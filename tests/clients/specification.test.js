@@ -135,7 +135,7 @@ const requests = [
   ["Transforms_Search", "GET /_plugins/_transform"],
   ["Transforms_Explain", "GET /_plugins/_transform/books/_explain"],
 
-  ["Ingest_PutPipeline", "PUT /_ingest/pipeline/books", { processors: [{ set: { field: "a", value: 1 } }] }],
+  ["Ingest_PutPipeline", "PUT /_ingest/pipeline/books", { processors: [{ lowercase: { field: "a", ignore_missing: true } }] }],
   ["Ingest_GetPipeline", "GET /_ingest/pipeline/books"],
   ["Ingest_Simulate", "POST /_ingest/pipeline/books/_simulate", { docs: [{ _source: {} }] }],
   ["Ingest_Simulate", "POST /_ingest/pipeline/books/_simulate?verbose", { docs: [{ _source: {} }] }],

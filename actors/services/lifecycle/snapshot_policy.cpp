@@ -65,7 +65,7 @@ SnapshotPolicy SnapshotPolicy::parse(const std::string& name, const Json& given)
   // These are in a policy that has been read from a server.
   for (const char* shown : {"name", "schema_version", "schedule", "last_updated_time", "enabled_time"})
     fields.take(shown);
-  if (const auto description = fields.take_string("description")) policy.json["description"] = *description;
+  policy.json["description"] = fields.take_string("description").value_or("");
   if (const Json* creation = fields.take("creation")) {
     JsonFields parts(*creation, "creation");
     const Workflow& workflow = policy.creation.emplace(take_workflow(parts, std::nullopt));
