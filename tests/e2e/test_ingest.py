@@ -102,7 +102,12 @@ class IngestLimitsTest(ServerTest):
         for n in range(101):
             self.ok("PUT", f"/_ingest/pipeline/d{n}", {"processors": [{"pipeline": {"name": f"d{n + 1}"}}]})
         self.fails_alone(400, "[100] levels", [{"pipeline": {"name": "d0"}}])
-        self.fails_alone(400, "[256] levels", [{"rename": {"field": "x", "target_field": "x.x"}}] * 300, x=1)
+        wraps = [{"rename": {"field": "x", "target_field": "y.x"}}, {"rename": {"field": "y", "target_field": "x"}}]
+        self.fails_alone(400, "[256] levels", wraps * 300, x=1)
+
+    def test_a_path_that_a_document_gives_is_bounded(self):
+        for name, text in ("a" * 65537, "[65536] bytes"), ("a." * 257, "[256] parts"):
+            self.fails_alone(400, text, [{"set": {"field": "{{name}}", "value": 1}}], name=name)
 
     def test_a_value_that_doubles_meets_the_budget(self):
         self.fails_alone(429, "circuit_breaking", [{"copy": {"source_field": "o", "target_field": f"o.c{n}"}} for n in range(60)], o={})

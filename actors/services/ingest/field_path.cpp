@@ -7,6 +7,9 @@
 namespace troupe::ingest {
 
 FieldPath::FieldPath(std::string given) : text(std::move(given)), in_ingest(text.starts_with("_ingest.")) {
+  // Errors repeat it, and each use compares it with keys.
+  constexpr std::size_t most_bytes = 65'536;
+  if (text.size() > most_bytes) throw illegal_argument("a path may have at most [{}] bytes", most_bytes);
   std::string_view rest = text;
   if (in_ingest || rest.starts_with("_source.")) rest.remove_prefix(rest.find('.') + 1);
   rest = rest.substr(0, rest.find_last_not_of('.') + 1);
