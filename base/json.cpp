@@ -47,7 +47,13 @@ Json::Json(std::uint64_t value) {
 Json::Json(double value) : value_(value) {}
 Json::Json(BigInteger value) : value_(std::move(value)) {}
 Json::Json(const char* value) : value_(std::string(value)) {}
-Json::Json(std::string_view value) : value_(copy_paced(value)) {}
+Json::Json(std::string_view value) {
+  if (value.size() <= piece_bytes) {
+    value_.emplace<std::string>(value);
+  } else {
+    value_ = copy_paced(value);
+  }
+}
 Json::Json(std::string value) : value_(std::move(value)) {}
 Json::Json(Array value) : value_(std::move(value)) {}
 Json::Json(Object value) : value_(std::move(value)) {}
@@ -106,8 +112,14 @@ Json& Json::operator=(const Json& other) {
 }
 
 Json& Json::operator=(Json&& other) noexcept {
+  if (this == &other) return *this;
   if (kind() < Kind::array) {
-    if (this != &other) value_ = std::move(other.value_);
+    // Strings are the usual case, which thus needs no visit.
+    if (auto* text = std::get_if<std::string>(&other.value_)) {
+      value_ = std::move(*text);
+    } else {
+      value_ = std::move(other.value_);
+    }
     return *this;
   }
   Json taken = std::move(other);

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "base/number_text.hpp"
@@ -19,9 +20,20 @@ constexpr auto is_plain_ascii = [] {
   return plain;
 }();
 
+/// Whether any of eight bytes is a control character, a quote, a backslash or no ASCII.
+bool needs_a_look(const char* bytes) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  // A subtraction sets the top bit of the first byte that is too small for it.
+  const std::uint64_t tops = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+  return (tops & ones * 0x80) != 0;
+}
+
 void append_escaped(std::string& out, std::string_view text) {
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
+    while (at + 8 <= text.size() && !needs_a_look(text.data() + at)) at += 8;
     while (at < text.size() && is_plain_ascii[static_cast<unsigned char>(text[at])]) ++at;
     if (at == text.size()) break;
     const std::size_t start = at;
@@ -34,7 +46,8 @@ void append_escaped(std::string& out, std::string_view text) {
     if (c < 0) {
       append_paced(out, "\xEF\xBF\xBD");
     } else if (const auto which = plain.find(static_cast<char>(c)); which != std::string_view::npos) {
-      append_paced(out, std::string{'\\', escaped[which]});
+      append_paced(out, "\\");
+      append_paced(out, escaped.substr(which, 1));
     } else {
       append_paced(out, fmt::format("\\u{:04X}", c));
     }

@@ -23,6 +23,8 @@ Backtracker::Backtracker(const Program& program, std::string_view text)
       group_registers_(2 * (std::size_t{1} + program.outline.group_count)),
       registers_(program.registers) {
   if (text.size() > INT32_MAX) steps_.give_up();
+  // A match leaves a choice for each register that it assigns.
+  choices_.reserve(std::min<std::size_t>(2 * program.registers, 256));
 }
 
 bool Backtracker::search(std::size_t from, std::size_t last_match_end) {
@@ -57,7 +59,7 @@ void Backtracker::begin(bool whole, std::size_t last_match_end) {
       bits == 0 || bits > max_remembered_bits ? UINT64_MAX : steps_.spent() + steps_before_remembering + bits / 64;
 }
 
-bool Backtracker::attempt(std::size_t start) {
+[[gnu::flatten]] bool Backtracker::attempt(std::size_t start) {
   at_ = start;
   next_ = 0;
   for (;;) {
@@ -179,7 +181,7 @@ bool Backtracker::backtrack() {
 
 inline bool Backtracker::run(const Instruction& instruction) {
   const CharacterSet& set = program_.outline.sets[instruction.index];
-  if (skip(set, instruction.least) < instruction.least) return false;
+  if (instruction.least > 0 && skip(set, instruction.least) < instruction.least) return false;
   const std::uint32_t optional = instruction.most - instruction.least;
   if (instruction.greed == Greed::lazy) return take_more(optional);
   const std::size_t floor = at_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <random>
+#include <span>
 #include <utility>
 
 namespace troupe {
@@ -45,22 +47,38 @@ std::uint32_t TermTable::insert(std::size_t at, std::uint64_t key, std::string_v
   return id;
 }
 
-std::vector<std::uint32_t> TermTable::sorted_ids() const {
-  // The first twelve bytes and the id make one number; only where those bytes tie are the terms read.
+namespace {
+
+/// The terms agree in their first `known` bytes. The next twelve and the id make one number to sort by, and those that
+/// tie, such as the URLs of one site, go round again.
+void sort_by_terms(const TermTable& table, std::span<std::uint32_t> ids, std::size_t known) {
+  constexpr std::size_t step = 12;
+  constexpr std::size_t most_known = 8 * step;
+  if (ids.size() < 16 || known == most_known)
+    return std::sort(ids.begin(), ids.end(), [&](auto a, auto b) { return table.term(a) < table.term(b); });
   using Entry = unsigned __int128;
-  std::vector<Entry> entries(size());
-  for (std::uint32_t id = 0; id < size(); ++id) {
+  std::vector<Entry> entries(ids.size());
+  for (std::size_t at = 0; at < ids.size(); ++at) {
     std::array<char, 16> head{};
-    term(id).copy(head.data(), 12);
+    const std::string_view term = table.term(ids[at]);
+    term.copy(head.data(), step, std::min(known, term.size()));
     const std::uint64_t high = __builtin_bswap64(load<std::uint64_t>(head.data()));
-    entries[id] = Entry{high} << 64 | __builtin_bswap64(load<std::uint64_t>(&head[8])) | id;
+    entries[at] = Entry{high} << 64 | __builtin_bswap64(load<std::uint64_t>(&head[8])) | ids[at];
   }
   std::sort(entries.begin(), entries.end());
-  std::vector<std::uint32_t> ids(entries.begin(), entries.end());
+  std::copy(entries.begin(), entries.end(), ids.begin());
   for (std::size_t first = 0, end = 0; first < ids.size(); first = end) {
     while (end < ids.size() && entries[end] >> 32 == entries[first] >> 32) ++end;
-    if (end - first > 1) std::sort(&ids[first], ids.data() + end, [&](auto a, auto b) { return term(a) < term(b); });
+    if (end - first > 1) sort_by_terms(table, ids.subspan(first, end - first), known + step);
   }
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> TermTable::sorted_ids() const {
+  std::vector<std::uint32_t> ids(size());
+  std::iota(ids.begin(), ids.end(), 0);
+  sort_by_terms(*this, ids, 0);
   return ids;
 }
 

@@ -58,6 +58,20 @@ TEST(JsonWriter, EscapesTextAndReplacesBrokenBytes) {
   EXPECT_EQ(JsonWriter().value("a\"\\\x01\xFF가").text(), "\"a\\\"\\\\\\u0001\xEF\xBF\xBD가\"");
 }
 
+TEST(JsonWriter, EscapesEachByteOfALongTextAsItDoesAlone) {
+  for (int byte = 0; byte < 256; ++byte) {
+    const std::string alone(1, static_cast<char>(byte));
+    const std::string quoted = JsonWriter().value(alone).take();
+    for (std::size_t at = 0; at < 20; ++at) {
+      const std::string before(at, 'a');
+      const std::string after(20 - at, '!');
+      const std::string text = fmt::format("{}{}{}", before, alone, after);
+      ASSERT_EQ(JsonWriter().value(text).text(),
+                fmt::format("\"{}{}{}\"", before, quoted.substr(1, quoted.size() - 2), after));
+    }
+  }
+}
+
 TEST(JavaText, PrintsAsJavaDoes) {
   EXPECT_EQ(java_text(1.0), "1.0");
   EXPECT_EQ(java_text(0.13076457F), "0.13076457");

@@ -2,14 +2,16 @@
 
 namespace troupe::ingest {
 
-Counters::Run::Run(Counters* counters, std::size_t stripe, Clock::time_point start)
-    : stripe_(counters != nullptr ? &counters->stripes_[stripe % counters->stripes_.size()] : nullptr), start_(start) {
+Counters::Run::Run(Counters* counters, std::size_t stripe, const Clock::time_point& now)
+    : stripe_(counters != nullptr ? &counters->stripes_[stripe % counters->stripes_.size()] : nullptr),
+      now_(now),
+      start_(now) {
   if (stripe_ != nullptr) ++stripe_->begun;
 }
 
 Counters::Run::~Run() {
   if (stripe_ == nullptr) return;
-  stripe_->nanos += std::chrono::nanoseconds(Clock::now() - start_).count();
+  stripe_->nanos += std::chrono::nanoseconds(now_ - start_).count();
   if (!succeeded_) ++stripe_->failed;
   ++stripe_->ended;
 }

@@ -27,8 +27,8 @@ class Counters {
   /// Counts one run, which has failed unless `succeed` is called.
   class Run {
    public:
-    /// `counters` may be null. `stripe` is any number.
-    Run(Counters* counters, std::size_t stripe, Clock::time_point start = Clock::now());
+    /// `counters` may be null. `stripe` is any number. The run takes as long as `now`, which outlives it, moves on.
+    Run(Counters* counters, std::size_t stripe, const Clock::time_point& now);
     Run(const Run&) = delete;
     Run& operator=(const Run&) = delete;
     ~Run();
@@ -37,6 +37,7 @@ class Counters {
 
    private:
     Stripe* stripe_;
+    const Clock::time_point& now_;
     Clock::time_point start_;
     bool succeeded_ = false;
   };

@@ -69,10 +69,10 @@ Json& IngestDocument::ingest() {
   return ingest_;
 }
 
-void IngestDocument::check_limits(std::chrono::steady_clock::time_point now) const {
+void IngestDocument::check_limits() const {
   if (steps_ > most_document_steps)
     throw illegal_argument("pipelines may take at most [{}] steps for one document", most_document_steps);
-  if (now - start_ > longest_ingestion)
+  if (now_ - start_ > longest_ingestion)
     throw illegal_argument("pipelines may take at most [{}] seconds for one document", longest_ingestion.count());
 }
 
@@ -86,7 +86,7 @@ Json* IngestDocument::child(Json& parent, std::string_view key) {
   if (parent.is_object()) {
     spend(1 + parent.members().size());
     // One processor that adds many fields takes quadratic time.
-    if (steps_ > most_document_steps) check_limits(start_);
+    if (steps_ > most_document_steps) check_limits();
     return parent.find(key);
   }
   const auto index = parent.is_array() ? parse_number<std::uint32_t>(key) : std::nullopt;
@@ -142,8 +142,16 @@ Json& IngestDocument::make_place(const FieldPath& path, bool& added) {
     Json* const next = child(*at, part);
     added = next == nullptr;
     if (added && !at->is_object()) throw no_such_child(*at, part, path, last);
-    if (added) push_paced(at->members(), {part, last ? Json() : Json::object()});
-    at = added ? &at->members().back().value : next;
+    if (!added) {
+      at = next;
+      continue;
+    }
+    Json::Object& members = at->members();
+    make_room(members, 1);
+    JsonMember& member = members.emplace_back();
+    member.key = part;
+    at = &member.value;
+    if (!last) *at = Json::object();
   }
   return *at;
 }
@@ -184,7 +192,7 @@ void IngestDocument::append(const FieldPath& path, Json value, bool allow_duplic
     if (!allow_duplicates && !added) {
       const std::span<const Json> held = place.is_array() ? std::span(place.items()) : std::span(&place, 1);
       spend(2 * held.size());
-      check_limits(start_);
+      check_limits();
       if (std::ranges::find(held, item) != held.end()) continue;
       make_list();
     }
@@ -197,7 +205,9 @@ Json IngestDocument::remove(const FieldPath& path) {
   Json* parent = &root_of(path);
   for (const std::string& part : std::span(path.parts).first(path.parts.size() - 1)) parent = child(*parent, part);
   if (parent->is_object()) {
-    parent->erase(path.parts.back());
+    Json::Object& members = parent->members();
+    spend(members.size());
+    members.erase(std::ranges::find(members, path.parts.back(), &JsonMember::key));
   } else {
     Json::Array& items = parent->items();
     spend(items.size());

@@ -55,7 +55,11 @@ class IngestDocument {
     pacer_.tick(std::min<std::size_t>(steps / 8 + 1, 256));
   }
   /// Throws once the document has taken too many steps, or too long. So does each call after that.
-  void check_limits(std::chrono::steady_clock::time_point now) const;
+  void check_limits() const;
+  /// Each processor and each condition does this when it ends, and one that takes long also in between.
+  void read_clock() { now_ = std::chrono::steady_clock::now(); }
+  /// As it was last read.
+  const std::chrono::steady_clock::time_point& now() const { return now_; }
 
   Session& session;
   Json fields;
@@ -79,6 +83,7 @@ class IngestDocument {
 
   std::chrono::system_clock::time_point timestamp_ = std::chrono::system_clock::now();
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point now_ = start_;
   /// Null until it is asked for.
   Json ingest_;
   std::size_t steps_ = 0;

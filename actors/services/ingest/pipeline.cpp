@@ -28,7 +28,7 @@ Pipeline::Pipeline(std::string id, const Json& definition, const ClusterState* c
 void Pipeline::run(IngestDocument& document) const {
   if (std::ranges::find(document.pipelines, id_) != document.pipelines.end())
     throw misuse("Cycle detected for pipeline: {}", id_);
-  Counters::Run counted(document.session.counting(counters_), document.session.stripe);
+  Counters::Run counted(document.session.counting(counters_), document.session.stripe, document.now());
   document.pipelines.emplace_back(id_);
   const absl::Cleanup leave = [&] { document.pipelines.pop_back(); };
   try {

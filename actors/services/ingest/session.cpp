@@ -14,7 +14,7 @@ const Pipeline* Session::find(std::string_view id) const {
 void Session::run(std::string_view id, IngestDocument& document) const {
   const Pipeline* pipeline = find(id);
   if (pipeline == nullptr) throw illegal_argument("pipeline with id [{}] does not exist", id);
-  Counters::Run counted(total_, stripe);
+  Counters::Run counted(total_, stripe, document.now());
   pipeline->run(document);
   counted.succeed();
 }

@@ -94,12 +94,11 @@ void Step::recover(const Steps& handlers, const Error& error, IngestDocument& do
 }
 
 void Step::run(IngestDocument& document) const {
-  const auto start = Counters::Clock::now();
   document.spend(steps_of_a_processor);
   // As in OpenSearch, the failure of a condition is not one of its processor.
   try {
-    document.check_limits(start);
-    if (condition_ && !condition_->in(document.session).holds_for(document.fields)) {
+    document.check_limits();
+    if (condition_ && !condition_holds(document)) {
       if (document.session.trace != nullptr) trace(document, "skipped")["if"]["result"] = false;
       return;
     }
@@ -108,7 +107,7 @@ void Step::run(IngestDocument& document) const {
     if (document.session.trace != nullptr) trace(document, "error")["error"] = simulated_error(error);
     throw;
   }
-  const std::optional<Error> error = attempt(document, start);
+  const std::optional<Error> error = attempt(document);
   if (!error) return;
   if (ignores_failure_) {
     document.blamed = nullptr;
@@ -120,9 +119,15 @@ void Step::run(IngestDocument& document) const {
   recover(on_failure_, *error, document);
 }
 
-std::optional<Error> Step::attempt(IngestDocument& document, Counters::Clock::time_point start) const {
+bool Step::condition_holds(IngestDocument& document) const {
+  const absl::Cleanup timed = [&] { document.read_clock(); };
+  return !condition_ || condition_->in(document.session).holds_for(document.fields);
+}
+
+std::optional<Error> Step::attempt(IngestDocument& document) const {
   Session& session = document.session;
-  Counters::Run counted(session.counting(counters_), session.stripe, start);
+  Counters::Run counted(session.counting(counters_), session.stripe, document.now());
+  const absl::Cleanup timed = [&] { document.read_clock(); };
   // The results of another pipeline's processors follow that of the one that calls it.
   const bool calls = type_ == "pipeline";
   const std::size_t traced = session.trace != nullptr ? session.trace->size() + 1 : 0;

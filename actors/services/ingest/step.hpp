@@ -34,8 +34,9 @@ class Step {
  private:
   void read(ProcessorOptions& options);
   void run(IngestDocument& document) const;
+  bool condition_holds(IngestDocument& document) const;
   /// Returns the processor's error, if it has one.
-  std::optional<Error> attempt(IngestDocument& document, Counters::Clock::time_point start) const;
+  std::optional<Error> attempt(IngestDocument& document) const;
   void blame(IngestDocument& document, bool as_conditional) const;
   /// For a verbose simulation: adds a result, and returns it.
   Json& trace(IngestDocument& document, std::string_view status) const;

@@ -30,6 +30,8 @@ class TemplatedPath {
   explicit TemplatedPath(std::string source);
 
   FieldPath of(IngestDocument& document) const { return constant_ ? *constant_ : FieldPath(text_.of(document)); }
+  /// Null if it is a template. It spares the copy that `of` makes.
+  const FieldPath* constant() const { return constant_ ? &*constant_ : nullptr; }
 
  private:
   TemplatedText text_;

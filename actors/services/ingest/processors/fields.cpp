@@ -14,10 +14,10 @@ void remove_field(IngestDocument& document, const FieldPath& path, bool ignore_m
     if (ignore_missing) return;
     throw illegal_argument("field [{}] doesn't exist", path.text);
   }
-  const Json* version_type = document.fields.find("_version_type");
-  const bool needs_id = version_type != nullptr && *version_type != "internal";
-  if (path.text == "_index" || path.text == "_version" || path.text == "_version_type" ||
-      (path.text == "_id" && needs_id))
+  const std::string_view name = path.text;
+  const Json* version_type = name == "_id" ? document.fields.find("_version_type") : nullptr;
+  const bool is_needed_id = version_type != nullptr && *version_type != "internal";
+  if (name == "_index" || name == "_version" || name == "_version_type" || is_needed_id)
     throw illegal_argument("cannot remove metadata field [{}]", path.text);
   document.remove(path);
 }
@@ -54,7 +54,9 @@ Processor make_remove(ProcessorOptions& options) {
     std::set<std::string> kept;
     for (const TemplatedPath& field : fields) {
       document.spend(32);
-      if (!keeps) {
+      if (!keeps && field.constant() != nullptr) {
+        remove_field(document, *field.constant(), ignore_missing);
+      } else if (!keeps) {
         remove_field(document, field.of(document), ignore_missing);
       } else if (FieldPath path = field.of(document); !path.text.empty()) {
         kept.insert(std::move(path.text));

@@ -35,6 +35,7 @@ struct GrokCapture {
 struct GrokField {
   FieldPath path;
   std::vector<GrokCapture> captures{};
+  bool converts = false;
 };
 
 class Grok {
@@ -56,6 +57,7 @@ class Grok {
       const auto [field, is_new] = field_places.try_emplace(parts[parts.size() > 1 ? 1 : 0], fields_.size());
       if (is_new) fields_.push_back({FieldPath(field->first)});
       std::vector<GrokCapture>& captures = fields_[field->second].captures;
+      fields_[field->second].converts |= parts.size() > 2;
       const auto [capture, added] = capture_places.try_emplace(name, captures.size());
       if (added) captures.push_back({GrokCapture::conversion_to(parts.size() > 2 ? parts[2] : "")});
       captures[capture->second].groups.push_back(group++);
@@ -65,17 +67,23 @@ class Grok {
   void operator()(IngestDocument& document) const {
     const std::string* given = document.text_input(field_, ignore_missing_);
     if (given == nullptr) return;
-    RegexMatcher matcher(pattern_.regex, *given);
+    // Setting a field ends the life of the given one.
+    const std::string text = copy_paced(*given);
+    RegexMatcher matcher(pattern_.regex, text);
     const bool found = search(matcher);
     document.spend(matcher.steps());
-    if (!found) throw illegal_argument("Provided Grok expressions do not match field value: [{}]", *given);
+    if (!found) throw illegal_argument("Provided Grok expressions do not match field value: [{}]", text);
 
-    // Setting a field ends the life of the text, and no field is set unless all convert.
-    std::vector<Json> values(fields_.size());
-    for (std::size_t i = 0; i < fields_.size(); ++i) capture_into(values[i], fields_[i], matcher, *given);
-    make_room(document.fields.members(), values.size() + 1);
-    for (std::size_t i = 0; i < fields_.size(); ++i) {
-      if (!values[i].is_null()) document.set(fields_[i].path, std::move(values[i]));
+    // No field is set unless all convert.
+    for (const GrokField& field : fields_) {
+      if (field.converts) captured(field, matcher, text);
+    }
+    make_room(document.fields.members(), fields_.size() + 1);
+    for (const GrokField& field : fields_) {
+      const auto matched = [&](const GrokCapture& capture) {
+        return std::ranges::any_of(capture.groups, [&](std::size_t group) { return took_part(matcher, group); });
+      };
+      if (std::ranges::any_of(field.captures, matched)) document.set(field.path, captured(field, matcher, text));
     }
     if (!traces_) return;
     const auto choice = std::ranges::find_if(choices_, [&](std::size_t group) { return took_part(matcher, group); });
@@ -114,17 +122,24 @@ class Grok {
     return matcher.groups()[2 * group] != regex::no_offset;
   }
 
-  /// Leaves it null for no value, and makes it a list for several.
-  void capture_into(Json& result, const GrokField& field, const RegexMatcher& matcher, std::string_view text) const {
+  /// Null for no value, and a list for several.
+  Json captured(const GrokField& field, const RegexMatcher& matcher, std::string_view text) const {
+    const auto value_of = [&](const GrokCapture& capture, std::size_t group) {
+      return capture.convert(text.substr(matcher.start(group), matcher.end(group) - matcher.start(group)));
+    };
+    if (const GrokCapture& only = field.captures.front(); field.captures.size() == 1 && only.groups.size() == 1)
+      return took_part(matcher, only.groups[0]) ? value_of(only, only.groups[0]) : Json();
+    Json result;
     for (const GrokCapture& capture : field.captures) {
       for (const std::size_t group : capture.groups) {
         if (!took_part(matcher, group)) continue;
-        Json value = capture.convert(text.substr(matcher.start(group), matcher.end(group) - matcher.start(group)));
+        Json value = value_of(capture, group);
         if (result.is_scalar()) result = Json::array({result});
         result.is_null() ? void(result = std::move(value)) : result.push_back(std::move(value));
         if (!captures_all_) break;
       }
     }
+    return result;
   }
 
   FieldPath field_;

@@ -76,7 +76,8 @@ class KeyValues {
     const std::string prefix = target.empty() ? prefix_ : target + '.' + prefix_;
     for (const std::string_view pair : split_at(field_split_, text, 0)) {
       document.spend(100 + prefix.size());
-      document.check_limits(std::chrono::steady_clock::now());
+      document.read_clock();
+      document.check_limits();
       const std::vector<std::string_view> halves = split_at(value_split_, pair, 2);
       if (halves.size() != 2)
         throw illegal_argument("field [{}] does not contain value_split [{}]", field.text, value_split_.pattern());

@@ -27,7 +27,8 @@ Processor text_processor(ProcessorOptions& options, std::function<Json(std::stri
     if (!value->is_array()) return document.set(target, changed(*value));
     Json::Array items;
     for (const Json& item : value->items()) {
-      document.check_limits(std::chrono::steady_clock::now());
+      document.read_clock();
+      document.check_limits();
       push_paced(items, changed(item));
     }
     document.set(target, std::move(items));
