@@ -76,6 +76,7 @@ def clause_at(path: Path, value: Json) -> str | None:
         for kind, fits in (
             ("aggregation", above in ("aggs", "aggregations")),
             ("suggester", above == "suggest"),
+            ("processor", holder in ("processors", "processor", "on_failure")),
             ("function", holder in ("function_score", "functions")),
             (
                 "query",
