@@ -1,5 +1,7 @@
 #include "base/settings.hpp"
 
+#include <absl/strings/ascii.h>
+
 #include "base/error.hpp"
 #include "base/number_text.hpp"
 #include "base/pacing.hpp"
@@ -78,7 +80,8 @@ std::int64_t Settings::integer(std::string_view name, std::int64_t otherwise) co
 
 std::chrono::nanoseconds Settings::duration(std::string_view name, std::chrono::nanoseconds otherwise) const {
   const auto value = text(name);
-  return value ? parse_duration(*value, name) : otherwise;
+  // An earlier release may have stored minutes as "M".
+  return value ? parse_duration(absl::AsciiStrToLower(*value), name) : otherwise;
 }
 
 Settings Settings::below(std::string_view prefix) const {

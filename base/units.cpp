@@ -55,6 +55,12 @@ std::string amount_text(std::int64_t amount, std::span<const Unit> units) {
 }  // namespace
 
 std::chrono::nanoseconds parse_duration(std::string_view text, std::string_view name) {
+  if (text.ends_with('M')) {
+    throw illegal_argument(
+        "failed to parse setting [{}] with value [{}] as a time value: [m] is minutes, and months "
+        "have no unit; write days",
+        name, text);
+  }
   if (const auto nanos = parse_amount(text, time_units, false)) return std::chrono::nanoseconds(*nanos);
   throw illegal_argument(
       "failed to parse setting [{}] with value [{}] as a time value: unit is missing or unrecognized", name, text);

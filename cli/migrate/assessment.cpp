@@ -12,12 +12,17 @@ namespace troupe {
 namespace {
 
 /// The date of creation is copied, to the millisecond, and so tells a copy from an index that only has the name.
-void look_for_copy(MigratedIndex& index, const ServerClient& target) {
+/// Adds a copy's aliases to `copied_aliases`.
+void look_for_copy(MigratedIndex& index, const ServerClient& target, std::set<std::string>& copied_aliases) {
   Json held = target_index_named(target, index.name);
   if (held.is_null()) return;
   index.is_there =
       Settings::from_json(held["settings"]).text("index.creation_date") == index.settings.text("index.creation_date");
-  if (!index.is_there) index.refusal = "Troupe has another index of this name, which is never overwritten";
+  if (!index.is_there) {
+    index.refusal = "Troupe has another index of this name, which is never overwritten";
+    return;
+  }
+  for (const JsonMember& alias : held["aliases"].members()) copied_aliases.insert(alias.key);
 }
 
 void refuse_broken_streams(Inventory& inventory) {
@@ -28,6 +33,29 @@ void refuse_broken_streams(Inventory& inventory) {
   for (MigratedIndex& index : inventory.indices) {
     if (const auto found = broken.find(index.data_stream); found != broken.end() && index.refusal.empty())
       index.refusal = fmt::format("[{}] of the same data stream is refused", found->second);
+  }
+}
+
+void note_orphans(Inventory& inventory, const ServerClient& target) {
+  const Json all =
+      target.ask("GET", "/*/_settings/*final_pipeline,*auto_manage?expand_wildcards=all&flat_settings=true");
+  for (const auto& [name, held] : all.members()) {
+    if (inventory.index_names.contains(name) || !is_unfinished(Settings::from_json(reply_member(held, "settings"))))
+      continue;
+    inventory.notes.push_back(
+        fmt::format("Troupe has an unfinished copy [{}] that the source lacks; if it has expired, delete it", name));
+  }
+}
+
+void note_missing_pipelines(Inventory& inventory) {
+  for (const MigratedDefinition& pipeline : inventory.definitions) {
+    if (pipeline.kind != "pipeline" || pipeline.refusal.empty()) continue;
+    for (const MigratedIndex& index : inventory.indices) {
+      if (index.settings.text("index.default_pipeline") == pipeline.name ||
+          index.settings.text("index.final_pipeline") == pipeline.name)
+        inventory.notes.push_back(
+            fmt::format("New writes to [{}] need the pipeline [{}], which is refused", index.name, pipeline.name));
+    }
   }
 }
 
@@ -75,21 +103,28 @@ void assess(Inventory& inventory, const ServerClient& target) {
     }
   };
   add_definitions(true);
-  std::map<std::string, MigratedIndex*> streams;
+  std::set<std::string> copied_aliases;
   for (MigratedIndex& index : inventory.indices) {
     if (index.refusal.empty()) index.refusal = source_problem(index);
-    if (index.refusal.empty()) look_for_copy(index, target);
+    if (index.refusal.empty()) look_for_copy(index, target, copied_aliases);
+  }
+  std::map<std::string, MigratedIndex*> streams;
+  for (MigratedIndex& index : inventory.indices) {
     if (!index.refusal.empty()) continue;
-    if (!index.is_there) trial.add("index", index.name, whole_index_body(index), index.refusal);
-    if (!index.data_stream.empty()) streams.emplace(index.data_stream, &index);
+    Json body = whole_index_body(index);
+    // These will move, so where they are now is no conflict.
+    std::erase_if(body["aliases"].members(),
+                  [&](const JsonMember& alias) { return copied_aliases.contains(alias.key); });
+    if (!index.is_there) trial.add("index", index.name, std::move(body), index.refusal);
+    if (!index.data_stream.empty() && !index.is_there) streams.emplace(index.data_stream, &index);
     std::ranges::move(index_notes(index), std::back_inserter(inventory.notes));
   }
   add_definitions(false);
-  for (const auto& [stream, oldest] : streams) {
-    if (!oldest->is_there) trial.add("data_stream", stream, Json::object(), oldest->refusal);
-  }
+  for (const auto& [stream, first_new] : streams) trial.add("data_stream", stream, Json::object(), first_new->refusal);
   std::move(trial).run(target);
   refuse_broken_streams(inventory);
+  note_orphans(inventory, target);
+  note_missing_pipelines(inventory);
   // A cluster has many settings for plugins and for Java, and nothing is lost without them.
   std::erase_if(inventory.definitions, [&](const MigratedDefinition& definition) {
     if (definition.kind != "cluster_setting" || definition.refusal.empty()) return false;

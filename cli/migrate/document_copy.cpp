@@ -40,11 +40,11 @@ class IndexCopy {
  public:
   IndexCopy(DocumentCopy& copy, const MigratedIndex& index) : copy_(copy), index_(index) {}
 
-  std::uint64_t run(const std::string& target_uuid) {
+  CopyShortfall run(const std::string& target_uuid) {
     const std::string source_uuid = index_.settings.text("index.uuid").value_or("");
     for (const SourceShard& shard : SourceShard::all_of(copy_.source, index_))
       copy_shard(shard, fmt::format("{}/{}/{}", source_uuid, target_uuid, shard.number));
-    return refused_;
+    return {refused_, may_lack_writes_};
   }
 
  private:
@@ -78,11 +78,8 @@ class IndexCopy {
   void await_refresh() {
     if (std::exchange(has_waited_, true)) return;
     const auto interval = index_.settings.duration("index.refresh_interval", 1s);
-    if (interval > 0s && interval <= 1min) return std::this_thread::sleep_for(interval + 200ms);
-    copy_.bar.clear();
-    fmt::print(
-        "Note: [{}] may have writes that are not searchable yet; if so, refresh it in the source and run this again\n",
-        printable(index_.name));
+    may_lack_writes_ = interval <= 0s || interval > 1min;
+    if (!may_lack_writes_) std::this_thread::sleep_for(interval + 200ms);
   }
 
   void deliver(std::vector<ScrolledHit>& hits) {
@@ -103,12 +100,13 @@ class IndexCopy {
   DocumentCopy& copy_;
   const MigratedIndex& index_;
   std::uint64_t refused_ = 0;
+  bool may_lack_writes_ = false;
   bool has_waited_ = false;
 };
 
 }  // namespace
 
-std::uint64_t DocumentCopy::run(const MigratedIndex& index, const std::string& target_uuid) {
+CopyShortfall DocumentCopy::run(const MigratedIndex& index, const std::string& target_uuid) {
   return IndexCopy(*this, index).run(target_uuid);
 }
 

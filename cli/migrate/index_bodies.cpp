@@ -45,8 +45,20 @@ Json new_index_body(const MigratedIndex& index) {
   Json& settings = body["settings"];
   std::erase_if(settings.members(), [](const JsonMember& setting) { return comes_last(setting.key); });
   settings[final_pipeline_setting] = "_none";
-  settings[auto_manage_setting] = false;
+  settings[auto_manage_setting] = "false";
   return body;
+}
+
+Json changed_settings(const MigratedIndex& index, const Settings& held) {
+  const Json wanted = new_index_body(index).take("settings");
+  Json changes = Json::object();
+  for (const auto& [name, value] : wanted.members()) {
+    if (const Json* own = held.find(name); own == nullptr || *own != value) changes[name] = value;
+  }
+  for (const auto& [name, value] : held.values) {
+    if (wanted.find(name) == nullptr && !stays_behind(name) && !comes_last(name)) changes[name] = nullptr;
+  }
+  return changes;
 }
 
 Json finishing_settings(const MigratedIndex& index) {

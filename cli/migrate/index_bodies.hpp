@@ -13,6 +13,8 @@ namespace troupe {
 Json whole_index_body(const MigratedIndex& index);
 /// Without aliases, pipelines, blocks or a policy.
 Json new_index_body(const MigratedIndex& index);
+/// What to change in an unfinished copy that has the settings `held`, where the source's have changed since.
+Json changed_settings(const MigratedIndex& index, const Settings& held);
 /// The settings that make the difference.
 Json finishing_settings(const MigratedIndex& index);
 

@@ -85,6 +85,7 @@ class InventoryTaker {
     for (const Json& listed : reply_member(resolved, "indices").items()) {
       const Json* stream = listed.find("data_stream");
       MigratedIndex index{reply_member(listed, "name").string(), stream != nullptr ? stream->string() : ""};
+      inventory_.index_names.insert(index.name);
       const std::string& name = names.emplace_back(stream != nullptr ? index.data_stream : index.name);
       if (!is_chosen(patterns, name)) {
         if (name.starts_with('.') && patterns.empty()) system.push_back(name);
@@ -165,6 +166,11 @@ class InventoryTaker {
     if (policies.empty()) return;
     for (MigratedIndex& index : inventory_.indices) {
       Json explained = ask_if_any(source_, "/_plugins/_ism/explain" + index_path(index.name)).take(index.name);
+      if (explained["retry_info"]["failed"] == true || explained["action"]["failed"] == true) {
+        inventory_.notes.push_back(
+            fmt::format("[{}] gets no policy, because its own has failed in the source; add one by hand", index.name));
+        continue;
+      }
       if (explained["policy_id"].is_string()) index.policy = explained["policy_id"].string();
       if (explained["state"]["name"].is_string()) index.policy_state = explained["state"]["name"].string();
     }

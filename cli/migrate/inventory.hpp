@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,8 @@ struct Inventory {
   std::vector<MigratedDefinition> definitions;
   /// A stream's are all there, or none.
   std::vector<MigratedIndex> indices;
+  /// Of all its indices, chosen or not.
+  std::set<std::string> index_names;
   /// On what stays behind without being missed.
   std::vector<std::string> notes;
 };

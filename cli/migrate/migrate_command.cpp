@@ -13,10 +13,13 @@ namespace {
 
 struct CopiedIndex {
   const MigratedIndex* source = nullptr;
-  std::uint64_t refused = 0;
+  CopyShortfall shortfall;
+  /// Null unless an earlier run has finished it.
+  Json held_aliases;
   /// An earlier run has finished it so that it takes no more copies.
   bool is_sealed = false;
   bool is_in_stream = false;
+  bool is_copied = false;
   bool is_whole = false;
 };
 
@@ -33,7 +36,7 @@ class Migration {
     compare_counts();
     if (options_.first_pass) {
       fmt::print("Stop the writes to the source, and run this again without --first-pass to finish.\n");
-      return std::ranges::all_of(copies_, [](const CopiedIndex& copy) { return copy.refused == 0; }) && !has_failed_;
+      return !has_failed_;
     }
     put_definitions(false);
     // An index by itself, or the indices of a data stream.
@@ -73,7 +76,10 @@ class Migration {
     for (const MigratedIndex& index : inventory_.indices) {
       if (!index.refusal.empty()) continue;
       CopiedIndex& copy = copies_.emplace_back(CopiedIndex{&index});
-      attempt(index.name, [&] { copy_index(copy, documents); });
+      attempt(index.name, [&] {
+        copy_index(copy, documents);
+        copy.is_copied = true;
+      });
     }
     bar_.clear();
     fmt::print("Copied {} in {:.1f} s\n\n", counted(documents.sent, "document"),
@@ -83,14 +89,17 @@ class Migration {
   void copy_index(CopiedIndex& copy, DocumentCopy& documents) {
     const MigratedIndex& index = *copy.source;
     const std::string path = index_path(index.name);
-    if (!index.is_there) target_.ask("PUT", path, new_index_body(index));
+    if (!index.is_there) target_.ask("PUT", path + "?apply_templates=false", new_index_body(index));
     Json held = target_index_named(target_, index.name);
     const Settings settings = Settings::from_json(held["settings"]);
     copy.is_in_stream = !held["data_stream"].is_null();
     copy.is_sealed = copy.is_in_stream || !takes_copies(settings);
+    if (!is_unfinished(settings)) copy.held_aliases = held["aliases"];
     if (copy.is_sealed) return bar_.advance(index.documents);
+    if (const Json changes = changed_settings(index, settings); is_unfinished(settings) && !changes.members().empty())
+      target_.ask("PUT", path + "/_settings", changes);
     if (index.is_there && held["mappings"] != index.mappings) target_.ask("PUT", path + "/_mapping", index.mappings);
-    copy.refused = documents.run(index, settings.text("index.uuid").value_or(""));
+    copy.shortfall = documents.run(index, settings.text("index.uuid").value_or(""));
     target_.ask("POST", path + "/_refresh");
   }
 
@@ -100,8 +109,11 @@ class Migration {
       attempt(copy.source->name, [&] {
         const std::uint64_t theirs = count_documents(source_, copy.source->name);
         const std::uint64_t ours = count_documents(target_, copy.source->name);
-        copy.is_whole = copy.refused == 0 ? ours == theirs : options_.skip_refused && ours + copy.refused >= theirs;
-        has_failed_ = has_failed_ || copy.refused > 0;
+        const auto [refused, may_lack_writes] = copy.shortfall;
+        const bool falls_short = refused > 0 || may_lack_writes;
+        copy.is_whole =
+            copy.is_copied && ours <= theirs && ours + refused >= theirs && (!falls_short || options_.skip_refused);
+        has_failed_ = has_failed_ || falls_short;
         table.rows.push_back(
             {copy.source->name, grouped_digits(theirs), grouped_digits(ours), verdict(copy, theirs, ours)});
       });
@@ -111,17 +123,19 @@ class Migration {
   }
 
   static std::string verdict(const CopiedIndex& copy, std::uint64_t theirs, std::uint64_t ours) {
-    if (copy.refused > 0) return grouped_digits(copy.refused) + " refused";
+    if (copy.shortfall.refused > 0) return grouped_digits(copy.shortfall.refused) + " refused";
+    if (copy.shortfall.may_lack_writes) return "may lack the last writes: refresh it in the source, and run again";
+    if (!copy.is_copied) return "not finished";
     if (ours == theirs) return "same";
     if (ours < theirs && !copy.is_sealed) return "differs: stop the writes, and run again";
-    return "differs: to copy it anew, delete it in Troupe";
+    return fmt::format("differs: to copy it anew, delete {} in Troupe", copy.is_in_stream ? "its data stream" : "it");
   }
 
   /// The policy comes last, since it may delete.
   void finish(const std::string& name, const std::vector<const CopiedIndex*>& unit) {
     Json names = Json::array();
     for (const CopiedIndex* copy : unit) {
-      if (!copy->is_whole) throw illegal_argument("the copy of [{}] differs from the source", copy->source->name);
+      if (!copy->is_whole) throw illegal_argument("the copy of [{}] is not whole", copy->source->name);
       if (!copy->is_in_stream) names.push_back(copy->source->name);
     }
     if (!unit.front()->source->data_stream.empty() && !names.items().empty())
@@ -130,16 +144,30 @@ class Migration {
     for (const CopiedIndex* copy : unit) add_policy(*copy->source);
   }
 
+  /// Gives the index its aliases. On the copies that an earlier run has finished, those become as in the source too:
+  /// they may have moved from there.
+  Json alias_actions(const MigratedIndex& index) const {
+    Json actions;
+    const auto follow = [&](const MigratedIndex& holder, const std::string& alias) {
+      const Json* options = holder.aliases.find(alias);
+      Json action = options != nullptr ? *options : Json::object();
+      action["index"] = holder.name;
+      action["alias"] = alias;
+      actions.push_back(Json::object({{options != nullptr ? "add" : "remove", std::move(action)}}));
+    };
+    for (const JsonMember& alias : index.aliases.members()) {
+      for (const CopiedIndex& other : copies_) {
+        if (other.held_aliases.find(alias.key) != nullptr) follow(*other.source, alias.key);
+      }
+      follow(index, alias.key);
+    }
+    return actions;
+  }
+
   /// Once: a rollover may have moved its aliases since.
   void finish_index(const MigratedIndex& index) {
     if (!is_unfinished(Settings::from_json(target_index_named(target_, index.name)["settings"]))) return;
-    Json actions;
-    for (const auto& [alias, options] : index.aliases.members()) {
-      Json add = options;
-      add["index"] = index.name;
-      add["alias"] = alias;
-      actions.push_back(Json::object({{"add", std::move(add)}}));
-    }
+    Json actions = alias_actions(index);
     if (!actions.is_null()) target_.ask("POST", "/_aliases", Json::object({{"actions", std::move(actions)}}));
     target_.ask("PUT", index_path(index.name) + "/_settings", finishing_settings(index));
   }

@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::int64_t page_bytes = 4 << 20;
 
+/// An index that has never had a mapping does not know the field.
+Json by_write(const char* order) {
+  return Json::object({{"_seq_no", Json::object({{"order", order}, {"unmapped_type", "long"}})}});
+}
+
 }  // namespace
 
 std::vector<SourceShard> SourceShard::all_of(const ServerClient& source, const MigratedIndex& index) {
@@ -49,33 +54,42 @@ std::vector<ScrolledHit> ShardPages::search(const Json& body) const {
 }
 
 std::int64_t ShardPages::newest() const {
-  const auto hits =
-      search(Json::object({{"size", 1}, {"_source", false}, {"sort", Json::object({{"_seq_no", "desc"}})}}));
+  const auto hits = search(Json::object({{"size", 1}, {"_source", false}, {"sort", by_write("desc")}}));
   return hits.empty() ? -1 : hits.front().document.stamp.seq_no;
 }
 
+// After a `_shrink`, several documents have one number. So a full page ends before its last number, and if that leaves
+// nothing, the next asks for that number alone.
 std::vector<ScrolledHit> ShardPages::next(std::int64_t end) {
-  const std::int64_t last = position_ + std::min(span_, end - position_);
-  Json body = Json::object({{"size", hits_wanted_}, {"version", true}, {"sort", "_seq_no"}});
-  body["query"]["range"]["_seq_no"] = Json::object({{"gt", position_}, {"lte", last}});
+  const std::int64_t from = position_;
+  const std::int64_t last = from + std::min(span_, end - from);
+  const bool is_one_number = last == from + 1;
+  Json body =
+      Json::object({{"size", is_one_number ? most_hits_ : hits_wanted_}, {"version", true}, {"sort", by_write("asc")}});
+  body["query"]["range"]["_seq_no"] = Json::object({{"gt", from}, {"lte", last}});
   std::vector<ScrolledHit> hits;
   try {
     hits = search(body);
   } catch (const Error& error) {
     // The reply may have been too large for either side.
-    if (hits_wanted_ == 1 || (error.status != 400 && error.status != 429)) throw;
+    if (is_one_number || hits_wanted_ == 1 || (error.status != 400 && error.status != 429)) throw;
     hits_wanted_ = std::max<std::int64_t>(hits_wanted_ / 16, 1);
     return hits;
   }
-  const std::int64_t from = position_;
-  position_ = std::ssize(hits) == hits_wanted_ ? hits.back().document.stamp.seq_no : last;
-  if (position_ <= from) throw bad_search_reply(source_.authority(), "hits that were not asked for");
+  const bool is_full = !is_one_number && std::ssize(hits) == hits_wanted_;
+  position_ = is_full ? hits.back().document.stamp.seq_no - 1 : last;
+  if (position_ < from) throw bad_search_reply(source_.authority(), "hits that were not asked for");
+  std::erase_if(hits, [&](const ScrolledHit& hit) { return hit.document.stamp.seq_no > position_; });
+  span_ = is_full && hits.empty() ? 1 : pace_by(hits, position_ - from);
+  return hits;
+}
+
+std::int64_t ShardPages::pace_by(const std::vector<ScrolledHit>& hits, std::int64_t numbers) {
   std::int64_t bytes = 1;
   for (const ScrolledHit& hit : hits) bytes += std::ssize(hit.document.source);
   if (!hits.empty()) hits_wanted_ = std::clamp<std::int64_t>(page_bytes * std::ssize(hits) / bytes, 1, most_hits_);
-  const std::int64_t numbers_per_hit = (position_ - from) / std::max<std::int64_t>(std::ssize(hits), 1);
-  span_ = std::min<std::int64_t>(numbers_per_hit + 1, std::int64_t{1} << 40) * hits_wanted_;
-  return hits;
+  const std::int64_t numbers_per_hit = numbers / std::max<std::int64_t>(std::ssize(hits), 1);
+  return std::min<std::int64_t>(numbers_per_hit + 1, std::int64_t{1} << 40) * hits_wanted_;
 }
 
 }  // namespace troupe

@@ -36,6 +36,8 @@ class ShardPages {
 
  private:
   std::vector<ScrolledHit> search(const Json& body) const;
+  /// Learns from a page that has covered so many numbers, and returns the next span.
+  std::int64_t pace_by(const std::vector<ScrolledHit>& hits, std::int64_t numbers);
 
   const ServerClient& source_;
   const MigratedIndex& index_;

@@ -33,6 +33,8 @@ struct IndexDefinition {
   /// An object, or null.
   Json mappings;
   Aliases aliases;
+  /// Whether it is the whole index, such as a copy of another: no template applies, nor does a policy adopt it.
+  bool stands_alone = false;
 };
 
 /// Applies `PUT /index/_settings`; `update` comes from `parse_index_settings`.

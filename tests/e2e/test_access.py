@@ -230,8 +230,9 @@ class Rights(SecuredTest):
         for method, path in [
             ("PUT", "/_cluster/settings"),
             ("GET", "/_cluster/state"),
-            ("POST", "/_aliases"),
-            ("PUT", "/logs-1/_alias/x"),
+            ("PUT", "/_plugins/_ism/policies/x"),
+            ("POST", "/_plugins/_sm/policies/x"),
+            ("POST", "/_definitions/_check"),
             ("PUT", "/_index_template/x"),
             ("PUT", "/_scripts/x"),
             ("PUT", "/_plugins/_transform/x"),

@@ -66,8 +66,9 @@ class RightsOnNames(SecuredTest):
         self.expect(201, "writer", "PUT", "/logs-s/_create/1?refresh", AT)
         self.expect(200, "reader", "GET", "/.ds-logs-s-000001/_doc/1")
         self.assertEqual(self.expect(200, "reader", "GET", "/*,.ds-*/_count?expand_wildcards=all")["count"], 1)
-        for path in "/_data_stream", "/_data_stream/_stats", f"{ISM}/explain/*":
+        for path in "/_data_stream", "/_data_stream/_stats", "/_resolve/index/*,secret?expand_wildcards=all", f"{ISM}/explain/*":
             self.assertNotIn("secret", str(self.expect(200, "reader", "GET", path)))
+        self.assertEqual(len(self.expect(200, "reader", "GET", "/_resolve/index/*")["data_streams"]), 1)
         for method, path in ("POST", "/{}/_rollover"), ("DELETE", "/_data_stream/{}"), ("PUT", "/_data_stream/{}"):
             self.expect(403, "writer", method, path.format("logs-s"))
             self.expect(403, "keeper", method, path.format("secret"))

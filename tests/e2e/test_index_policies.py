@@ -68,6 +68,7 @@ class IndexPolicies(ServerTest):
             (policy(state("a", {"rollover": {"min_doc_count": 0}})), "greater than 0"),
             (policy(state("a", DELETE, {"read_only": {}})), "after its [delete]"),
             (policy(state("a", then="a", min_index_age="14")), "min_index_age"),
+            (policy(state("a", then="a", min_index_age="1M")), "months have no unit"),
             (policy(state("a", then="a", min_index_age="-1")), "at least 1ms"),
             (policy(state("a", then="a", min_index_age="1d", min_doc_count=1)), "exactly one"),
             (policy(state("a", {"snapshot": {"repository": "r", "snapshot": "a,b"}})), "Invalid snapshot name"),

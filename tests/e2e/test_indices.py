@@ -100,7 +100,6 @@ class Indices(ServerTest):
         self.refused(400, "same priority", "PUT", "/_index_template/u", {"index_patterns": "*z"})
         self.refused(400, "still in use", "DELETE", "/_component_template/c")
         self.refused(400, "do not exist", "PUT", "/_index_template/u", {"index_patterns": "z", "composed_of": "d"})
-        self.refused(400, "data_stream", "PUT", "/_index_template/u", {"index_patterns": "z", "data_stream": {}})
 
 
 class Monitoring(ServerTest):

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import application
 import scenario
 from command_harness import CommandTest
-from harness import Client, Server
+from harness import Client, Server, ServerTest
 from policies import ISM, policy, state
 
 
@@ -118,6 +118,29 @@ class FromTroupe(MigrationTest):
         self.assertIn("no index or data stream [ap]", self.migrate("--indices", "ap", status=1))
         self.assertIn("same cluster", self.troupe("migrate", "--from", self.server.url, status=1).stderr)
 
+    def test_later_runs_follow_the_source_and_take_nothing_from_templates(self):
+        self.source.ok("PUT", "/app-gone")
+        self.migrate("--first-pass")
+        self.source.ok("DELETE", "/app-gone")
+        self.source.ok("PUT", "/app-orders/_settings", {"max_result_window": None, "max_terms_count": 7})
+        self.assertIn("unfinished copy [app-gone]", self.migrate("--indices", "app-orders,app-shop-1"))
+        self.assertEqual(self.ok("GET", "/app-orders/_settings/*max_*"), self.source.ok("GET", "/app-orders/_settings/*max_*"))
+        self.source.ok("PUT", "/app-orders-2?apply_templates=false")
+        self.source.ok("POST", "/app-shop/_rollover")
+        self.ok("DELETE", "/app-gone")
+        self.migrate()
+        for path in "/app*/_alias", "/app*/_mapping":
+            self.assertEqual(self.ok("GET", path), self.source.ok("GET", path))
+        self.source.ok("POST", "/app-logs/_rollover")
+        self.assertIn("has the data stream [app-logs] already", self.migrate(status=2))
+
+    def test_writes_that_no_search_finds_yet_are_no_success(self):
+        self.source.ok("PUT", "/app-slow", {"settings": {"refresh_interval": -1}})
+        self.source.ok("POST", "/app-slow/_doc", {})
+        self.assertIn("may lack the last writes", self.migrate("--indices", "app-slow", status=2))
+        self.source.ok("POST", "/app-slow/_refresh")
+        self.assertEqual(self.copied("--indices", "app-slow"), 1)
+
     def test_an_index_goes_on_in_the_state_of_its_policy(self):
         waits = policy(state("new", then="kept"), state("kept", then="gone", min_index_age="9d"), state("gone", {"delete": {}}))
         self.source.ok("PUT", f"{ISM}/policies/app", waits)
@@ -132,6 +155,29 @@ class FromTroupe(MigrationTest):
         self.assertEqual(self.ok("GET", "/_plugins/_sm/policies")["total_policies"], 1)
 
 
+class DefinitionChecks(ServerTest):
+    def test_each_is_tried_with_those_before_it_and_none_is_stored(self):
+        script = {"script": {"lang": "painless", "source": "ctx.a = 1"}}
+        self.ok("PUT", "/_scripts/held", script)
+        tried = [
+            ("script", "held", script, "same"),
+            ("script", "odd", {"script": {"lang": "painless", "source": "new Thread()"}}, "refused"),
+            ("pipeline", "p", {"processors": [{"script": {"id": "held"}}]}, "new"),
+            ("cluster_setting", "s", {"persistent": {"search.max_buckets": "9"}}, "new"),
+            ("component_template", "c", {"template": {"settings": {"number_of_shards": 2}}}, "new"),
+            ("index_template", "t", {"index_patterns": ["t"], "composed_of": ["c"], "data_stream": {}}, "new"),
+            ("data_stream", "t", {}, "new"),
+            ("data_stream", "u", {}, "refused"),
+            ("index", "a", {"aliases": {"b": {}}}, "new"),
+            ("index", "b", {}, "refused"),
+            ("policy", "p", policy(state("a")), "new"),
+        ]
+        body = {"definitions": [{"kind": kind, "name": name, "body": body} for kind, name, body, _ in tried]}
+        for _ in range(2):
+            results = self.ok("POST", "/_definitions/_check", body)["definitions"]
+            self.assertEqual([found["result"] for found in results], [wanted[3] for wanted in tried])
+
+
 @unittest.skipUnless("OPENSEARCH_URL" in os.environ, "set OPENSEARCH_URL to an empty OpenSearch on this machine")
 class FromOpenSearch(MigrationTest):
     def setUp(self):
@@ -142,6 +188,15 @@ class FromOpenSearch(MigrationTest):
 
     def test_searches_agree_after_an_interrupted_migration(self):
         self.check_an_interrupted_migration()
+
+    def test_a_shrunk_index_and_one_without_a_mapping_are_copied_whole(self):
+        self.source.ok("PUT", "/app-empty")
+        self.source.ok("PUT", "/app-wide", {"settings": {"number_of_shards": 7, "number_of_replicas": 0}})
+        application.bulk(self.source, "app-wide", application.products(range(2000)))
+        self.source.ok("PUT", "/app-wide/_block/write")
+        self.source.ok("POST", "/app-wide/_shrink/app-narrow", {"settings": {"max_result_window": 9}})
+        self.migrate("--indices", "app-empty,app-narrow")
+        self.assertEqual((self.count("app-empty"), self.count("app-narrow")), (0, 2000))
 
     def test_what_troupe_lacks_is_reported_by_name(self):
         self.source.ok("PUT", "/app-alerts", {"mappings": {"properties": {"query": {"type": "percolator"}}}})

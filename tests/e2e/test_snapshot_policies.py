@@ -64,9 +64,10 @@ class SnapshotPolicies(ServerTest):
         self.assertEqual(self.ok("GET", PATH), created)
         self.refused(409, "version conflict", "POST", PATH, created["sm_policy"])
         self.ok("PUT", f"{PATH}?if_seq_no=0&if_primary_term=1", created["sm_policy"] | {"enabled": False})
-        self.ok("POST", f"{PATH}/_start")
+        for switch in "_start", "_stop", "_start":
+            self.ok("POST", f"{PATH}/{switch}")
         (listed,) = self.ok("GET", "/_plugins/_sm/policies")["policies"]
-        self.assertEqual((listed["_id"], listed["_version"], listed["sm_policy"]["enabled"]), ("often-sm-policy", 3, True))
+        self.assertEqual((listed["_id"], listed["_version"], listed["sm_policy"]["enabled"]), ("often-sm-policy", 5, True))
 
     def test_a_bad_policy_is_refused_with_its_fault(self):
         good = {"creation": EACH_SECOND, "snapshot_config": {"repository": "vault"}}

@@ -11,7 +11,7 @@ from .request import request_of
 from .seeds import Seed
 from .trial import Trial
 
-TERMS = {"terms": {"tag": ["a", "z"]}}
+TERMS = {"terms": {"tg": ["a", "z"]}}
 SEARCH = Seed((), request_of("POST", "/books,plays/_search", {"size": 5, "query": {"bool": {"must": TERMS}}}))
 
 
@@ -26,9 +26,9 @@ class Enlargements(unittest.TestCase):
         def query(clause: dict) -> dict:
             return {"size": 5, "query": {"bool": {"must": clause}}}
 
-        self.assertEqual(self.body("query:terms *.[] long", 3), query({"terms": {"tag": ["aaa", "z"]}}))
-        self.assertEqual(self.body("query:terms * repeated", 2), query({"terms": {"tag": ["a", "a", "a", "z"]}}))
-        self.assertEqual(self.body("query:terms * distinct", 2), query({"terms": {"tag": ["a", "a0", "a1", "z"]}}))
+        self.assertEqual(self.body("query:terms *.[] long", 3), query({"terms": {"tg": ["aaa", "z"]}}))
+        self.assertEqual(self.body("query:terms * repeated", 2), query({"terms": {"tg": ["a", "a", "a", "z"]}}))
+        self.assertEqual(self.body("query:terms * distinct", 2), query({"terms": {"tg": ["a", "a0", "a1", "z"]}}))
         self.assertEqual(self.body("part:search query nested:bool", 2), query({"bool": {"must": TERMS}}))
         self.assertEqual(self.body("part:search size larger", 100), query(TERMS) | {"size": 100})
         self.assertEqual(

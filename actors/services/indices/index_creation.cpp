@@ -40,7 +40,6 @@ const IndexMetadata& enter_index(SearchService& searches, ClusterState& state, I
   const auto index = std::make_shared<const IndexMetadata>(std::move(made));
   check_alias_filters(searches, index->aliases);
   state.indices[index->name] = {.metadata = index};
-  assign_policy_by_template(state, *index);
   return *index;
 }
 
@@ -60,7 +59,8 @@ const IndexMetadata& add_index(SearchService& searches, const WordListFolder& wo
   for (const auto& alias : paced(requested.aliases))
     require_right_to_alias(state, resolve_date_math_name(alias.first, now_millis()));
   check_index_name(name);
-  if (const std::string claimant = state.indices.contains(name) ? "" : stream_template(state, name);
+  if (const std::string claimant =
+          state.indices.contains(name) || requested.stands_alone ? "" : stream_template(state, name);
       !claimant.empty()) {
     throw illegal_argument(
         "cannot create index with name [{}], because it matches with template [{}] that creates data streams only, use "
@@ -68,8 +68,11 @@ const IndexMetadata& add_index(SearchService& searches, const WordListFolder& wo
         name, claimant);
   }
   check_unused(state, name);
-  return enter_index(searches, state,
-                     instantiate_in(state, word_lists, apply_templates(state, name, requested), name, provided_name));
+  IndexDefinition definition = requested.stands_alone ? requested : apply_templates(state, name, requested);
+  const IndexMetadata& index =
+      enter_index(searches, state, instantiate_in(state, word_lists, std::move(definition), name, provided_name));
+  if (!requested.stands_alone) assign_policy_by_template(state, index);
+  return index;
 }
 
 void check_new_data_stream(const ClusterState& state, const std::string& stream) {
@@ -91,7 +94,9 @@ const IndexMetadata& add_backing_index(SearchService& searches, const WordListFo
   IndexDefinition definition = backing_definition(state, require_stream_template(state, stream), name);
   IndexMetadata index = instantiate_in(state, word_lists, std::move(definition), name, name);
   index.data_stream = stream;
-  return enter_index(searches, state, std::move(index));
+  const IndexMetadata& entered = enter_index(searches, state, std::move(index));
+  assign_policy_by_template(state, entered);
+  return entered;
 }
 
 void check_auto_create(const ClusterState& state, std::string_view name) {

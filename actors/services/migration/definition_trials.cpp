@@ -100,12 +100,15 @@ bool try_template(const Trial& trial) {
 }
 
 bool try_index(const Trial& trial) {
-  add_index(trial.searches, WordListFolder(trial.self), trial.state, trial.name,
-            IndexDefinition::from_json(trial.body));
+  IndexDefinition definition = IndexDefinition::from_json(trial.body);
+  definition.stands_alone = true;
+  add_index(trial.searches, WordListFolder(trial.self), trial.state, trial.name, definition);
   return false;
 }
 
 bool try_data_stream(const Trial& trial) {
+  if (trial.state.data_streams.contains(trial.name))
+    throw illegal_argument("Troupe has the data stream [{}] already; to copy it anew, delete it there", trial.name);
   check_new_data_stream(trial.state, trial.name);
   return false;
 }

@@ -6,7 +6,8 @@ namespace troupe {
 namespace {
 
 Response create_index(Request& request) {
-  const IndexDefinition definition = IndexDefinition::from_json(request.json());
+  IndexDefinition definition = IndexDefinition::from_json(request.json());
+  definition.stands_alone = !request.flag("apply_templates", true);
   const auto [indices, active] =
       request.services().indices.create(request.text("index"), definition, read_active_shards(request));
   return Response::json(Json::object(
@@ -37,7 +38,8 @@ Response delete_index(Request& request) {
 }  // namespace
 
 void add_index_lifecycle_routes(Routes& routes) {
-  routes.push_back({"PUT", {"/{index}"}, metadata_params + "timeout,wait_for_active_shards", create_index});
+  routes.push_back(
+      {"PUT", {"/{index}"}, metadata_params + "timeout,wait_for_active_shards,apply_templates", create_index});
   routes.push_back({"GET,HEAD",
                     {"/{index}"},
                     indices_params + metadata_params + "~local,flat_settings,include_defaults",

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "actors/cluster/state/rights.hpp"
 #include "actors/services/indices/data_stream_service.hpp"
 #include "base/glob.hpp"
 #include "base/json_strings.hpp"
@@ -34,7 +37,7 @@ Response resolve_index(Request& request) {
   for (const auto& [name, entry] : state->indices) {
     const IndexMetadata& index = *entry.metadata;
     const bool expands = index.closed ? options.expand_closed : options.expand_open;
-    if (!is_resolved(patterns, name, index.hidden(), expands, options)) continue;
+    if (!is_resolved(patterns, name, index.hidden(), expands, options) || !has_right(Right::read, index)) continue;
     Json described = Json::object({{"name", name}});
     for (const auto& [alias, definition] : paced(index.aliases)) described["aliases"].push_back(alias);
     if (index.closed) described["attributes"].push_back("closed");
@@ -43,15 +46,18 @@ Response resolve_index(Request& request) {
     if (!index.data_stream.empty()) described["data_stream"] = index.data_stream;
     indices.push_back(std::move(described));
   }
+  const auto may_read = [&](const std::string& name) {
+    return has_right(Right::read, *state->indices.at(name).metadata);
+  };
   Json aliases = Json::array();
   for (const auto& [name, members] : state->aliases) {
     const bool hidden = state->indices.at(members.front()).metadata->aliases.at(name).is_hidden == true;
-    if (!is_resolved(patterns, name, hidden, true, options)) continue;
+    if (!is_resolved(patterns, name, hidden, true, options) || !std::ranges::all_of(members, may_read)) continue;
     aliases.push_back(Json::object({{"name", name}, {"indices", json_strings(members)}}));
   }
   Json streams = Json::array();
   for (const auto& [name, members] : state->data_streams) {
-    if (!is_resolved(patterns, name, false, true, options)) continue;
+    if (!is_resolved(patterns, name, false, true, options) || !has_right(Right::read, name)) continue;
     streams.push_back(Json::object({{"name", name},
                                     {"backing_indices", json_strings(members)},
                                     {"timestamp_field", DataStream::of(*state, name).timestamp_field}}));

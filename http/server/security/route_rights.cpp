@@ -24,7 +24,8 @@ constexpr RightRule right_rules[] = {
      "/_cluster/health/{index} /_cat /_cat/indices /_cat/indices/{index} /_cat/shards /_cat/shards/{index} "
      "/_cat/segments /_cat/segments/{index} /_cat/count /_cat/count/{index} /_cat/aliases /_cat/aliases/{name} "
      "/_cat/recovery /_cat/recovery/{index} /_script_context /_script_language /_console /_console/{file} /_ready "
-     "/_data_stream /_data_stream/{name} /_data_stream/_stats /_data_stream/{name}/_stats /_ingest/processor/grok"},
+     "/_data_stream /_data_stream/{name} /_data_stream/_stats /_data_stream/{name}/_stats /_resolve/index/{name} "
+     "/_ingest/processor/grok"},
     {{Right::read, false},
      "GET,POST",
      "/_search /_count /_msearch /_mget /_field_caps /_search_shards /_explain/{id} /_validate/query /_analyze "
@@ -46,7 +47,7 @@ constexpr RightRule right_rules[] = {
      "GET",
      "/_prometheus/metrics /_cluster/stats /_nodes/stats /_nodes/stats/{metric} /_nodes/stats/{metric}/{index_metric} "
      "/_nodes/{node_id}/stats /_nodes/{node_id}/stats/{metric} /_nodes/{node_id}/stats/{metric}/{index_metric} "
-     "/_tasks /_tasks/{task_id} /_cat/health /_cat/nodes /_cat/allocation /_cat/tasks /_resolve/index/{name} "
+     "/_tasks /_tasks/{task_id} /_cat/health /_cat/nodes /_cat/allocation /_cat/tasks "
      "/_cat/nodeattrs /_shard_stores /_cluster/pending_tasks /_cat/pending_tasks /_cat/thread_pool "
      "/_cat/thread_pool/{thread_pool_patterns} /_cluster/stats/nodes/{node_id} "
      "/_cluster/stats/{metric}/nodes/{node_id} /_cluster/stats/{metric}/{index_metric}/nodes/{node_id}"},
