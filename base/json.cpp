@@ -222,7 +222,9 @@ Json::Object& Json::members() { return const_cast<Object&>(std::as_const(*this).
 const Json* Json::find(std::string_view key) const {
   if (!is_object()) return nullptr;
   for (const JsonMember& member : paced(members())) {
-    if (member.key == key) return &member.value;
+    // Names of one length mostly differ in their last letter, which saves the call that compares them.
+    if (member.key.size() == key.size() && (key.empty() || member.key.back() == key.back()) && member.key == key)
+      return &member.value;
   }
   return nullptr;
 }

@@ -30,11 +30,17 @@ bool needs_a_look(const char* bytes) {
   return (tops & ones * 0x80) != 0;
 }
 
-void append_escaped(std::string& out, std::string_view text) {
+/// Where the first byte from `at` on is that may need an escape.
+std::size_t end_of_plain(std::string_view text, std::size_t at) {
+  while (at + 8 <= text.size() && !needs_a_look(text.data() + at)) at += 8;
+  while (at < text.size() && is_plain_ascii[static_cast<unsigned char>(text[at])]) ++at;
+  return at;
+}
+
+[[gnu::noinline]] void append_escaped(std::string& out, std::string_view text) {
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
-    while (at + 8 <= text.size() && !needs_a_look(text.data() + at)) at += 8;
-    while (at < text.size() && is_plain_ascii[static_cast<unsigned char>(text[at])]) ++at;
+    at = end_of_plain(text, at);
     if (at == text.size()) break;
     const std::size_t start = at;
     const UChar32 c = utf8::next_or_negative(text, at);
@@ -82,7 +88,7 @@ JsonWriter& JsonWriter::close(char bracket) {
   return *this;
 }
 
-JsonWriter& JsonWriter::key(std::string_view name) {
+[[gnu::flatten]] JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
   append_paced(out_, ":");
   needs_comma_ = false;
@@ -115,10 +121,10 @@ JsonWriter& JsonWriter::value(double number) {
   return std::isfinite(number) ? raw(java_text(number)) : value(java_text(number));
 }
 
-JsonWriter& JsonWriter::value(std::string_view text) {
+[[gnu::flatten]] JsonWriter& JsonWriter::value(std::string_view text) {
   separate();
   append_paced(out_, "\"");
-  append_escaped(out_, text);
+  text.size() <= 64 && end_of_plain(text, 0) == text.size() ? append_paced(out_, text) : append_escaped(out_, text);
   append_paced(out_, "\"");
   return *this;
 }

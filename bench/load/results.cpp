@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "base/error.hpp"
 
@@ -33,7 +34,8 @@ void Tally::add(const Reply& reply) {
     if (errors_++ == 0) first_error_ = fmt::format("{} {}", reply.status, reply.body.substr(0, 400));
   } else {
     answered_.push_back(millis);
-    if (reply.body.find(R"("docs_visited")") == std::string::npos) return;
+    constexpr std::string_view profiled = R"("docs_visited")";
+    if (::memmem(reply.body.data(), reply.body.size(), profiled.data(), profiled.size()) == nullptr) return;
     Json body = Json::parse(reply.body);
     for (Json& shard : body["profile"]["shards"].items())
       docs_visited_ = docs_visited_.value_or(0) + shard["docs_visited"].as_double();

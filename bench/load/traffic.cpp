@@ -48,6 +48,8 @@ class Client {
     http::async_write(stream_, request_, [this](beast::error_code error, std::size_t) {
       if (error) return finish(error);
       parser_.emplace().body_limit(std::uint64_t{1} << 30);
+      // Beast reads only 512 bytes at a time into a smaller one, with CPU that the server is measured on.
+      buffer_.reserve(65'536);
       http::async_read(stream_, buffer_, *parser_, [this](beast::error_code failure, std::size_t) { finish(failure); });
     });
   }
