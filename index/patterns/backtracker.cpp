@@ -276,7 +276,12 @@ inline std::uint32_t Backtracker::skip(const CharacterSet& set, std::uint32_t mo
 
 inline void Backtracker::push(Choice::Kind kind, std::uint32_t index, std::size_t value) {
   if (choices_.size() == max_open_choices) steps_.give_up();
-  choices_.push_back({kind, index, static_cast<std::uint32_t>(at_), static_cast<std::uint32_t>(value)});
+  // In place: copying a choice that has just been put together stalls the processor.
+  Choice& choice = choices_.emplace_back();
+  choice.kind = kind;
+  choice.index = index;
+  choice.position = at_;
+  choice.value = value;
 }
 
 inline void Backtracker::assign(std::uint32_t index, std::size_t value) {
