@@ -88,11 +88,11 @@ void Json::copy_from(const Json& other, Pacer& pacer) {
   }
 }
 
-Json::~Json() {
+[[gnu::flatten]] Json::~Json() {
   if (std::size_t count = 0; kind() >= Kind::array) dismantle(count);
 }
 
-void Json::dismantle(std::size_t& count) noexcept {
+[[gnu::noinline]] void Json::dismantle(std::size_t& count) noexcept {
   constexpr std::size_t batch = 4096;
   const auto end_of = [&count](Json& part) {
     if (part.kind() >= Kind::array) part.dismantle(count);
@@ -111,7 +111,7 @@ Json& Json::operator=(const Json& other) {
   return *this;
 }
 
-Json& Json::operator=(Json&& other) noexcept {
+[[gnu::flatten]] Json& Json::operator=(Json&& other) noexcept {
   if (this == &other) return *this;
   if (kind() < Kind::array) {
     // Strings are the usual case, which thus needs no visit.

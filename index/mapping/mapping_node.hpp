@@ -25,7 +25,11 @@ struct MappingNode {
   std::string child_path(std::string_view child) const { return (path.empty() ? "" : path + '.').append(child); }
 
   const MappingNode* find(std::string_view child) const {
-    const auto found = std::ranges::lower_bound(children, child, {},
+    // The first letters mostly decide, without a call.
+    const auto precedes = [](std::string_view a, std::string_view b) {
+      return a.empty() || b.empty() || a[0] == b[0] ? a < b : std::char_traits<char>::lt(a[0], b[0]);
+    };
+    const auto found = std::ranges::lower_bound(children, child, precedes,
                                                 [](const MappingNode& node) { return std::string_view(node.name); });
     return found != children.end() && found->name == child ? &*found : nullptr;
   }

@@ -70,6 +70,14 @@ void add_shortcuts(Program& program, const Node& root) {
     for (std::size_t at = program.code.size(); at-- > 0;) program.viable[at] = viable_bytes(program, at, sets);
   }
 
+  // A run need not give back what nothing after it can take.
+  for (std::size_t at = 0; at < program.code.size(); ++at) {
+    Instruction& run = program.code[at];
+    if (run.op == Instruction::Op::run && run.greed == Greed::greedy &&
+        (sets[run.index] & program.viable[at + 1]).none())
+      run.greed = Greed::possessive;
+  }
+
   const Node& first = leading_node(root);
   program.starts_at_text_start = first.kind == Node::Kind::anchor && first.anchor == Anchor::text_start;
   // With a backreference, what a group holds decides too.

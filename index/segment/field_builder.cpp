@@ -6,7 +6,7 @@
 namespace troupe {
 
 FieldBuilder::Holder& FieldBuilder::holder(DocId doc) {
-  if (holders_.empty() || holders_.back().doc != doc) holders_.push_back({doc, 0, 0});
+  if (holders_.empty() || holders_.back().doc != doc) holders_.emplace_back().doc = doc;
   return holders_.back();
 }
 

@@ -1,5 +1,7 @@
 #include "index/segment/segment_builder.hpp"
 
+#include <array>
+
 #include "base/error.hpp"
 #include "base/hash_tables.hpp"
 #include "index/segment/feature.hpp"
@@ -19,13 +21,25 @@ struct SegmentBuilder::State {
     return *found->second;
   }
 
+  /// Documents mostly have their values in the same order, so the one before is asked first.
+  FieldBuilder& field_at(std::size_t place, std::string_view name, Kind kind) {
+    if (place >= recent.size()) return field(name, kind);
+    auto& [known_name, known] = recent[place];
+    if (known == nullptr || known_name != name || known->kind() != kind) {
+      known = &field(name, kind);
+      known_name = name;
+    }
+    return *known;
+  }
+
   DocId add(std::string_view encoded, std::string_view source) {
     sources.add(source);
+    std::size_t place = 0;
     for (ByteReader in(encoded.data()); in.position() != encoded.data() + encoded.size();) {
       const auto kind = in.fixed<Kind>();
       const bool scored = kind == FieldEncoder::scored_keyword;
       const bool feature = kind == encoded_feature;
-      FieldBuilder& values = field(in.sized(), scored ? Kind::keyword : feature ? Kind::text : kind);
+      FieldBuilder& values = field_at(place++, in.sized(), scored ? Kind::keyword : feature ? Kind::text : kind);
       if (feature) values.add_feature(doc_count, in);
       if (scored) values.add_scored_keyword(doc_count, in);
       if (kind == Kind::number) values.add_number(doc_count, in.fixed<std::int64_t>());
@@ -38,6 +52,7 @@ struct SegmentBuilder::State {
   SegmentWriter writer;
   Lz4SourcesWriter sources{writer.sink()};
   HashMap<std::string, std::unique_ptr<FieldBuilder>> fields;
+  std::array<std::pair<std::string, FieldBuilder*>, 32> recent{};
   FieldBuilder& ids = field(meta_field::id, Kind::keyword);
   FieldBuilder& versions = field(meta_field::version, Kind::number);
   FieldBuilder& seq_nos = field(meta_field::seq_no, Kind::number);
