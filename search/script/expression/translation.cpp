@@ -98,7 +98,7 @@ class Translator {
 
   std::string conditional() {
     return nested([&] {
-      const std::string condition = binary(0);
+      std::string condition = binary(0);
       if (!accept("?")) return condition;
       const std::string yes = conditional();
       expect(":");
