@@ -104,10 +104,16 @@ class ServerTest(unittest.TestCase):
     """One server for the class; no index is left from one test to the next."""
 
     server_args = ()
+    # Whether it gets a `path.repo`.
+    has_repositories = False
 
     @classmethod
     def setUpClass(cls):
-        cls.server = Server(*cls.server_args)
+        args = cls.server_args
+        if cls.has_repositories:
+            folder = cls.enterClassContext(tempfile.TemporaryDirectory(prefix="troupe-test-"))
+            args = (*args, "--set", f"path.repo={folder}")
+        cls.server = Server(*args)
         cls.addClassCleanup(cls.server.close)
         cls.send, cls.ok = staticmethod(cls.server.send), staticmethod(cls.server.ok)
 

@@ -1,7 +1,6 @@
 """Data streams beyond what the reference shows: restarts, snapshots, loading, and rights on streams and aliases."""
 
 import signal
-import tempfile
 
 from command_harness import CommandTest
 from harness import Server
@@ -13,12 +12,7 @@ AT = {"@timestamp": 1}
 
 
 class DataStreams(CommandTest):
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory(prefix="troupe-test-")
-        cls.addClassCleanup(folder.cleanup)
-        cls.server_args = ("--set", f"path.repo={folder.name}")
-        super().setUpClass()
+    has_repositories = True
 
     def setUp(self):
         super().setUp()

@@ -1,7 +1,5 @@
 """Index policies: what they do to an index and when, and what they never do."""
 
-import tempfile
-
 from harness import ServerTest
 from policies import ISM, QUICK_FAILURE, backing_indices, policy, state
 
@@ -10,12 +8,7 @@ AT = {"@timestamp": 1}
 
 
 class IndexPolicies(ServerTest):
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory(prefix="troupe-test-")
-        cls.addClassCleanup(folder.cleanup)
-        cls.server_args = ("--set", f"path.repo={folder.name}")
-        super().setUpClass()
+    has_repositories = True
 
     def put(self, name, *states, **claim):
         self.addCleanup(self.send, "DELETE", f"{ISM}/policies/{name}")

@@ -1,7 +1,6 @@
 """Snapshots on a schedule, their expiry, and cron schedules."""
 
 import signal
-import tempfile
 import time
 from datetime import datetime, timedelta, timezone
 
@@ -12,12 +11,7 @@ EACH_SECOND = {"schedule": {"interval": {"period": 1, "unit": "Seconds"}}}
 
 
 class SnapshotPolicies(ServerTest):
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory(prefix="troupe-test-")
-        cls.addClassCleanup(folder.cleanup)
-        cls.server_args = ("--set", f"path.repo={folder.name}")
-        super().setUpClass()
+    has_repositories = True
 
     def setUp(self):
         self.ok("PUT", "/_snapshot/vault", {"type": "fs", "settings": {"location": self._testMethodName}})
